@@ -1,3 +1,5 @@
+//! What a weapon hits, and from where.
+
 use crate::{Cell, CellSet, CellStatus, Map, Range, Reach};
 
 impl Map {
@@ -12,7 +14,7 @@ impl Map {
     /// Finds the cells in range of one cell, as for artillery that cannot move and fire.
     pub fn attack_range_from(&self, cell: Cell, range: Range, targets: &mut CellSet) {
         targets.reset(&self.frame);
-        self.add_in_range([cell].into_iter(), range, targets);
+        self.add_in_range([cell], range, targets);
     }
 
     /// Finds the cells where a unit may end its move and hit `target`.
@@ -32,19 +34,6 @@ impl Map {
         }
     }
 
-    /// Replaces the cursors: a move cursor on each cell where the unit may end, and an attack
-    /// cursor on each other cell of `targets`.
-    #[doc(alias = "ShowRangeCursors")]
-    pub fn show(&mut self, reach: &Reach, targets: &CellSet) {
-        self.clear_cursors();
-        let moves = reach.ends().map(|cell| (cell, CellStatus::MOVE_CURSOR));
-        let attacks = targets.iter().map(|cell| (cell, CellStatus::ATTACK_CURSOR));
-        // A cell that has become a hole since the query gets no cursor.
-        moves
-            .chain(attacks)
-            .for_each(|(cell, cursor)| _ = self.switch_on(cell, cursor));
-    }
-
     /// Whether a weapon on one cell hits another.
     pub(crate) fn hits(&self, from: Cell, to: Cell, range: Range) -> bool {
         range.contains(self.grid().distance(from, to))
@@ -54,12 +43,12 @@ impl Map {
     /// Adds the cells that a weapon hits from any of `sources`.
     pub(crate) fn add_in_range(
         &self,
-        sources: impl Iterator<Item = Cell>,
+        sources: impl IntoIterator<Item = Cell>,
         range: Range,
         set: &mut CellSet,
     ) {
         let needs_sight = range.needs_sight && !self.opaque.is_empty();
-        for source in sources.filter(|&cell| self.index(cell).is_ok()) {
+        for source in sources.into_iter().filter(|&cell| self.index(cell).is_ok()) {
             for distance in range.distances().take_while(|&it| it <= self.frame.span()) {
                 self.frame.ring(source, distance, |at| {
                     if self.tiles[at].status.contains(CellStatus::TERRAIN_TILE)

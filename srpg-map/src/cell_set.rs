@@ -1,3 +1,5 @@
+//! A set of cells that is cleared and walked in the time of its contents.
+
 use alloc::vec::Vec;
 use core::{fmt, iter};
 

@@ -1,3 +1,5 @@
+//! What many units threaten together.
+
 use alloc::vec::Vec;
 use core::ptr;
 
@@ -159,21 +161,9 @@ impl Danger {
             if Wave::pays(rules, members) {
                 self.wave.send(rules, members, before.replace(rules));
             } else {
-                for &Member {
-                    at,
-                    points,
-                    ref range,
-                } in &*members
-                {
-                    let rules = Rules {
-                        start: at,
-                        mover: Mover {
-                            points,
-                            ..rules.mover
-                        },
-                        ..*rules
-                    };
-                    add_targets(&rules, range, &mut self.search, &mut self.cells);
+                for member in &*members {
+                    let rules = &member.rules(rules);
+                    add_targets(rules, &member.range, &mut self.search, &mut self.cells);
                 }
             }
             members.clear();

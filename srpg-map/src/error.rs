@@ -1,3 +1,5 @@
+//! Why a map refuses a call.
+
 use core::fmt;
 
 use crate::{Cell, MAX_CELLS, MAX_COORDINATE, MAX_SIDE};

@@ -1,3 +1,5 @@
+//! The board and its terrain.
+
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec;
 use alloc::vec::Vec;
@@ -42,7 +44,7 @@ pub struct Map {
     pub(crate) alliances: BTreeSet<(Team, Team)>,
     pub(crate) zone_of_control: bool,
     /// Every cell that has had a cursor since they were last cleared.
-    shown: CellSet,
+    pub(crate) shown: CellSet,
 }
 
 impl Map {
@@ -150,53 +152,6 @@ impl Map {
             }
         });
         Ok(())
-    }
-
-    /// A cell's flags. Off the map there are none.
-    #[doc(alias = "CheckStatus")]
-    pub fn status(&self, cell: Cell) -> CellStatus {
-        self.frame
-            .index(cell)
-            .map_or_else(CellStatus::empty, |at| self.tiles[at].status)
-    }
-
-    /// Switches on cursors and the game's flags. A move cursor wins over an attack cursor.
-    /// `TERRAIN_TILE` and `MAP_OBJECT` stay as the cell's contents have them.
-    ///
-    /// # Errors
-    /// The cell is off the map.
-    #[doc(alias = "SetStatus")]
-    pub fn switch_on(&mut self, cell: Cell, flags: CellStatus) -> Result<(), Error> {
-        let at = self.index(cell)?;
-        let status = &mut self.tiles[at].status;
-        status.insert(flags - CellStatus::CONTENTS);
-        if status.contains(CellStatus::MOVE_CURSOR) {
-            status.remove(CellStatus::ATTACK_CURSOR);
-        }
-        if flags.intersects(CellStatus::CURSORS) {
-            self.shown.insert(at);
-        }
-        Ok(())
-    }
-
-    /// Switches off cursors and the game's flags. `TERRAIN_TILE` and `MAP_OBJECT` stay as the
-    /// cell's contents have them.
-    ///
-    /// # Errors
-    /// The cell is off the map.
-    pub fn switch_off(&mut self, cell: Cell, flags: CellStatus) -> Result<(), Error> {
-        let at = self.index(cell)?;
-        self.tiles[at].status.remove(flags - CellStatus::CONTENTS);
-        Ok(())
-    }
-
-    /// Switches off every cursor. This takes time for the cursors shown, not for the whole map.
-    #[doc(alias = "HideRangeCursors")]
-    pub fn clear_cursors(&mut self) {
-        for at in self.shown.indices() {
-            self.tiles[at].status.remove(CellStatus::CURSORS);
-        }
-        self.shown.reset(&self.frame);
     }
 
     /// Whether entering a cell beside an enemy ends a move.

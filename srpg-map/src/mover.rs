@@ -1,3 +1,5 @@
+//! What a game says about how a unit moves.
+
 use core::fmt;
 
 use crate::{Cell, Terrain, Vision};

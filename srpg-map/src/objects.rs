@@ -1,3 +1,5 @@
+//! Units, obstacles and alliances.
+
 use crate::{Cell, CellStatus, Error, Map};
 
 /// A side in the battle. The game chooses the numbers. Teams are enemies until they are allied.

@@ -1,3 +1,5 @@
+//! The cheapest way to a goal, split into turns.
+
 use alloc::vec::Vec;
 use core::{fmt, iter};
 
@@ -209,17 +211,20 @@ impl Map {
         if goal == Goal::at(goal.target) && is_closed {
             return Err(no_path);
         }
-        let aim = Aim {
+        let mut aim = Aim {
             at: target,
             range: goal.range,
         };
-        let end = (rules
-            .heeds_zones()
-            .then(|| search.seek(&rules, Horizon::OneTurn, &aim)))
-        .flatten()
-        .or_else(|| search.seek(&rules, Horizon::Endless, &aim))
-        .or_else(|| goal.or_nearest.then(|| goal.nearest(search)).flatten())
-        .ok_or(no_path)?;
+        let mut seek = |horizon| search.seek(&rules, horizon, &aim);
+        let this_turn = rules.heeds_zones().then(|| seek(Horizon::OneTurn));
+        let end = match this_turn.flatten().or_else(|| seek(Horizon::Endless)) {
+            Some(end) => end,
+            None if goal.or_nearest => {
+                (aim.at, aim.range) = (goal.nearest(search).ok_or(no_path)?, Goal::HERE);
+                aim.at
+            }
+            None => return Err(no_path),
+        };
         if !route.trace_turns(search, end, &rules)? {
             let keeping_clear = Rules {
                 keeps_clear: true,

@@ -1,3 +1,5 @@
+//! A weapon's distances.
+
 use core::fmt;
 use core::ops::RangeInclusive;
 

@@ -1,3 +1,5 @@
+//! The move range.
+
 use crate::rules::Rules;
 use crate::search::Search;
 use crate::{Cell, Error, Map, Mover, Path};

@@ -94,13 +94,12 @@ impl SavedMap {
 impl Serialize for Map {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (xs, ys) = self.bounds();
-        let tiles = self
-            .frame
-            .cells()
-            .filter_map(|cell| Some(self.tiles[self.frame.index(cell)?]));
-        let (terrain, status) = tiles
-            .map(|tile| (tile.terrain.0, tile.status.bits()))
-            .unzip();
+        let cells = xs.len() * ys.len();
+        let (mut terrain, mut status) = (Vec::with_capacity(cells), Vec::with_capacity(cells));
+        for at in self.frame.cells().filter_map(|cell| self.frame.index(cell)) {
+            terrain.push(self.tiles[at].terrain.0);
+            status.push(self.tiles[at].status.bits());
+        }
         let saved = SavedMap {
             version: VERSION,
             grid: self.grid(),

@@ -1,3 +1,5 @@
+//! Lines of sight, and what a team sees.
+
 use crate::grid::{Point, length};
 use crate::{Cell, CellSet, Grid, Map, Range, Team, Terrain};
 
@@ -62,13 +64,9 @@ impl Map {
             .objects()
             .filter(|it| it.team.is_some_and(|it| self.allied(team, it)))
         {
-            self.look(unit.cell, radius_of(unit.id), vision);
+            let range = Range::new(0..=radius_of(unit.id)).in_sight();
+            self.add_in_range([unit.cell], range, &mut vision.cells);
         }
-    }
-
-    fn look(&self, from: Cell, radius: u8, vision: &mut Vision) {
-        let range = Range::new(0..=radius).in_sight();
-        self.add_in_range([from].into_iter(), range, &mut vision.cells);
     }
 
     /// Samples the line between two centres, moved a hair to one `side`. The samples are the same

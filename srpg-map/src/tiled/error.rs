@@ -1,3 +1,5 @@
+//! Why a Tiled map does not load.
+
 use std::boxed::Box;
 use std::fmt;
 use std::string::String;

@@ -1,3 +1,5 @@
+//! From the parsed files to a board and its objects.
+
 use std::boxed::Box;
 use std::collections::BTreeMap;
 use std::format;
@@ -7,7 +9,7 @@ use std::vec::Vec;
 use tiled::{LayerType, Properties};
 
 use super::error::Cause;
-use super::layer_data::Placed;
+use super::layers::Placed;
 use super::rewrite::Extract;
 use super::{Error, files, placement};
 use crate::{Cell, Map, Terrain};
@@ -90,15 +92,10 @@ pub fn load<Bytes: AsRef<[u8]>, E: Into<Box<dyn std::error::Error + Send + Sync>
 
 fn build(
     source: &tiled::Map,
-    Extract {
-        first_gids,
-        layers,
-        tiles,
-        ..
-    }: Extract,
+    extract: Extract,
     terrain_of: &mut dyn FnMut(Cell, &[Tile<'_>]) -> Option<Terrain>,
 ) -> Result<Map, Cause> {
-    let mut placed = tiles.placed;
+    let mut placed = extract.layers.placed;
     let span = |size: u32, along: fn(&Placed) -> i32| {
         let all = placed.iter().map(along);
         if source.infinite() {
@@ -113,7 +110,8 @@ fn build(
     );
     let mut map = Map::from_fn(placement::grid(source), xs, ys, |_| None)?;
 
-    let tilesets: BTreeMap<_, _> = first_gids
+    let tilesets: BTreeMap<_, _> = extract
+        .first_gids
         .into_iter()
         .zip(source.tilesets())
         .map(|(first_gid, set)| {
@@ -129,7 +127,7 @@ fn build(
     for tiles in placed.chunk_by(|a, b| a.cell == b.cell) {
         stack.clear();
         for &Placed { cell, layer, gid } in tiles {
-            let layer = &layers[layer as usize];
+            let layer = &extract.layers.names[layer as usize];
             let (first_gid, (tileset, described)) =
                 tilesets.range(..=gid).next_back().ok_or_else(|| {
                     format!("tile {gid} at {cell:?} of layer {layer:?} is in no tileset")

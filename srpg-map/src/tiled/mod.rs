@@ -17,13 +17,15 @@
 mod error;
 mod files;
 mod layer_data;
+mod layers;
 mod load;
 mod placement;
 mod rewrite;
+mod xml;
 
 pub use ::tiled::{Properties, PropertyValue};
 pub use error::Error;
 pub use files::MAX_INHERITED;
-pub use layer_data::MAX_TILES;
+pub use layers::MAX_TILES;
 pub use load::{Level, Object, Tile, load};
 pub use rewrite::MAX_DEPTH;

@@ -28,6 +28,15 @@ pub(crate) struct Member {
     pub range: Range,
 }
 
+impl Member {
+    /// The rules of its `kind`, for this one unit.
+    pub fn rules<'a>(&self, kind: &Rules<'a>) -> Rules<'a> {
+        let mut rules = *kind;
+        (rules.start, rules.mover.points) = (self.at, self.points);
+        rules
+    }
+}
+
 /// The distances at which any of them hits.
 fn distances(members: &[Member]) -> Range {
     members

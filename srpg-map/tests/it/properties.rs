@@ -225,17 +225,13 @@ fn paths_are_the_cheapest_and_split_into_whole_turns() {
                 };
                 let this_turn = cheapest(&near).filter(|_| model.heeds_zones(unit));
                 let goal = Goal::within(unit.range, target);
-                if let Some(cost) = this_turn.or(cheapest(&all)) {
+                let clear = || model.keeping_clear().costs(armed, false);
+                let (cost, detour): (_, &dyn Fn(Cell) -> _) = if let Some(cost) =
+                    this_turn.or(cheapest(&all))
+                {
                     map.path(id, &mover, goal, &mut path).unwrap();
                     assert!(model.hits(unit, end(unit, &path), target));
-                    let is_whole = path.turns().flatten().eq(path.steps());
-                    if !is_whole || path.cost() != cost {
-                        let detour = cheapest(&model.keeping_clear().costs(armed, false));
-                        assert_eq!(
-                            (path.cost(), is_whole),
-                            (detour.unwrap_or(cost), detour.is_some())
-                        );
-                    }
+                    (cost, &|_| cheapest(&clear()))
                 } else {
                     assert_eq!(
                         map.path(id, &mover, goal, &mut path),
@@ -250,7 +246,17 @@ fn paths_are_the_cheapest_and_split_into_whole_turns() {
                             .min()
                     };
                     let nearest = all.iter().map(|(&cell, &cost)| (gap(cell), cost)).min();
-                    assert_eq!(Some((gap(end(unit, &path)), path.cost())), nearest);
+                    let (least, cost) = nearest.unwrap();
+                    assert_eq!(gap(end(unit, &path)), least);
+                    (cost, &|end| clear().remove(&end))
+                };
+                let is_whole = path.turns().flatten().eq(path.steps());
+                if !is_whole || path.cost() != cost {
+                    let detour = detour(end(unit, &path));
+                    assert_eq!(
+                        (path.cost(), is_whole),
+                        (detour.unwrap_or(cost), detour.is_some())
+                    );
                 }
                 assert_turns(model, unit, &path);
             }
