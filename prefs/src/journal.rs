@@ -1,5 +1,7 @@
 //! Records of sets and removals, as they stand in the file, and the saver's own copy of them.
 
+use std::cmp::Reverse;
+
 use hashbrown::HashMap;
 
 use crate::value::{put, take_bytes};
@@ -133,6 +135,8 @@ impl Journal {
     pub(crate) fn snapshot(&self) -> Self {
         let mut live = latest(&self.records, self.keys);
         live.retain(|record| !record.value.is_empty());
+        // Reading a record branches on its lengths at every step. In runs, that is predicted.
+        live.sort_by_key(|record| Reverse((record.key.len(), record.value.len())));
         let mut records = Vec::new();
         live.iter().for_each(|record| record.write(&mut records));
         Self::new(records, live.len())

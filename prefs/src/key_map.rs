@@ -73,7 +73,12 @@ impl Key {
 /// The place in the index for a key that was not found.
 pub(crate) struct Vacancy(usize);
 
-impl<T: Default> KeyMap<T> {
+/// What a new key holds. A constant, since moving a value that was just made is slow.
+pub(crate) trait Blank {
+    const BLANK: Self;
+}
+
+impl<T: Blank> KeyMap<T> {
     pub(crate) fn with_capacity(keys: usize) -> Self {
         let hasher = DefaultHashBuilder::default();
         Self {
@@ -175,14 +180,13 @@ impl<T: Default> KeyMap<T> {
         None
     }
 
-    /// Adds the key that `find` has just missed, with a default item, and gives its position.
+    /// Adds the key that `find` has just missed, with a blank item, and gives its position.
     #[inline(always)]
     pub(crate) fn insert(&mut self, vacancy: Vacancy, key: &[u8]) -> usize {
         let position = self.entries.len();
         assert!(position < FREE as usize, "too many keys");
         self.index[vacancy.0] = position as u32;
-        self.entries
-            .resize_with(position + 1, || Entry(Key::EMPTY, T::default()));
+        self.entries.push(const { Entry(Key::EMPTY, T::BLANK) });
         self.entries[position].0.fill(key);
         if places_for(self.entries.len()) > self.index.len() {
             self.rebuild_index();

@@ -1,7 +1,7 @@
 //! The keys and values that the game reads and sets, and which of them have changed.
 
 use crate::journal::{Changes, Journal, Record, Records};
-use crate::key_map::KeyMap;
+use crate::key_map::{Blank, KeyMap};
 use crate::value::{Token, Value};
 
 pub(crate) struct Table {
@@ -16,20 +16,25 @@ pub(crate) struct Table {
     kept: usize,
 }
 
-#[derive(Default)]
 struct Entry {
     /// A removed key keeps its entry until a sweep.
     value: Option<Value>,
     state: State,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum State {
-    #[default]
     Saved,
     Changed,
     /// Changed, and the last save has no such key.
     Added,
+}
+
+impl Blank for Entry {
+    const BLANK: Self = Self {
+        value: None,
+        state: State::Saved,
+    };
 }
 
 impl Entry {

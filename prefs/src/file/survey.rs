@@ -166,11 +166,12 @@ fn header(stream: &Stream) -> Result<Option<(Header, u64)>, u32> {
 
 /// Which copy has this frame whole, where its records are, and how many.
 fn intact_frame(stream: &Stream, at: usize, number: u64) -> Option<(usize, Range<usize>, usize)> {
-    stream.copies().enumerate().find_map(|(index, copy)| {
+    let in_copy = |index, copy: &[u8]| {
         let frame = Frame::read(copy, at, &(number.max(NUMBERS.start)..number + 1))?;
         let count = journal::count(frame.intact_body(copy)?)?;
         Some((index, frame.body, count))
-    })
+    };
+    in_copy(0, &stream.first).or_else(|| in_copy(1, stream.second.as_ref()?))
 }
 
 /// The first sound head after the frame `number`, which should have been at `at`.
