@@ -1,32 +1,66 @@
 //! What a load ends with.
 
+use std::hash::BuildHasher;
 use std::ops::Index;
 use std::sync::Arc;
 use std::{error, fmt};
 
-use hashbrown::HashMap;
+use hashbrown::{DefaultHashBuilder, HashTable, hash_table};
 
+use super::cache::{Cache, Entry};
 use crate::name;
 
 /// Loaded assets by name. Dropping it unloads those that nothing else holds.
 #[doc(alias = "Unload", alias = "UnloadUnusedAssets")]
 pub struct Assets<T> {
-    /// In the order asked for. An asset that failed is `None`.
-    pub(super) slots: Vec<(Arc<str>, Option<Arc<T>>)>,
-    pub(super) places: HashMap<Arc<str>, usize>,
+    /// In the order asked for.
+    pub(super) slots: Vec<Slot<T>>,
+    /// The place of each name among the slots.
+    places: HashTable<usize>,
+    hasher: DefaultHashBuilder,
+}
+
+pub(super) struct Slot<T> {
+    pub(super) entry: Arc<Entry<T>>,
+    /// `None` until it has loaded.
+    pub(super) asset: Option<Arc<T>>,
 }
 
 impl<T> Assets<T> {
+    /// A slot for each different name, with the assets that are in memory.
+    pub(super) fn new(cache: &Cache<T>, mut names: impl Iterator<Item: AsRef<str>>) -> Self {
+        let mut slots = Vec::<Slot<T>>::with_capacity(names.size_hint().0);
+        let mut places = HashTable::<usize>::with_capacity(slots.capacity());
+        while let Some(name) = names.next() {
+            let entry = cache.entry(&name::normalize(name.as_ref()), names.size_hint().0);
+            let is_it = |&place: &usize| Arc::ptr_eq(&slots[place].entry, &entry);
+            let place = places.entry(entry.hash, is_it, |&place| slots[place].entry.hash);
+            if let hash_table::Entry::Vacant(place) = place {
+                place.insert(slots.len());
+                let asset = entry.peek();
+                slots.push(Slot { entry, asset });
+            }
+        }
+        let hasher = cache.hasher.clone();
+        Self {
+            slots,
+            places,
+            hasher,
+        }
+    }
+
     /// The asset of that name, if it was loaded. Clone the `Arc` to keep it past these `Assets`.
     pub fn get(&self, name: &str) -> Option<&Arc<T>> {
-        let &place = self.places.get(&*name::normalize(name))?;
-        self.slots[place].1.as_ref()
+        let name = &*name::normalize(name);
+        let is_it = |&place: &usize| *self.slots[place].entry.name == *name;
+        let &place = self.places.find(self.hasher.hash_one(name), is_it)?;
+        self.slots[place].asset.as_ref()
     }
 
     /// Each name and its asset, in the order asked for.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Arc<T>)> {
         let slots = self.slots.iter();
-        slots.filter_map(|(name, asset)| Some((&**name, asset.as_ref()?)))
+        slots.filter_map(|slot| Some((&*slot.entry.name, slot.asset.as_ref()?)))
     }
 }
 

@@ -3,12 +3,9 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use hashbrown::HashMap;
-
 use super::cache::Entry;
 use super::{Assets, Cause, Failure, LoadError, Source};
 use crate::job::{Promise, lock};
-use crate::name;
 
 /// Any number of threads work on it at once.
 pub(super) struct Batch<T> {
@@ -24,7 +21,6 @@ pub(super) struct Batch<T> {
 struct Task<T> {
     /// The asset's place in the order asked for.
     place: usize,
-    name: Arc<str>,
     entry: Arc<Entry<T>>,
 }
 
@@ -36,31 +32,21 @@ struct Results<T> {
 
 impl<T> Batch<T> {
     pub(super) fn new(source: Arc<Source<T>>, asked: impl IntoIterator<Item: AsRef<str>>) -> Self {
-        let asked = asked.into_iter();
-        let mut names = Vec::new();
-        let mut places = HashMap::with_capacity(asked.size_hint().0);
-        for name in asked {
-            let name = Arc::<str>::from(&*name::normalize(name.as_ref()));
-            places.entry(name).or_insert_with_key(|name| {
-                names.push(Arc::clone(name));
-                names.len() - 1
-            });
-        }
-        let (mut slots, mut tasks) = (Vec::with_capacity(names.len()), Vec::new());
-        for (entry, name) in source.cache.entries(&names).into_iter().zip(names) {
-            let (place, asset) = (slots.len(), entry.peek());
-            if asset.is_none() {
-                let name = Arc::clone(&name);
-                tasks.push(Task { place, name, entry });
-            }
-            slots.push((name, asset));
-        }
+        let assets = Assets::new(&source.cache, asked.into_iter());
+        let slots = assets.slots.iter().enumerate();
+        let tasks: Vec<_> = slots
+            .filter(|(_, slot)| slot.asset.is_none())
+            .map(|(place, slot)| Task {
+                place,
+                entry: Arc::clone(&slot.entry),
+            })
+            .collect();
 
-        let promise = Promise::new();
-        promise.reporter.set_total(slots.len() as u64);
-        promise.reporter.skip((slots.len() - tasks.len()) as u64);
+        let (promise, total) = (Promise::new(), assets.slots.len());
+        promise.reporter.set_total(total as u64);
+        promise.reporter.skip((total - tasks.len()) as u64);
         let results = Mutex::new(Some(Results {
-            assets: Assets { slots, places },
+            assets,
             failures: Vec::new(),
             missing: tasks.len(),
         }));
@@ -92,7 +78,7 @@ impl<T> Batch<T> {
             && let Some(task) = self.tasks.get(self.next.fetch_add(1, Relaxed))
         {
             let mut size = 0;
-            let decode = || self.source.decode(&task.name, &mut size);
+            let decode = || self.source.decode(&task.entry.name, &mut size);
             done.push((task.place, task.entry.get_or_decode(decode)));
             reporter.advance(1);
             if !go_on(size) {
@@ -108,7 +94,7 @@ impl<T> Batch<T> {
             results.missing -= done.len();
             for (place, result) in done {
                 match result {
-                    Ok(asset) => results.assets.slots[place].1 = Some(asset),
+                    Ok(asset) => results.assets.slots[place].asset = Some(asset),
                     Err(cause) => results.failures.push((place, cause)),
                 }
             }
@@ -128,7 +114,7 @@ impl<T> Results<T> {
         // In the order asked for, whichever worker came first.
         self.failures.sort_by_key(|&(place, _)| place);
         let failure = |(place, cause): (usize, Cause)| Failure {
-            name: self.assets.slots[place].0.to_string(),
+            name: self.assets.slots[place].entry.name.to_string(),
             cause,
         };
         Err(LoadError {

@@ -1,14 +1,16 @@
 //! Scene tables: what stands where in a level, and what it looks like.
 
 mod error;
+mod read;
 mod text;
 mod transform;
+mod values;
 mod walk;
 mod xml;
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
+use hashbrown::HashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub use error::SceneError;
@@ -112,7 +114,7 @@ impl Scene {
     /// Elements are told apart by their place, so the root, groups, nodes and meshes may have any
     /// tag. A value that is absent takes its default; one that cannot be read is an error.
     pub fn from_xml(bytes: &[u8]) -> Result<Self, SceneError> {
-        xml::parse(&text::decode(bytes)?)
+        read::parse(&text::decode(bytes)?)
     }
 
     /// The root's `level` attribute, or the empty string.
@@ -189,6 +191,7 @@ impl Scene {
                 }
             }
         }
+        drop((resource_ids, material_ids));
         Self(Arc::new(Table {
             level,
             groups,

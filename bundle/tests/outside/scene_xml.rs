@@ -62,7 +62,7 @@ fn resources_are_listed_once_in_the_order_first_seen() {
 
 #[test]
 fn other_spellings_give_the_same_scene() {
-    let spellings: [&[_]; 9] = [
+    let spellings: [&[_]; 10] = [
         &[("Root", "a"), ("Group", "a"), ("Node", "a")],
         &[("<Mesh ", "<Renderer "), ("</Mesh>", "</Renderer>")],
         &[("<?xml", "\u{feff}<?xml"), ("\n", "\r\n\r\n")],
@@ -71,6 +71,7 @@ fn other_spellings_give_the_same_scene() {
         &[("Transform", "transform"), ("posX", "PosX")],
         &[("<MeshRenderer>", "<Collider r='1'/><!-- --><MeshRenderer>")],
         &[("utf-8", "utf-16")],
+        &[("<Color ", "<a:Color xmlns:a='urn:game' ")],
         &[("<Root ", "<Root xmlns='urn:game' version='2' ")],
     ];
     for edits in spellings {
@@ -163,6 +164,11 @@ fn a_fault_is_named_with_its_line_and_never_defaulted() {
         ),
         ("&amp;", "&", "line 18: not well-formed XML"),
         ("</Root>\n", "", "line 33: not well-formed XML"),
+        ("12.5\"", "12.5", "line 6: not well-formed XML"),
+        ("rotX", "posX", "line 6: not well-formed XML"),
+        ("</MeshRenderer>", "</Node>", "line 16: not well-formed XML"),
+        ("</Root>", "</Root>\n<Root/>", "line 34: <Root> comes after"),
+        ("</Root>", "</Root>\nRoot", "line 34: not well-formed XML"),
     ];
     for (from, to, start) in faults {
         let error = edited(&[(from, to)]).unwrap_err().to_string();
@@ -187,6 +193,17 @@ fn deep_nesting_and_entity_bombs_are_errors() {
     let bomb = "<!DOCTYPE a [<!ENTITY b 'bb'><!ENTITY c '&b;&b;'>]><a level='&c;'/>";
     assert!(Scene::from_xml(deep.as_bytes()).is_err());
     assert!(Scene::from_xml(bomb.as_bytes()).is_err());
+}
+
+#[test]
+fn memory_goes_to_the_scene_and_not_to_what_is_passed_over() {
+    let script = format!(
+        "<Script>{}</Script><MeshRenderer>",
+        "<Field a='1'/>".repeat(50_000)
+    );
+    let xml = HARBOUR.replace("<MeshRenderer>", &script);
+    let heap = allocation_counter::measure(|| drop(Scene::from_xml(xml.as_bytes()).unwrap()));
+    assert!(heap.bytes_max < 20_000, "{heap:?}");
 }
 
 #[test]
