@@ -3,17 +3,15 @@
 //! A delta holds a run of neighbouring changes, since small files change alike, and a frame for each
 //! would be mostly overhead.
 
-use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use super::history::Past;
 use super::pipeline::Piece;
-use super::shelf::Shelf;
 use crate::Result;
 use crate::batch::batches;
 use crate::format::block::{self, BLOCK};
-use crate::format::manifest::{self, Asset, Block, Delta, Hash, MAX_BASE, Span};
+use crate::format::manifest::{Asset, Block, Hash, MAX_BASE, Span};
 use crate::format::wire;
 
 /// Compares a source's blocks with the recent releases, on any thread.
@@ -26,20 +24,20 @@ pub(super) struct Comparison<'a> {
 
 /// What a batch of blocks adds.
 pub(super) struct Changes {
-    wholes: Vec<(Hash, Whole)>,
-    deltas: Vec<NewDelta>,
+    pub(super) wholes: Vec<(Hash, Whole)>,
+    pub(super) deltas: Vec<NewDelta>,
 }
 
-enum Whole {
+pub(super) enum Whole {
     OnSite(Span),
     New(Vec<u8>),
 }
 
-struct NewDelta {
-    age: usize,
-    base: Vec<Hash>,
-    blocks: Vec<(Hash, u32)>,
-    wire: Vec<u8>,
+pub(super) struct NewDelta {
+    pub(super) age: usize,
+    pub(super) base: Vec<Hash>,
+    pub(super) blocks: Vec<(Hash, u32)>,
+    pub(super) wire: Vec<u8>,
 }
 
 /// The players that a delta is for. Changes share one only if the same players want them all and
@@ -207,65 +205,4 @@ fn near<'a>(old: &'a Asset, piece: &Piece) -> Base<'a> {
         .chain(all.clone().skip(HALF.max(all.len().saturating_sub(HALF))));
     near.map(|nth| (&old.blocks[nth], block::size(old.size, nth)))
         .collect()
-}
-
-/// Puts changes on the shelf, each distinct one once.
-#[derive(Default)]
-pub(super) struct Stocker {
-    /// By the hash of the bytes on the wire.
-    wires: HashMap<Hash, Span>,
-    deltas: Vec<Delta>,
-}
-
-impl Stocker {
-    /// Gives the batch's blocks.
-    pub(super) fn stock(&mut self, shelf: &mut Shelf, changes: Changes) -> Result<Vec<Block>> {
-        let mut add = |lane, wire: &[u8]| -> Result<Span> {
-            Ok(match self.wires.entry(manifest::hash(wire)) {
-                Entry::Occupied(known) => *known.get(),
-                Entry::Vacant(slot) => *slot.insert(shelf.add(lane, wire)?),
-            })
-        };
-        for NewDelta {
-            age,
-            base,
-            blocks,
-            wire,
-        } in changes.deltas
-        {
-            self.deltas.push(Delta {
-                base,
-                blocks,
-                span: add(1 + age, &wire)?,
-            });
-        }
-        let block = |(hash, whole)| {
-            let span = match whole {
-                Whole::OnSite(span) => span,
-                Whole::New(wire) => add(0, &wire)?,
-            };
-            Ok(Block {
-                hash,
-                whole: Some(span),
-            })
-        };
-        changes.wholes.into_iter().map(block).collect()
-    }
-
-    /// The new deltas, after those of the `last` release that still give `assets` a fair part of
-    /// their blocks: players who skipped that release need them.
-    pub(super) fn deltas(self, last: Option<&Past>, assets: &[Asset]) -> Vec<Delta> {
-        let blocks = assets.iter().flat_map(|asset| &asset.blocks);
-        let live: HashSet<_> = blocks.map(|block| &block.hash).collect();
-        let serves = |delta: &&Delta| {
-            4 * delta
-                .blocks
-                .iter()
-                .filter(|(hash, _)| live.contains(hash))
-                .count()
-                >= delta.blocks.len()
-        };
-        let old = last.iter().flat_map(|last| &last.release.manifest.deltas);
-        old.filter(serves).cloned().chain(self.deltas).collect()
-    }
 }

@@ -8,6 +8,7 @@ pub(crate) mod pipeline;
 pub(crate) mod prune;
 pub(crate) mod publish;
 mod shelf;
+mod stocker;
 
 use std::path::Path;
 

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::SecretKey;
 use super::builtin::BuiltinFile;
-use super::changes::{Comparison, Stocker};
+use super::changes::Comparison;
 use super::history::{self, Past};
 use super::pipeline::Input;
 use super::shelf::Shelf;
+use super::stocker::Stocker;
 use crate::disk::{Folder, go_on};
 use crate::format::catalog::Origin;
 use crate::format::head::{self, Claims, Signed};

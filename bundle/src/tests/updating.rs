@@ -232,6 +232,21 @@ fn packs_are_merged_when_there_are_too_many() {
     }
 }
 
+/// Else a boot flow would take a long merge for a stall, and cancel it at every start.
+#[test]
+fn what_a_merge_copies_counts_as_progress() {
+    let (world, kept) = (World::new(), ("kept", noise(1, 100_000)));
+    world.publish(&files([kept.clone(), ("gone", noise(2, 300_000))]));
+    update(&world.start(), &["base"]).unwrap();
+    world.publish(&files([kept, ("new", noise(3, 1000))]));
+    let updater = world.start();
+    let head = updater.check().wait().unwrap();
+    let mut job = updater.download(updater.plan_all(head).wait().unwrap());
+    until(|| job.try_take().transpose().unwrap().is_some());
+    let progress = job.progress();
+    assert_eq!((progress.done, progress.total), (101_000, 101_000));
+}
+
 #[test]
 fn other_files_in_the_store_folder_are_left_alone() {
     let world = World::new();

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::journal::{HEADER, Journal, Records};
-use super::plan::Target;
+use super::state::State;
 use super::stock::{Item, Stock};
-use super::store::{self, State, Store};
+use super::store::{self, Store};
+use super::target::Target;
 use crate::Result;
 use crate::disk::go_on;
 use crate::format::block::BUILTIN;
@@ -17,6 +18,8 @@ use crate::read::packs;
 
 /// A store has at most this many packs. When it would get more, it keeps the largest half.
 const MAX_PACKS: usize = 16;
+/// A merge syncs after this many bytes, so that no one sync is long enough to look like a stall.
+const SYNC_SIZE: u64 = 16 << 20;
 
 /// The blocks that move into the new pack, so that their old packs can go.
 pub(super) struct Merge(Vec<Item>);
@@ -56,6 +59,11 @@ impl Merge {
         Self(moved)
     }
 
+    /// The bytes that it counts as progress.
+    pub(super) fn size(&self) -> u64 {
+        self.0.iter().map(|item| u64::from(item.place.len)).sum()
+    }
+
     /// The most that a download of `route` with this merge writes.
     pub(super) fn disk_space(&self, target: &Target, route: &Route) -> u64 {
         let needs = route.parts.iter().flat_map(|part| &part.needs);
@@ -86,15 +94,17 @@ impl Commit<'_> {
     /// Until the rename at its end, the store opens as before; from then on, as the target.
     pub(super) fn run(self, journal: Journal, mut stock: Stock, reporter: &Reporter) -> Result<()> {
         let mut records = Records::default();
+        reporter.set_left(self.merge.size());
         for item in &self.merge.0 {
             // A damaged block stays where it is, for the next update to repair.
             match item.stored(&self.state.packs) {
                 Ok(stored) => records.push(&item.hash, item.size as usize, stored),
                 Err(_) => packs::note_damage(&self.store.folder.path),
             }
-            if records.is_full() {
-                go_on(reporter)?;
-                journal.append(&mut records)?;
+            reporter.advance(item.place.len.into());
+            go_on(reporter)?;
+            if records.is_full() && journal.append(&mut records)? >= SYNC_SIZE {
+                journal.sync()?;
             }
         }
         journal.append(&mut records)?;

@@ -55,12 +55,13 @@ struct Scratch {
 }
 
 impl Fetch<'_> {
-    pub(super) fn run(&self, route: &Route) -> Result<()> {
-        self.reporter.set_left(route.size());
+    /// The job's progress has `further` work to count after this.
+    pub(super) fn run(&self, route: &Route, further: u64) -> Result<()> {
+        self.reporter.set_left(route.size() + further);
         // A delta that fails, whether the host or the base is at fault, is fetched whole instead.
         let needs = self.round(route)?.into_iter().flat_map(|part| &part.needs);
         let again = Route::new(needs.map(|&(_, need)| Part::whole(need)).collect());
-        self.reporter.set_left(again.size());
+        self.reporter.set_left(again.size() + further);
         self.round(&again).map(drop)
     }
 

@@ -1,6 +1,7 @@
 //! The player's side: checking a site, planning an update, and downloading it into a store.
 
 mod commit;
+mod device;
 mod fetch;
 mod http;
 pub(crate) mod journal;
@@ -8,9 +9,11 @@ mod link;
 mod plan;
 mod remove;
 mod session;
+mod state;
 pub(crate) mod stock;
 mod store;
 mod survey;
+mod target;
 mod transport;
 mod updater;
 

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 
 use super::commit::{Commit, Merge};
 use super::journal::{self, Found, Journal};
-use super::plan::Target;
+use super::state::State;
 use super::stock::Item;
-use super::store::{State, Store};
+use super::store::Store;
 use super::survey::Survey;
+use super::target::Target;
 use crate::format::block::BUILTIN;
 use crate::format::manifest::{Hash, Manifest};
 use crate::job::Reporter;

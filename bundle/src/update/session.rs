@@ -1,63 +1,24 @@
 //! The steps of an update, each run to its end on the caller's thread.
 
 use std::collections::HashSet;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use super::commit::{Commit, Merge};
+use super::device::Device;
 use super::fetch::Fetch;
 use super::journal::Journal;
 use super::link::Link;
-use super::plan::{Goal, Head, Plan, Status, Target, is_settled};
+use super::plan::{Goal, Head, Plan, Status};
 use super::remove;
-use super::store::{LOCK, State, Store, Trust};
+use super::state::State;
+use super::store::{LOCK, Store};
 use super::survey::Survey;
+use super::target::Target;
 use crate::format::head::{self, Signed};
-use crate::job::{Reporter, lock};
+use crate::job::Reporter;
 use crate::name::Preference;
-use crate::read::Content;
-use crate::read::packs::{DAMAGED, Packs};
+use crate::read::packs::DAMAGED;
 use crate::{Bundle, Error, Result};
-
-/// What the clones of an updater share.
-pub(super) struct Device {
-    store: Store,
-    trust: Trust,
-    installed: Mutex<Arc<Packs>>,
-    /// Held from loading a state to showing it in `installed`, so that an older one never follows.
-    loading: Mutex<()>,
-}
-
-impl Device {
-    pub(super) fn open(store: Store, trust: Trust) -> Result<Self> {
-        let state = store.load(Some(&trust))?;
-        // What a crash or Windows kept from going after the last update. A read-only store opens too.
-        let _ = store.delete_strays(&state);
-        let installed = Mutex::new(Arc::new(state.active));
-        Ok(Self {
-            store,
-            trust,
-            installed,
-            loading: Mutex::default(),
-        })
-    }
-
-    fn load(&self) -> Result<State> {
-        let _loading = lock(&self.loading);
-        let state = self.store.load(Some(&self.trust))?;
-        let active = Arc::new(state.active.clone());
-        // The old one is unmapped outside the lock that the frame loop takes.
-        let _old = std::mem::replace(&mut *lock(&self.installed), active);
-        Ok(state)
-    }
-
-    pub(super) fn bundle(&self, preference: &Preference) -> Bundle {
-        let content = Content::Packs(lock(&self.installed).clone());
-        Bundle {
-            content,
-            preference: preference.clone(),
-        }
-    }
-}
 
 #[derive(Clone)]
 pub(super) struct Session {
@@ -196,8 +157,8 @@ impl Session {
             journal: &journal,
             reporter,
         };
-        fetch.run(&route)?;
         let merge = Merge::new(state, target, &survey.stock, &HashSet::new());
+        fetch.run(&route, merge.size())?;
         Commit {
             store,
             state,
@@ -246,4 +207,18 @@ fn among(asked: Option<Vec<String>>, known: &[String], release: u64) -> Result<V
         }),
         None => Ok(groups),
     }
+}
+
+/// Whether the installed release has all of `groups`, and of its own, sound and saved.
+fn is_settled(store: &Store, state: &State, groups: &[String], preference: &Preference) -> bool {
+    let summary = &state.active.catalog.summary;
+    let installed = state.installed_groups();
+    let mut needed = summary
+        .groups
+        .iter()
+        .filter(|group| installed.contains(*group));
+    let whole = groups.iter().all(|group| installed.contains(group))
+        && needed.all(|group| summary.has_group(group, preference));
+    // With nothing installed, there is nothing to save or repair either.
+    whole && (summary.groups.is_empty() || state.saved && !store.needs_repair())
 }

@@ -1,24 +1,17 @@
-//! The folder of downloaded packs, and which release it and the built-in file add up to.
+//! The folder of downloaded packs.
 //!
 //! The pack with the highest number holds the store's catalog. Opening takes no lock and writes
 //! nothing.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 use std::{fs, io};
 
-use bytes::Bytes;
-use ed25519_dalek::VerifyingKey;
-
-use super::stock::{self, Stock};
+use super::state::{State, Stored, Trust};
 use crate::disk::Folder;
 use crate::error::At;
 use crate::format::block::BUILTIN;
-use crate::format::catalog::{Catalog, Origin};
-use crate::format::head::Signed;
-use crate::format::manifest::{Manifest, Release};
-use crate::format::seal::seal;
+use crate::format::catalog::Catalog;
 use crate::read::packs::{self, Pack, Packs};
 use crate::read::{Content, map};
 use crate::{Bundle, Error, Result};
@@ -29,32 +22,9 @@ pub(super) fn pack_name(number: u32) -> String {
     format!("{number:08}.pack")
 }
 
-/// Which releases an app accepts.
-pub(super) struct Trust {
-    pub(super) keys: Vec<VerifyingKey>,
-    pub(super) app: u64,
-}
-
 pub(super) struct Store {
     pub(super) folder: Folder,
     builtin: Option<Arc<Packs>>,
-}
-
-/// A store's catalog: `None` if it has no pack, and an error if the newest pack's is unreadable.
-type Stored = Option<Result<Arc<Catalog>>>;
-
-/// A store at one moment.
-pub(super) struct State {
-    /// The release to play.
-    pub(super) active: Packs,
-    /// Whether the disk holds `active` just as it is, so that no update has to write it.
-    pub(super) saved: bool,
-    /// The number that the next pack gets.
-    pub(super) next: u32,
-    pub(super) builtin: Option<Arc<Catalog>>,
-    pub(super) stored: Stored,
-    /// The built-in pack, and those that `stored` may point into.
-    pub(super) packs: Vec<Pack>,
 }
 
 impl Store {
@@ -99,34 +69,11 @@ impl Store {
             }
             numbers = now;
         };
-        packs.extend(
-            self.builtin
-                .iter()
-                .flat_map(|builtin| builtin.packs.clone()),
-        );
-        let builtin = self.builtin.as_ref().map(|builtin| builtin.catalog.clone());
-        let catalog = builtin
-            .clone()
-            .map_or_else(|| nothing(&self.folder.path), Ok)?;
-        let store = Some(self.folder.path.clone());
-        let mut state = State {
-            active: Packs {
-                catalog,
-                packs: packs.clone(),
-                store,
-            },
-            saved: stored.is_none(),
-            next: numbers.last().map_or(1, |newest| newest + 1),
-            builtin,
-            stored,
-            packs,
-        };
-        if let Some(Ok(stored)) = &state.stored {
-            state.choose(&stored.clone(), trust)?;
-        }
-        let used = &state.active.catalog.summary.packs;
-        (state.active.packs).retain(|pack| pack.number == BUILTIN || used.contains(&pack.number));
-        Ok(state)
+        let builtin = self.builtin.as_deref();
+        packs.extend(builtin.iter().flat_map(|builtin| builtin.packs.clone()));
+        let builtin = builtin.map(|builtin| builtin.catalog.clone());
+        let next = numbers.last().map_or(1, |newest| newest + 1);
+        State::new(&self.folder.path, builtin, stored, packs, next, trust)
     }
 
     fn open_packs(&self, numbers: &[u32]) -> Result<(Stored, Vec<Pack>)> {
@@ -174,108 +121,6 @@ impl Store {
 
 fn uses(catalog: &Arc<Catalog>, pack: u32) -> bool {
     catalog.summary.packs.contains(&pack)
-}
-
-/// The catalog of a game that has neither a built-in file nor a download yet.
-fn nothing(path: &Path) -> Result<Arc<Catalog>> {
-    let empty = Release {
-        manifest: Manifest::default(),
-        bytes: Bytes::new(),
-    };
-    let mut catalog = Catalog::parse(&seal(&empty, Origin::default(), |_| None).into(), path)?;
-    catalog.summary.groups.clear();
-    Ok(Arc::new(catalog))
-}
-
-impl State {
-    /// Makes the newer of the built-in and the `stored` release active, if it counts.
-    fn choose(&mut self, stored: &Arc<Catalog>, trust: Option<&Trust>) -> Result<()> {
-        let (ours, theirs) = (&stored.summary.origin, &self.active.catalog.summary.origin);
-        let trusted = |trust: &Trust| {
-            let head = Signed::parse(&ours.head);
-            head.is_ok_and(|head| {
-                trust.keys.contains(&head.key) && head.claims.min_app <= trust.app
-            })
-        };
-        let same = self.builtin.is_some() && ours.head == theirs.head;
-        let wins = ours.release > theirs.release && trust.is_none_or(trusted);
-        if (wins || same) && self.fits_builtin(stored) {
-            self.saved = stored
-                .summary
-                .packs
-                .iter()
-                .all(|&n| packs::find(&self.packs, n).is_some());
-            self.active.catalog = stored.clone();
-            return Ok(());
-        }
-
-        // The app has changed. Until an update saves it, the index is made anew in memory.
-        let stock = self.stock(|_| true).0;
-        let kept =
-            |item: &stock::Item| item.place.pack != BUILTIN || stock.get(&item.hash).is_some();
-        let wins = wins && stock::blocks(stored).is_ok_and(|items| items.iter().all(kept));
-        let Some(winner) = wins.then_some(stored).or(self.builtin.as_ref()) else {
-            return Ok(());
-        };
-        // A built-in file whose manifest is damaged can still be read by its own index.
-        if let (Ok(release), Ok(())) = (stock::release(winner), winner.index.verify()) {
-            let catalog = seal(&release, winner.summary.origin.clone(), |hash| {
-                stock.place(hash)
-            });
-            self.active.catalog = Arc::new(Catalog::parse(&catalog.into(), &winner.path)?);
-        }
-        Ok(())
-    }
-
-    /// Whether the places that `stored` has in the built-in file are in this app's.
-    fn fits_builtin(&self, stored: &Catalog) -> bool {
-        stored.summary.origin.builtin == self.builtin.as_ref().map(|builtin| builtin.id)
-    }
-
-    /// The `sound` blocks that the two catalogs list, and whether the store's could be read.
-    pub(super) fn stock(&self, sound: impl Fn(&stock::Item) -> bool) -> (Stock, bool) {
-        let builtin = self
-            .builtin
-            .as_deref()
-            .and_then(|builtin| stock::blocks(builtin).ok());
-        let stored = self
-            .stored
-            .as_ref()
-            .and_then(|stored| stored.as_deref().ok());
-        let fits = stored.is_some_and(|stored| self.fits_builtin(stored));
-        let mut listed = stored.and_then(|stored| stock::blocks(stored).ok());
-        let readable = listed.is_some() || self.stored.is_none();
-        listed
-            .iter_mut()
-            .for_each(|items| items.retain(|item| fits || item.place.pack != BUILTIN));
-        // The built-in copy counts, but for a block that the store holds as a repair of this file.
-        let lists = if fits {
-            [builtin, listed]
-        } else {
-            [listed, builtin]
-        };
-        let mut stock = Stock::default();
-        for mut items in lists.into_iter().flatten() {
-            items.retain(|item| packs::find(&self.packs, item.place.pack).is_some() && sound(item));
-            stock.add(items);
-        }
-        (stock, readable)
-    }
-
-    pub(super) fn catalogs(&self) -> impl Iterator<Item = &Arc<Catalog>> {
-        self.stored.iter().flatten().chain(&self.builtin)
-    }
-
-    /// The groups that were built in or downloaded, by any release.
-    pub(super) fn installed_groups(&self) -> BTreeSet<String> {
-        self.catalogs()
-            .flat_map(|catalog| catalog.summary.origin.installed.clone())
-            .collect()
-    }
-
-    pub(super) fn origin(&self) -> &Origin {
-        &self.active.catalog.summary.origin
-    }
 }
 
 impl Bundle {

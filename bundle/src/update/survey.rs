@@ -4,9 +4,10 @@ use std::collections::{BTreeSet, HashMap};
 use std::fs;
 
 use super::journal::{self, Found};
-use super::plan::Target;
+use super::state::State;
 use super::stock::{Item, Stock};
-use super::store::{State, Store};
+use super::store::Store;
+use super::target::Target;
 use crate::Result;
 use crate::disk::go_on;
 use crate::format::block::BUILTIN;

@@ -7,11 +7,13 @@ use std::time::Duration;
 
 use ed25519_dalek::VerifyingKey;
 
+use super::device::Device;
 use super::http::{Address, Http};
 use super::link::Link;
 use super::plan::{Head, Plan};
-use super::session::{Device, Session};
-use super::store::{Store, Trust};
+use super::session::Session;
+use super::state::Trust;
+use super::store::Store;
 use super::transport::{Local, Transport};
 use crate::disk::Folder;
 use crate::error::At;
@@ -185,7 +187,7 @@ impl Updater {
 
     /// Fetches what the plan is missing, switches to its release, and gives the new bundle. Open
     /// bundles keep reading their own. Progress counts the bytes on the wire, after those that an
-    /// earlier try has left in the store.
+    /// earlier try has left in the store, and then any that move out of packs that can go.
     ///
     /// It waits while another download, in any process, is writing to the store. If that one
     /// installs a newer release, the plan's groups are fetched for the newer.
