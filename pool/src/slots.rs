@@ -135,7 +135,7 @@ impl<T> Slots<T> {
     #[inline]
     fn place(&self, handle: Handle<T>) -> Option<usize> {
         let place = *self.places.get(handle.slot())? as usize;
-        (self.entries.get(place)?.handle == handle && place < self.live).then_some(place)
+        (self.entries.get(..self.live)?.get(place)?.handle == handle).then_some(place)
     }
 }
 

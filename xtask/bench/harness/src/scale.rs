@@ -1,7 +1,9 @@
 //! Every other feature, at a usual size and at ten times that.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use std::{env, fs, hint, thread};
@@ -18,9 +20,10 @@ const MAX_GROWTH: f64 = 15.0;
 /// Memory below this is noise, and its growth is not judged.
 const SMALL_HEAP: u64 = 1 << 20;
 
-/// Each size runs this many times and keeps its best, or fewer once it has used up `PATIENCE`.
-const TRIES: usize = 5;
-const PATIENCE: Duration = Duration::from_millis(1500);
+/// The two sizes take turns, so that they meet the same allocator and machine, and each keeps its
+/// best. The least number of turns is for work that has used up `PATIENCE`.
+const TURNS: RangeInclusive<usize> = 2..=5;
+const PATIENCE: Duration = Duration::from_secs(3);
 
 /// The checks of one binary, run as `BINARY [PREFIX] [--assets OLD NEW]`.
 ///
@@ -64,18 +67,22 @@ impl Scale {
         if !self.0.selects(name) {
             return;
         }
-        let [usual, large] = [size, size * 10].map(|size| {
-            let start = Instant::now();
-            let tries = (0..TRIES)
-                .take_while(|&n| n == 0 || start.elapsed() < PATIENCE)
-                .map(|_| {
+        let start = Instant::now();
+        let turns: Vec<_> = (0..*TURNS.end())
+            .take_while(|turn| turn < TURNS.start() || start.elapsed() < PATIENCE)
+            .map(|_| {
+                [size, size * 10].map(|size| {
                     let mut meter = Meter::default();
                     work(size, &mut meter);
                     meter
-                });
-            tries
+                })
+            })
+            .collect();
+        let [usual, large] = [0, 1].map(|size| {
+            let meters = turns.iter().map(|turn| &turn[size]);
+            meters
                 .min_by_key(|meter| meter.time)
-                .expect("the first try always runs")
+                .expect("there is a turn")
         });
         assert!(!usual.time.is_zero(), "{name} did not use its meter");
         let growth = large.time.div_duration_f64(usual.time);
@@ -115,6 +122,7 @@ pub struct Meter {
 impl Meter {
     /// Measures a call into a library. Its heap is what Rust allocates beyond what was in use.
     pub fn time<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        release_free_memory();
         let before = PeakAlloc.current_usage();
         PeakAlloc.reset_peak_usage();
         let start = Instant::now();
@@ -124,6 +132,14 @@ impl Meter {
             .heap
             .max(PeakAlloc.peak_usage().saturating_sub(before) as u64);
         output
+    }
+
+    /// As [`time`](Self::time), with the processor's caches emptied, as a game's other work leaves
+    /// them. Otherwise the usual size alone would still lie in them.
+    pub fn time_cold<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        static SWEEP: LazyLock<Vec<u64>> = LazyLock::new(|| vec![1; 16 << 20]);
+        hint::black_box(hint::black_box(&*SWEEP).iter().sum::<u64>());
+        self.time(work)
     }
 
     /// Measures a program, which must succeed. Its heap is its anonymous resident memory, sampled
@@ -153,10 +169,23 @@ impl Meter {
         );
     }
 
+    /// The time so far.
+    pub fn elapsed(&self) -> Duration {
+        self.time
+    }
+
     /// The peak heap so far, in bytes.
     pub fn heap(&self) -> u64 {
         self.heap
     }
+}
+
+/// glibc keeps small freed blocks and gives large ones back, so only the larger size would pay for
+/// fresh pages. A game that runs a feature for the first time pays for them at any size.
+fn release_free_memory() {
+    // SAFETY: it has no precondition.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    let _ = unsafe { libc::malloc_trim(0) };
 }
 
 fn anonymous_memory(pid: u32) -> Option<u64> {
@@ -177,4 +206,9 @@ pub fn program(name: &str) -> Command {
         "first run: cargo build --release --package {name} --features cli"
     );
     Command::new(path)
+}
+
+/// The build that `cargo xtask` runs.
+pub fn xtask() -> Command {
+    Command::new(binaries().with_file_name("debug").join("xtask"))
 }

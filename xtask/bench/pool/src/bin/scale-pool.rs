@@ -1,6 +1,7 @@
 //! Every feature of `sortie-pool`, at a usual size and ten times that.
 
 use std::hint::black_box;
+use std::ops::Index;
 use std::thread;
 
 use harness::{Meter, PeakAlloc, Scale};
@@ -27,9 +28,30 @@ fn shared(size: usize) -> Shared<String> {
 /// Full slots, and their handles in random order.
 fn slots(size: usize) -> (Slots<String>, Vec<Handle<String>>) {
     let mut slots = Slots::new();
-    let mut handles: Vec<_> = (0..size).map(|_| spawn(&mut slots)).collect();
-    fastrand::Rng::with_seed(1).shuffle(&mut handles);
-    (slots, handles)
+    let handles = (0..size).map(|_| spawn(&mut slots)).collect();
+    (slots, shuffled(handles))
+}
+
+fn shuffled<T>(mut items: Vec<T>) -> Vec<T> {
+    fastrand::Rng::with_seed(1).shuffle(&mut items);
+    items
+}
+
+fn letters<K: Copy>(texts: &impl Index<K, Output = String>, keys: &[K]) -> usize {
+    black_box(keys).iter().map(|&key| texts[key].len()).sum()
+}
+
+/// How many times as long it takes to look up ten times the objects.
+fn growth<K: Copy, T: Index<K, Output = String>>(make: impl Fn(usize) -> (T, Vec<K>)) -> f64 {
+    let [usual, large] = [OBJECTS, 10 * OBJECTS].map(|size| {
+        let time = |_| {
+            let ((texts, keys), mut meter) = (make(size), Meter::default());
+            frames(&mut meter, || letters(&texts, &keys));
+            meter.elapsed()
+        };
+        (0..10).map(time).min().unwrap()
+    });
+    large.div_duration_f64(usual)
 }
 
 fn spawn(slots: &mut Slots<String>) -> Handle<String> {
@@ -114,14 +136,19 @@ fn behind_handles(scale: &Scale) {
         let mut slots = Slots::new();
         meter.time(|| (0..size).for_each(|_| _ = spawn(&mut slots)));
     });
-    each_frame(scale, "pool/slots-get", |size, meter| {
-        let (slots, handles) = slots(size);
-        frames(meter, || {
-            handles
-                .iter()
-                .map(|&handle| slots[handle].len())
-                .sum::<usize>()
-        });
+    each_frame(scale, "pool/slots-get-in-order", |size, meter| {
+        let (slots, mut handles) = slots(size);
+        handles.sort();
+        frames(meter, || letters(&slots, &handles));
+    });
+    // Random reads slow down in any structure once it outgrows the first-level cache, so here the
+    // measure is a bare array. The limit allows the same half more as 15 times does over 10.
+    let what = "percent of a Vec's growth";
+    scale.bound("pool/slots-get-at-random", what, 150, || {
+        let ours = growth(slots);
+        let bare = growth(|size| (vec![text(); size], shuffled((0..size).collect::<Vec<_>>())));
+        eprintln!("pool/slots-get-at-random: Slots grows {ours:.1}×, a Vec {bare:.1}×");
+        (100.0 * ours / bare) as u64
     });
     each_frame(scale, "pool/slots-despawn", |size, meter| {
         let (mut slots, mut handles) = slots(size);

@@ -1,5 +1,7 @@
 //! Every feature of `srpg-map`, at a usual size and at ten times that.
 
+mod program;
+
 use std::fmt::Write;
 
 use bench_srpg_map::{HEX, PLAIN, RED, WALL, classes, field, free_cell, threats};
@@ -22,6 +24,7 @@ fn main() {
     ranges(&scale);
     armies(&scale);
     paths(&scale);
+    program::all(&scale);
     scale.bound(
         "srpg-map/move-on-2048",
         "percent of its time on 64²",

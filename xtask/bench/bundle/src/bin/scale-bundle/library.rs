@@ -3,23 +3,14 @@
 use std::fs::{self, File};
 use std::hint::black_box;
 use std::io::{self, Read, Seek, SeekFrom};
-use std::sync::LazyLock;
 
 use bench_bundle::{Studio, content, update};
 use fastrand::Rng;
-use harness::{Meter, Scale, scratch};
+use harness::{Scale, scratch};
 use sortie_bundle::scene::{Scene, Step};
 use sortie_bundle::{Bundle, Loader};
 
 use crate::game::{Game, Games, files, history};
-
-/// Times `work` with the processor's caches emptied, as they are when a game loads a level.
-/// Otherwise the usual size alone would still lie in them, from its setting up.
-fn cold<T>(meter: &mut Meter, work: impl FnOnce() -> T) -> T {
-    static SWEEP: LazyLock<Vec<u64>> = LazyLock::new(|| vec![1; 16 << 20]);
-    black_box(black_box(&*SWEEP).iter().sum::<u64>());
-    meter.time(work)
-}
 
 fn read_all(game: &Game, bundle: &Bundle) {
     for name in &game.names {
@@ -29,32 +20,24 @@ fn read_all(game: &Game, bundle: &Bundle) {
 
 pub fn reading(scale: &Scale, games: &Games) {
     games.feature(scale, "bundle/read-loose", |game, meter| {
-        cold(meter, || {
-            read_all(game, &Bundle::loose(game.studio.path("new")).unwrap())
-        });
+        meter.time_cold(|| read_all(game, &Bundle::loose(game.studio.path("new")).unwrap()));
     });
     games.feature(scale, "bundle/read-variant", |game, meter| {
-        cold(meter, || {
-            read_all(game, &game.studio.builtin().variants(["fr", "de"]))
-        });
+        meter.time_cold(|| read_all(game, &game.studio.builtin().variants(["fr", "de"])));
     });
     games.feature(scale, "bundle/read-from-bytes", |game, meter| {
         let bytes = fs::read(game.studio.path("builtin")).unwrap();
-        cold(meter, || {
-            read_all(game, &Bundle::from_bytes(bytes).unwrap())
-        });
+        meter.time_cold(|| read_all(game, &Bundle::from_bytes(bytes).unwrap()));
     });
     games.feature(scale, "bundle/read-part", |game, meter| {
         let file = File::open(game.studio.path("builtin")).unwrap();
         let part = 0..file.metadata().unwrap().len();
-        cold(meter, || {
-            read_all(game, &Bundle::open_part(&file, part).unwrap())
-        });
+        meter.time_cold(|| read_all(game, &Bundle::open_part(&file, part).unwrap()));
     });
     games.feature(scale, "bundle/read-updated", |game, meter| {
         let (_store, updater) = game.player(Some(game.studio.builtin()));
         let bundle = update(&updater);
-        cold(meter, || read_all(game, &bundle));
+        meter.time_cold(|| read_all(game, &bundle));
     });
     for (kind, open) in [
         ("", (|game| game.studio.builtin()) as fn(&Game) -> Bundle),
@@ -63,15 +46,14 @@ pub fn reading(scale: &Scale, games: &Games) {
         }),
     ] {
         games.feature(scale, &format!("bundle/list{kind}"), |game, meter| {
-            let names = cold(meter, || open(game).list("").unwrap());
+            let names = meter.time_cold(|| open(game).list("").unwrap());
             assert_eq!(names.len(), game.names.len());
         });
         games.feature(scale, &format!("bundle/contains{kind}"), |game, meter| {
             let absent: Vec<_> = game.names.iter().map(|name| format!("{name}x")).collect();
             let (bundle, names) = (open(game), game.names.iter().chain(&absent));
-            let found = cold(meter, || {
-                names.filter(|name| bundle.contains(name).unwrap()).count()
-            });
+            let found =
+                meter.time_cold(|| names.filter(|name| bundle.contains(name).unwrap()).count());
             assert_eq!(found, game.names.len());
         });
     }
@@ -88,7 +70,7 @@ pub fn reading(scale: &Scale, games: &Games) {
         content::write(&source, "film", &content::text(rng, size * 1_000_000));
         sortie_bundle::pack(source, &pack).wait().unwrap();
         let mut stream = Bundle::open(pack).unwrap().stream("film").unwrap();
-        cold(meter, || {
+        meter.time_cold(|| {
             let length = io::copy(&mut stream, &mut io::sink()).unwrap();
             for _ in 0..size * 10 {
                 stream
@@ -107,16 +89,14 @@ pub fn loading(scale: &Scale, games: &Games) {
         })
     };
     games.feature(scale, "bundle/load-on-workers", |game, meter| {
-        cold(meter, || loader(game).load(&game.names).wait().unwrap());
+        meter.time_cold(|| loader(game).load(&game.names).wait().unwrap());
     });
     games.feature(scale, "bundle/load-at-each-poll", |game, meter| {
-        cold(meter, || {
-            loader(game).workers(0).load(&game.names).wait().unwrap()
-        });
+        meter.time_cold(|| loader(game).workers(0).load(&game.names).wait().unwrap());
     });
     games.feature(scale, "bundle/load-one-job-each", |game, meter| {
         let loader = loader(game);
-        cold(meter, || {
+        meter.time_cold(|| {
             let jobs: Vec<_> = game.names.iter().map(|name| loader.load([name])).collect();
             jobs.into_iter().for_each(|job| drop(job.wait().unwrap()));
         });
@@ -124,9 +104,7 @@ pub fn loading(scale: &Scale, games: &Games) {
     games.feature(scale, "bundle/load-shared-and-unload", |game, meter| {
         let loader = loader(game);
         let held = loader.load(&game.names).wait().unwrap();
-        cold(meter, || {
-            drop((loader.load(&game.names).wait().unwrap(), held))
-        });
+        meter.time_cold(|| drop((loader.load(&game.names).wait().unwrap(), held)));
     });
 }
 
@@ -134,15 +112,15 @@ pub fn scenes(scale: &Scale) {
     let xml = |nodes| content::scene_xml(nodes, nodes / 10).into_bytes();
     scale.feature("bundle/scene-xml", "nodes", 5000, |nodes, meter| {
         let xml = xml(nodes);
-        cold(meter, || Scene::from_xml(&xml).unwrap());
+        meter.time_cold(|| Scene::from_xml(&xml).unwrap());
     });
     scale.feature("bundle/scene-postcard", "nodes", 5000, |nodes, meter| {
         let stored = postcard::to_allocvec(&Scene::from_xml(&xml(nodes)).unwrap()).unwrap();
-        cold(meter, || postcard::from_bytes::<Scene>(&stored).unwrap());
+        meter.time_cold(|| postcard::from_bytes::<Scene>(&stored).unwrap());
     });
     scale.feature("bundle/scene-instantiate", "nodes", 5000, |nodes, meter| {
         let scene = Scene::from_xml(&xml(nodes)).unwrap();
-        cold(meter, || {
+        meter.time_cold(|| {
             let mut walk = scene.instantiate(|name| name.parse::<u32>().ok()).unwrap();
             let mut world = Vec::new();
             while walk.remaining() > 0 {
