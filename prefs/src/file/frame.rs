@@ -88,13 +88,15 @@ impl Header {
     /// The error is the version, when that is a newer one.
     pub(super) fn parse(body: &[u8]) -> Result<Option<Self>, u32> {
         match postcard::take_from_bytes(body) {
-            Ok((VERSION, rest)) => Ok(postcard::from_bytes(rest).ok().map(|lens: [[u8; 8]; 2]| {
-                let [file_len, snapshot_end] = lens.map(u64::from_le_bytes);
-                Self {
-                    file_len,
-                    snapshot_end,
-                }
-            })),
+            Ok((VERSION, rest)) if body.len() == Self::LEN => {
+                Ok(postcard::from_bytes(rest).ok().map(|lens: [[u8; 8]; 2]| {
+                    let [file_len, snapshot_end] = lens.map(u64::from_le_bytes);
+                    Self {
+                        file_len,
+                        snapshot_end,
+                    }
+                }))
+            }
             Ok((version, _)) if version > VERSION => Err(version),
             _ => Ok(None),
         }

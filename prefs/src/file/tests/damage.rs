@@ -7,7 +7,7 @@ use super::simulated::Simulated;
 use super::{State, filler, state};
 use crate::file::blocks::{BLOCK, MARK, PAIR};
 use crate::file::disk::Disk;
-use crate::file::frame::Frame;
+use crate::file::frame::{Frame, Header};
 use crate::file::source::Source;
 use crate::file::survey::{Purpose, Survey};
 use crate::{Error, Prefs, Salvage};
@@ -217,6 +217,21 @@ fn a_newer_format_is_named_and_not_even_salvaged() {
     ));
     let survey = Survey::of("new".as_ref(), disk.reader().unwrap(), Purpose::Salvage);
     assert!(matches!(survey, Err(Error::NewerFormat { .. })));
+}
+
+/// Else the next save would land inside it, and the file would never open again.
+#[test]
+fn a_header_of_another_length_is_damage() {
+    let header = Header {
+        file_len: PAIR as u64,
+        snapshot_end: 0,
+    };
+    let mut block = Vec::new();
+    Frame::write(&mut block, 0, 1, &[header.to_bytes(), vec![0; 99]].concat());
+    block.splice(..0, *MARK);
+    block.resize(BLOCK, 0);
+    let disk = Simulated::holding(block.repeat(2));
+    assert!(matches!(disk.open(), Err(Error::Damaged { offset: 8, .. })));
 }
 
 #[test]
