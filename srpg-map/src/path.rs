@@ -43,10 +43,10 @@ impl Goal {
         }
     }
 
-    /// The nearest cell that a search which ran to its end has found.
-    fn nearest(&self, search: &Search) -> Option<usize> {
+    /// The nearest cell that a search which ran to its end has found, and by how much it misses.
+    fn nearest(&self, search: &Search) -> Option<(usize, Option<u32>)> {
         let longest = self.range.longest();
-        search.ends().min_by_key(|&at| {
+        let ranked = search.ends().map(|at| {
             let (x, y) = search.frame.cell(at);
             let distance = search.frame.grid.distance((x, y), self.target);
             let gap = distance.checked_sub(longest).or_else(|| {
@@ -55,8 +55,9 @@ impl Goal {
                     .map(|wanted| wanted.abs_diff(distance))
                     .min()
             });
-            (gap, search.cost(at), y, x)
-        })
+            (gap, search.cost(at), y, x, at)
+        });
+        ranked.min().map(|(gap, .., at)| (at, gap))
     }
 }
 
@@ -211,18 +212,16 @@ impl Map {
         if goal == Goal::at(goal.target) && is_closed {
             return Err(no_path);
         }
-        let mut aim = Aim {
+        let aim = Aim {
             at: target,
             range: goal.range,
         };
         let mut seek = |horizon| search.seek(&rules, horizon, &aim);
         let this_turn = rules.heeds_zones().then(|| seek(Horizon::OneTurn));
-        let end = match this_turn.flatten().or_else(|| seek(Horizon::Endless)) {
-            Some(end) => end,
-            None if goal.or_nearest => {
-                (aim.at, aim.range) = (goal.nearest(search).ok_or(no_path)?, Goal::HERE);
-                aim.at
-            }
+        let met = this_turn.flatten().or_else(|| seek(Horizon::Endless));
+        let (end, gap) = match met {
+            Some(end) => (end, Some(0)),
+            None if goal.or_nearest => goal.nearest(search).ok_or(no_path)?,
             None => return Err(no_path),
         };
         if !route.trace_turns(search, end, &rules)? {
@@ -230,7 +229,12 @@ impl Map {
                 keeps_clear: true,
                 ..rules
             };
-            if let Some(end) = search.seek(&keeping_clear, Horizon::Endless, &aim) {
+            let clear = search.seek(&keeping_clear, Horizon::Endless, &aim);
+            let as_near = || {
+                goal.nearest(search)
+                    .filter(|it| met.is_none() && it.1 == gap)
+            };
+            if let Some(end) = clear.or_else(|| Some(as_near()?.0)) {
                 route.trace_turns(search, end, &rules)?;
             }
         }

@@ -28,11 +28,11 @@ pub(super) struct Slot<T> {
 
 impl<T> Assets<T> {
     /// A slot for each different name, with the assets that are in memory.
-    pub(super) fn new(cache: &Cache<T>, mut names: impl Iterator<Item: AsRef<str>>) -> Self {
+    pub(super) fn new(cache: &Cache<T>, names: impl Iterator<Item: AsRef<str>>) -> Self {
         let mut slots = Vec::<Slot<T>>::with_capacity(names.size_hint().0);
         let mut places = HashTable::<usize>::with_capacity(slots.capacity());
-        while let Some(name) = names.next() {
-            let entry = cache.entry(&name::normalize(name.as_ref()), names.size_hint().0);
+        for name in names {
+            let entry = cache.entry(&name::normalize(name.as_ref()));
             let is_it = |&place: &usize| Arc::ptr_eq(&slots[place].entry, &entry);
             let place = places.entry(entry.hash, is_it, |&place| slots[place].entry.hash);
             if let hash_table::Entry::Vacant(place) = place {

@@ -27,8 +27,8 @@ impl<T> Cache<T> {
         Self { entries, hasher }
     }
 
-    /// The one entry for `name`. About `more` other names will be asked for next.
-    pub(super) fn entry(&self, name: &str, more: usize) -> Arc<Entry<T>> {
+    /// The one entry for `name`.
+    pub(super) fn entry(&self, name: &str) -> Arc<Entry<T>> {
         let (hash, mut entries) = (self.hasher.hash_one(name), lock(&self.entries));
         if let Some(known) = entries.find(hash, |entry| *entry.name == *name) {
             return Arc::clone(known);
@@ -36,7 +36,7 @@ impl<T> Cache<T> {
         // Forgetting unloaded names only when the table would grow costs a constant for each name.
         if entries.len() == entries.capacity() {
             entries.retain(|entry| Arc::strong_count(entry) > 1 || entry.is_held());
-            let room = entries.len() + more + 1;
+            let room = entries.len() + 1;
             entries.reserve(room, |entry| entry.hash);
         }
         let (name, asset) = (name.into(), Mutex::default());
@@ -78,7 +78,7 @@ mod tests {
     fn unloaded_names_are_forgotten_and_held_ones_are_not() {
         let cache = Cache::new();
         let load = |name: usize| {
-            let entry = cache.entry(&name.to_string(), 0);
+            let entry = cache.entry(&name.to_string());
             entry.get_or_decode(|| Ok::<_, ()>(name)).unwrap()
         };
         let held = load(0);

@@ -2,10 +2,8 @@
 
 mod error;
 mod parts;
-mod read;
 mod text;
 mod transform;
-mod values;
 mod walk;
 mod xml;
 
@@ -64,7 +62,7 @@ impl Scene {
     /// Elements are told apart by their place, so the root, groups, nodes and meshes may have any
     /// tag. A value that is absent takes its default; one that cannot be read is an error.
     pub fn from_xml(bytes: &[u8]) -> Result<Self, SceneError> {
-        read::parse(&text::decode(bytes)?)
+        xml::parse(&text::decode(bytes)?)
     }
 
     /// The root's `level` attribute, or the empty string.

@@ -1,179 +1,240 @@
-//! Reads XML an element at a time, so that only the scene is ever held, and not the document.
+//! Reads the XML table. Its own elements are known by place, and only components by their tag.
+//!
+//! `roxmltree` holds the whole document, but is strict. To a pull parser such as `quick-xml`, a
+//! mistyped tag is only an unknown one, and its values would silently take their defaults.
 
-use std::borrow::Cow;
-use std::fmt::Display;
+use roxmltree::{Attribute, Document, Error, Node as Element};
 
-use quick_xml::events::Event;
-use quick_xml::events::attributes::Attributes;
-use quick_xml::name::QName;
-use quick_xml::{Reader, XmlVersion};
+use super::{Group, Lightmap, Mesh, Node, Scene, SceneError, Transform, text};
 
-use super::{SceneError, text};
+const TRANSFORM: &str = "Transform";
+const RENDERER: &str = "MeshRenderer";
+const COLOR: &str = "Color";
+const LIGHTMAP: &str = "Lightmap";
+const COMPONENTS: [&str; 4] = [TRANSFORM, RENDERER, COLOR, LIGHTMAP];
 
-pub(super) type Result<T> = std::result::Result<T, SceneError>;
+type Result<T> = std::result::Result<T, SceneError>;
 
-pub(super) struct Xml<'a> {
-    text: &'a str,
-    reader: Reader<&'a [u8]>,
-    /// How many elements are open.
-    depth: usize,
+pub(super) fn parse(text: &str) -> Result<Scene> {
+    let document = Document::parse(text).map_err(|error| SceneError::Invalid {
+        line: match error {
+            Error::UnexpectedEndOfStream | Error::UnclosedRootNode => text::last_line(text),
+            _ => error.pos().row,
+        },
+        cause: format!("not well-formed XML: {error}"),
+    })?;
+    let root = document.root_element();
+    let mut reader = Reader::default();
+    let groups = members(root, &[TRANSFORM], "the root", |group| reader.group(group))?;
+    match reader.like_thousands {
+        Some((element, attribute)) if reader.seen_point && reader.seen_comma => {
+            let cause = "could be thousands or a fraction, as this file has decimal points and \
+                         decimal commas: use only one of them";
+            Err(bad_value(element, attribute, cause))
+        }
+        _ => Ok(Scene::new(string(root, "level"), groups)),
+    }
 }
 
-/// A start tag. Its children are what the [`Xml`] gives next.
-pub(super) struct Element<'a> {
-    pub(super) tag: Name<'a>,
-    attributes: Vec<Attribute<'a>>,
+/// Remembers how the file writes its numbers.
+#[derive(Default)]
+struct Reader<'a> {
+    seen_point: bool,
+    seen_comma: bool,
+    /// The first number like 1,234. C# never groups digits unasked, but a person may.
+    like_thousands: Option<(Element<'a, 'a>, Attribute<'a, 'a>)>,
 }
 
-#[derive(Clone)]
-pub(super) struct Attribute<'a> {
-    name: Name<'a>,
-    pub(super) value: Cow<'a, str>,
-}
-
-/// A name without its prefix. It is a part of `file`, and so knows its line.
-#[derive(Clone, Copy)]
-pub(super) struct Name<'a> {
-    pub(super) text: &'a str,
-    file: &'a str,
-}
-
-impl<'a> Xml<'a> {
-    pub(super) fn new(text: &'a str) -> Self {
-        let mut reader = Reader::from_str(text);
-        reader.config_mut().expand_empty_elements = true;
-        Self {
-            text,
-            reader,
-            depth: 0,
-        }
-    }
-
-    /// Gives the file's one outermost element to `read`.
-    pub(super) fn root<T>(
-        mut self,
-        read: impl FnOnce(&mut Self, Element<'a>) -> Result<T>,
-    ) -> Result<T> {
-        let root = self.child()?;
-        let root = root.ok_or_else(|| self.malformed(0, "it has no element"))?;
-        let result = read(&mut self, root)?;
-        match self.child()? {
-            Some(second) => Err(second.fault("comes after the end of the root")),
-            None => Ok(result),
-        }
-    }
-
-    /// The next child of the open element, or `None` once that has ended.
-    pub(super) fn child(&mut self) -> Result<Option<Element<'a>>> {
-        loop {
-            let at = self.reader.buffer_position() as usize;
-            match self.reader.read_event() {
-                Ok(Event::Start(start)) => {
-                    self.depth += 1;
-                    let tag = &self.text[offset(self.text, &start)..][..start.len()];
-                    return self.element(tag, start.name().0.len()).map(Some);
-                }
-                Ok(Event::End(_)) => {
-                    self.depth -= 1;
-                    return Ok(None);
-                }
-                Ok(Event::Eof) if self.depth == 0 => return Ok(None),
-                Ok(Event::Eof) => return Err(self.malformed(at, "it is cut short")),
-                Ok(Event::Text(text)) if self.depth == 0 && !text.trim().is_empty() => {
-                    let at = offset(self.text, text.trim());
-                    return Err(self.malformed(at, "it has text outside its root element"));
-                }
-                Ok(_) => {}
-                Err(error) => {
-                    return Err(self.malformed(self.reader.error_position() as usize, error));
-                }
-            }
-        }
-    }
-
-    /// Reads to the end of the open element, and shows `check` all that is in it.
-    pub(super) fn skip(&mut self, check: impl Fn(&Element) -> Result<()>) -> Result<()> {
-        let depth = self.depth;
-        while self.depth >= depth {
-            self.child()?.iter().try_for_each(&check)?;
-        }
-        Ok(())
-    }
-
-    fn element(&self, tag: &'a str, name_len: usize) -> Result<Element<'a>> {
-        let bad = |part, cause: &dyn Display| self.malformed(offset(self.text, part), cause);
-        let name = |name: QName<'a>| Name {
-            text: name.local_name().into_inner(),
-            file: self.text,
-        };
-        if let Some(next) = tag.find('<') {
-            return Err(bad(
-                &tag[next..],
-                &"a quote or a tag before here is not closed",
-            ));
-        }
-        let mut attributes = Vec::new();
-        for attribute in Attributes::new(tag, name_len) {
-            let attribute = attribute.map_err(|error| bad(tag, &error))?;
-            if attribute.key.as_namespace_binding().is_some() {
-                continue;
-            }
-            let value = attribute.normalized_value(XmlVersion::Implicit1_0);
-            attributes.push(Attribute {
-                name: name(attribute.key),
-                value: value.map_err(|error| bad(attribute.key.0, &error))?,
-            });
-        }
-        Ok(Element {
-            tag: name(QName(&tag[..name_len])),
-            attributes,
+impl<'a> Reader<'a> {
+    fn group(&mut self, group: Element<'a, 'a>) -> Result<Group> {
+        Ok(Group {
+            name: string(group, "name"),
+            transform: self.transform(group)?,
+            nodes: members(group, &[TRANSFORM], "a group", |node| self.node(node))?,
         })
     }
 
-    fn malformed(&self, at: usize, cause: impl Display) -> SceneError {
-        fault(self.text, at, format!("not well-formed XML: {cause}"))
+    fn node(&mut self, node: Element<'a, 'a>) -> Result<Node> {
+        let name = string(node, "name");
+        if name.is_empty() {
+            return Err(bad_element(node, "needs a name, which is its asset"));
+        }
+        // Other components, such as colliders, are passed over. A node in a node would be lost.
+        members(node, &[TRANSFORM, RENDERER], "a node", |other| {
+            let like_this = other.tag_name() == node.tag_name();
+            if like_this
+                || other
+                    .descendants()
+                    .any(|e| is_one_of(e, &[TRANSFORM, RENDERER]))
+            {
+                return Err(bad_element(
+                    other,
+                    "is inside a node, and nodes do not nest",
+                ));
+            }
+            Ok(())
+        })?;
+        let mut meshes = Vec::new();
+        for renderer in node.children().filter(|&e| is_one_of(e, &[RENDERER])) {
+            if let Some(shader) = attribute(renderer, "Shader") {
+                let cause = "belongs on a mesh element inside <MeshRenderer>";
+                return Err(bad_value(renderer, shader, cause));
+            }
+            meshes.extend(members(renderer, &[], "a renderer", |mesh| {
+                self.mesh(mesh)
+            })?);
+        }
+        meshes.shrink_to_fit();
+        Ok(Node {
+            name,
+            transform: self.transform(node)?,
+            meshes,
+        })
+    }
+
+    fn mesh(&mut self, element: Element<'a, 'a>) -> Result<Mesh> {
+        let mut mesh = Mesh {
+            name: string(element, "Mesh"),
+            shader: string(element, "Shader"),
+            color: None,
+            is_static: true,
+            lightmap: None,
+            material: 0,
+        };
+        if let Some(color) = component(element, COLOR)? {
+            let rgba = self.numbers(color, ["r", "g", "b", "a"], 0.0)?;
+            mesh.color = flag(color, "hasColor", false)?.then_some(rgba);
+        }
+        if let Some(light) = component(element, LIGHTMAP)? {
+            let offset = self.numbers(light, ["OffsetX", "OffsetY", "OffsetZ", "OffsetW"], 0.0)?;
+            let index = value(light, "LightmapIndex", "is not a whole number", |text| {
+                text.replace('\u{2212}', "-").parse::<i32>().ok()
+            })?;
+            let index = u32::try_from(index.unwrap_or(-1)).ok();
+            mesh.lightmap = index.map(|index| Lightmap { index, offset });
+            mesh.is_static = flag(light, "IsStatic", true)?;
+        }
+        Ok(mesh)
+    }
+
+    fn transform(&mut self, owner: Element<'a, 'a>) -> Result<Transform> {
+        let Some(element) = component(owner, TRANSFORM)? else {
+            return Ok(Transform::default());
+        };
+        if let Some(w) = attribute(element, "rotW") {
+            let cause = "is part of a quaternion: export the rotation as Euler degrees";
+            return Err(bad_value(element, w, cause));
+        }
+        Ok(Transform {
+            position: self.numbers(element, ["posX", "posY", "posZ"], 0.0)?,
+            rotation: self.numbers(element, ["rotX", "rotY", "rotZ"], 0.0)?,
+            scale: self.numbers(element, ["scaleX", "scaleY", "scaleZ"], 1.0)?,
+        })
+    }
+
+    fn numbers<const N: usize>(
+        &mut self,
+        element: Element<'a, 'a>,
+        names: [&str; N],
+        default: f32,
+    ) -> Result<[f32; N]> {
+        let mut numbers = [default; N];
+        for (number, name) in numbers.iter_mut().zip(names) {
+            let read = value(element, name, "is not a number", |text| {
+                self.seen_point |= text.contains('.');
+                self.seen_comma |= text.contains(',');
+                if self.like_thousands.is_none() && is_like_thousands(text) {
+                    self.like_thousands = attribute(element, name).map(|found| (element, found));
+                }
+                // C# writes the comma and the minus sign of the exporter's locale.
+                let local = |_| text.replace(',', ".").replace('\u{2212}', "-").parse();
+                text.parse()
+                    .or_else(local)
+                    .ok()
+                    .filter(|n| f32::is_finite(*n))
+            })?;
+            *number = read.unwrap_or(default);
+        }
+        Ok(numbers)
     }
 }
 
-impl<'a> Element<'a> {
-    pub(super) fn is(&self, tag: &str) -> bool {
-        self.tag.text.eq_ignore_ascii_case(tag)
-    }
+fn is_like_thousands(text: &str) -> bool {
+    let digits = text.trim_start_matches(['-', '+', '\u{2212}']).as_bytes();
+    matches!(digits, [b'1'..=b'9', .., b'.' | b',', _, b'0'..=b'9', _] if digits.len() <= 7)
+}
 
-    pub(super) fn attribute(&self, name: &str) -> Option<&Attribute<'a>> {
-        let mut attributes = self.attributes.iter();
-        attributes.find(|attribute| attribute.name.text.eq_ignore_ascii_case(name))
+/// Reads each child that is not a component. A component that is not `allowed` here shows that
+/// a level of the table is missing, and so that going by place would misread it.
+fn members<'a, T>(
+    parent: Element<'a, 'a>,
+    allowed: &[&str],
+    role: &str,
+    mut read: impl FnMut(Element<'a, 'a>) -> Result<T>,
+) -> Result<Vec<T>> {
+    let mut members = Vec::new();
+    for child in parent.children().filter(Element::is_element) {
+        if !is_one_of(child, &COMPONENTS) {
+            members.push(read(child)?);
+        } else if !is_one_of(child, allowed) {
+            let order = "the order is root, group, node, <MeshRenderer>, mesh";
+            return Err(bad_element(child, &format!("cannot be in {role}: {order}")));
+        }
     }
+    Ok(members)
+}
 
-    /// An attribute's value, or the empty string.
-    pub(super) fn string(&self, name: &str) -> String {
-        self.attribute(name).map_or("", |found| &found.value).into()
-    }
-
-    pub(super) fn fault(&self, cause: &str) -> SceneError {
-        self.tag.fault(format!("<{}> {cause}", self.tag.text))
+fn component<'a>(owner: Element<'a, 'a>, tag: &str) -> Result<Option<Element<'a, 'a>>> {
+    let mut found = owner.children().filter(|&child| is_one_of(child, &[tag]));
+    match (found.next(), found.next()) {
+        (_, Some(second)) => Err(bad_element(second, "is given twice")),
+        (first, None) => Ok(first),
     }
 }
 
-impl Attribute<'_> {
-    pub(super) fn fault(&self, cause: &str) -> SceneError {
-        self.name
-            .fault(format!("{}={:?} {cause}", self.name.text, self.value))
+fn is_one_of(element: Element, tags: &[&str]) -> bool {
+    let name = element.tag_name().name();
+    tags.iter().any(|tag| tag.eq_ignore_ascii_case(name))
+}
+
+fn attribute<'a>(element: Element<'a, 'a>, name: &str) -> Option<Attribute<'a, 'a>> {
+    (element.attributes()).find(|attribute| attribute.name().eq_ignore_ascii_case(name))
+}
+
+fn string(element: Element, name: &str) -> String {
+    attribute(element, name).map_or_else(String::new, |found| found.value().to_owned())
+}
+
+fn flag(element: Element, name: &str, default: bool) -> Result<bool> {
+    let read = value(element, name, "is neither True nor False", |text| {
+        let is = |word: &str, digit| text.eq_ignore_ascii_case(word) || text == digit;
+        (is("true", "1") || is("false", "0")).then(|| is("true", "1"))
+    })?;
+    Ok(read.unwrap_or(default))
+}
+
+/// `None` if the attribute is absent, and an error if `read` makes nothing of it.
+fn value<T>(
+    element: Element,
+    name: &str,
+    cause: &str,
+    read: impl FnOnce(&str) -> Option<T>,
+) -> Result<Option<T>> {
+    attribute(element, name)
+        .map(|found| read(found.value().trim()).ok_or_else(|| bad_value(element, found, cause)))
+        .transpose()
+}
+
+fn bad_element(element: Element, cause: &str) -> SceneError {
+    SceneError::Invalid {
+        line: element.document().text_pos_at(element.range().start).row,
+        cause: format!("<{}> {cause}", element.tag_name().name()),
     }
 }
 
-impl Name<'_> {
-    fn fault(self, cause: String) -> SceneError {
-        fault(self.file, offset(self.file, self.text), cause)
+fn bad_value(element: Element, attribute: Attribute, cause: &str) -> SceneError {
+    SceneError::Invalid {
+        line: element.document().text_pos_at(attribute.range().start).row,
+        cause: format!("{}={:?} {cause}", attribute.name(), attribute.value()),
     }
-}
-
-/// Where `part`, which is a slice of `file`, starts in it.
-fn offset(file: &str, part: &str) -> usize {
-    part.as_ptr().addr() - file.as_ptr().addr()
-}
-
-fn fault(file: &str, at: usize, cause: String) -> SceneError {
-    let line = text::last_line(&file[..file.floor_char_boundary(at)]);
-    SceneError::Invalid { line, cause }
 }

@@ -59,11 +59,6 @@ impl Merge {
         Self(moved)
     }
 
-    /// The bytes that it counts as progress.
-    pub(super) fn size(&self) -> u64 {
-        self.0.iter().map(|item| u64::from(item.place.len)).sum()
-    }
-
     /// The most that a download of `route` with this merge writes.
     pub(super) fn disk_space(&self, target: &Target, route: &Route) -> u64 {
         let needs = route.parts.iter().flat_map(|part| &part.needs);
@@ -94,7 +89,8 @@ impl Commit<'_> {
     /// Until the rename at its end, the store opens as before; from then on, as the target.
     pub(super) fn run(self, journal: Journal, mut stock: Stock, reporter: &Reporter) -> Result<()> {
         let mut records = Records::default();
-        reporter.set_left(self.merge.size());
+        let lens = self.merge.0.iter().map(|item| u64::from(item.place.len));
+        reporter.set_left(lens.sum());
         for item in &self.merge.0 {
             // A damaged block stays where it is, for the next update to repair.
             match item.stored(&self.state.packs) {

@@ -55,13 +55,12 @@ struct Scratch {
 }
 
 impl Fetch<'_> {
-    /// The job's progress has `further` work to count after this.
-    pub(super) fn run(&self, route: &Route, further: u64) -> Result<()> {
-        self.reporter.set_left(route.size() + further);
+    pub(super) fn run(&self, route: &Route) -> Result<()> {
+        self.reporter.set_left(route.size());
         // A delta that fails, whether the host or the base is at fault, is fetched whole instead.
         let needs = self.round(route)?.into_iter().flat_map(|part| &part.needs);
         let again = Route::new(needs.map(|&(_, need)| Part::whole(need)).collect());
-        self.reporter.set_left(again.size() + further);
+        self.reporter.set_left(again.size());
         self.round(&again).map(drop)
     }
 

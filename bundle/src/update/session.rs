@@ -157,8 +157,8 @@ impl Session {
             journal: &journal,
             reporter,
         };
+        fetch.run(&route)?;
         let merge = Merge::new(state, target, &survey.stock, &HashSet::new());
-        fetch.run(&route, merge.size())?;
         Commit {
             store,
             state,

@@ -187,7 +187,8 @@ impl Updater {
 
     /// Fetches what the plan is missing, switches to its release, and gives the new bundle. Open
     /// bundles keep reading their own. Progress counts the bytes on the wire, after those that an
-    /// earlier try has left in the store, and then any that move out of packs that can go.
+    /// earlier try has left in the store. If old packs are merged at the end, the total then grows by
+    /// the bytes to copy.
     ///
     /// It waits while another download, in any process, is writing to the store. If that one
     /// installs a newer release, the plan's groups are fetched for the newer.

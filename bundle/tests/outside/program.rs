@@ -281,3 +281,26 @@ fn the_sample_scenes_give_their_known_results() {
     let error = studio.refusal("scene bad-number.xml");
     assert!(error.contains(r#"line 20: posX="7.2.5""#), "{error}");
 }
+
+#[test]
+#[ignore = "needs util-linux's `script` for a terminal"]
+fn a_terminal_gets_a_progress_bar_and_the_output_does_not() {
+    let studio = published();
+    let program = env!("CARGO_BIN_EXE_sortie-bundle");
+    let terminal = std::process::Command::new("script")
+        .args([
+            "-qec",
+            "\"$PROGRAM\" extract game.pack out >said",
+            "/dev/null",
+        ])
+        .envs([("PROGRAM", program), ("TERM", "xterm")])
+        .current_dir(studio.path(""))
+        .output();
+    let shown = String::from_utf8(terminal.unwrap().stdout).unwrap();
+    assert!(
+        shown.contains("extracting") && shown.contains("/3 files"),
+        "{shown:?}"
+    );
+    let said = fs::read_to_string(studio.path("said")).unwrap();
+    assert_eq!(said, "extracted 3 assets of release 7\n");
+}

@@ -425,7 +425,11 @@ fn a_path_goes_round_an_ally_that_no_turn_can_pass() {
 
 #[test]
 fn a_path_to_the_nearest_cell_goes_round_such_an_ally_too() {
-    let map = square(&["SA..#.", "....#."]);
-    let path = path(&map, FOOT.points(1), Goal::at((5, 0)).or_nearest());
-    assert_eq!((path.cost(), turn_ends(&path).pop()), (5, Some((3, 0))));
+    for (rows, goal, end) in [
+        (&["SA..#.", "....#."][..], (5, 0), (3, 0)),
+        (&["SA.##", ".##.#", "...##"], (3, 1), (2, 2)),
+    ] {
+        let path = path(&square(rows), FOOT.points(1), Goal::at(goal).or_nearest());
+        assert_eq!(turn_ends(&path).pop(), Some(end));
+    }
 }

@@ -225,13 +225,11 @@ fn paths_are_the_cheapest_and_split_into_whole_turns() {
                 };
                 let this_turn = cheapest(&near).filter(|_| model.heeds_zones(unit));
                 let goal = Goal::within(unit.range, target);
-                let clear = || model.keeping_clear().costs(armed, false);
-                let (cost, detour): (_, &dyn Fn(Cell) -> _) = if let Some(cost) =
-                    this_turn.or(cheapest(&all))
-                {
+                let clear = model.keeping_clear().costs(armed, false);
+                let (cost, detour) = if let Some(cost) = this_turn.or(cheapest(&all)) {
                     map.path(id, &mover, goal, &mut path).unwrap();
                     assert!(model.hits(unit, end(unit, &path), target));
-                    (cost, &|_| cheapest(&clear()))
+                    (cost, cheapest(&clear))
                 } else {
                     assert_eq!(
                         map.path(id, &mover, goal, &mut path),
@@ -245,14 +243,18 @@ fn paths_are_the_cheapest_and_split_into_whole_turns() {
                             .map(|it| it.abs_diff(model.distance(cell, target)))
                             .min()
                     };
-                    let nearest = all.iter().map(|(&cell, &cost)| (gap(cell), cost)).min();
-                    let (least, cost) = nearest.unwrap();
+                    let [(least, cost), (clear_gap, detour)] = [&all, &clear].map(|costs| {
+                        costs
+                            .iter()
+                            .map(|(&cell, &cost)| (gap(cell), cost))
+                            .min()
+                            .unwrap()
+                    });
                     assert_eq!(gap(end(unit, &path)), least);
-                    (cost, &|end| clear().remove(&end))
+                    (cost, (clear_gap == least).then_some(detour))
                 };
                 let is_whole = path.turns().flatten().eq(path.steps());
                 if !is_whole || path.cost() != cost {
-                    let detour = detour(end(unit, &path));
                     assert_eq!(
                         (path.cost(), is_whole),
                         (detour.unwrap_or(cost), detour.is_some())

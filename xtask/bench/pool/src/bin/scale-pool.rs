@@ -3,6 +3,7 @@
 use std::hint::black_box;
 use std::ops::Index;
 use std::thread;
+use std::time::Duration;
 
 use harness::{Meter, PeakAlloc, Scale};
 use sortie_pool::{Handle, Pool, Shared, Slots};
@@ -41,17 +42,19 @@ fn letters<K: Copy>(texts: &impl Index<K, Output = String>, keys: &[K]) -> usize
     black_box(keys).iter().map(|&key| texts[key].len()).sum()
 }
 
-/// How many times as long it takes to look up ten times the objects.
-fn growth<K: Copy, T: Index<K, Output = String>>(make: impl Fn(usize) -> (T, Vec<K>)) -> f64 {
-    let [usual, large] = [OBJECTS, 10 * OBJECTS].map(|size| {
-        let time = |_| {
-            let ((texts, keys), mut meter) = (make(size), Meter::default());
-            frames(&mut meter, || letters(&texts, &keys));
-            meter.elapsed()
-        };
-        (0..10).map(time).min().unwrap()
-    });
-    large.div_duration_f64(usual)
+fn lookups<K: Copy>((texts, keys): (impl Index<K, Output = String>, Vec<K>)) -> Duration {
+    let mut meter = Meter::default();
+    frames(&mut meter, || letters(&texts, &keys));
+    meter.elapsed()
+}
+
+/// How many times as long random lookups take among ten times the objects: in `Slots`, and in a `Vec`.
+fn growth() -> [f64; 2] {
+    let bare = |size| (vec![text(); size], shuffled(Vec::from_iter(0..size)));
+    let turn = |_| [OBJECTS, 10 * OBJECTS].map(|size| [lookups(slots(size)), lookups(bare(size))]);
+    let turns: Vec<_> = (0..10).map(turn).collect();
+    let best = |size: usize, kind: usize| turns.iter().map(|turn| turn[size][kind]).min().unwrap();
+    [0, 1].map(|kind| best(1, kind).div_duration_f64(best(0, kind)))
 }
 
 fn spawn(slots: &mut Slots<String>) -> Handle<String> {
@@ -145,8 +148,7 @@ fn behind_handles(scale: &Scale) {
     // measure is a bare array. The limit allows the same half more as 15 times does over 10.
     let what = "percent of a Vec's growth";
     scale.bound("pool/slots-get-at-random", what, 150, || {
-        let ours = growth(slots);
-        let bare = growth(|size| (vec![text(); size], shuffled((0..size).collect::<Vec<_>>())));
+        let [ours, bare] = growth();
         eprintln!("pool/slots-get-at-random: Slots grows {ours:.1}×, a Vec {bare:.1}×");
         (100.0 * ours / bare) as u64
     });
