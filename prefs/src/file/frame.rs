@@ -9,6 +9,9 @@ pub(crate) const VERSION: u32 = 1;
 /// The number, the body's length, the body's checksum, and the checksum of those three.
 pub(super) const HEAD: usize = 8 + 4 + 4 + 4;
 
+/// Leaves room to count on from any number that is accepted.
+pub(super) const NUMBERS: Range<u64> = 1..u64::MAX / 2;
+
 /// A frame whose head is sound. Its body may not be.
 #[derive(Clone)]
 pub(super) struct Frame {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::blocks::{self, PAIR, PAYLOAD};
 use super::disk::{self, Disk, LockedFile};
-use super::frame::{Frame, HEAD, Header};
+use super::frame::{Frame, HEAD, Header, NUMBERS};
 use super::survey::{Purpose, Survey};
 use crate::Error;
 use crate::journal::{Changes, Journal, MAX_SIZE, Records};
@@ -165,6 +165,10 @@ impl<D: Disk> Log<D> {
     }
 
     fn replace(&mut self, snapshot: &[u8]) -> io::Result<()> {
+        // No game saves this often, but a file may claim that it has.
+        if self.next_number > NUMBERS.end / 2 {
+            self.next_number = NUMBERS.start;
+        }
         let parts = split(snapshot);
         self.end = HEAD + Header::LEN + parts.len() * HEAD + snapshot.len();
         // Room in proportion keeps compactions rare, and a game that saves one big struct each time

@@ -5,15 +5,13 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::blocks::{self, PAIR, PAYLOAD, Stream};
-use super::frame::{Frame, HEAD, Header};
+use super::frame::{Frame, HEAD, Header, NUMBERS};
 use super::source::Source;
 use crate::Error;
 use crate::journal::{self, MAX_SIZE};
 
 /// Above any file that holds `MAX_SIZE` twice, with its log.
 const MAX_FILE: u64 = 3 * MAX_SIZE as u64;
-/// Leaves room to count on from any number that is accepted.
-const NUMBERS: Range<u64> = 1..u64::MAX / 2;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Purpose {

@@ -7,7 +7,7 @@ use super::simulated::Simulated;
 use super::{State, filler, state};
 use crate::file::blocks::{BLOCK, MARK, PAIR};
 use crate::file::disk::Disk;
-use crate::file::frame::{Frame, Header};
+use crate::file::frame::{Frame, Header, NUMBERS};
 use crate::file::source::Source;
 use crate::file::survey::{Purpose, Survey};
 use crate::{Error, Prefs, Salvage};
@@ -219,19 +219,39 @@ fn a_newer_format_is_named_and_not_even_salvaged() {
     assert!(matches!(survey, Err(Error::NewerFormat { .. })));
 }
 
-/// Else the next save would land inside it, and the file would never open again.
-#[test]
-fn a_header_of_another_length_is_damage() {
+/// An empty file that no writer makes: its header has this number, and so many bytes too many.
+fn forged(number: u64, extra: usize) -> Simulated {
     let header = Header {
         file_len: PAIR as u64,
         snapshot_end: 0,
     };
-    let mut block = Vec::new();
-    Frame::write(&mut block, 0, 1, &[header.to_bytes(), vec![0; 99]].concat());
-    block.splice(..0, *MARK);
+    let mut block = MARK.to_vec();
+    Frame::write(
+        &mut block,
+        0,
+        number,
+        &[header.to_bytes(), vec![0; extra]].concat(),
+    );
     block.resize(BLOCK, 0);
-    let disk = Simulated::holding(block.repeat(2));
-    assert!(matches!(disk.open(), Err(Error::Damaged { offset: 8, .. })));
+    Simulated::holding(block.repeat(2))
+}
+
+/// Else the next save would land inside it, and the file would never open again.
+#[test]
+fn a_header_of_another_length_is_damage() {
+    assert!(matches!(
+        forged(1, 99).open(),
+        Err(Error::Damaged { offset: 8, .. })
+    ));
+}
+
+#[test]
+fn a_file_with_the_highest_number_opens_after_a_rewrite() {
+    let disk = forged(NUMBERS.end - 1, 0);
+    disk.open()
+        .unwrap()
+        .set("too large for the log", [7; BLOCK]);
+    assert_eq!(disk.open().unwrap().len(), 1);
 }
 
 #[test]
