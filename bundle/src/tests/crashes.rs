@@ -27,11 +27,7 @@ fn restart(world: &World) -> Updater {
 }
 
 fn left_to_fetch(updater: &Updater) -> u64 {
-    updater
-        .plan_all(updater.check().wait().unwrap())
-        .wait()
-        .unwrap()
-        .download_size()
+    plan_all(updater).download_size()
 }
 
 /// A player on release 2 and a site on 3, which takes a delta, whole blocks, a merge and a deletion.
@@ -115,12 +111,7 @@ fn a_long_download_is_synced_as_it_goes() {
     let updater = Updater::on(store, None, &host.url, [key(1).public()], APP).unwrap();
     // The stall must not end the job, which would sync too.
     let updater = updater.timeout(std::time::Duration::from_secs(600));
-    let _job = updater.download(
-        updater
-            .plan_all(updater.check().wait().unwrap())
-            .wait()
-            .unwrap(),
-    );
+    let _job = updater.download(plan_all(&updater));
     let safe = || {
         disk.moments()
             .pop()

@@ -16,12 +16,7 @@ fn a_download_finishes_on_its_release_through_a_publish_and_a_prune() {
         .host
         .misbehave_on_data(1, move |_, _| _ = (host_gate.wait(), host_gate.wait()));
     let updater = stage.updater.clone().connections(1);
-    let job = updater.download(
-        updater
-            .plan_all(updater.check().wait().unwrap())
-            .wait()
-            .unwrap(),
-    );
+    let job = updater.download(plan_all(&updater));
     gate.wait();
     let third = files([("other", noise(99, 100))]);
     stage.world.publish(&third);
@@ -41,21 +36,13 @@ fn a_cancelled_download_keeps_what_has_come() {
         .updater
         .timeout(Duration::from_millis(500))
         .connections(1);
-    let plan = stage
-        .updater
-        .plan_all(stage.updater.check().wait().unwrap())
-        .wait()
-        .unwrap();
+    let plan = plan_all(&stage.updater);
     let job = stage.updater.download(plan.clone());
     until(|| job.progress().done >= 200_000);
     assert_eq!(job.progress().total, plan.download_size());
     drop(job);
     stage.host.behave();
-    let rest = stage
-        .updater
-        .plan_all(stage.updater.check().wait().unwrap())
-        .wait()
-        .unwrap();
+    let rest = plan_all(&stage.updater);
     assert!(rest.download_size() <= plan.download_size() - 150_000);
     stage.updater = stage.updater.timeout(Duration::from_secs(30));
     stage.succeeds();
@@ -65,9 +52,7 @@ fn a_cancelled_download_keeps_what_has_come() {
 fn two_updaters_on_one_store_take_turns_and_fetch_once() {
     let stage = stage();
     let updaters = [(); 2].map(|()| stage.world.start_at(&stage.host.url));
-    let plans = updaters
-        .each_ref()
-        .map(|u| u.plan_all(u.check().wait().unwrap()).wait().unwrap());
+    let plans = updaters.each_ref().map(plan_all);
     let jobs = [0, 1].map(|nth| updaters[nth].download(plans[nth].clone()));
     for job in jobs {
         assert_holds(&job.wait().unwrap(), &stage.new);

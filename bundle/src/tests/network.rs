@@ -209,11 +209,7 @@ fn a_host_that_compresses_unasked_is_named() {
 #[test]
 fn a_connection_that_keeps_dropping_resumes_at_the_byte() {
     let stage = on_data(ALWAYS, |_, reply| reply.ending = Ending::Drop(50_000));
-    let plan = stage
-        .updater
-        .plan_all(stage.updater.check().wait().unwrap())
-        .wait()
-        .unwrap();
+    let plan = plan_all(&stage.updater);
     stage.succeeds();
     assert_eq!(stage.host.take_data_sent() as u64, plan.download_size());
 }

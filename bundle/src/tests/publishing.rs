@@ -115,14 +115,7 @@ fn an_unchanged_source_adds_no_release_but_still_gives_the_built_in_file() {
         (1, false, 0)
     );
     assert!(read_all(&world.path("site")) == before);
-    assert!(
-        world
-            .start()
-            .plan_all(world.start().check().wait().unwrap())
-            .wait()
-            .unwrap()
-            .is_empty()
-    );
+    assert!(plan_all(&world.start()).is_empty());
     // A new key, or a new least app version, is a change.
     let rotated = world
         .publish_with(&release(1), &key(2), PublishOptions::default())

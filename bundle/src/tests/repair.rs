@@ -109,14 +109,7 @@ fn installed() -> (World, Host, Files) {
 fn repair(world: &World, host: &Host, all: &Files) -> usize {
     assert_holds(&update(&world.start_at(&host.url), &["base"]).unwrap(), all);
     assert!(damaged_names(&world.start().installed()).is_empty());
-    assert!(
-        world
-            .start()
-            .plan_installed(NONE)
-            .wait()
-            .unwrap()
-            .is_empty()
-    );
+    assert!(world.is_settled());
     host.take_data_sent()
 }
 

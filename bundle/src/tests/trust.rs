@@ -95,10 +95,7 @@ fn an_older_head_is_up_to_date_and_never_a_downgrade() {
     let world = World::new();
     world.publish(&release(1));
     let (first, updater) = (fs::read(world.path("site/head")).unwrap(), world.start());
-    let stale_plan = updater
-        .plan_all(updater.check().wait().unwrap())
-        .wait()
-        .unwrap();
+    let stale_plan = plan_all(&updater);
     world.ship(&release(2));
     update(&updater, &["base"]).unwrap();
     assert_holds(&updater.download(stale_plan).wait().unwrap(), &release(2));
@@ -180,14 +177,7 @@ fn a_newer_store_wins_over_a_new_app_that_has_its_bytes_anywhere() {
     let plan = updater.plan_installed(NONE).wait().unwrap();
     assert_eq!((plan.is_empty(), plan.download_size()), (false, 0));
     assert_holds(&updater.download(plan).wait().unwrap(), &release(3));
-    assert!(
-        world
-            .start()
-            .plan_installed(NONE)
-            .wait()
-            .unwrap()
-            .is_empty()
-    );
+    assert!(world.is_settled());
 }
 
 #[test]

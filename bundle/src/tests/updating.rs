@@ -240,8 +240,7 @@ fn what_a_merge_copies_counts_as_progress() {
     update(&world.start(), &["base"]).unwrap();
     world.publish(&files([kept, ("new", noise(3, 1000))]));
     let updater = world.start();
-    let head = updater.check().wait().unwrap();
-    let mut job = updater.download(updater.plan_all(head).wait().unwrap());
+    let mut job = updater.download(plan_all(&updater));
     until(|| job.try_take().transpose().unwrap().is_some());
     let progress = job.progress();
     assert_eq!((progress.done, progress.total), (101_000, 101_000));

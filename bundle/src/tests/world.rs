@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use crate::{Bundle, PublishOptions, Published, Result, SecretKey, Updater};
+use crate::{Bundle, Plan, PublishOptions, Published, Result, SecretKey, Updater};
 
 pub(crate) const MIB: usize = 1 << 20;
 pub(crate) const APP: u64 = 10;
@@ -109,6 +109,12 @@ pub(crate) fn update(updater: &Updater, groups: &[&str]) -> Result<Bundle> {
     updater.download(plan).wait()
 }
 
+/// The plan for every group of the site's newest release.
+pub(crate) fn plan_all(updater: &Updater) -> Plan {
+    let head = updater.check().wait().unwrap();
+    updater.plan_all(head).wait().unwrap()
+}
+
 pub(crate) struct World(TempDir);
 
 impl World {
@@ -180,6 +186,11 @@ impl World {
 
     pub(crate) fn start(&self) -> Updater {
         self.start_at(&self.site())
+    }
+
+    /// Whether the next start finds nothing to fetch, save or repair.
+    pub(crate) fn is_settled(&self) -> bool {
+        self.start().plan_installed(NONE).wait().unwrap().is_empty()
     }
 }
 
