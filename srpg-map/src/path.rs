@@ -218,10 +218,12 @@ impl Map {
         };
         let mut seek = |horizon| search.seek(&rules, horizon, &aim);
         let this_turn = rules.heeds_zones().then(|| seek(Horizon::OneTurn));
-        let met = this_turn.flatten().or_else(|| seek(Horizon::Endless));
-        let (end, gap) = match met {
-            Some(end) => (end, Some(0)),
-            None if goal.or_nearest => goal.nearest(search).ok_or(no_path)?,
+        let (end, missed_by) = match this_turn.flatten().or_else(|| seek(Horizon::Endless)) {
+            Some(end) => (end, None),
+            None if goal.or_nearest => {
+                let (end, gap) = goal.nearest(search).ok_or(no_path)?;
+                (end, Some(gap))
+            }
             None => return Err(no_path),
         };
         if !route.trace_turns(search, end, &rules)? {
@@ -231,10 +233,11 @@ impl Map {
             };
             let clear = search.seek(&keeping_clear, Horizon::Endless, &aim);
             let as_near = || {
-                goal.nearest(search)
-                    .filter(|it| met.is_none() && it.1 == gap)
+                let missed_by = missed_by?;
+                let (end, gap) = goal.nearest(search)?;
+                (gap == missed_by).then_some(end)
             };
-            if let Some(end) = clear.or_else(|| Some(as_near()?.0)) {
+            if let Some(end) = clear.or_else(as_near) {
                 route.trace_turns(search, end, &rules)?;
             }
         }
