@@ -11,4 +11,4 @@ pub use args::scratch;
 pub use criterion::{BatchSize, Bencher};
 pub use peak_alloc::PeakAlloc;
 pub use rows::{Case, Row, Rows};
-pub use scale::{Meter, Scale, program, xtask};
+pub use scale::{Meter, Scale, program, take_turns, xtask};

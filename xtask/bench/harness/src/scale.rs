@@ -20,8 +20,7 @@ const MAX_GROWTH: f64 = 15.0;
 /// Memory below this is noise, and its growth is not judged.
 const SMALL_HEAP: u64 = 1 << 20;
 
-/// The two sizes take turns, so that they meet the same allocator and machine, and each keeps its
-/// best. The least number of turns is for work that has used up `PATIENCE`.
+/// The least number of turns is for work that has used up `PATIENCE`.
 const TURNS: RangeInclusive<usize> = 2..=5;
 const PATIENCE: Duration = Duration::from_secs(3);
 
@@ -67,22 +66,12 @@ impl Scale {
         if !self.0.selects(name) {
             return;
         }
-        let start = Instant::now();
-        let turns: Vec<_> = (0..*TURNS.end())
-            .take_while(|turn| turn < TURNS.start() || start.elapsed() < PATIENCE)
-            .map(|_| {
-                [size, size * 10].map(|size| {
-                    let mut meter = Meter::default();
-                    work(size, &mut meter);
-                    meter
-                })
+        let [usual, large] = take_turns(|| {
+            [size, size * 10].map(|size| {
+                let mut meter = Meter::default();
+                work(size, &mut meter);
+                meter
             })
-            .collect();
-        let [usual, large] = [0, 1].map(|size| {
-            let meters = turns.iter().map(|turn| &turn[size]);
-            meters
-                .min_by_key(|meter| meter.time)
-                .expect("there is a turn")
         });
         assert!(!usual.time.is_zero(), "{name} did not use its meter");
         let growth = large.time.div_duration_f64(usual.time);
@@ -110,6 +99,22 @@ impl Scale {
             "bound": name, "what": what, "figure": figure, "limit": limit, "holds": holds,
         }));
     }
+}
+
+/// Repeats a `turn` in which each piece of work runs once, so that all meet the same allocator and
+/// machine. Each keeps its best.
+pub fn take_turns<const N: usize>(mut turn: impl FnMut() -> [Meter; N]) -> [Meter; N] {
+    let start = Instant::now();
+    let mut best = turn();
+    for _ in (1..*TURNS.end()).take_while(|done| done < TURNS.start() || start.elapsed() < PATIENCE)
+    {
+        for (best, meter) in best.iter_mut().zip(turn()) {
+            if meter.time < best.time {
+                *best = meter;
+            }
+        }
+    }
+    best
 }
 
 /// Adds up the time, and keeps the peak heap, of what it is asked to run.

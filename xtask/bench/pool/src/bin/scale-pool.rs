@@ -3,9 +3,8 @@
 use std::hint::black_box;
 use std::ops::Index;
 use std::thread;
-use std::time::Duration;
 
-use harness::{Meter, PeakAlloc, Scale};
+use harness::{Meter, PeakAlloc, Scale, take_turns};
 use sortie_pool::{Handle, Pool, Shared, Slots};
 
 #[global_allocator]
@@ -42,19 +41,28 @@ fn letters<K: Copy>(texts: &impl Index<K, Output = String>, keys: &[K]) -> usize
     black_box(keys).iter().map(|&key| texts[key].len()).sum()
 }
 
-fn lookups<K: Copy>((texts, keys): (impl Index<K, Output = String>, Vec<K>)) -> Duration {
+fn lookups<K: Copy>((texts, keys): (impl Index<K, Output = String>, Vec<K>)) -> Meter {
     let mut meter = Meter::default();
     frames(&mut meter, || letters(&texts, &keys));
-    meter.elapsed()
+    meter
 }
 
 /// How many times as long random lookups take among ten times the objects: in `Slots`, and in a `Vec`.
 fn growth() -> [f64; 2] {
     let bare = |size| (vec![text(); size], shuffled(Vec::from_iter(0..size)));
-    let turn = |_| [OBJECTS, 10 * OBJECTS].map(|size| [lookups(slots(size)), lookups(bare(size))]);
-    let turns: Vec<_> = (0..10).map(turn).collect();
-    let best = |size: usize, kind: usize| turns.iter().map(|turn| turn[size][kind]).min().unwrap();
-    [0, 1].map(|kind| best(1, kind).div_duration_f64(best(0, kind)))
+    let [usual, bare_usual, large, bare_large] = take_turns(|| {
+        [
+            lookups(slots(OBJECTS)),
+            lookups(bare(OBJECTS)),
+            lookups(slots(10 * OBJECTS)),
+            lookups(bare(10 * OBJECTS)),
+        ]
+    })
+    .map(|meter| meter.elapsed());
+    [
+        large.div_duration_f64(usual),
+        bare_large.div_duration_f64(bare_usual),
+    ]
 }
 
 fn spawn(slots: &mut Slots<String>) -> Handle<String> {
