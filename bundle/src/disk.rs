@@ -3,13 +3,14 @@
 
 use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
+use std::panic::RefUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::Result;
 use crate::error::At;
 use crate::job::Reporter;
-use crate::{Error, Result};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Step<'a> {
@@ -21,7 +22,7 @@ pub(crate) enum Step<'a> {
     SyncFolder,
 }
 
-pub(crate) trait Disk: Send + Sync {
+pub(crate) trait Disk: Send + Sync + RefUnwindSafe {
     fn apply(&self, path: &Path, step: Step) -> io::Result<()>;
 }
 
@@ -82,7 +83,7 @@ impl Folder {
                 return Ok(lock);
             }
             reporter.sleep(Duration::from_millis(20));
-            go_on(reporter)?;
+            reporter.check_cancelled()?;
         }
     }
 
@@ -171,14 +172,5 @@ impl Output {
             .disk
             .apply(&self.path, Step::RenameTo(&to))
             .at(&to)
-    }
-}
-
-/// Ends work whose job has been dropped.
-pub(crate) fn go_on(reporter: &Reporter) -> Result<()> {
-    if reporter.is_cancelled() {
-        Err(Error::Cancelled)
-    } else {
-        Ok(())
     }
 }

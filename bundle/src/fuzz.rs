@@ -10,10 +10,10 @@ use crate::format::block::{BUILTIN, Place};
 use crate::format::catalog::Origin;
 use crate::format::head::Signed;
 use crate::format::manifest::{Hash, Release};
-use crate::format::route::Route;
 use crate::format::seal::seal;
 use crate::format::wire;
 use crate::job::Reporter;
+use crate::site::route::Route;
 use crate::source::Rules;
 
 /// A head as it is, and then with a sound signature after it.
@@ -67,14 +67,14 @@ pub fn manifest(bytes: &[u8]) {
 pub fn store(bytes: &[u8], folder: &Path) {
     let pack = folder.join("00000001.pack");
     std::fs::write(&pack, bytes).unwrap();
-    crate::update::journal::scan(&pack, 1, &Reporter::default()).unwrap();
+    crate::store::journal::scan(&pack, 1, &Reporter::default()).unwrap();
     if let Ok(bundle) = Bundle::open_store(folder, None) {
         for name in bundle.list("").unwrap_or_default().iter().take(16) {
             let _ = bundle.read(name);
         }
     }
     if let Ok(catalog) = crate::format::catalog::Catalog::parse(&bytes.to_vec().into(), &pack) {
-        let _ = crate::update::stock::blocks(&catalog);
+        let _ = crate::store::inventory::blocks(&catalog);
     }
 }
 

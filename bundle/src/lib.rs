@@ -14,12 +14,18 @@ pub mod fuzz;
 mod job;
 mod loader;
 mod name;
+#[cfg(feature = "update")]
+mod net;
 #[cfg(feature = "pack")]
-mod pack;
+mod publish;
 mod read;
 #[cfg(feature = "scene")]
 pub mod scene;
+#[cfg(any(feature = "pack", feature = "update"))]
+mod site;
 mod source;
+#[cfg(feature = "update")]
+mod store;
 #[cfg(all(test, feature = "pack", feature = "update"))]
 mod tests;
 #[cfg(feature = "update")]
@@ -31,12 +37,13 @@ pub use error::{Error, Result};
 pub use format::manifest::MAX_INDEX_SIZE;
 pub use job::{Event, Job, Progress};
 pub use loader::{Assets, Failure, LoadError, Loader};
-pub use name::MAX_NAME_LEN;
+pub use name::{MAX_LABELS, MAX_NAME_LEN};
+#[cfg(feature = "update")]
+pub use net::{Answer, Transport};
 #[cfg(feature = "pack")]
-pub use pack::{
+pub use publish::{
     DELTA_RELEASES, Packed, Pruned, PublishOptions, Published, SecretKey, pack, prune, publish,
 };
 pub use read::{Bundle, Stream};
-pub use source::MAX_LABELS;
 #[cfg(feature = "update")]
-pub use update::{Answer, Head, Plan, Status, Transport, Updater};
+pub use update::{Head, Plan, Status, Updater};

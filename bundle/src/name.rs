@@ -7,6 +7,9 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 /// The longest name of an asset, in bytes of UTF-8.
 pub const MAX_NAME_LEN: usize = 1024;
 
+/// The most groups that a release may have beside `base`, and the most variants.
+pub const MAX_LABELS: usize = 10_000;
+
 /// The group of every asset that `bundle.toml` puts in no other.
 pub(crate) const BASE: &str = "base";
 

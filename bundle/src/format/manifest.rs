@@ -10,8 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Magic;
 use super::block::{self, BLOCK};
-use crate::name::{self, BASE};
-use crate::source::MAX_LABELS;
+use crate::name::{self, BASE, MAX_LABELS};
 
 const MAGIC: Magic = *b"SRTLIST\x01";
 
@@ -44,27 +43,6 @@ pub(crate) type FileId = (u64, u32);
 pub(crate) struct SiteFile {
     pub(crate) hash: Hash,
     pub(crate) size: u64,
-}
-
-/// What a site's file holds.
-#[derive(Clone, Copy)]
-pub(crate) enum Kind {
-    Data,
-    Index,
-    #[cfg(feature = "pack")]
-    Head,
-}
-
-impl Kind {
-    pub(crate) fn file_name(self, hash: &Hash) -> String {
-        let extension = match self {
-            Self::Data => "data",
-            Self::Index => "index",
-            #[cfg(feature = "pack")]
-            Self::Head => "head",
-        };
-        format!("{}.{extension}", hex::encode(hash))
-    }
 }
 
 #[derive(Debug, Deserialize, Serialize)]

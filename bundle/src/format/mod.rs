@@ -8,8 +8,6 @@ pub(crate) mod index;
 #[cfg(any(feature = "pack", feature = "update"))]
 pub(crate) mod manifest;
 #[cfg(any(feature = "pack", feature = "update"))]
-pub(crate) mod route;
-#[cfg(any(feature = "pack", feature = "update"))]
 pub(crate) mod seal;
 #[cfg(any(feature = "pack", feature = "update"))]
 pub(crate) mod wire;

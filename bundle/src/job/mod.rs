@@ -81,7 +81,7 @@ impl<T: Send + 'static> Job<T> {
         let job = Self::on_threads(Arc::clone(&promise));
         thread::Builder::new()
             .name(name.into())
-            .spawn(move || promise.keep(|| work(&promise.reporter)))
+            .spawn(move || promise.complete(|| work(&promise.reporter)))
             .expect("the system refused a thread for a job");
         job
     }
@@ -222,7 +222,7 @@ impl<T, E> Promise<T, E> {
     }
 
     /// Ends the job with what `result` returns, or with its panic.
-    pub(crate) fn keep(&self, result: impl FnOnce() -> Result<T, E>) {
+    pub(crate) fn complete(&self, result: impl FnOnce() -> Result<T, E>) {
         let outcome = panic::catch_unwind(AssertUnwindSafe(result));
         let waker = {
             let mut slot = lock(&self.slot);

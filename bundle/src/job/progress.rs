@@ -74,6 +74,15 @@ impl Reporter {
         self.cancelled.load(Relaxed)
     }
 
+    /// Fails once the job has been dropped, so that `?` ends its work.
+    #[cfg(any(feature = "pack", feature = "update"))]
+    pub(crate) fn check_cancelled(&self) -> crate::Result<()> {
+        if self.is_cancelled() {
+            return Err(crate::Error::Cancelled);
+        }
+        Ok(())
+    }
+
     /// Sleeps for `duration`, or until the job is cancelled.
     #[cfg(any(test, feature = "pack", feature = "update"))]
     pub(crate) fn sleep(&self, duration: Duration) {

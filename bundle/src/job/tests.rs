@@ -13,7 +13,7 @@ fn held() -> (Job<u8, u8>, impl FnOnce(Result<u8, u8>)) {
     promise.reporter.advance(3);
     (Job::on_threads(Arc::clone(&promise)), move |result| {
         promise.reporter.advance(7);
-        promise.keep(|| result);
+        promise.complete(|| result);
     })
 }
 
@@ -110,7 +110,7 @@ fn a_job_without_a_thread_takes_one_step_at_each_poll() {
         promise.reporter.advance(1);
         steps += 1;
         if steps == 4 {
-            promise.keep(|| Ok(steps));
+            promise.complete(|| Ok(steps));
         }
     });
     assert_eq!((job.try_take(), job.progress().done), (None, 1));

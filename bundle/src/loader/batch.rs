@@ -101,7 +101,7 @@ impl<T> Batch<T> {
             results.missing == 0
         });
         if let Some(results) = whole {
-            self.promise.keep(|| results.outcome());
+            self.promise.complete(|| results.outcome());
         }
     }
 }

@@ -167,7 +167,7 @@ impl Bundle {
         }
         let promise = Promise::new();
         Job::on_polls(Arc::clone(&promise), move || {
-            promise.keep(|| work(&promise.reporter))
+            promise.complete(|| work(&promise.reporter))
         })
     }
 }

@@ -1,7 +1,7 @@
 //! A release in packs: one catalog, and the files that it points into.
 
-use std::fs;
 use std::ops::Range;
+use std::panic::RefUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -16,9 +16,6 @@ use crate::job::Reporter;
 use crate::name::Preference;
 use crate::{Error, Result};
 
-/// The empty file in a store that says that the next update must check every block.
-pub(crate) const DAMAGED: &str = "damaged";
-
 #[derive(Clone)]
 pub(crate) struct Pack {
     pub(crate) number: u32,
@@ -30,8 +27,16 @@ pub(crate) struct Pack {
 pub(crate) struct Packs {
     pub(crate) catalog: Arc<Catalog>,
     pub(crate) packs: Vec<Pack>,
-    /// Where damage is noted.
-    pub(crate) store: Option<PathBuf>,
+    /// `None` for a built-in file on its own.
+    pub(crate) store: Option<Arc<dyn DamageLog>>,
+}
+
+/// The store that packs came from, as far as reading knows it.
+pub(crate) trait DamageLog: Send + Sync + RefUnwindSafe {
+    fn path(&self) -> &Path;
+
+    /// Asks the next update to check every block.
+    fn note_damage(&self);
 }
 
 impl Packs {
@@ -169,7 +174,7 @@ impl Packs {
     fn stored(&self, name: &str, blocks: Blocks, nth: usize) -> Result<(&Pack, Range<usize>)> {
         let place = self.place(name, blocks, nth)?;
         let found = place.and_then(|place| Some((place, find(&self.packs, place.pack)?)));
-        let whole = self.store.as_ref().unwrap_or(&self.catalog.path);
+        let whole = (self.store.as_ref()).map_or(&*self.catalog.path, |store| store.path());
         let (place, pack) = found.ok_or_else(|| self.damaged(name, whole))?;
         let range = place.check(&pack.bytes);
         Ok((
@@ -203,7 +208,7 @@ impl Packs {
     #[cold]
     fn damaged(&self, name: &str, path: &Path) -> Error {
         if let Some(store) = &self.store {
-            note_damage(store);
+            store.note_damage();
         }
         Error::damaged(name, path)
     }
@@ -211,9 +216,4 @@ impl Packs {
 
 pub(crate) fn find(packs: &[Pack], number: u32) -> Option<&Pack> {
     packs.iter().find(|pack| pack.number == number)
-}
-
-/// A note that cannot be written is written by the next read that meets the damage.
-pub(crate) fn note_damage(store: &Path) {
-    let _ = fs::create_dir_all(store).and_then(|()| fs::write(store.join(DAMAGED), []));
 }

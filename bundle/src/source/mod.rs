@@ -9,7 +9,6 @@ use std::time::SystemTime;
 
 use unicode_normalization::UnicodeNormalization;
 
-pub use rules::MAX_LABELS;
 pub(crate) use rules::Rules;
 
 use crate::error::At;

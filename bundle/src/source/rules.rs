@@ -8,13 +8,10 @@ use glob::{MatchOptions, Pattern};
 use serde::Deserialize;
 
 use crate::error::At;
-use crate::name::{self, BASE, Preference};
+use crate::name::{self, BASE, MAX_LABELS, Preference};
 use crate::{Error, Result};
 
 pub(super) const FILE: &str = "bundle.toml";
-
-/// The most groups that a release may have beside `base`, and the most variants.
-pub const MAX_LABELS: usize = 10_000;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]

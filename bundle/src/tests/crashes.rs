@@ -4,8 +4,8 @@ use super::faulty_disk::FaultyDisk;
 use super::world::*;
 use crate::disk::Folder;
 use crate::job::Reporter;
-use crate::pack::pipeline::Input;
-use crate::pack::{prune, publish};
+use crate::publish::pipeline::Input;
+use crate::publish::{prune, release};
 use crate::{PublishOptions, Result, Updater};
 
 const NEVER: usize = usize::MAX;
@@ -179,7 +179,7 @@ fn a_power_cut_while_removing_a_group_leaves_it_whole_or_gone() {
 
 fn publish_on(site: &Folder, world: &World, files: &Files) -> Result<u64> {
     let input = Input::scan(&world.source(files), [])?;
-    let published = publish::run(
+    let published = release::run(
         &input,
         site,
         &key(1),

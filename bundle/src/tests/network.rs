@@ -105,7 +105,7 @@ fn deltas_that_are_always_wrong_are_replaced_by_whole_files() {
     };
     let delta = smallest(".data");
     let head = crate::format::head::Signed::parse(&site["head"]).unwrap();
-    let index = crate::format::manifest::Kind::Index.file_name(&head.claims.deltas[0].1.hash);
+    let index = crate::site::Kind::Index.file_name(&head.claims.deltas[0].1.hash);
     let broken = [delta, index];
     stage.host.misbehave({
         let broken = broken.clone();

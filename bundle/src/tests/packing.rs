@@ -5,7 +5,7 @@ use std::fs;
 use super::world::*;
 use crate::disk::Folder;
 use crate::job::Reporter;
-use crate::pack::pipeline::Input;
+use crate::publish::pipeline::Input;
 use crate::{PublishOptions, pack};
 
 #[test]
@@ -34,7 +34,7 @@ fn the_same_input_gives_the_same_bytes_whatever_the_order_times_and_threads() {
                 builtin: Some(world.path("site/game.pack")),
             };
             let site = Folder::new(&world.path("site"));
-            crate::pack::publish::run(&input, &site, &key(1), &options, &Reporter::default())
+            crate::publish::release::run(&input, &site, &key(1), &options, &Reporter::default())
                 .unwrap();
         }
         read_all(&world.path("site"))
@@ -191,7 +191,7 @@ fn a_file_that_changes_size_while_it_is_packed_is_an_error() {
         };
         let site = Folder::new(&world.path("site"));
         let published =
-            crate::pack::publish::run(&input, &site, &key(1), &options, &Reporter::default());
+            crate::publish::release::run(&input, &site, &key(1), &options, &Reporter::default());
         assert_says(&refusal(published), &["changed while"]);
     }
 }

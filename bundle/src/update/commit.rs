@@ -2,19 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::journal::{HEADER, Journal, Records};
-use super::state::State;
-use super::stock::{Item, Stock};
-use super::store::{self, Store};
 use super::target::Target;
 use crate::Result;
-use crate::disk::go_on;
 use crate::format::block::BUILTIN;
 use crate::format::catalog::Origin;
-use crate::format::route::Route;
 use crate::format::seal::seal;
 use crate::job::Reporter;
-use crate::read::packs;
+use crate::read::packs::{self, DamageLog};
+use crate::site::route::Route;
+use crate::store::inventory::{Inventory, StoredBlock};
+use crate::store::journal::{HEADER, Journal, Records};
+use crate::store::state::State;
+use crate::store::{self, Store};
 
 /// A store has at most this many packs. When it would get more, it keeps the largest half.
 const MAX_PACKS: usize = 16;
@@ -22,23 +21,23 @@ const MAX_PACKS: usize = 16;
 const SYNC_SIZE: u64 = 16 << 20;
 
 /// The blocks that move into the new pack, so that their old packs can go.
-pub(super) struct Merge(Vec<Item>);
+pub(super) struct Merge(Vec<StoredBlock>);
 
 impl Merge {
     /// Empties each pack that is over half dead or is among `doomed`.
     pub(super) fn new(
         state: &State,
         target: &Target,
-        stock: &Stock,
+        inventory: &Inventory,
         doomed: &HashSet<u32>,
     ) -> Self {
-        let mut live: BTreeMap<u32, Vec<Item>> = BTreeMap::new();
+        let mut live: BTreeMap<u32, Vec<StoredBlock>> = BTreeMap::new();
         let mut seen = HashSet::new();
         for item in target
             .release
             .manifest
             .blocks()
-            .filter_map(|block| stock.get(&block.hash))
+            .filter_map(|block| inventory.get(&block.hash))
         {
             if ![BUILTIN, state.next].contains(&item.place.pack) && seen.insert(item.hash) {
                 live.entry(item.place.pack).or_default().push(item);
@@ -70,7 +69,7 @@ impl Merge {
     }
 }
 
-fn size(items: &[Item]) -> u64 {
+fn size(items: &[StoredBlock]) -> u64 {
     items
         .iter()
         .map(|item| HEADER as u64 + u64::from(item.place.len))
@@ -87,7 +86,12 @@ pub(super) struct Commit<'a> {
 
 impl Commit<'_> {
     /// Until the rename at its end, the store opens as before; from then on, as the target.
-    pub(super) fn run(self, journal: Journal, mut stock: Stock, reporter: &Reporter) -> Result<()> {
+    pub(super) fn run(
+        self,
+        journal: Journal,
+        mut inventory: Inventory,
+        reporter: &Reporter,
+    ) -> Result<()> {
         let mut records = Records::default();
         let lens = self.merge.0.iter().map(|item| u64::from(item.place.len));
         reporter.set_left(lens.sum());
@@ -95,16 +99,16 @@ impl Commit<'_> {
             // A damaged block stays where it is, for the next update to repair.
             match item.stored(&self.state.packs) {
                 Ok(stored) => records.push(&item.hash, item.size as usize, stored),
-                Err(_) => packs::note_damage(&self.store.folder.path),
+                Err(_) => self.store.folder.note_damage(),
             }
             reporter.advance(item.place.len.into());
-            go_on(reporter)?;
+            reporter.check_cancelled()?;
             if records.is_full() && journal.append(&mut records)? >= SYNC_SIZE {
                 journal.sync()?;
             }
         }
         journal.append(&mut records)?;
-        stock.add(journal.take_added());
+        inventory.add(journal.take_added());
         let origin = Origin {
             release: self.target.number(),
             head: self
@@ -116,8 +120,8 @@ impl Commit<'_> {
             installed: self.installed.into_iter().collect(),
             builtin: self.state.builtin.as_ref().map(|builtin| builtin.id),
         };
-        let catalog = seal(&self.target.release, origin, |hash| stock.place(hash));
-        go_on(reporter)?;
+        let catalog = seal(&self.target.release, origin, |hash| inventory.place(hash));
+        reporter.check_cancelled()?;
         journal.finish(&catalog, &store::pack_name(self.state.next))?;
         self.store.folder.sync()
     }

@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::state::{State, Trust};
-use super::store::Store;
 use crate::job::lock;
 use crate::name::Preference;
 use crate::read::Content;
 use crate::read::packs::Packs;
+use crate::store::Store;
+use crate::store::state::{State, Trust};
 use crate::{Bundle, Result};
 
 /// What the clones of an updater share.

@@ -2,21 +2,14 @@
 
 mod commit;
 mod device;
-mod fetch;
-mod http;
-pub(crate) mod journal;
-mod link;
+mod fetch_blocks;
+mod fetch_manifest;
 mod plan;
 mod remove;
 mod session;
-mod state;
-pub(crate) mod stock;
-mod store;
 mod survey;
 mod target;
-mod transport;
 mod updater;
 
 pub use plan::{Head, Plan, Status};
-pub use transport::{Answer, Transport};
 pub use updater::Updater;

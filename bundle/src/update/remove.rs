@@ -3,15 +3,15 @@
 use std::collections::HashSet;
 
 use super::commit::{Commit, Merge};
-use super::journal::{self, Found, Journal};
-use super::state::State;
-use super::stock::Item;
-use super::store::Store;
 use super::survey::Survey;
 use super::target::Target;
 use crate::format::block::BUILTIN;
 use crate::format::manifest::{Hash, Manifest};
 use crate::job::Reporter;
+use crate::store::Store;
+use crate::store::inventory::StoredBlock;
+use crate::store::journal::{self, Found, Journal};
+use crate::store::state::State;
 use crate::{Error, Result};
 
 /// Commits the installed release, `target`, without the blocks that only `group` has.
@@ -31,24 +31,24 @@ pub(super) fn group(
     }
     let unwanted = only_in(&target.release.manifest, group);
     let survey = Survey::new(store, &state, target, 0, reporter)?;
-    let is_unwanted = |item: &Item| unwanted.contains(&item.hash);
-    let (mut stock, resumed) = if survey.resumed.items.iter().any(is_unwanted) {
+    let is_unwanted = |item: &StoredBlock| unwanted.contains(&item.hash);
+    let (mut inventory, resumed) = if survey.resumed.items.iter().any(is_unwanted) {
         // The group's own download was broken off, and that space is wanted back too.
         store.folder.remove(journal::FILE)?;
-        (state.stock(|_| true).0, Found::default())
+        (state.inventory(|_| true).0, Found::default())
     } else {
-        (survey.stock, survey.resumed)
+        (survey.inventory, survey.resumed)
     };
-    let places = unwanted.iter().filter_map(|hash| stock.place(hash));
+    let places = unwanted.iter().filter_map(|hash| inventory.place(hash));
     let mut doomed: HashSet<_> = places.map(|place| place.pack).collect();
     doomed.remove(&BUILTIN);
-    stock.retain(|hash, place| place.pack == BUILTIN || !unwanted.contains(hash));
+    inventory.retain(|hash, place| place.pack == BUILTIN || !unwanted.contains(hash));
     let mut installed = state.installed_groups();
     if !installed.remove(group) && doomed.is_empty() {
         return Ok(());
     }
     let journal = Journal::resume(&store.folder, state.next, &resumed)?;
-    let merge = Merge::new(&state, target, &stock, &doomed);
+    let merge = Merge::new(&state, target, &inventory, &doomed);
     let commit = Commit {
         store,
         state: &state,
@@ -56,7 +56,7 @@ pub(super) fn group(
         installed,
         merge,
     };
-    commit.run(journal, stock, reporter)
+    commit.run(journal, inventory, reporter)
 }
 
 fn only_in(manifest: &Manifest, group: &str) -> HashSet<Hash> {

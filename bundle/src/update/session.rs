@@ -5,32 +5,31 @@ use std::sync::Arc;
 
 use super::commit::{Commit, Merge};
 use super::device::Device;
-use super::fetch::Fetch;
-use super::journal::Journal;
-use super::link::Link;
+use super::fetch_blocks::Fetch;
 use super::plan::{Goal, Head, Plan, Status};
 use super::remove;
-use super::state::State;
-use super::store::{LOCK, Store};
 use super::survey::Survey;
 use super::target::Target;
 use crate::format::head::{self, Signed};
 use crate::job::Reporter;
 use crate::name::Preference;
-use crate::read::packs::DAMAGED;
+use crate::net::Client;
+use crate::store::journal::Journal;
+use crate::store::state::State;
+use crate::store::{DAMAGED, LOCK, Store};
 use crate::{Bundle, Error, Result};
 
 #[derive(Clone)]
 pub(super) struct Session {
     pub(super) device: Arc<Device>,
-    pub(super) link: Link,
+    pub(super) client: Client,
     pub(super) connections: usize,
     pub(super) preference: Preference,
 }
 
 impl Session {
     pub(super) fn check(&self, reporter: &Reporter) -> Result<Head> {
-        let signed = Arc::new(self.link.head(reporter)?);
+        let signed = Arc::new(self.client.head(reporter)?);
         let status = self.judge(&signed, &self.device.load()?)?;
         Ok(Head { signed, status })
     }
@@ -40,7 +39,7 @@ impl Session {
         let differs = |ours: Signed| ours.claims.manifest != claims.manifest;
         if !trust.keys.contains(&head.key) {
             Err(Error::Untrusted {
-                url: self.link.url(head::FILE),
+                url: self.client.url(head::FILE),
             })
         } else if claims.release == installed.release
             && Signed::parse(&installed.head).is_ok_and(differs)
@@ -94,12 +93,12 @@ impl Session {
                 });
             }
         }
-        let target = Target::new(head, &state, &self.link, reporter)?;
+        let target = Target::new(head, &state, &self.client, reporter)?;
         let groups = among(groups, &target.release.manifest.groups(), target.number())?;
         let survey = Survey::new(store, &state, &target, 0, reporter)?;
         let installed = &target.installed(&state, &groups) | &survey.recovered;
         let route = survey.route(&target, target.wanted(&state, &installed, &preference))?;
-        let merge = Merge::new(&state, &target, &survey.stock, &HashSet::new());
+        let merge = Merge::new(&state, &target, &survey.inventory, &HashSet::new());
         Ok(Plan {
             release: target.number(),
             download_size: route.size(),
@@ -137,7 +136,7 @@ impl Session {
         }
         let current;
         let target = if overtaken {
-            current = Target::new(None, state, &self.link, reporter)?;
+            current = Target::new(None, state, &self.client, reporter)?;
             &current
         } else {
             &goal.target
@@ -148,17 +147,17 @@ impl Session {
         let route = survey.route(target, target.wanted(state, &installed, &goal.preference))?;
         let journal = Journal::resume(&store.folder, state.next, &survey.resumed)?;
         let fetch = Fetch {
-            link: &self.link,
+            client: &self.client,
             connections: self.connections,
             manifest: &target.release.manifest,
-            stock: &survey.stock,
+            inventory: &survey.inventory,
             packs: &state.packs,
             store: &store.folder,
             journal: &journal,
             reporter,
         };
         fetch.run(&route)?;
-        let merge = Merge::new(state, target, &survey.stock, &HashSet::new());
+        let merge = Merge::new(state, target, &survey.inventory, &HashSet::new());
         Commit {
             store,
             state,
@@ -166,7 +165,7 @@ impl Session {
             installed,
             merge,
         }
-        .run(journal, survey.stock, reporter)?;
+        .run(journal, survey.inventory, reporter)?;
         if survey.thorough {
             // If the note stays, the next update checks everything once more.
             let _ = store.folder.remove(DAMAGED);
@@ -180,7 +179,7 @@ impl Session {
         let state = self.device.load()?;
         let (known, release) = (&state.active.catalog.summary.groups, state.origin().release);
         among(Some(vec![group.into()]), known, release)?;
-        let target = Target::new(None, &state, &self.link, reporter)?;
+        let target = Target::new(None, &state, &self.client, reporter)?;
         remove::group(store, state, &target, group, reporter)?;
         self.tidy(&self.preference)
     }

@@ -3,21 +3,20 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
 
-use super::journal::{self, Found};
-use super::state::State;
-use super::stock::{Item, Stock};
-use super::store::Store;
 use super::target::Target;
 use crate::Result;
-use crate::disk::go_on;
 use crate::format::block::BUILTIN;
 use crate::format::manifest::{Asset, Block};
-use crate::format::route::Route;
 use crate::job::Reporter;
+use crate::site::route::Route;
+use crate::store::Store;
+use crate::store::inventory::{Inventory, StoredBlock};
+use crate::store::journal::{self, Found};
+use crate::store::state::State;
 
 pub(super) struct Survey {
-    pub(super) stock: Stock,
-    /// What an earlier try left in the journal. It is in `stock` too.
+    pub(super) inventory: Inventory,
+    /// What an earlier try left in the journal. It is in `inventory` too.
     pub(super) resumed: Found,
     /// Whether every block was checked, because damage had been noted.
     pub(super) thorough: bool,
@@ -40,23 +39,23 @@ impl Survey {
         let further = further + fs::metadata(&journal).map_or(0, |journal| journal.len());
         let packs: u64 = state.packs.iter().map(|pack| pack.bytes.len() as u64).sum();
         reporter.set_left(further + if thorough { packs } else { 0 });
-        let check = |item: &Item| {
+        let check = |item: &StoredBlock| {
             reporter.skip(item.place.len.into());
             reporter.is_cancelled() || item.stored(&state.packs).is_ok()
         };
-        let (mut stock, readable) = state.stock(|item| !thorough || check(item));
-        go_on(reporter)?;
+        let (mut inventory, readable) = state.inventory(|item| !thorough || check(item));
+        reporter.check_cancelled()?;
         if !readable {
             // The store's index is lost, but its records tell what they are.
             reporter.set_left(further + packs);
             for pack in state.packs.iter().filter(|pack| pack.number != BUILTIN) {
-                stock.add(journal::scan(&pack.path, pack.number, reporter)?.items);
+                inventory.add(journal::scan(&pack.path, pack.number, reporter)?.items);
             }
         }
         let mut recovered = BTreeSet::new();
         if let Some(Err(_)) = state.stored {
             let is_stored = |block: &Block| {
-                stock
+                inventory
                     .place(&block.hash)
                     .is_some_and(|place| place.pack != BUILTIN)
             };
@@ -68,9 +67,9 @@ impl Survey {
         if is_abandoned(&resumed, target) {
             resumed = Found::default();
         }
-        stock.add(resumed.items.iter().copied());
+        inventory.add(resumed.items.iter().copied());
         Ok(Self {
-            stock,
+            inventory,
             resumed,
             thorough,
             recovered,
@@ -83,7 +82,7 @@ impl Survey {
         target: &'a Target,
         wanted: Vec<&'a Asset>,
     ) -> Result<Route<'a>> {
-        let place = |hash: &_| self.stock.place(hash);
+        let place = |hash: &_| self.inventory.place(hash);
         let mapped = |hash: &_| place(hash).is_some_and(|place| place.pack != self.journal);
         Route::to(
             &target.release.manifest,

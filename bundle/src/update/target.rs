@@ -3,17 +3,16 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use bytes::Bytes;
-
-use super::link::Link;
-use super::state::State;
-use super::stock;
+use super::fetch_manifest::fetch_manifest;
+use crate::format::Damage;
 use crate::format::catalog::{self, Catalog};
 use crate::format::head::Signed;
-use crate::format::manifest::{Asset, Kind, Release, SiteFile, hash};
-use crate::format::{Damage, wire};
+use crate::format::manifest::{Asset, Release};
 use crate::job::Reporter;
 use crate::name::Preference;
+use crate::net::Client;
+use crate::store::inventory;
+use crate::store::state::State;
 use crate::{Error, Result};
 
 pub(super) struct Target {
@@ -23,66 +22,27 @@ pub(super) struct Target {
 }
 
 impl Target {
-    /// The release of `head`, or else the installed one. Its manifest comes from this device if it
-    /// can, else as a delta, else whole.
+    /// The release of `head`, or else the installed one.
     pub(super) fn new(
         head: Option<Arc<Signed>>,
         state: &State,
-        link: &Link,
+        client: &Client,
         reporter: &Reporter,
     ) -> Result<Self> {
         let active = &state.active.catalog;
         let Some(head) = head.or_else(|| Signed::parse(&state.origin().head).ok().map(Arc::new))
         else {
-            let release = stock::release(active);
+            let release = inventory::release(active);
             let release = release.map_err(|Damage| Error::damaged(catalog::NAME, &active.path))?;
             return Ok(Self {
                 head: None,
                 release,
             });
         };
-        let claims = &head.claims;
-        let fetch = |file: &SiteFile, base: &[u8], retries: u32| {
-            reporter.set_left(file.size);
-            let mut remote = link.open(Kind::Index, file, reporter);
-            let mut wire = vec![0; file.size as usize];
-            let mut failures = link.retries - retries;
-            loop {
-                remote.read(0, &mut wire, file.size)?;
-                remote.end_request();
-                match wire::decode(&wire, base, &claims.manifest, claims.manifest_size as usize) {
-                    Ok(bytes) => return Ok(Bytes::from(bytes)),
-                    Err(Damage) => remote.reject(wire.len(), &mut failures)?,
-                }
-            }
-        };
         let manifests = state
             .catalogs()
             .filter_map(|catalog| catalog.manifest().ok());
-        let here: Vec<_> = manifests.map(|bytes| (hash(bytes), bytes)).collect();
-        let find = |wanted| {
-            here.iter()
-                .find(|(hash, _)| *hash == wanted)
-                .map(|(_, bytes)| *bytes)
-        };
-        let deltas = claims
-            .deltas
-            .iter()
-            .filter_map(|(base, file)| Some((file, find(*base)?)));
-        let bytes = match (
-            find(claims.manifest),
-            deltas.min_by_key(|(file, _)| file.size),
-        ) {
-            (Some(bytes), _) => Bytes::copy_from_slice(bytes),
-            (None, Some((file, base))) => match fetch(file, base, 0) {
-                Err(Error::Corrupt { .. }) => fetch(&claims.whole, &[], link.retries)?,
-                bytes => bytes?,
-            },
-            (None, None) => fetch(&claims.whole, &[], link.retries)?,
-        };
-        let url = link.url(&Kind::Index.file_name(&claims.whole.hash));
-        let release =
-            Release::decode(bytes).map_err(|Damage| Error::invalid(url, "not an index"))?;
+        let release = fetch_manifest(client, &head.claims, manifests, reporter)?;
         Ok(Self {
             head: Some(head),
             release,
@@ -149,7 +109,7 @@ fn whole_by_chance(
     let is_whole =
         |group: &&String| !installed.contains(*group) && summary.has_group(group, preference);
     let whole: HashSet<_> = summary.groups.iter().filter(is_whole).collect();
-    let release = (!whole.is_empty()).then(|| stock::release(catalog));
+    let release = (!whole.is_empty()).then(|| inventory::release(catalog));
     let assets = release
         .iter()
         .flatten()

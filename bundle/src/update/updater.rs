@@ -8,17 +8,15 @@ use std::time::Duration;
 use ed25519_dalek::VerifyingKey;
 
 use super::device::Device;
-use super::http::{Address, Http};
-use super::link::Link;
 use super::plan::{Head, Plan};
 use super::session::Session;
-use super::state::Trust;
-use super::store::Store;
-use super::transport::{Local, Transport};
 use crate::disk::Folder;
 use crate::error::At;
 use crate::job::Reporter;
 use crate::name::{self, Preference};
+use crate::net::{Address, Client, Http, Local, Transport};
+use crate::store::Store;
+use crate::store::state::Trust;
 use crate::{Bundle, Error, Job, Result};
 
 const CONNECTIONS: usize = 5;
@@ -78,7 +76,7 @@ impl Updater {
         }
         let trust = Trust { keys, app };
         let address = Address::parse(site)?;
-        let link = Link {
+        let client = Client {
             transport: Arc::new(Local(site.into())),
             site: address
                 .as_ref()
@@ -88,7 +86,7 @@ impl Updater {
         };
         let session = Session {
             device: Arc::new(Device::open(Store::new(folder, builtin.as_ref())?, trust)?),
-            link,
+            client,
             connections: CONNECTIONS,
             preference: builtin
                 .map(|builtin| builtin.preference)
@@ -105,7 +103,7 @@ impl Updater {
     fn connect(mut self) -> Self {
         if let Some(address) = self.address.clone() {
             let http = Http::new(address, self.session.connections, self.timeout);
-            self.session.link.transport = Arc::new(http);
+            self.session.client.transport = Arc::new(http);
         }
         self
     }
@@ -136,7 +134,7 @@ impl Updater {
     /// pauses that start near 0.2 seconds and double.
     #[must_use]
     pub fn retries(mut self, retries: u32) -> Self {
-        self.session.link.retries = retries;
+        self.session.client.retries = retries;
         self
     }
 
@@ -145,7 +143,7 @@ impl Updater {
     #[must_use]
     pub fn transport(mut self, transport: impl Transport) -> Self {
         self.address = None;
-        self.session.link.transport = Arc::new(transport);
+        self.session.client.transport = Arc::new(transport);
         self
     }
 
@@ -238,7 +236,7 @@ fn public_key(nth: usize, text: &str) -> Result<VerifyingKey> {
 impl fmt::Debug for Updater {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Updater")
-            .field("site", &self.session.link.site)
+            .field("site", &self.session.client.site)
             .field("installed", &self.installed())
             .finish_non_exhaustive()
     }

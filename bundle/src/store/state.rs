@@ -7,8 +7,9 @@ use std::sync::Arc;
 use bytes::Bytes;
 use ed25519_dalek::VerifyingKey;
 
-use super::stock::{self, Stock};
+use super::inventory::{self, Inventory};
 use crate::Result;
+use crate::disk::Folder;
 use crate::format::block::BUILTIN;
 use crate::format::catalog::{Catalog, Origin};
 use crate::format::head::Signed;
@@ -17,26 +18,26 @@ use crate::format::seal::seal;
 use crate::read::packs::{self, Pack, Packs};
 
 /// Which releases an app accepts.
-pub(super) struct Trust {
-    pub(super) keys: Vec<VerifyingKey>,
-    pub(super) app: u64,
+pub(crate) struct Trust {
+    pub(crate) keys: Vec<VerifyingKey>,
+    pub(crate) app: u64,
 }
 
 /// A store's catalog: `None` if it has no pack, and an error if the newest pack's is unreadable.
-pub(super) type Stored = Option<Result<Arc<Catalog>>>;
+pub(crate) type Stored = Option<Result<Arc<Catalog>>>;
 
 /// A store at one moment.
-pub(super) struct State {
+pub(crate) struct State {
     /// The release to play.
-    pub(super) active: Packs,
+    pub(crate) active: Packs,
     /// Whether the disk holds `active` just as it is, so that no update has to write it.
-    pub(super) saved: bool,
+    pub(crate) saved: bool,
     /// The number that the next pack gets.
-    pub(super) next: u32,
-    pub(super) builtin: Option<Arc<Catalog>>,
-    pub(super) stored: Stored,
+    pub(crate) next: u32,
+    pub(crate) builtin: Option<Arc<Catalog>>,
+    pub(crate) stored: Stored,
     /// The built-in pack, and those that `stored` may point into.
-    pub(super) packs: Vec<Pack>,
+    pub(crate) packs: Vec<Pack>,
 }
 
 /// The catalog of a game that has neither a built-in file nor a download yet.
@@ -52,8 +53,8 @@ fn nothing(path: &Path) -> Result<Arc<Catalog>> {
 
 impl State {
     /// With no `trust`, any release counts.
-    pub(super) fn new(
-        store: &Path,
+    pub(crate) fn new(
+        store: &Folder,
         builtin: Option<Arc<Catalog>>,
         stored: Stored,
         packs: Vec<Pack>,
@@ -61,9 +62,9 @@ impl State {
         trust: Option<&Trust>,
     ) -> Result<Self> {
         let active = Packs {
-            catalog: builtin.clone().map_or_else(|| nothing(store), Ok)?,
+            catalog: builtin.clone().map_or_else(|| nothing(&store.path), Ok)?,
             packs: packs.clone(),
-            store: Some(store.into()),
+            store: Some(Arc::new(store.clone())),
         };
         let mut state = Self {
             active,
@@ -103,17 +104,18 @@ impl State {
         }
 
         // The app has changed. Until an update saves it, the index is made anew in memory.
-        let stock = self.stock(|_| true).0;
-        let kept =
-            |item: &stock::Item| item.place.pack != BUILTIN || stock.get(&item.hash).is_some();
-        let wins = wins && stock::blocks(stored).is_ok_and(|items| items.iter().all(kept));
+        let inventory = self.inventory(|_| true).0;
+        let kept = |item: &inventory::StoredBlock| {
+            item.place.pack != BUILTIN || inventory.get(&item.hash).is_some()
+        };
+        let wins = wins && inventory::blocks(stored).is_ok_and(|items| items.iter().all(kept));
         let Some(winner) = wins.then_some(stored).or(self.builtin.as_ref()) else {
             return Ok(());
         };
         // A built-in file whose manifest is damaged can still be read by its own index.
-        if let (Ok(release), Ok(())) = (stock::release(winner), winner.index.verify()) {
+        if let (Ok(release), Ok(())) = (inventory::release(winner), winner.index.verify()) {
             let catalog = seal(&release, winner.summary.origin.clone(), |hash| {
-                stock.place(hash)
+                inventory.place(hash)
             });
             self.active.catalog = Arc::new(Catalog::parse(&catalog.into(), &winner.path)?);
         }
@@ -126,17 +128,20 @@ impl State {
     }
 
     /// The `sound` blocks that the two catalogs list, and whether the store's could be read.
-    pub(super) fn stock(&self, sound: impl Fn(&stock::Item) -> bool) -> (Stock, bool) {
+    pub(crate) fn inventory(
+        &self,
+        sound: impl Fn(&inventory::StoredBlock) -> bool,
+    ) -> (Inventory, bool) {
         let builtin = self
             .builtin
             .as_deref()
-            .and_then(|builtin| stock::blocks(builtin).ok());
+            .and_then(|builtin| inventory::blocks(builtin).ok());
         let stored = self
             .stored
             .as_ref()
             .and_then(|stored| stored.as_deref().ok());
         let fits = stored.is_some_and(|stored| self.fits_builtin(stored));
-        let mut listed = stored.and_then(|stored| stock::blocks(stored).ok());
+        let mut listed = stored.and_then(|stored| inventory::blocks(stored).ok());
         let readable = listed.is_some() || self.stored.is_none();
         listed
             .iter_mut()
@@ -147,26 +152,26 @@ impl State {
         } else {
             [listed, builtin]
         };
-        let mut stock = Stock::default();
+        let mut inventory = Inventory::default();
         for mut items in lists.into_iter().flatten() {
             items.retain(|item| packs::find(&self.packs, item.place.pack).is_some() && sound(item));
-            stock.add(items);
+            inventory.add(items);
         }
-        (stock, readable)
+        (inventory, readable)
     }
 
-    pub(super) fn catalogs(&self) -> impl Iterator<Item = &Arc<Catalog>> {
+    pub(crate) fn catalogs(&self) -> impl Iterator<Item = &Arc<Catalog>> {
         self.stored.iter().flatten().chain(&self.builtin)
     }
 
     /// The groups that were built in or downloaded, by any release.
-    pub(super) fn installed_groups(&self) -> BTreeSet<String> {
+    pub(crate) fn installed_groups(&self) -> BTreeSet<String> {
         self.catalogs()
             .flat_map(|catalog| catalog.summary.origin.installed.clone())
             .collect()
     }
 
-    pub(super) fn origin(&self) -> &Origin {
+    pub(crate) fn origin(&self) -> &Origin {
         &self.active.catalog.summary.origin
     }
 }

@@ -9,15 +9,15 @@ use crate::format::manifest::{Hash, Release};
 use crate::read::packs::{self, Pack};
 
 #[derive(Clone, Default)]
-pub(super) struct Stock(HashMap<Hash, (Place, u32)>);
+pub(crate) struct Inventory(HashMap<Hash, (Place, u32)>);
 
 /// A catalog's release.
-pub(super) fn release(catalog: &Catalog) -> Result<Release, Damage> {
+pub(crate) fn release(catalog: &Catalog) -> Result<Release, Damage> {
     Release::decode(catalog.manifest()?.clone())
 }
 
 /// Each block that `catalog` has a place for, with its size.
-pub(crate) fn blocks(catalog: &Catalog) -> Result<Vec<Item>, Damage> {
+pub(crate) fn blocks(catalog: &Catalog) -> Result<Vec<StoredBlock>, Damage> {
     let assets = release(catalog)?.manifest.assets;
     if assets.len() != catalog.index.len() {
         return Err(Damage);
@@ -30,7 +30,7 @@ pub(crate) fn blocks(catalog: &Catalog) -> Result<Vec<Item>, Damage> {
         }
         for (nth, (block, size)) in asset.sized_blocks().enumerate() {
             let place = catalog.index.place(blocks, nth)?;
-            items.extend(place.map(|place| Item {
+            items.extend(place.map(|place| StoredBlock {
                 hash: block.hash,
                 size: size as u32,
                 place,
@@ -42,40 +42,40 @@ pub(crate) fn blocks(catalog: &Catalog) -> Result<Vec<Item>, Damage> {
 
 /// A block on this device.
 #[derive(Clone, Copy)]
-pub(crate) struct Item {
-    pub(super) hash: Hash,
-    pub(super) size: u32,
-    pub(super) place: Place,
+pub(crate) struct StoredBlock {
+    pub(crate) hash: Hash,
+    pub(crate) size: u32,
+    pub(crate) place: Place,
 }
 
-impl Item {
+impl StoredBlock {
     /// Its stored bytes, checked.
-    pub(super) fn stored<'a>(&self, packs: &'a [Pack]) -> Result<&'a [u8], Damage> {
+    pub(crate) fn stored<'a>(&self, packs: &'a [Pack]) -> Result<&'a [u8], Damage> {
         let pack = &packs::find(packs, self.place.pack).ok_or(Damage)?.bytes;
         Ok(&pack[self.place.check(pack)?])
     }
 
     /// Appends its bytes to `out`.
-    pub(super) fn read(&self, packs: &[Pack], out: &mut Vec<u8>) -> Result<(), Damage> {
+    pub(crate) fn read(&self, packs: &[Pack], out: &mut Vec<u8>) -> Result<(), Damage> {
         block::unpack(self.stored(packs)?, self.size as usize, out)
     }
 }
 
-impl Stock {
-    pub(super) fn get(&self, hash: &Hash) -> Option<Item> {
-        self.0.get(hash).map(|&(place, size)| Item {
+impl Inventory {
+    pub(crate) fn get(&self, hash: &Hash) -> Option<StoredBlock> {
+        self.0.get(hash).map(|&(place, size)| StoredBlock {
             hash: *hash,
             size,
             place,
         })
     }
 
-    pub(super) fn place(&self, hash: &Hash) -> Option<Place> {
+    pub(crate) fn place(&self, hash: &Hash) -> Option<Place> {
         self.0.get(hash).map(|&(place, _)| place)
     }
 
     /// Of two places for one block, the later counts.
-    pub(super) fn add(&mut self, items: impl IntoIterator<Item = Item>) {
+    pub(crate) fn add(&mut self, items: impl IntoIterator<Item = StoredBlock>) {
         self.0.extend(
             items
                 .into_iter()
@@ -83,7 +83,7 @@ impl Stock {
         );
     }
 
-    pub(super) fn retain(&mut self, keep: impl Fn(&Hash, &Place) -> bool) {
+    pub(crate) fn retain(&mut self, keep: impl Fn(&Hash, &Place) -> bool) {
         self.0.retain(|hash, (place, _)| keep(hash, place));
     }
 }

@@ -3,32 +3,38 @@
 //! The pack with the highest number holds the store's catalog. Opening takes no lock and writes
 //! nothing.
 
+pub(crate) mod inventory;
+pub(crate) mod journal;
+pub(crate) mod state;
+
 use std::path::Path;
 use std::sync::Arc;
 use std::{fs, io};
 
-use super::state::{State, Stored, Trust};
+use self::state::{State, Stored, Trust};
 use crate::disk::Folder;
 use crate::error::At;
 use crate::format::block::BUILTIN;
 use crate::format::catalog::Catalog;
-use crate::read::packs::{self, Pack, Packs};
+use crate::read::packs::{DamageLog, Pack, Packs};
 use crate::read::{Content, map};
 use crate::{Bundle, Error, Result};
 
-pub(super) const LOCK: &str = "lock";
+pub(crate) const LOCK: &str = "lock";
+/// The empty file that says that the next update must check every block.
+pub(crate) const DAMAGED: &str = "damaged";
 
-pub(super) fn pack_name(number: u32) -> String {
+pub(crate) fn pack_name(number: u32) -> String {
     format!("{number:08}.pack")
 }
 
-pub(super) struct Store {
-    pub(super) folder: Folder,
+pub(crate) struct Store {
+    pub(crate) folder: Folder,
     builtin: Option<Arc<Packs>>,
 }
 
 impl Store {
-    pub(super) fn new(folder: Folder, builtin: Option<&Bundle>) -> Result<Self> {
+    pub(crate) fn new(folder: Folder, builtin: Option<&Bundle>) -> Result<Self> {
         let builtin = builtin.map(|bundle| match &bundle.content {
             Content::Packs(packs) if packs.store.is_none() => Ok(packs.clone()),
             _ => Err(Error::invalid(
@@ -42,8 +48,8 @@ impl Store {
         })
     }
 
-    pub(super) fn needs_repair(&self) -> bool {
-        self.folder.path.join(packs::DAMAGED).exists()
+    pub(crate) fn needs_repair(&self) -> bool {
+        self.folder.path.join(DAMAGED).exists()
     }
 
     /// The numbers of the packs, in rising order.
@@ -58,7 +64,7 @@ impl Store {
     }
 
     /// With no `trust`, any release counts.
-    pub(super) fn load(&self, trust: Option<&Trust>) -> Result<State> {
+    pub(crate) fn load(&self, trust: Option<&Trust>) -> Result<State> {
         let mut numbers = self.numbers()?;
         let (stored, mut packs) = loop {
             let opened = self.open_packs(&numbers)?;
@@ -73,7 +79,7 @@ impl Store {
         packs.extend(builtin.iter().flat_map(|builtin| builtin.packs.clone()));
         let builtin = builtin.map(|builtin| builtin.catalog.clone());
         let next = numbers.last().map_or(1, |newest| newest + 1);
-        State::new(&self.folder.path, builtin, stored, packs, next, trust)
+        State::new(&self.folder, builtin, stored, packs, next, trust)
     }
 
     fn open_packs(&self, numbers: &[u32]) -> Result<(Stored, Vec<Pack>)> {
@@ -101,7 +107,7 @@ impl Store {
 
     /// Deletes the packs that the store's catalog does not use. That needs no lock, since an update
     /// builds only on the newest catalog, and so no later one can want them.
-    pub(super) fn delete_strays(&self, state: &State) -> Result<()> {
+    pub(crate) fn delete_strays(&self, state: &State) -> Result<()> {
         let Some(Ok(catalog)) = &state.stored else {
             return Ok(());
         };
@@ -116,6 +122,18 @@ impl Store {
             let _ = self.folder.remove(pack_name(number));
         }
         Ok(())
+    }
+}
+
+impl DamageLog for Folder {
+    fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// A note that cannot be written is written by the next read that meets the damage.
+    fn note_damage(&self) {
+        let _ =
+            fs::create_dir_all(&self.path).and_then(|()| fs::write(self.path.join(DAMAGED), []));
     }
 }
 

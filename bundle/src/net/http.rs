@@ -15,8 +15,8 @@ use crate::{Error, Result};
 /// A site's address. A password or a query, such as an access token, goes with every request and
 /// into no error.
 #[derive(Clone)]
-pub(super) struct Address {
-    pub(super) shown: String,
+pub(crate) struct Address {
+    pub(crate) shown: String,
     folder: String,
     /// With its `?`, or empty.
     query: String,
@@ -24,7 +24,7 @@ pub(super) struct Address {
 
 impl Address {
     /// `None` if `url` has no scheme, and so is a folder's path.
-    pub(super) fn parse(url: &str) -> Result<Option<Self>> {
+    pub(crate) fn parse(url: &str) -> Result<Option<Self>> {
         let url = url.trim().split('#').next().unwrap_or_default();
         let (folder, query) = url.split_at(url.find('?').unwrap_or(url.len()));
         let Some((scheme, rest)) = folder
@@ -60,13 +60,13 @@ impl Address {
     }
 }
 
-pub(super) struct Http {
+pub(crate) struct Http {
     agent: Agent,
     address: Address,
 }
 
 impl Http {
-    pub(super) fn new(address: Address, connections: usize, timeout: Duration) -> Self {
+    pub(crate) fn new(address: Address, connections: usize, timeout: Duration) -> Self {
         // rustls prefers a provider with post-quantum key exchange. Releases are public and signed,
         // and that one takes minutes to build.
         #[allow(deprecated)]

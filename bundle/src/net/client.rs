@@ -5,10 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::transport::Transport;
-use crate::disk::go_on;
 use crate::format::head::{self, Refusal, Signed};
-use crate::format::manifest::{Kind, SiteFile};
+use crate::format::manifest::SiteFile;
 use crate::job::Reporter;
+use crate::site::Kind;
 use crate::{Error, Result};
 
 /// Far more than any head takes.
@@ -19,20 +19,20 @@ const FIRST_PAUSE: Duration = Duration::from_millis(200);
 const MAX_PAUSE: Duration = Duration::from_secs(30);
 
 #[derive(Clone)]
-pub(super) struct Link {
-    pub(super) transport: Arc<dyn Transport>,
+pub(crate) struct Client {
+    pub(crate) transport: Arc<dyn Transport>,
     /// The site's address, for errors.
-    pub(super) site: String,
-    pub(super) retries: u32,
+    pub(crate) site: String,
+    pub(crate) retries: u32,
 }
 
-impl Link {
-    pub(super) fn url(&self, file: &str) -> String {
+impl Client {
+    pub(crate) fn url(&self, file: &str) -> String {
         format!("{}/{file}", self.site)
     }
 
     /// The site's head. Its signature is sound; its key may be anyone's.
-    pub(super) fn head(&self, reporter: &Reporter) -> Result<Signed> {
+    pub(crate) fn head(&self, reporter: &Reporter) -> Result<Signed> {
         let url = || self.url(head::FILE);
         let attempt = || {
             let mut bytes = Vec::new();
@@ -55,14 +55,14 @@ impl Link {
         let mut failures = 0;
         loop {
             match attempt() {
-                Err(error) => self.forgive(error, &mut failures, reporter)?,
+                Err(error) => self.retry_or_fail(error, &mut failures, reporter)?,
                 head => return head,
             }
         }
     }
 
     /// Pauses before another try, or gives the error back if no other try is due.
-    pub(super) fn forgive(
+    pub(crate) fn retry_or_fail(
         &self,
         error: Error,
         failures: &mut u32,
@@ -81,17 +81,17 @@ impl Link {
         let pause = FIRST_PAUSE.mul_f64(spread) * (1 << (*failures).min(16));
         reporter.sleep(pause.max(asked.unwrap_or_default()).min(MAX_PAUSE));
         *failures += 1;
-        go_on(reporter)
+        reporter.check_cancelled()
     }
 
-    pub(super) fn open<'a>(
+    pub(crate) fn open<'a>(
         &'a self,
         kind: Kind,
         file: &SiteFile,
         reporter: &'a Reporter,
-    ) -> Remote<'a> {
-        Remote {
-            link: self,
+    ) -> RemoteFile<'a> {
+        RemoteFile {
+            client: self,
             reporter,
             name: kind.file_name(&file.hash),
             size: file.size,
@@ -115,8 +115,8 @@ fn dropped(url: String, error: &io::Error) -> Error {
 }
 
 /// One immutable file, read front to back. A broken connection resumes at the byte where it broke.
-pub(super) struct Remote<'a> {
-    link: &'a Link,
+pub(crate) struct RemoteFile<'a> {
+    client: &'a Client,
     reporter: &'a Reporter,
     name: String,
     size: u64,
@@ -132,9 +132,9 @@ struct Body {
     early: bool,
 }
 
-impl Remote<'_> {
+impl RemoteFile<'_> {
     /// Fills `buffer` from the offset `at`. A request that this starts runs on to `end`.
-    pub(super) fn read(&mut self, at: u64, buffer: &mut [u8], end: u64) -> Result<()> {
+    pub(crate) fn read(&mut self, at: u64, buffer: &mut [u8], end: u64) -> Result<()> {
         let (mut filled, mut failures) = (0, 0);
         while filled < buffer.len() {
             let from = at + filled as u64;
@@ -149,9 +149,10 @@ impl Remote<'_> {
                 }
                 Err(error) => {
                     let early = self.body.take().is_some_and(|body| body.early);
-                    go_on(self.reporter)?;
+                    self.reporter.check_cancelled()?;
                     if !(proven || early && std::mem::take(&mut self.ranges)) {
-                        self.link.forgive(error, &mut failures, self.reporter)?;
+                        self.client
+                            .retry_or_fail(error, &mut failures, self.reporter)?;
                     }
                 }
             }
@@ -160,18 +161,18 @@ impl Remote<'_> {
     }
 
     /// Ends a request. An answer that goes on, as when the host ignores `Range`, serves the next.
-    pub(super) fn end_request(&mut self) {
+    pub(crate) fn end_request(&mut self) {
         // Reading the end is also what frees the connection for another request.
         self.body
             .take_if(|body| !body.reader.fill_buf().is_ok_and(|rest| !rest.is_empty()));
     }
 
     /// Drops an answer whose bytes were wrong, and pauses before they are asked for again.
-    pub(super) fn reject(&mut self, len: usize, failures: &mut u32) -> Result<()> {
+    pub(crate) fn reject(&mut self, len: usize, failures: &mut u32) -> Result<()> {
         self.body = None;
         self.reporter.rewind(len as u64);
         let error = self.corrupt("it does not have the signed hash".into());
-        self.link.forgive(error, failures, self.reporter)
+        self.client.retry_or_fail(error, failures, self.reporter)
     }
 
     fn read_some(&mut self, at: u64, buffer: &mut [u8], end: u64) -> Result<usize> {
@@ -181,14 +182,14 @@ impl Remote<'_> {
         };
         let body = self.body.insert(body);
         loop {
-            go_on(self.reporter)?;
+            self.reporter.check_cancelled()?;
             let available = match body.reader.fill_buf() {
                 Ok([]) => Err(io::Error::other("the answer ended early")),
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
                 other => other,
             };
             let available =
-                available.map_err(|error| dropped(self.link.url(&self.name), &error))?;
+                available.map_err(|error| dropped(self.client.url(&self.name), &error))?;
             let skip = (at - body.position).min(available.len() as u64) as usize;
             let len = buffer.len().min(available.len() - skip);
             buffer[..len].copy_from_slice(&available[skip..][..len]);
@@ -202,7 +203,7 @@ impl Remote<'_> {
 
     fn request(&mut self, at: u64, end: u64) -> Result<Body> {
         let range = Some(at..end).filter(|range| self.ranges && *range != (0..self.size));
-        let answer = self.link.transport.get(&self.name, range.clone())?;
+        let answer = self.client.transport.get(&self.name, range.clone())?;
         if answer.start > at {
             self.ranges = false;
             return match range {
@@ -211,7 +212,7 @@ impl Remote<'_> {
             };
         }
         let mut reader = BufReader::with_capacity(64 << 10, answer.body);
-        let url = || self.link.url(&self.name);
+        let url = || self.client.url(&self.name);
         if answer.start == 0 && is_page(reader.fill_buf().map_err(|error| dropped(url(), &error))?)
         {
             return Err(Error::LoginPage { url: url() });
@@ -229,9 +230,9 @@ impl Remote<'_> {
         })
     }
 
-    pub(super) fn corrupt(&self, reason: String) -> Error {
+    pub(crate) fn corrupt(&self, reason: String) -> Error {
         Error::Corrupt {
-            url: self.link.url(&self.name),
+            url: self.client.url(&self.name),
             reason,
         }
     }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use crate::Result;
 use crate::disk::{Folder, Output};
 use crate::format::Magic;
-use crate::format::manifest::{FileId, Kind, SiteFile, Span, hash};
+use crate::format::manifest::{FileId, SiteFile, Span, hash};
+use crate::site::Kind;
 
 const MAGIC: Magic = *b"SRTDATA\x01";
 /// A data file ends once it is this large. Any CDN caches that, and a host that ignores `Range`

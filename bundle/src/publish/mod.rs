@@ -6,7 +6,7 @@ mod history;
 mod key;
 pub(crate) mod pipeline;
 pub(crate) mod prune;
-pub(crate) mod publish;
+pub(crate) mod release;
 mod shelf;
 mod stocker;
 
@@ -14,7 +14,7 @@ use std::path::Path;
 
 pub use key::SecretKey;
 pub use prune::{Pruned, prune};
-pub use publish::{DELTA_RELEASES, PublishOptions, Published, publish};
+pub use release::{DELTA_RELEASES, PublishOptions, Published, publish};
 
 use crate::Job;
 use crate::format::catalog::Origin;

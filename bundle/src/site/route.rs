@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::manifest::{Asset, Delta, Hash, Manifest, Span};
 use crate::batch::batches;
+use crate::format::manifest::{Asset, Delta, Hash, Manifest, Span};
 use crate::{Error, Result};
 
 /// Two ranges this close are asked for as one: the headers of another request would cost more.

@@ -10,7 +10,6 @@ use std::thread;
 use super::builtin::BuiltinFile;
 use super::key;
 use crate::batch::batches;
-use crate::disk::go_on;
 use crate::error::At;
 use crate::format::block::{self, BLOCK, Packer};
 use crate::format::checksum;
@@ -126,7 +125,7 @@ impl Input {
             let workers: Vec<_> = (0..self.threads.min(batches.len())).map(start).collect();
             let mut assets: Vec<Asset> = files.iter().map(asset).collect();
             for (tasks, worker) in batches.iter().zip(workers.iter().cycle()) {
-                go_on(reporter)?;
+                reporter.check_cancelled()?;
                 // A worker hangs up only by a panic, which the scope then passes on.
                 let batch = worker.recv().map_err(|_| Error::Cancelled)??;
                 if let Some(builtin) = &mut builtin {

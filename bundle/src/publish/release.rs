@@ -10,13 +10,14 @@ use super::history::{self, Past};
 use super::pipeline::Input;
 use super::shelf::Shelf;
 use super::stocker::Stocker;
-use crate::disk::{Folder, go_on};
+use crate::disk::Folder;
 use crate::format::catalog::Origin;
 use crate::format::head::{self, Claims, Signed};
-use crate::format::manifest::{Asset, Block, Delta, Kind, Manifest, Release};
-use crate::format::route::Route;
+use crate::format::manifest::{Asset, Block, Delta, Manifest, Release};
 use crate::format::wire;
 use crate::job::Reporter;
+use crate::site::Kind;
+use crate::site::route::Route;
 use crate::{Error, Job, Result};
 
 /// How many of the latest releases a new one has deltas from.
@@ -148,7 +149,7 @@ pub(crate) fn run(
         )?;
     }
     if unchanged.is_none() {
-        go_on(reporter)?;
+        reporter.check_cancelled()?;
         site.sync()?;
         shelf.put_as(head::FILE, &newest.head.bytes)?;
         site.sync()?;

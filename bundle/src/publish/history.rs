@@ -5,12 +5,12 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use crate::disk::go_on;
 use crate::error::At;
 use crate::format::head::{self, Signed};
-use crate::format::manifest::{Asset, Block, Kind, Release, hash};
+use crate::format::manifest::{Asset, Block, Release, hash};
 use crate::format::{Damage, wire};
 use crate::job::Reporter;
+use crate::site::Kind;
 use crate::{Error, Result};
 
 /// What `publish` and `prune` lock.
@@ -52,7 +52,7 @@ pub(super) fn check_files(site: &Path, recent: &[Past], reporter: &Reporter) -> 
         .iter()
         .flat_map(|past| past.release.manifest.files.values());
     for expected in files.map(|file| file.hash).collect::<BTreeSet<_>>() {
-        go_on(reporter)?;
+        reporter.check_cancelled()?;
         let path = site.join(Kind::Data.file_name(&expected));
         if hash(&fs::read(&path).at(&path)?) != expected {
             return Err(Error::damaged("the site's data", &path));

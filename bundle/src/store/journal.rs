@@ -8,9 +8,9 @@ use std::sync::Mutex;
 
 use bytes::{Buf, BufMut};
 
-use super::stock::Item;
+use super::inventory::StoredBlock;
 use crate::Result;
-use crate::disk::{Folder, Output, go_on};
+use crate::disk::{Folder, Output};
 use crate::error::At;
 use crate::format::block::{self, BLOCK, Place};
 use crate::format::catalog::MAGIC;
@@ -18,19 +18,19 @@ use crate::format::checksum;
 use crate::format::manifest::{Hash, hash};
 use crate::job::{Reporter, lock};
 
-pub(super) const FILE: &str = "download.part";
+pub(crate) const FILE: &str = "download.part";
 /// Before a block's stored bytes: its hash, its size, and their length.
-pub(super) const HEADER: usize = 40;
+pub(crate) const HEADER: usize = 40;
 
 /// Records that are on their way to the journal.
 #[derive(Default)]
-pub(super) struct Records {
+pub(crate) struct Records {
     bytes: Vec<u8>,
-    items: Vec<Item>,
+    items: Vec<StoredBlock>,
 }
 
 impl Records {
-    pub(super) fn push(&mut self, hash: &Hash, size: usize, stored: &[u8]) {
+    pub(crate) fn push(&mut self, hash: &Hash, size: usize, stored: &[u8]) {
         let len = stored.len() as u32;
         self.bytes.put_slice(hash);
         self.bytes.put_u32_le(size as u32);
@@ -43,7 +43,7 @@ impl Records {
             len,
             checksum: checksum(stored),
         };
-        self.items.push(Item {
+        self.items.push(StoredBlock {
             hash: *hash,
             size: size as u32,
             place,
@@ -51,7 +51,7 @@ impl Records {
     }
 
     /// Whether they are worth a write. A crash loses no more than this.
-    pub(super) fn is_full(&self) -> bool {
+    pub(crate) fn is_full(&self) -> bool {
         self.bytes.len() >= 64 << 10
     }
 }
@@ -59,7 +59,7 @@ impl Records {
 /// The sound records in a pack or a journal.
 #[derive(Default)]
 pub(crate) struct Found {
-    pub(super) items: Vec<Item>,
+    pub(crate) items: Vec<StoredBlock>,
     /// Where the last one ends.
     end: u64,
 }
@@ -82,7 +82,7 @@ pub(crate) fn scan(path: &Path, number: u32, reporter: &Reporter) -> Result<Foun
     }
     let (mut stored, mut block, mut end) = (Vec::new(), Vec::new(), MAGIC.len() as u64);
     while fill(&mut header)? {
-        go_on(reporter)?;
+        reporter.check_cancelled()?;
         let (claimed, mut sizes) = header.split_at(size_of::<Hash>());
         let (size, len) = (sizes.get_u32_le() as usize, sizes.get_u32_le());
         if size > BLOCK || !(1..=size).contains(&(len as usize)) {
@@ -104,7 +104,7 @@ pub(crate) fn scan(path: &Path, number: u32, reporter: &Reporter) -> Result<Foun
                 len,
                 checksum: checksum(&stored),
             };
-            found.items.push(Item {
+            found.items.push(StoredBlock {
                 hash,
                 size: size as u32,
                 place,
@@ -116,7 +116,7 @@ pub(crate) fn scan(path: &Path, number: u32, reporter: &Reporter) -> Result<Foun
 }
 
 /// Any number of threads append to it.
-pub(super) struct Journal {
+pub(crate) struct Journal {
     output: Output,
     number: u32,
     tail: Mutex<Tail>,
@@ -125,12 +125,12 @@ pub(super) struct Journal {
 struct Tail {
     len: u64,
     synced: u64,
-    added: Vec<Item>,
+    added: Vec<StoredBlock>,
 }
 
 impl Journal {
     /// Goes on after the records that a scan has `found`.
-    pub(super) fn resume(store: &Folder, number: u32, found: &Found) -> Result<Self> {
+    pub(crate) fn resume(store: &Folder, number: u32, found: &Found) -> Result<Self> {
         let output = store.append_to(FILE, found.end)?;
         if found.end == 0 {
             output.append(&MAGIC)?;
@@ -149,7 +149,7 @@ impl Journal {
     }
 
     /// Moves `records` into the file. Gives the bytes that now wait for a sync.
-    pub(super) fn append(&self, records: &mut Records) -> Result<u64> {
+    pub(crate) fn append(&self, records: &mut Records) -> Result<u64> {
         let mut tail = lock(&self.tail);
         if !records.bytes.is_empty() {
             self.output.append(&records.bytes)?;
@@ -165,12 +165,12 @@ impl Journal {
     }
 
     /// The blocks appended since the last call.
-    pub(super) fn take_added(&self) -> Vec<Item> {
+    pub(crate) fn take_added(&self) -> Vec<StoredBlock> {
         std::mem::take(&mut lock(&self.tail).added)
     }
 
     /// Appends go on meanwhile.
-    pub(super) fn sync(&self) -> Result<()> {
+    pub(crate) fn sync(&self) -> Result<()> {
         let len = {
             let tail = lock(&self.tail);
             if tail.len == tail.synced {
@@ -192,7 +192,7 @@ impl Journal {
     }
 
     /// Ends the pack with its catalog. The rename makes it the store's release.
-    pub(super) fn finish(self, catalog: &[u8], name: &str) -> Result<()> {
+    pub(crate) fn finish(self, catalog: &[u8], name: &str) -> Result<()> {
         self.output.append(catalog)?;
         lock(&self.tail).len += catalog.len() as u64;
         self.sync()?;

@@ -9,8 +9,9 @@ use super::shelf::UNFINISHED;
 use crate::disk::Folder;
 use crate::error::At;
 use crate::format::head;
-use crate::format::manifest::{Kind, hash};
+use crate::format::manifest::hash;
 use crate::job::Reporter;
+use crate::site::Kind;
 use crate::{Error, Result};
 
 /// What [`prune`] did.

@@ -6,16 +6,17 @@ use std::sync::{Mutex, OnceLock};
 use std::thread;
 use std::time::Duration;
 
-use super::journal::{Journal, Records};
-use super::link::{Link, Remote};
-use super::stock::Stock;
 use crate::disk::Folder;
 use crate::format::block::Packer;
-use crate::format::manifest::{FileId, Kind, MAX_BASE, Manifest, hash};
-use crate::format::route::{self, Part, Route};
+use crate::format::manifest::{FileId, MAX_BASE, Manifest, hash};
 use crate::format::{Damage, wire};
 use crate::job::{Reporter, lock};
-use crate::read::packs::{Pack, note_damage};
+use crate::net::{Client, RemoteFile};
+use crate::read::packs::{DamageLog, Pack};
+use crate::site::Kind;
+use crate::site::route::{self, Part, Route};
+use crate::store::inventory::Inventory;
+use crate::store::journal::{Journal, Records};
 use crate::{Error, Result};
 
 /// The journal is synced whenever this much waits, or this long has passed. So a power cut loses
@@ -24,11 +25,11 @@ const SYNC_SIZE: u64 = 2 << 20;
 const SYNC_TIME: Duration = Duration::from_secs(1);
 
 pub(super) struct Fetch<'a> {
-    pub(super) link: &'a Link,
+    pub(super) client: &'a Client,
     pub(super) connections: usize,
     pub(super) manifest: &'a Manifest,
     /// Where deltas find their bases.
-    pub(super) stock: &'a Stock,
+    pub(super) inventory: &'a Inventory,
     pub(super) packs: &'a [Pack],
     pub(super) store: &'a Folder,
     pub(super) journal: &'a Journal,
@@ -105,12 +106,12 @@ impl Fetch<'_> {
         scratch: &mut Scratch,
         nudge: &SyncSender<()>,
     ) -> Result<()> {
-        let mut open: Option<(FileId, Remote)> = None;
+        let mut open: Option<(FileId, RemoteFile)> = None;
         while let Some(&request) = round.requests.get(round.next.fetch_add(1, Relaxed)) {
             let id = request[0].span.file;
             open.take_if(|(open, _)| *open != id);
             let file = &self.manifest.files[&id];
-            let start = || (id, self.link.open(Kind::Data, file, self.reporter));
+            let start = || (id, self.client.open(Kind::Data, file, self.reporter));
             let (_, remote) = open.get_or_insert_with(start);
             let mut range = route::range(request);
             for part in request {
@@ -137,7 +138,7 @@ impl Fetch<'_> {
     fn receive(
         &self,
         part: &Part,
-        remote: &mut Remote,
+        remote: &mut RemoteFile,
         end: u64,
         scratch: &mut Scratch,
     ) -> Result<bool> {
@@ -146,7 +147,7 @@ impl Fetch<'_> {
         loop {
             remote.read(part.span.offset.into(), &mut scratch.wire, end)?;
             if self.gather_base(part, &mut scratch.base).is_err() {
-                note_damage(&self.store.path);
+                self.store.note_damage();
                 return Ok(false);
             }
             let expanded = wire::expand(
@@ -178,7 +179,7 @@ impl Fetch<'_> {
         base.clear();
         for hash in part.delta.iter().flat_map(|delta| &delta.base) {
             let item = self
-                .stock
+                .inventory
                 .get(hash)
                 .filter(|item| base.len() + item.size as usize <= MAX_BASE);
             item.ok_or(Damage)?.read(self.packs, base)?;

@@ -1,0 +1,26 @@
+//! What the studio and the player must agree on about a site: its files' names, and what to fetch.
+
+pub(crate) mod route;
+
+use crate::format::manifest::Hash;
+
+/// What a site's file holds.
+#[derive(Clone, Copy)]
+pub(crate) enum Kind {
+    Data,
+    Index,
+    #[cfg(feature = "pack")]
+    Head,
+}
+
+impl Kind {
+    pub(crate) fn file_name(self, hash: &Hash) -> String {
+        let extension = match self {
+            Self::Data => "data",
+            Self::Index => "index",
+            #[cfg(feature = "pack")]
+            Self::Head => "head",
+        };
+        format!("{}.{extension}", hex::encode(hash))
+    }
+}
