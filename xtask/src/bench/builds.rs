@@ -3,38 +3,27 @@
 use std::time::Instant;
 
 use anyhow::Result;
+use serde_json::{Value, json};
 use xshell::{Shell, cmd};
 
-use super::scale::Check;
-use crate::new_project::{self, CRATES};
+use crate::new_project;
 
-const LIMIT_MILLISECONDS: u64 = 20_000;
+const LIMIT_MILLISECONDS: u128 = 20_000;
 
-pub(super) fn measure(prefix: &str) -> Result<Vec<Check>> {
+pub(super) fn measure(name: &str) -> Result<Value> {
     let sh = Shell::new()?;
-    let mut checks = Vec::new();
-    for name in CRATES {
-        let bound = format!("{name}/build");
-        if bound.starts_with(prefix) {
-            let source = format!("path = '{}'", crate::root().join(name).display());
-            let _project = new_project::create(&sh, name, &source)?;
-            cmd!(sh, "cargo fetch --quiet").quiet().run()?;
-            let start = Instant::now();
-            cmd!(
-                sh,
-                "cargo build --quiet --jobs 2 --target-dir target -p sortie-{name}"
-            )
-            .run()?;
-            let (figure, limit) = (start.elapsed().as_millis() as u64, LIMIT_MILLISECONDS);
-            let what = "ms for a clean debug build".into();
-            checks.push(Check::Bound {
-                bound,
-                what,
-                figure,
-                limit,
-                holds: figure <= limit,
-            });
-        }
-    }
-    Ok(checks)
+    let source = format!("path = '{}'", crate::root().join(name).display());
+    let _project = new_project::create(&sh, name, &source)?;
+    cmd!(sh, "cargo fetch --quiet").quiet().run()?;
+    let start = Instant::now();
+    cmd!(
+        sh,
+        "cargo build -q -j2 --target-dir=target -p sortie-{name}"
+    )
+    .run()?;
+    let figure = start.elapsed().as_millis();
+    Ok(json!({
+        "bound": format!("{name}/build"), "what": "ms for a clean debug build",
+        "figure": figure, "limit": LIMIT_MILLISECONDS, "holds": figure <= LIMIT_MILLISECONDS,
+    }))
 }

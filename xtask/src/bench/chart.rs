@@ -32,23 +32,14 @@ pub(super) fn draw(rows: &[Row]) -> String {
 "##
         );
     }
-    for (
-        index,
-        Row {
-            row,
-            peer_name,
-            ratio,
-            goal,
-            ..
-        },
-    ) in rows.iter().enumerate()
-    {
+    for (index, row) in rows.iter().enumerate() {
+        let (name, peer_name, ratio, goal) = (&row.row, &row.peer_name, row.ratio, row.least_ratio);
         let y = TOP + index * ROW_HEIGHT + ROW_HEIGHT / 2;
         let colour = if ratio < goal { "#e8912d" } else { "#3b82c4" };
-        let (start, end, goal) = (x(1.0), x(*ratio), x(*goal));
+        let (start, end, goal) = (x(1.0), x(ratio), x(goal));
         let label = end.max(goal) + 8.0;
         svg += &format!(
-            r##"<text x="16" y="{y}" dy="4">{row}</text><path d="M{start} {y}H{end:.1}" stroke="{colour}" stroke-width="14"/><path d="M{goal:.1} {y}m0 -10v20" stroke="#24292f" stroke-width="2"/><text x="{label:.1}" y="{y}" dy="4">{ratio:.2}× <tspan fill="#57606a">{peer_name}</tspan></text>
+            r##"<text x="16" y="{y}" dy="4">{name}</text><path d="M{start} {y}H{end:.1}" stroke="{colour}" stroke-width="14"/><path d="M{goal:.1} {y}m0 -10v20" stroke="#24292f" stroke-width="2"/><text x="{label:.1}" y="{y}" dy="4">{ratio:.2}× <tspan fill="#57606a">{peer_name}</tspan></text>
 "##
         );
     }

@@ -1,4 +1,4 @@
-//! `cargo xtask bench`: builds and runs the packages in `xtask/bench`, and reports what they measure.
+//! `cargo xtask bench`: builds and runs the binaries in `xtask/bench`, and reports what they measure.
 
 mod builds;
 mod chart;
@@ -6,6 +6,7 @@ mod rows;
 mod scale;
 mod table;
 
+use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::{self, PathBuf};
 use std::process::{Command, Stdio};
@@ -35,87 +36,62 @@ pub struct Args {
 
 /// Runs the benchmarks and prints their table.
 pub fn run(args: Args) -> Result<()> {
-    let sh = Shell::new()?;
-    let save_json = |json| {
-        args.json
-            .iter()
-            .try_for_each(|path| sh.write_file(path, &json))
-    };
+    let save = |path: &Option<PathBuf>, text| path.iter().try_for_each(|to| fs::write(to, &text));
     if let Some(prefix) = args.prefix.strip_prefix("scale") {
         let prefix = prefix.trim_start_matches('/');
-        let mut checks = measure("scale", prefix, &args)?;
-        checks.extend(builds::measure(prefix)?);
+        let mut checks = measure("scale", prefix, &args.assets)?;
+        for name in CRATES {
+            if format!("{name}/build").starts_with(prefix) {
+                checks.push(builds::measure(name)?);
+            }
+        }
+        ensure!(!checks.is_empty(), "no check starts with {prefix:?}");
         print!("{}", scale::tables(&checks));
-        save_json(serde_json::to_string_pretty(&checks)?)?;
-        scale::verdict(&checks)
+        save(&args.json, serde_json::to_string_pretty(&checks)?)?;
+        let failed = scale::failed(&checks);
+        ensure!(failed.is_empty(), "over the limit: {}", failed.join(", "));
     } else {
-        let rows = rows::worst_cases(measure("rows", &args.prefix, &args)?);
+        let rows = rows::worst_cases(measure("rows", &args.prefix, &args.assets)?);
+        ensure!(!rows.is_empty(), "no row starts with {:?}", args.prefix);
         print!("{}", rows::table(&rows));
-        save_json(serde_json::to_string_pretty(&rows)?)?;
-        Ok(args
-            .chart
-            .iter()
-            .try_for_each(|path| sh.write_file(path, chart::draw(&rows)))?)
+        save(&args.json, serde_json::to_string_pretty(&rows)?)?;
+        save(&args.chart, chart::draw(&rows))?;
     }
+    Ok(())
 }
 
-/// Builds the `kind` binary of each crate that `prefix` can select, then runs them one at a time.
-fn measure<T: DeserializeOwned>(kind: &str, prefix: &str, args: &Args) -> Result<Vec<T>> {
-    let assets = args
-        .assets
-        .iter()
-        .map(path::absolute)
-        .collect::<Result<Vec<_>, _>>()?;
-    for folder in &assets {
-        ensure!(
-            folder.is_dir(),
-            "--assets: {} is not a folder",
-            folder.display()
-        );
+/// Builds and runs the `kind` binary of each crate that `prefix` can select, one at a time.
+fn measure<T: DeserializeOwned>(kind: &str, prefix: &str, assets: &[PathBuf]) -> Result<Vec<T>> {
+    let mut assets_flag = Vec::from_iter(assets.first().map(|_| PathBuf::from("--assets")));
+    for folder in assets {
+        ensure!(folder.is_dir(), "--assets: {folder:?} is not a folder");
+        assets_flag.push(path::absolute(folder)?);
     }
-    let (assets, flag) = (&assets, (!assets.is_empty()).then_some("--assets"));
-    let selected = CRATES
-        .into_iter()
-        .filter(|name| name.starts_with(prefix) || prefix.starts_with(name));
-
     let sh = Shell::new()?;
     sh.change_dir(crate::root());
-    let target = |name| {
-        [
-            format!("--manifest-path=xtask/bench/{name}/Cargo.toml"),
-            format!("--bin={kind}-{name}"),
-        ]
-    };
-    for name in selected.clone() {
-        let target = target(name);
-        cmd!(sh, "cargo build --release {target...}").run()?;
-        if kind == "scale" && matches!(name, "prefs" | "bundle") {
-            cmd!(
-                sh,
-                "cargo build --release --package sortie-{name} --features cli"
-            )
-            .run()?;
-        }
-    }
     let folder = sh.create_temp_dir()?;
     let out = folder.path().join("results.jsonl");
     sh.write_file(&out, "")?;
-    for target in selected.map(target) {
-        let run = cmd!(
+    let selected = |name: &&str| name.starts_with(prefix) || prefix.starts_with(name);
+    for name in CRATES.into_iter().filter(selected) {
+        if kind == "scale" && matches!(name, "prefs" | "bundle") {
+            cmd!(sh, "cargo build --release -p sortie-{name} --features cli").run()?;
+        }
+        let cargo = cmd!(
             sh,
-            "cargo run --quiet --release {target...} -- {prefix} --out {out} {flag...} {assets...}"
+            "cargo run --release --manifest-path xtask/bench/Cargo.toml"
         );
-        run_without_chatter(run.into())?;
+        let run = cargo.args(["--features", name, "--bin", &format!("{kind}-{name}"), "--"]);
+        run_without_chatter(
+            run.args([prefix, "--out"])
+                .arg(&out)
+                .args(&assets_flag)
+                .into(),
+        )?;
     }
     let results = sh.read_file(out)?;
-    ensure!(
-        !results.is_empty(),
-        "no benchmark starts with {prefix:?}; each starts with one of {CRATES:?}"
-    );
-    Ok(results
-        .lines()
-        .map(serde_json::from_str)
-        .collect::<Result<_, _>>()?)
+    let results = results.lines().map(serde_json::from_str);
+    Ok(results.collect::<Result<_, _>>()?)
 }
 
 /// Shows each case's result and any error, but not criterion's account of every sample.

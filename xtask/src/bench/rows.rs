@@ -2,35 +2,31 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::units;
+use super::table::{figure, markdown};
 
 /// One case of one row, against the fastest peer.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Row {
     pub row: String,
     #[serde(skip_serializing)]
     case: String,
-    unit: Unit,
+    unit: String,
     ours: f64,
     peer: f64,
     pub peer_name: String,
     pub ratio: f64,
     #[serde(skip_serializing)]
-    pub goal: f64,
+    goal: String,
+    /// The ratio that meets the goal.
+    #[serde(skip_serializing)]
+    pub least_ratio: f64,
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Unit {
-    Ns,
-    Bytes,
-}
-
-/// Keeps the case with the lowest ratio from each row.
+/// Keeps from each row the case that is furthest behind its goal.
 pub(super) fn worst_cases(mut cases: Vec<Row>) -> Vec<Row> {
     cases.dedup_by(|case, kept| {
         let same_row = case.row == kept.row;
-        if same_row && case.ratio < kept.ratio {
+        if same_row && case.ratio / case.least_ratio < kept.ratio / kept.least_ratio {
             std::mem::swap(case, kept);
         }
         same_row
@@ -39,73 +35,31 @@ pub(super) fn worst_cases(mut cases: Vec<Row>) -> Vec<Row> {
 }
 
 pub(super) fn table(rows: &[Row]) -> String {
-    let mut table = vec![
-        [
-            "Row",
-            "Worst case",
-            "Sortie",
-            "Best peer",
-            "Its figure",
-            "Ratio",
-            "Goal",
+    let heading = "Row|Worst case|Sortie|Best peer|Its figure|Ratio|Goal";
+    let cells = rows.iter().map(|row| {
+        let short = (row.ratio < row.least_ratio).then_some(", short");
+        vec![
+            format!("`{}`", row.row),
+            row.case.clone(),
+            figure(row.ours, &row.unit),
+            row.peer_name.clone(),
+            figure(row.peer, &row.unit),
+            format!("{:.2}", row.ratio),
+            format!("{}{}", row.goal, short.unwrap_or("")),
         ]
-        .map(String::from),
-    ];
-    for Row {
-        row,
-        case,
-        unit,
-        ours,
-        peer,
-        peer_name,
-        ratio,
-        goal,
-    } in rows
-    {
-        let show = match unit {
-            Unit::Ns => units::time,
-            Unit::Bytes => units::bytes,
-        };
-        let goal = if ratio < goal {
-            format!("{goal}, short")
-        } else {
-            goal.to_string()
-        };
-        let ratio = format!("{ratio:.2}");
-        table.push([
-            format!("`{row}`"),
-            case.clone(),
-            show(*ours),
-            peer_name.clone(),
-            show(*peer),
-            ratio,
-            goal,
-        ]);
-    }
-    super::table::markdown(&table)
+    });
+    markdown(heading, cells)
 }
 
 #[test]
 fn a_row_reports_its_worst_case() {
-    let case = |row: &str, ratio| Row {
+    let cases = [("a", 3.0), ("a", 1.5), ("a", 2.0), ("b", 9.0)].map(|(row, ratio)| Row {
         row: row.into(),
-        case: String::new(),
-        unit: Unit::Ns,
-        ours: 1.0,
-        peer: ratio,
-        peer_name: String::new(),
         ratio,
-        goal: 2.0,
-    };
-    let rows = worst_cases(vec![
-        case("a", 3.0),
-        case("a", 1.5),
-        case("a", 2.0),
-        case("b", 9.0),
-    ]);
-    assert_eq!(
-        rows.iter().map(|row| row.ratio).collect::<Vec<_>>(),
-        [1.5, 9.0]
-    );
+        least_ratio: 2.0,
+        ..Row::default()
+    });
+    let rows = worst_cases(cases.into());
+    assert!(rows.iter().map(|row| row.ratio).eq([1.5, 9.0]));
     assert_eq!(table(&rows).matches("short").count(), 1);
 }

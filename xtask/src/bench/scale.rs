@@ -1,98 +1,40 @@
 //! The tables of how each feature grows, and of the fixed bounds.
 
-use anyhow::{Result, ensure};
-use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::table::markdown;
-use crate::units::{bytes, time};
+use super::table::{figure, markdown};
 
-#[derive(Serialize, Deserialize)]
-#[serde(untagged)]
-pub(super) enum Check {
-    /// Each pair is for `size` and for ten times that.
-    Growth {
-        feature: String,
-        what: String,
-        size: u64,
-        nanoseconds: [f64; 2],
-        heap: [f64; 2],
-        holds: bool,
-    },
-    Bound {
-        bound: String,
-        what: String,
-        figure: u64,
-        limit: u64,
-        holds: bool,
-    },
+/// A field of a check, as the harness wrote it.
+fn text(check: &Value, key: &str) -> String {
+    check[key]
+        .as_str()
+        .map_or(check[key].to_string(), String::from)
 }
 
-pub(super) fn tables(checks: &[Check]) -> String {
-    let heading = [
-        "Feature",
-        "Usual size",
-        "Time",
-        "At ten times",
-        "Growth",
-        "Peak heap",
-        "At ten times",
-    ];
-    let mut features = vec![heading.map(String::from)];
-    let mut bounds = vec![["Bound", "Counts", "Measured", "Limit"].map(String::from)];
-    for check in checks {
-        match check {
-            Check::Growth {
-                feature,
-                what,
-                size,
-                nanoseconds: [usual, large],
-                heap,
-                ..
-            } => features.push([
-                format!("`{feature}`"),
-                format!("{size} {what}"),
-                time(*usual),
-                time(*large),
-                format!("{:.1}", large / usual),
-                bytes(heap[0]),
-                bytes(heap[1]),
-            ]),
-            Check::Bound {
-                bound,
-                what,
-                figure,
-                limit,
-                ..
-            } => {
-                bounds.push([
-                    format!("`{bound}`"),
-                    what.clone(),
-                    figure.to_string(),
-                    limit.to_string(),
-                ]);
-            }
-        }
-    }
-    let tables = [
-        (features.len() > 1).then(|| markdown(&features)),
-        (bounds.len() > 1).then(|| markdown(&bounds)),
-    ];
-    tables.into_iter().flatten().collect::<Vec<_>>().join("\n")
-}
-
-pub(super) fn verdict(checks: &[Check]) -> Result<()> {
-    let broken = checks.iter().filter_map(|check| {
-        let (Check::Growth {
-            feature: name,
-            holds,
-            ..
-        }
-        | Check::Bound {
-            bound: name, holds, ..
-        }) = check;
-        (!holds).then_some(name.as_str())
+pub(super) fn tables(checks: &[Value]) -> String {
+    let having = |key| checks.iter().filter(move |check| check[key].is_string());
+    let features = having("feature").map(|check| {
+        let pair = |key: &str| [0, 1].map(|size| check[key][size].as_f64().unwrap_or(f64::NAN));
+        let (time, heap) = (pair("nanoseconds"), pair("heap"));
+        vec![
+            format!("`{}`", text(check, "feature")),
+            format!("{} {}", check["size"], text(check, "what")),
+            figure(time[0], "ns"),
+            format!("{:.1}", time[1] / time[0]),
+            figure(heap[0], "bytes"),
+            figure(heap[1], "bytes"),
+        ]
     });
-    let broken: Vec<_> = broken.collect();
-    ensure!(broken.is_empty(), "over the limit: {}", broken.join(", "));
-    Ok(())
+    let bounds = having("bound")
+        .map(|check| Vec::from(["bound", "what", "figure", "limit"].map(|key| text(check, key))));
+    let heading = "Feature|Usual size|Time|Growth|Peak heap|At ten times";
+    markdown(heading, features) + &markdown("Bound|Counts|Measured|Limit", bounds)
+}
+
+/// The names of the checks that are over their limit.
+pub(super) fn failed(checks: &[Value]) -> Vec<&str> {
+    let failed = checks.iter().filter(|check| check["holds"] != true);
+    failed
+        .filter_map(|check| check["feature"].as_str().or(check["bound"].as_str()))
+        .collect()
 }

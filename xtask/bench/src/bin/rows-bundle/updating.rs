@@ -1,0 +1,92 @@
+//! The rows on going from the old release, which is built in, to the new one.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::Path;
+
+use harness::bundle::{Host, Studio, update};
+use harness::{BatchSize, Bencher, Row, scratch};
+use sortie_bundle::Bundle;
+use tokio::runtime::Runtime;
+
+use crate::release::Release;
+use crate::{archives, bita};
+
+/// A studio compresses once for all players, so whole files get zstd's best ordinary level.
+const WHOLE_FILE_LEVEL: i32 = 19;
+
+/// Both releases, published by Sortie and by `bita` on one host.
+pub struct Sites<'a> {
+    old: &'a Release,
+    new: &'a Release,
+    studio: Studio,
+    host: Host,
+    runtime: Runtime,
+}
+
+impl<'a> Sites<'a> {
+    pub fn publish(old: &'a Release, new: &'a Release) -> Self {
+        let (mut studio, runtime) = (Studio::default(), Runtime::new().unwrap());
+        studio.publish(&old.folder);
+        studio.publish(&new.folder);
+        let (new_tar, site) = (archives::tar(new), studio.path("site"));
+        fs::write(studio.path("old.tar"), archives::tar(old)).unwrap();
+        runtime.block_on(bita::compress(&new_tar, &site.join("new.cba")));
+        let host = Host::serve(&site);
+        let sites = Self {
+            old,
+            new,
+            studio,
+            host,
+            runtime,
+        };
+
+        let player = scratch();
+        new.assert_is(&sites.ours(player.path()));
+        sites.bita(player.path());
+        assert!(fs::read(player.path().join("new.tar")).unwrap() == new_tar);
+        sites
+    }
+
+    pub fn download(&self, row: &Row) {
+        let ours = self.host.count(|| drop(self.ours(scratch().path())));
+        let bita = self.host.count(|| self.bita(scratch().path()));
+        let mut known: HashSet<_> = self.old.files.values().collect();
+        let changed = self.new.files.values().filter(|bytes| known.insert(bytes));
+        let whole = changed
+            .map(|bytes| zstd::bulk::compress(bytes, WHOLE_FILE_LEVEL).unwrap().len() as u64);
+        let peers = [("bita", bita), ("changed files, zstd", whole.sum())];
+        row.bytes(&self.new.describe(), ours, &peers);
+    }
+
+    pub fn update(&self, row: &Row) {
+        row.case(self.new.describe())
+            .ours(|bencher| as_new_players(bencher, |folder| drop(self.ours(folder))))
+            .peer("bita", |bencher| {
+                as_new_players(bencher, |folder| self.bita(folder))
+            })
+            .run();
+    }
+
+    fn ours(&self, folder: &Path) -> Bundle {
+        let (builtin, store) = (self.studio.builtin(), folder.join("store"));
+        update(&self.studio.updater(Some(builtin), &store, &self.host.url))
+    }
+
+    fn bita(&self, folder: &Path) {
+        let (url, seed) = (
+            format!("{}/new.cba", self.host.url),
+            self.studio.path("old.tar"),
+        );
+        self.runtime
+            .block_on(bita::clone(&url, &seed, &folder.join("new.tar")));
+    }
+}
+
+fn as_new_players(bencher: &mut Bencher, update: impl Fn(&Path)) {
+    bencher.iter_batched_ref(
+        scratch,
+        |folder| update(folder.path()),
+        BatchSize::PerIteration,
+    );
+}

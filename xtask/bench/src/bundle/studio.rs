@@ -1,0 +1,57 @@
+//! A site, its key, and the players who update from it.
+
+use std::path::{Path, PathBuf};
+
+use sortie_bundle::{Bundle, PublishOptions, SecretKey, Updater};
+use tempfile::TempDir;
+
+/// A scratch folder that holds a site, a key, and the first release as a built-in file.
+pub struct Studio {
+    folder: TempDir,
+    pub key: SecretKey,
+    releases: u64,
+}
+
+impl Default for Studio {
+    fn default() -> Self {
+        let (folder, key) = (crate::scratch(), SecretKey::generate().unwrap());
+        key.save(folder.path().join("secret")).unwrap();
+        Self {
+            folder,
+            key,
+            releases: 0,
+        }
+    }
+}
+
+impl Studio {
+    /// `site`, `secret`, `builtin`, or a free name.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn publish(&mut self, source: &Path) {
+        self.releases += 1;
+        let options = PublishOptions {
+            release: Some(self.releases),
+            min_app: None,
+            builtin: (self.releases == 1).then(|| self.path("builtin")),
+        };
+        let job = sortie_bundle::publish(source, self.path("site"), &self.key, options);
+        assert!(job.wait().unwrap().added);
+    }
+
+    pub fn builtin(&self) -> Bundle {
+        Bundle::open(self.path("builtin")).unwrap()
+    }
+
+    pub fn updater(&self, builtin: Option<Bundle>, store: &Path, url: &str) -> Updater {
+        Updater::new(builtin, store, url, [self.key.public()], 1).unwrap()
+    }
+}
+
+/// Checks, plans and downloads every group.
+pub fn update(updater: &Updater) -> Bundle {
+    let plan = updater.plan_all(updater.check().wait().unwrap());
+    updater.download(plan.wait().unwrap()).wait().unwrap()
+}

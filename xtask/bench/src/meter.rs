@@ -1,0 +1,87 @@
+//! Measures time, peak heap and calls to the allocator.
+
+use std::alloc::{GlobalAlloc, Layout};
+use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+use std::{fs, hint, thread};
+
+use peak_alloc::PeakAlloc;
+
+pub(crate) static ALLOCATIONS: AtomicU64 = AtomicU64::new(0);
+
+/// The global allocator of each `scale-*` binary.
+pub struct Heap;
+
+// SAFETY: each call is passed on unchanged.
+unsafe impl GlobalAlloc for Heap {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.fetch_add(1, Relaxed);
+        unsafe { PeakAlloc.alloc(layout) }
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.fetch_add(1, Relaxed);
+        unsafe { PeakAlloc.alloc_zeroed(layout) }
+    }
+
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        ALLOCATIONS.fetch_add(1, Relaxed);
+        unsafe { PeakAlloc.realloc(block, layout, size) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        unsafe { PeakAlloc.dealloc(block, layout) }
+    }
+}
+
+/// Adds up the time, and keeps the peak heap, of what it is asked to run.
+#[derive(Debug, Default)]
+pub struct Meter {
+    time: Duration,
+    heap: u64,
+}
+
+impl Meter {
+    /// Measures a call into a library. Its heap is what Rust allocates beyond what was in use.
+    pub fn time<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let before = PeakAlloc.current_usage();
+        PeakAlloc.reset_peak_usage();
+        let start = Instant::now();
+        let output = hint::black_box(work());
+        self.time += start.elapsed();
+        let heap = PeakAlloc.peak_usage().saturating_sub(before);
+        self.heap = self.heap.max(heap as u64);
+        output
+    }
+
+    /// Measures a program, which must succeed. Its heap is its anonymous resident memory, sampled
+    /// each millisecond on Linux: that counts C libraries, and leaves out mapped files.
+    pub fn run(&mut self, command: &mut Command) {
+        let start = Instant::now();
+        let child = command.stdout(Stdio::null()).spawn();
+        let mut child = child.unwrap_or_else(|error| panic!("{command:?}: {error}"));
+        while child.try_wait().unwrap().is_none() {
+            self.heap = self.heap.max(anonymous_memory(child.id()).unwrap_or(0));
+            thread::sleep(Duration::from_millis(1));
+        }
+        self.time += start.elapsed();
+        assert!(child.wait().unwrap().success(), "{command:?} failed");
+    }
+
+    /// The time so far.
+    pub fn elapsed(&self) -> Duration {
+        self.time
+    }
+
+    /// The peak heap so far, in bytes.
+    pub fn heap(&self) -> u64 {
+        self.heap
+    }
+}
+
+fn anonymous_memory(pid: u32) -> Option<u64> {
+    let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
+    let (_, kilobytes) = status.split_once("RssAnon:")?;
+    Some(kilobytes.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
+}

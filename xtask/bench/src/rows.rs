@@ -1,0 +1,190 @@
+//! Sortie beside its peers.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Parser;
+use criterion::{Bencher, Criterion, SamplingMode};
+use serde_json::{Value, json};
+
+use crate::args::{Args, scratch};
+
+const OURS: &str = "sortie";
+
+/// Entrants take turns, and each keeps its best median, so that a noisy moment hurts none alone.
+const ROUNDS: usize = 3;
+
+/// A peer that is this many times slower than the best peer sits out the later rounds.
+const OUT_OF_THE_RACE: f64 = 2.0;
+
+/// Work that takes this many nanoseconds gets one round, of ten samples.
+const SLOW: f64 = 100e6;
+
+/// What a row must reach.
+#[derive(Clone, Copy)]
+pub enum Goal {
+    /// The best peer's figure divided by ours.
+    Ratio(f64),
+    /// A time of our own, where the peer is itself at the limit.
+    Nanoseconds(f64),
+}
+
+impl From<f64> for Goal {
+    fn from(ratio: f64) -> Self {
+        Self::Ratio(ratio)
+    }
+}
+
+/// The rows of one binary, run as `BINARY [PREFIX] [--assets OLD NEW]`.
+pub struct Rows(Args);
+
+impl Rows {
+    /// Reads the command line.
+    pub fn from_args() -> Self {
+        Self(Args::parse())
+    }
+
+    /// The folders given with `--assets`.
+    pub fn assets(&self) -> Option<(PathBuf, PathBuf)> {
+        self.0.assets()
+    }
+
+    /// Calls `cases` if the command line selects the row.
+    pub fn row(&self, name: &str, goal: impl Into<Goal>, cases: impl FnOnce(&Row)) {
+        if name.starts_with(&self.0.prefix) {
+            cases(&Row {
+                args: &self.0,
+                name,
+                goal: goal.into(),
+            });
+        }
+    }
+}
+
+/// One row. Its figure in the table is that of its worst case.
+pub struct Row<'a> {
+    args: &'a Args,
+    name: &'a str,
+    goal: Goal,
+}
+
+impl Row<'_> {
+    /// Starts a timed case, such as one size.
+    pub fn case(&self, name: impl Into<String>) -> Case<'_> {
+        Case {
+            row: self,
+            name: name.into(),
+            operations: 1,
+            entrants: Vec::new(),
+        }
+    }
+
+    /// Records a case that counts bytes instead of time.
+    pub fn bytes(&self, case: &str, ours: u64, peers: &[(&str, u64)]) {
+        let peers: Vec<_> = peers
+            .iter()
+            .map(|&(name, bytes)| (name, bytes as f64))
+            .collect();
+        self.report(case, "bytes", ours as f64, &peers);
+    }
+
+    fn report(&self, case: &str, unit: &str, ours: f64, peers: &[(&str, f64)]) {
+        let best = peers.iter().min_by(|a, b| a.1.total_cmp(&b.1));
+        let &(peer_name, peer) = best.expect("a case has a peer");
+        let (row, ratio) = (self.name, peer / ours);
+        let (goal, least_ratio) = match self.goal {
+            Goal::Ratio(ratio) => (ratio.to_string(), ratio),
+            Goal::Nanoseconds(limit) => (format!("under {limit} ns"), peer / limit),
+        };
+        eprintln!("{row} [{case}]: ratio {ratio:.2}, goal {goal}; {unit}: {ours:.2}, {peers:.2?}");
+        self.args.record(json!({
+            "row": row, "case": case, "unit": unit, "ours": ours, "goal": goal,
+            "peer": peer, "peer_name": peer_name, "ratio": ratio, "least_ratio": least_ratio,
+        }));
+    }
+}
+
+/// One piece of work, and everyone who does it.
+#[must_use = "a case does nothing until `run`"]
+pub struct Case<'a> {
+    row: &'a Row<'a>,
+    name: String,
+    operations: usize,
+    entrants: Vec<Entrant<'a>>,
+}
+
+struct Entrant<'a> {
+    name: &'a str,
+    work: Box<dyn FnMut(&mut Bencher) + 'a>,
+    best: f64,
+}
+
+impl<'a> Case<'a> {
+    /// Says that one iteration holds this many operations. The figures are for one.
+    pub fn per(self, operations: usize) -> Self {
+        Self { operations, ..self }
+    }
+
+    /// Sortie's way to do the work.
+    pub fn ours(self, work: impl FnMut(&mut Bencher) + 'a) -> Self {
+        self.peer(OURS, work)
+    }
+
+    /// A peer's way to do the work.
+    pub fn peer(mut self, name: &'a str, work: impl FnMut(&mut Bencher) + 'a) -> Self {
+        self.entrants.push(Entrant {
+            name,
+            work: Box::new(work),
+            best: f64::INFINITY,
+        });
+        self
+    }
+
+    /// Times everyone. Criterion's report goes to standard output, the result to standard error.
+    pub fn run(mut self) {
+        for round in 0..ROUNDS {
+            let peers = self.entrants.iter().filter(|entrant| entrant.name != OURS);
+            let cut = OUT_OF_THE_RACE * peers.map(|peer| peer.best).fold(f64::INFINITY, f64::min);
+            for entrant in &mut self.entrants {
+                let racing = entrant.name == OURS || entrant.best < cut;
+                if round == 0 || (racing && entrant.best < SLOW) {
+                    entrant.best = entrant.best.min(median_nanoseconds(&mut entrant.work));
+                }
+            }
+        }
+        let figure = |entrant: &Entrant<'a>| (entrant.name, entrant.best / self.operations as f64);
+        let (ours, peers): (Vec<_>, Vec<_>) = self
+            .entrants
+            .iter()
+            .map(figure)
+            .partition(|&(name, _)| name == OURS);
+        self.row.report(
+            &self.name,
+            "ns",
+            ours.first().expect("a case has `ours`").1,
+            &peers,
+        );
+    }
+}
+
+fn median_nanoseconds(work: &mut dyn FnMut(&mut Bencher)) -> f64 {
+    let folder = scratch();
+    let mut criterion = Criterion::default()
+        .output_directory(folder.path())
+        .without_plots()
+        .nresamples(1001)
+        .sample_size(10)
+        .warm_up_time(Duration::from_millis(60))
+        .measurement_time(Duration::from_millis(240));
+    let mut group = criterion.benchmark_group("case");
+    group
+        .sampling_mode(SamplingMode::Flat)
+        .bench_function("work", work);
+    group.finish();
+    let estimates = std::fs::read(folder.path().join("case/work/new/estimates.json"));
+    let estimates: Value = serde_json::from_slice(&estimates.expect("criterion's estimates"))
+        .expect("criterion writes JSON");
+    estimates["median"]["point_estimate"]
+        .as_f64()
+        .expect("criterion estimates a median")
+}
