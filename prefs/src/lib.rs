@@ -20,6 +20,7 @@ mod prefs;
 mod saver;
 mod scalar;
 mod table;
+mod transaction;
 #[cfg(feature = "unity")]
 mod unity;
 mod value;
@@ -30,6 +31,7 @@ pub use journal::MAX_SIZE;
 pub use prefs::Prefs;
 pub use saver::Saving;
 pub use scalar::{FromScalar, Scalar};
+pub use transaction::Transaction;
 #[cfg(feature = "unity")]
 pub use unity::MAX_PLIST;
 pub use value::{MAX_DEPTH, MAX_NAME};

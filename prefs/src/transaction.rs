@@ -1,0 +1,105 @@
+//! Changes several keys as one.
+
+use std::ops::Deref;
+
+use hashbrown::HashMap;
+use serde::Serialize;
+
+use crate::{Error, Prefs, Scalar};
+
+impl Prefs {
+    /// Changes several keys as one: if `change` returns `Err` or panics, all its changes are undone.
+    ///
+    /// It does not save. Use it for keys that belong together, so that an early return cannot leave
+    /// half of them for the next save or the drop to write.
+    ///
+    /// ```
+    /// # let mut prefs = sortie_prefs::Prefs::in_memory();
+    /// prefs.transaction(|slot| {
+    ///     slot.set("turn", 12);
+    ///     slot.store("map", &["plain", "forest"])?;
+    ///     slot.store("units", &[("Ada", 3, 4)])
+    /// })?;
+    /// prefs.save()?;
+    /// # Ok::<(), sortie_prefs::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The one that `change` returns.
+    pub fn transaction<T, E>(
+        &mut self,
+        change: impl FnOnce(&mut Transaction<'_>) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let mut transaction = Transaction {
+            prefs: self,
+            undo: HashMap::new(),
+        };
+        change(&mut transaction).inspect(|_| transaction.undo.clear())
+    }
+}
+
+/// The keys inside [`Prefs::transaction`]. It reads as a [`Prefs`] does, and cannot save.
+#[derive(Debug)]
+pub struct Transaction<'a> {
+    prefs: &'a mut Prefs,
+    /// The encoded value that each changed key had before. Empty if it had none.
+    undo: HashMap<String, Vec<u8>>,
+}
+
+impl Transaction<'_> {
+    /// As [`Prefs::set`].
+    pub fn set(&mut self, key: &str, value: impl Scalar) {
+        self.remember(key).set(key, value);
+    }
+
+    /// As [`Prefs::store`].
+    ///
+    /// # Errors
+    /// Those of [`Prefs::store`].
+    pub fn store<T: Serialize + ?Sized>(&mut self, key: &str, value: &T) -> Result<(), Error> {
+        self.remember(key).store(key, value)
+    }
+
+    /// As [`Prefs::remove`].
+    pub fn remove(&mut self, key: &str) -> bool {
+        self.remember(key).remove(key)
+    }
+
+    /// As [`Prefs::clear`].
+    pub fn clear(&mut self) {
+        for key in self.keys().map(String::from).collect::<Vec<_>>() {
+            self.remove(&key);
+        }
+    }
+
+    fn remember(&mut self, key: &str) -> &mut Prefs {
+        let old = || {
+            self.prefs
+                .table
+                .get(key)
+                .map_or(Vec::new(), |value| value.packed(&mut Vec::new()).to_vec())
+        };
+        self.undo.entry_ref(key).or_insert_with(old);
+        self.prefs
+    }
+}
+
+impl Deref for Transaction<'_> {
+    type Target = Prefs;
+
+    fn deref(&self) -> &Prefs {
+        self.prefs
+    }
+}
+
+impl Drop for Transaction<'_> {
+    fn drop(&mut self) {
+        for (key, old) in &mut self.undo {
+            if old.is_empty() {
+                self.prefs.remove(key);
+            } else {
+                self.prefs.table.set_encoded(key, old);
+            }
+        }
+    }
+}
