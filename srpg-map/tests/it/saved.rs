@@ -1,7 +1,11 @@
 //! Saving and loading with serde.
 
+use std::fmt::Debug;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use sortie_srpg_map::{CellStatus, Grid, Layout, Map, MoveClass, Range, Team, Terrain};
+use sortie_srpg_map::{CellStatus, Grid, Layout, Map, MoveClass, Object, Range, Team, Terrain};
 
 use crate::sketch::*;
 
@@ -97,4 +101,32 @@ fn classes_and_ranges_are_saved_as_lists() {
         serde_json::from_value::<(MoveClass, Range)>(saved).unwrap(),
         rules
     );
+}
+
+/// The values in the two `values-v1` files, each followed by another so that none can read on.
+fn pinned_values() -> (MoveClass, MoveClass, Range, Range, Vec<Object>, u8) {
+    (
+        MoveClass::new([(Terrain(0), 1), (Terrain(4), 2), (Terrain(255), 255)]),
+        MoveClass::new([]),
+        Range::new(0..=1).and(254..=255).in_sight(),
+        Range::default(),
+        pinned().objects().collect(),
+        7,
+    )
+}
+
+#[test]
+fn classes_ranges_and_objects_are_read_and_written_as_pinned() {
+    assert_pinned(&pinned_values(), "values-v1");
+}
+
+/// Asserts that `value` is written as, and read from, the JSON and postcard files of this name.
+fn assert_pinned<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: &T, name: &str) {
+    let read = |format| std::fs::read(format!("tests/files/{name}.{format}")).unwrap();
+    let (json, bytes) = (read("json"), read("postcard"));
+    assert_eq!(&serde_json::from_slice::<T>(&json).unwrap(), value);
+    assert_eq!(&postcard::from_bytes::<T>(&bytes).unwrap(), value);
+    let json: Value = serde_json::from_slice(&json).unwrap();
+    assert_eq!(serde_json::to_value(value).unwrap(), json);
+    assert_eq!(postcard::to_allocvec(value).unwrap(), bytes);
 }
