@@ -44,6 +44,6 @@ pub use net::{Answer, Transport};
 pub use publish::{
     DELTA_RELEASES, Packed, Pruned, PublishOptions, Published, SecretKey, pack, prune, publish,
 };
-pub use read::{Bundle, Stream};
+pub use read::{AssetInfo, Bundle, Stream};
 #[cfg(feature = "update")]
 pub use update::{Head, Plan, Status, Updater};

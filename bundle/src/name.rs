@@ -1,6 +1,7 @@
 //! The rules for asset names, and for choosing among a name's variants.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
@@ -35,22 +36,39 @@ pub(crate) fn check(name: &str) -> Result<(), String> {
     }
 }
 
-/// A game's variants, best first. The plain entry, whose variant is `""`, comes after them all.
+/// `name`, and then each folder that it is in: `a/b/c`, `a/b`, `a`.
+pub(crate) fn ancestors(name: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(name), |name| Some(name.rsplit_once('/')?.0))
+}
+
+/// The variants that a game reads: its language, then the others, best first. The plain entry,
+/// whose variant is `""`, comes after them all.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Preference(std::sync::Arc<[String]>);
+pub(crate) struct Preference {
+    pub(crate) language: Arc<str>,
+    pub(crate) variants: Arc<[Arc<str>]>,
+}
 
 impl Preference {
     pub(crate) fn new(variants: impl IntoIterator<Item: AsRef<str>>) -> Self {
-        let normal = |variant: &str| normalize(variant).into_owned();
-        Self(variants.into_iter().map(|v| normal(v.as_ref())).collect())
+        let variants = variants
+            .into_iter()
+            .map(|v| normalize(v.as_ref()).into())
+            .collect();
+        Self {
+            variants,
+            ..Self::default()
+        }
     }
 
-    /// Lower is better, and `None` is never chosen. Systems differ on `zh-CN` and `zh-cn`.
+    /// Lower is better, and `None` is never chosen. Case is ignored: systems write both `zh-CN`
+    /// and `zh-cn`.
     pub(crate) fn rank(&self, variant: &str) -> Option<usize> {
         if variant.is_empty() {
-            return Some(self.0.len());
+            return Some(usize::MAX);
         }
-        self.0.iter().position(|v| v.eq_ignore_ascii_case(variant))
+        let mut wanted = [&self.language].into_iter().chain(&*self.variants);
+        wanted.position(|v| v.eq_ignore_ascii_case(variant))
     }
 
     /// The one among a name's entries that the game reads.

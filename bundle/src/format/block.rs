@@ -55,12 +55,18 @@ pub(crate) fn unpack(stored: &[u8], size: usize, out: &mut Vec<u8>) -> Result<()
     }
 }
 
+/// A block in LZ4, if that saves an eighth. Less is not worth a copy at every read.
+#[cfg(feature = "pack")]
+pub(crate) fn compress(block: &[u8]) -> Option<Vec<u8>> {
+    Some(lz4_flex::block::compress(block)).filter(|lz4| lz4.len() < block.len() - block.len() / 8)
+}
+
 /// Turns blocks into their stored form.
-#[cfg(any(feature = "pack", feature = "update"))]
+#[cfg(feature = "update")]
 #[derive(Default)]
 pub(crate) struct Packer(Vec<u8>);
 
-#[cfg(any(feature = "pack", feature = "update"))]
+#[cfg(feature = "update")]
 impl Packer {
     /// LZ4 if that saves an eighth. Less is not worth a copy at every read.
     pub(crate) fn pack<'a>(&'a mut self, block: &'a [u8]) -> &'a [u8] {

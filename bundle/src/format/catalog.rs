@@ -3,6 +3,7 @@
 //! From the end backwards: a footer, a summary, the index, the manifest. Reading needs no manifest.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use bytes::{Buf, Bytes};
 use serde::{Deserialize, Serialize};
@@ -76,6 +77,9 @@ pub(crate) struct Catalog {
     pub(crate) summary: Summary,
     pub(crate) index: Index,
     manifest: Bytes,
+    /// Each entry's hash, once a game has asked for one.
+    #[cfg_attr(not(any(feature = "pack", feature = "update")), expect(dead_code))]
+    pub(crate) hashes: OnceLock<Result<Vec<[u8; 32]>, Damage>>,
 }
 
 impl Catalog {
@@ -106,6 +110,7 @@ impl Catalog {
             id,
             index: Index::new(summary.shape, take(summary.shape.size())?),
             manifest: take(summary.manifest_size)?,
+            hashes: OnceLock::new(),
             summary,
         })
     }

@@ -38,6 +38,9 @@ impl Shape {
 /// One variant of one name.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Entry<'a> {
+    /// Its position in the index, and in the manifest.
+    #[cfg_attr(not(any(feature = "pack", feature = "update")), expect(dead_code))]
+    pub(crate) position: usize,
     pub(crate) name: &'a [u8],
     pub(crate) variant: u16,
     pub(crate) group: u16,
@@ -89,6 +92,7 @@ impl Index {
         }
         let blocks = Blocks { first, size };
         Ok(Entry {
+            position: nth,
             name,
             variant,
             group,

@@ -9,50 +9,45 @@ use std::thread::{self, JoinHandle};
 
 use tempfile::TempPath;
 
-use super::SecretKey;
+use super::key;
 use crate::disk::Folder;
 use crate::error::At;
 use crate::format::block::{BUILTIN, Place};
 use crate::format::catalog::{MAGIC, Origin};
+use crate::format::checksum;
 use crate::format::manifest::{Hash, Release};
 use crate::format::seal::seal;
 use crate::{Error, Result};
 
+/// A sync starts once this many more bytes are written, so that the disk works while the cores do.
 const SYNC_SIZE: u64 = 2 << 20;
 
-/// It is written under a passing name, which goes when this is dropped.
-pub(super) struct BuiltinFile {
+/// It is written under a temporary name, and deleted if dropped before it is put in place.
+pub(crate) struct BuiltinFile {
     out: BufWriter<File>,
-    passing: TempPath,
+    temporary: TempPath,
     path: PathBuf,
     len: u64,
     places: HashMap<Hash, Place>,
-    /// A sync under way, so that the disk works while the cores do, and the length that it began at.
     syncing: Option<JoinHandle<io::Result<()>>>,
+    /// The length at which the last sync began.
     synced: u64,
 }
 
 impl BuiltinFile {
-    pub(super) fn create(path: &Path) -> Result<Self> {
+    pub(crate) fn create(path: &Path) -> Result<Self> {
         let path = std::path::absolute(path).at(path)?;
         if path.is_dir() {
             return Err(io::ErrorKind::IsADirectory.into()).at(&path);
         }
-        if path.is_file() && SecretKey::load(&path).is_ok() {
-            return Err(Error::invalid(
-                path.display(),
-                "it is a secret key, and would be lost",
-            ));
+        if path.is_file() && key::read_start(&path).is_ok_and(|old| key::find(&old).is_some()) {
+            let reason = "it holds a secret key, which would be lost";
+            return Err(Error::invalid(path.display(), reason));
         }
-        let folder = path.parent().unwrap_or(&path);
-        fs::create_dir_all(folder).at(folder)?;
-        // Made this way it gets the usual permissions, and not a temporary file's private ones.
-        let file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path));
-        let (file, passing) = file.at(&path)?.into_parts();
-        let out = BufWriter::with_capacity(256 << 10, file);
+        let (file, temporary) = temporary_in(path.parent().unwrap_or(&path)).at(&path)?;
         let mut file = Self {
-            out,
-            passing,
+            out: BufWriter::with_capacity(256 << 10, file),
+            temporary,
             path,
             len: 0,
             places: HashMap::new(),
@@ -64,7 +59,7 @@ impl BuiltinFile {
     }
 
     /// Adds a block in its stored form, unless the file has it already.
-    pub(super) fn add(&mut self, hash: Hash, stored: &[u8], checksum: u64) -> Result<()> {
+    pub(super) fn add(&mut self, hash: Hash, stored: &[u8]) -> Result<()> {
         let Entry::Vacant(slot) = self.places.entry(hash) else {
             return Ok(());
         };
@@ -72,7 +67,7 @@ impl BuiltinFile {
             pack: BUILTIN,
             offset: self.len,
             len: stored.len() as u32,
-            checksum,
+            checksum: checksum(stored),
         });
         self.write(stored)?;
         let idle = self.syncing.as_ref().is_none_or(JoinHandle::is_finished);
@@ -85,30 +80,23 @@ impl BuiltinFile {
     }
 
     fn await_sync(&mut self) -> Result<()> {
-        let sync = self
-            .syncing
-            .take()
-            .map(|sync| sync.join().expect("a sync does not panic"));
-        sync.unwrap_or(Ok(())).at(&self.path)
+        let join = |sync: JoinHandle<_>| sync.join().expect("a sync does not panic");
+        self.syncing.take().map_or(Ok(()), join).at(&self.path)
     }
 
     /// Ends the file and syncs it. Gives its size.
     pub(super) fn seal(&mut self, release: &Release, origin: Origin) -> Result<u64> {
-        self.write(&seal(release, origin, |hash| {
-            self.places.get(hash).copied()
-        }))?;
+        let catalog = seal(release, origin, |hash| self.places.get(hash).copied());
+        self.write(&catalog)?;
         self.out.flush().at(&self.path)?;
         self.await_sync()?;
         self.out.get_ref().sync_data().at(&self.path)?;
         Ok(self.len)
     }
 
-    pub(super) fn put_in_place(self) -> Result<()> {
-        drop(self.out);
-        self.passing
-            .persist(&self.path)
-            .map_err(|e| e.error)
-            .at(&self.path)?;
+    pub(crate) fn put_in_place(self) -> Result<()> {
+        let renamed = self.temporary.persist(&self.path);
+        renamed.map_err(|e| e.error).at(&self.path)?;
         Folder::new(self.path.parent().unwrap_or(&self.path)).sync()
     }
 
@@ -116,4 +104,28 @@ impl BuiltinFile {
         self.len += bytes.len() as u64;
         self.out.write_all(bytes).at(&self.path)
     }
+}
+
+/// Makes a temporary file, and deletes those of runs that were killed. A live run locks its own.
+fn temporary_in(folder: &Path) -> io::Result<(File, TempPath)> {
+    const PREFIX: &str = ".sortie-pack-";
+    fs::create_dir_all(folder)?;
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(PREFIX)
+            && let Ok(file) = File::open(entry.path())
+            && file.try_lock().is_ok()
+        {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+    // Made this way it gets the usual permissions, and not a temporary file's private ones.
+    let create = |path: &Path| match File::create_new(path)? {
+        // Another run deleted it before it was locked. This error asks for a new name.
+        file if file.lock().is_ok() && !path.exists() => Err(io::ErrorKind::AlreadyExists.into()),
+        file => Ok(file),
+    };
+    let file = tempfile::Builder::new()
+        .prefix(PREFIX)
+        .make_in(folder, create)?;
+    Ok(file.into_parts())
 }

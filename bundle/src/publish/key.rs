@@ -12,13 +12,21 @@ use crate::error::At;
 use crate::{Error, Result};
 
 const PREFIX: &str = "sortie-secret-key-1:";
-/// Far more than a key's one line takes, in any encoding.
-const MAX_FILE_SIZE: usize = 4096;
+/// How far into a file a key is looked for: far more than its one line takes, in any encoding.
+const SEARCHED: usize = 4096;
 
 /// The Ed25519 key that signs releases. Whoever holds it can change every player's assets.
 ///
 /// Its file is one line of text, which also parses with [`str::parse`], for a key that a build
 /// machine keeps in a variable.
+///
+/// ```no_run
+/// use sortie_bundle::SecretKey;
+///
+/// SecretKey::generate()?.save("game.key")?;
+/// println!("put this in the game: {}", SecretKey::load("game.key")?.public());
+/// # Ok::<(), sortie_bundle::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct SecretKey(pub(crate) SigningKey);
 
@@ -30,7 +38,11 @@ impl SecretKey {
         Ok(Self(SigningKey::from_bytes(&seed)))
     }
 
-    /// Writes the key to a new file that only its owner can read (on Unix). It never replaces one.
+    /// Writes the key to a new file that only its owner can read (on Unix).
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Io`] if the file cannot be written, or exists already.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let mut options = File::options();
@@ -47,15 +59,13 @@ impl SecretKey {
             .at(path)
     }
 
-    /// Reads a file that [`save`](Self::save) wrote.
+    /// Reads a file that [`save`](Self::save) wrote, however an editor has saved it since.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Io`] if the file cannot be read, and [`Error::Invalid`] if it holds no key.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let mut bytes = Vec::new();
-        let file = File::open(path).at(path)?;
-        file.take(MAX_FILE_SIZE as u64)
-            .read_to_end(&mut bytes)
-            .at(path)?;
-        parse(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|r| Error::invalid(path.display(), r))
+        parse(&read_start(path.as_ref())?, path.as_ref().display())
     }
 
     /// The public key, as the 64 hex digits that go into the game.
@@ -64,27 +74,44 @@ impl SecretKey {
     }
 }
 
-/// The reason never quotes the text, which may be a secret.
-fn parse(text: &str) -> Result<SecretKey, String> {
-    let text = text.trim().to_ascii_lowercase();
-    let Some(digits) = text.strip_prefix(PREFIX) else {
-        return Err(format!("not a secret key, which starts with `{PREFIX}`"));
-    };
-    let mut seed = [0; 32];
-    hex::decode_to_slice(digits, &mut seed)
-        .map_err(|_| format!("a secret key has 64 hex digits after `{PREFIX}`, and no more"))?;
-    Ok(SecretKey(SigningKey::from_bytes(&seed)))
+/// As much of a file as is searched for a key.
+pub(super) fn read_start(path: &Path) -> Result<Vec<u8>> {
+    let (file, mut bytes) = (File::open(path).at(path)?, Vec::new());
+    file.take(SEARCHED as u64)
+        .read_to_end(&mut bytes)
+        .at(path)?;
+    Ok(bytes)
 }
 
-pub(super) fn is_secret(file: &[u8]) -> bool {
-    file.starts_with(PREFIX.as_bytes())
+/// The text after a key's prefix, if `bytes` have one. Signing and the guard against shipping a key
+/// both start here, so whatever can sign is refused as an asset.
+///
+/// A key is visible ASCII, so leaving out all other bytes reads it in UTF-8 and UTF-16 alike.
+pub(super) fn find(bytes: &[u8]) -> Option<String> {
+    // Most assets are binary, and end the search within a few bytes.
+    let is_text = |byte: &&u8| !matches!(byte, 1..=8 | 14..=31);
+    let text = bytes.iter().take(SEARCHED).take_while(is_text);
+    let visible = text.filter(|byte| byte.is_ascii_graphic());
+    let visible = String::from_utf8(visible.map(u8::to_ascii_lowercase).collect()).ok()?;
+    Some(visible.split_once(PREFIX)?.1.into())
+}
+
+/// An error never quotes the text, which may be a secret.
+fn parse(bytes: &[u8], what: impl fmt::Display) -> Result<SecretKey> {
+    let mut seed = [0; 32];
+    let reason = match find(bytes).map(|digits| hex::decode_to_slice(digits, &mut seed)) {
+        Some(Ok(())) => return Ok(SecretKey(SigningKey::from_bytes(&seed))),
+        Some(Err(_)) => format!("a secret key has 64 hex digits after `{PREFIX}`, and no more"),
+        None => format!("not a secret key, which starts with `{PREFIX}`"),
+    };
+    Err(Error::invalid(what, reason))
 }
 
 impl FromStr for SecretKey {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        parse(text).map_err(|reason| Error::invalid("the key", reason))
+        parse(text.as_bytes(), "the key")
     }
 }
 

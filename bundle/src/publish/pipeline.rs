@@ -1,21 +1,17 @@
 //! Reads, hashes and compresses a source on every core, and hands its blocks on in a fixed order.
 
-use std::fs;
-use std::io::{Read, Seek, SeekFrom};
-use std::ops::Range;
 use std::path::Path;
 use std::sync::mpsc;
-use std::thread;
+use std::{fs, thread};
 
 use super::builtin::BuiltinFile;
 use super::key;
 use crate::batch::batches;
 use crate::error::At;
-use crate::format::block::{self, BLOCK, Packer};
-use crate::format::checksum;
+use crate::format::block::{self, BLOCK};
 use crate::format::manifest::{Asset, Block, Hash, hash};
 use crate::job::Reporter;
-use crate::source::{File, Source};
+use crate::source::{self, File, Source};
 use crate::{Error, Result};
 
 /// With [`AHEAD`], this bounds memory on any machine.
@@ -40,15 +36,11 @@ pub(super) struct Piece<'a> {
     pub(super) bytes: &'a [u8],
 }
 
-/// The position of a file, and of a block in it.
-type Task = (usize, usize);
+/// A file, and the number of a block in it.
+type Task<'a> = (&'a File, usize);
 
-struct Batch<T> {
-    /// The stored form of the blocks that are built in, and each one's hash, range and checksum.
-    stored: Vec<u8>,
-    builtin: Vec<(Hash, Range<usize>, u64)>,
-    prepared: T,
-}
+/// The blocks of a batch that are built in, each in its stored form.
+type Stored = Vec<(Hash, Vec<u8>)>;
 
 impl Input {
     /// `outputs` are the paths that will be written, which the next run must not take for assets.
@@ -56,30 +48,38 @@ impl Input {
         root: &Path,
         outputs: impl IntoIterator<Item = &'a Path>,
     ) -> Result<Self> {
-        let real = root.canonicalize().at(root)?;
+        let mut source = Source::scan(root)?;
+        // A dangling link may be a missing folder of assets, unless it is Emacs's lock file.
+        let is_lock = |link: &Path| {
+            link.file_name()
+                .is_some_and(|name| name.as_encoded_bytes().starts_with(b".#"))
+        };
+        let links = source
+            .links
+            .iter()
+            .map(Path::new)
+            .filter(|link| !is_lock(link));
+        let real = |path| Ok((path, Path::canonicalize(path).at(path)?));
+        let sources: Vec<_> = [root]
+            .into_iter()
+            .chain(links)
+            .map(real)
+            .collect::<Result<_>>()?;
         for output in outputs {
             let absolute = std::path::absolute(output).at(output)?;
-            let existing = absolute
-                .ancestors()
-                .find_map(|path| path.canonicalize().ok());
-            if existing.is_some_and(|path| path.starts_with(&real)) {
-                return Err(Error::invalid(
-                    output.display(),
-                    "it is inside the source folder",
-                ));
+            let mut existing = absolute.ancestors().flat_map(Path::canonicalize);
+            let existing = existing.next().unwrap_or_default();
+            if let Some((path, _)) = sources.iter().find(|(_, real)| existing.starts_with(real)) {
+                let reason = format!("it is inside the source, at {}", path.display());
+                return Err(Error::invalid(output.display(), reason));
             }
         }
-        let mut source = Source::scan(root)?;
         source.rules.refuse_unused(&source.files)?;
         // What is downloaded together lies together. The sort is stable, so names stay in order.
-        source
-            .files
-            .sort_by(|a, b| (&a.group, &a.variant).cmp(&(&b.group, &b.variant)));
-        let threads = thread::available_parallelism().map_or(1, usize::from);
-        Ok(Self {
-            source,
-            threads: threads.min(MAX_THREADS),
-        })
+        let files = &mut source.files;
+        files.sort_by(|a, b| (&a.group, &a.variant).cmp(&(&b.group, &b.variant)));
+        let threads = thread::available_parallelism().map_or(1, |n| n.get().min(MAX_THREADS));
+        Ok(Self { source, threads })
     }
 
     pub(super) fn size(&self) -> u64 {
@@ -103,126 +103,105 @@ impl Input {
         mut finish: impl FnMut(T) -> Result<Vec<Block>>,
     ) -> Result<Vec<Asset>> {
         reporter.set_total(self.size());
-        let files = &self.source.files;
-        let blocks =
-            |file: usize| (0..block::count(files[file].size) as usize).map(move |n| (file, n));
-        let tasks: Vec<Task> = (0..files.len()).flat_map(blocks).collect();
-        let size = |&(file, nth): &Task| block::size(files[file].size, nth);
+        let (files, has_builtin) = (&self.source.files, builtin.is_some());
+        let count = |file: &File| block::count(file.size) as usize;
+        let tasks = files
+            .iter()
+            .flat_map(|file| (0..count(file)).map(move |nth| (file, nth)));
+        let tasks: Vec<Task> = tasks.collect();
+        let size = |&(file, nth): &Task| block::size(file.size, nth);
         let batches: Vec<_> = batches(&tasks, BATCH, |task| size(task) + FILE_COST).collect();
-        let store = builtin.is_some();
 
-        thread::scope(|scope| {
+        let mut blocks = Vec::with_capacity(tasks.len());
+        thread::scope(|scope| -> Result<()> {
+            // The threads take the batches in rotation, so their results come back in order.
             let start = |first: usize| {
                 let (sender, receiver) = mpsc::sync_channel(AHEAD);
-                let (mine, prepare) = (batches.iter().skip(first).step_by(self.threads), &prepare);
-                scope.spawn(move || {
-                    let mut scratch = (Vec::new(), Packer::default());
-                    let mut done = mine.map(|tasks| self.work(tasks, store, &mut scratch, prepare));
-                    let _ = done.try_for_each(|batch| sender.send(batch));
-                });
+                let mut own = batches.iter().skip(first).step_by(self.threads);
+                let work = |tasks| self.work(tasks, has_builtin, &prepare);
+                scope.spawn(move || own.all(|tasks| sender.send(work(tasks)).is_ok()));
                 receiver
             };
             let workers: Vec<_> = (0..self.threads.min(batches.len())).map(start).collect();
-            let mut assets: Vec<Asset> = files.iter().map(asset).collect();
             for (tasks, worker) in batches.iter().zip(workers.iter().cycle()) {
                 reporter.check_cancelled()?;
                 // A worker hangs up only by a panic, which the scope then passes on.
-                let batch = worker.recv().map_err(|_| Error::Cancelled)??;
+                let (stored, prepared) = worker.recv().map_err(|_| Error::Cancelled)??;
                 if let Some(builtin) = &mut builtin {
-                    for (hash, range, checksum) in batch.builtin {
-                        builtin.add(hash, &batch.stored[range], checksum)?;
-                    }
+                    stored
+                        .iter()
+                        .try_for_each(|(hash, bytes)| builtin.add(*hash, bytes))?;
                 }
-                for (task, block) in tasks.iter().zip(finish(batch.prepared)?) {
-                    assets[task.0].blocks.push(block);
-                    reporter.advance(size(task) as u64);
-                }
+                blocks.extend(finish(prepared)?);
+                reporter.advance(tasks.iter().map(size).sum::<usize>() as u64);
             }
-            assets.sort_by(|a, b| a.key().cmp(&b.key()));
-            Ok(assets)
-        })
+            Ok(())
+        })?;
+
+        let mut blocks = blocks.into_iter();
+        let asset = |file: &File| Asset {
+            name: file.name.clone(),
+            variant: file.variant.clone(),
+            group: file.group.clone(),
+            size: file.size,
+            blocks: blocks.by_ref().take(count(file)).collect(),
+        };
+        let mut assets: Vec<_> = files.iter().map(asset).collect();
+        assets.sort_by(|a, b| a.key().cmp(&b.key()));
+        Ok(assets)
     }
 
     fn work<T>(
         &self,
         tasks: &[Task],
-        store: bool,
-        (buffer, packer): &mut (Vec<u8>, Packer),
+        has_builtin: bool,
         prepare: impl Fn(&[Piece]) -> Result<T>,
-    ) -> Result<Batch<T>> {
-        let files = &self.source.files;
-        let size: usize = tasks
+    ) -> Result<(Stored, T)> {
+        let blocks: Vec<_> = tasks.iter().map(read).collect::<Result<_>>()?;
+        let pieces = tasks
             .iter()
-            .map(|&(file, nth)| block::size(files[file].size, nth))
-            .sum();
-        buffer.resize(buffer.len().max(size + 1), 0);
-        let (mut free, mut pieces) = (&mut buffer[..], Vec::with_capacity(tasks.len()));
-        let (mut stored, mut builtin) =
-            (Vec::with_capacity(if store { size } else { 0 }), Vec::new());
-        for &(file, nth) in tasks {
-            let (file, bytes) = (&files[file], read(&files[file], nth, &mut free)?);
-            let hash = hash(bytes);
-            if store && self.source.rules.is_builtin(&file.group, &file.variant) {
-                let (start, packed) = (stored.len(), packer.pack(bytes));
-                stored.extend_from_slice(packed);
-                builtin.push((hash, start..stored.len(), checksum(packed)));
-            }
-            pieces.push(Piece {
+            .zip(&blocks)
+            .map(|(&(file, nth), (hash, bytes))| Piece {
                 file,
                 nth,
-                hash,
+                hash: *hash,
                 bytes,
             });
+        let prepared = prepare(&Vec::from_iter(pieces))?;
+        let mut stored = Vec::new();
+        for ((file, _), (hash, bytes)) in tasks.iter().zip(blocks) {
+            if has_builtin && self.source.rules.is_builtin(&file.group, &file.variant) {
+                stored.push((hash, block::compress(&bytes).unwrap_or(bytes)));
+            }
         }
-        Ok(Batch {
-            stored,
-            builtin,
-            prepared: prepare(&pieces)?,
-        })
+        Ok((stored, prepared))
     }
 }
 
-fn asset(file: &File) -> Asset {
-    Asset {
-        name: file.name.clone(),
-        variant: file.variant.clone(),
-        group: file.group.clone(),
-        size: file.size,
-        blocks: Vec::with_capacity(block::count(file.size) as usize),
+/// Reads and hashes a block of the version of the file that the scan saw.
+fn read(&(file, nth): &Task) -> Result<(Hash, Vec<u8>)> {
+    let refuse = |reason| Err(Error::invalid(file.path.display(), reason));
+    let mut handle = fs::File::open(&file.path).at(&file.path)?;
+    let bytes = source::read_block(&mut handle, file.size, nth);
+    // Checked after the read, so that a write during it shows.
+    if version(&handle.metadata().at(&file.path)?) != version(&file.metadata) {
+        return refuse("it changed while it was being packed");
     }
+    let bytes = bytes.at(&file.path)?;
+    if key::find(&bytes).is_some() {
+        return refuse("it holds a secret key, and must not be shipped");
+    }
+    Ok((hash(&bytes), bytes))
 }
 
-/// Reads a block into the front of `free`, which has a byte to spare, and takes that part off it.
-fn read<'a>(file: &File, nth: usize, free: &mut &'a mut [u8]) -> Result<&'a [u8]> {
-    let (path, size) = (&file.path, block::size(file.size, nth));
-    let mut handle = fs::File::open(path).at(path)?;
-    let start = nth as u64 * BLOCK as u64;
-    if start > 0 {
-        handle.seek(SeekFrom::Start(start)).at(path)?;
-    }
-    // Asking for one byte too many shows whether the file still ends where it did.
-    let room = size + usize::from(start + size as u64 == file.size);
-    let buffer = std::mem::take(free);
-    let mut len = 0;
-    while len < size {
-        match handle.read(&mut buffer[len..room]).at(path)? {
-            0 => break,
-            more => len += more,
-        }
-    }
-    if len != size {
-        return Err(Error::invalid(
-            path.display(),
-            "it changed while it was being packed",
-        ));
-    }
-    let (bytes, rest) = buffer.split_at_mut(size);
-    *free = rest;
-    if key::is_secret(bytes) {
-        return Err(Error::invalid(
-            path.display(),
-            "it is a secret key, and must not be shipped",
-        ));
-    }
-    Ok(bytes)
+/// What tells two versions of a file apart, even if a tool gave them one size and modified time.
+fn version(metadata: &fs::Metadata) -> impl PartialEq {
+    #[cfg(unix)]
+    let identity = {
+        use std::os::unix::fs::MetadataExt;
+        (metadata.ino(), metadata.ctime(), metadata.ctime_nsec())
+    };
+    #[cfg(not(unix))]
+    let identity = metadata.created().ok();
+    (metadata.len(), metadata.modified().ok(), identity)
 }

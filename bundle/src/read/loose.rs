@@ -3,22 +3,18 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, SystemTime};
-
-use bytes::Bytes;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use crate::error::At;
 use crate::job::lock;
-use crate::name::Preference;
-use crate::source::{File, Source, stamp};
+use crate::name::{self, Preference};
+use crate::source::{File, Source, Stamp, modified};
 use crate::{Error, Result};
 
-/// The coarsest step of a file system's clock (FAT's). Two changes within it can get one stamp.
-const CLOCK_STEP: Duration = Duration::from_secs(2);
-
+/// A folder, scanned again whenever a change to it could alter an answer.
 pub(crate) struct Loose {
     root: PathBuf,
-    scan: Mutex<Arc<Scan>>,
+    last: Mutex<Arc<Scan>>,
 }
 
 struct Scan {
@@ -35,84 +31,73 @@ impl Scan {
         Ok(Arc::new(Self { source, began }))
     }
 
-    fn is_current(&self) -> bool {
-        let settled = |time: SystemTime| {
+    /// Two changes within one tick of a file system's clock get the same time. So a time that is
+    /// within a tick of the scan proves nothing.
+    fn is_unchanged(&self, (path, then): &Stamp) -> bool {
+        let is_settled = |time: SystemTime| {
+            // FAT ticks every 2 s. The clocks that keep fractions of a second tick within 20 ms.
+            let fraction = time
+                .duration_since(UNIX_EPOCH)
+                .map_or(0, |t| t.subsec_nanos());
+            let tick = Duration::from_millis(if fraction == 0 { 2000 } else { 20 });
             let apart = self.began.duration_since(time);
-            apart.unwrap_or_else(|ahead| ahead.duration()) > CLOCK_STEP
+            apart.unwrap_or_else(|ahead| ahead.duration()) > tick
         };
-        let mut stamps = self.source.stamps.iter();
-        stamps.all(|(path, then)| then.is_none_or(settled) && stamp(path) == *then)
+        then.is_none_or(is_settled) && modified(path) == *then
     }
 
-    /// The files of each name, from `name` on.
-    fn from(&self, name: &str) -> impl Iterator<Item = &[File]> {
+    /// The file to read for each name that starts with `prefix`, or `None` if no variant fits.
+    fn files(&self, prefix: &str, preference: &Preference) -> impl Iterator<Item = Option<&File>> {
         let files = &self.source.files;
-        files[files.partition_point(|file| *file.name < *name)..].chunk_by(|a, b| a.name == b.name)
-    }
-
-    fn find(&self, name: &str, preference: &Preference) -> Option<PathBuf> {
-        let rivals = self
-            .from(name)
-            .next()
-            .filter(|rivals| rivals[0].name == name)?;
-        Some(
-            preference
-                .choose(rivals, |file| &file.variant)?
-                .path
-                .clone(),
-        )
+        let files = &files[files.partition_point(|file| *file.name < *prefix)..];
+        let names = files.chunk_by(|a, b| a.name == b.name);
+        let names = names.take_while(move |variants| variants[0].name.starts_with(prefix));
+        names.map(|variants| preference.choose(variants, |file| &file.variant))
     }
 }
 
 impl Loose {
     pub(super) fn open(root: &Path) -> Result<Self> {
         let root = std::path::absolute(root).at(root)?;
-        let scan = Mutex::new(Scan::new(&root)?);
-        Ok(Self { root, scan })
+        let last = Mutex::new(Scan::new(&root)?);
+        Ok(Self { root, last })
     }
 
-    /// Games ask for optional files all the time, so neither a hit nor a miss looks at the whole folder.
-    pub(super) fn find(&self, name: &str, preference: &Preference) -> Result<Option<PathBuf>> {
-        let scan = self.last();
-        match scan.find(name, preference) {
-            Some(path) if path.is_file() => Ok(Some(path)),
-            None if !scan.source.may_have_gained(&self.root, name, preference) => Ok(None),
-            _ => Ok(self.current()?.find(name, preference)),
-        }
+    /// Games ask for names all the time, so this looks only at the folders that could hold `name`.
+    pub(super) fn find(&self, name: &str, preference: &Preference) -> Result<Option<File>> {
+        let scan = self.rescan_unless(|scan| {
+            let plain = scan.source.rules.without_variants(name);
+            let folders = name::ancestors(&plain).chain([""]);
+            let stamps = folders.filter_map(|folder| scan.source.stamps.get(folder));
+            stamps.flatten().all(|stamp| scan.is_unchanged(stamp))
+        })?;
+        let first = scan.files(name, preference).next().flatten();
+        Ok(first.filter(|file| file.name == name).cloned())
     }
 
-    pub(super) fn path(&self, name: &str, preference: &Preference) -> Result<PathBuf> {
-        self.find(name, preference)?
-            .ok_or_else(|| Error::NotFound { name: name.into() })
-    }
-
-    pub(super) fn read(&self, name: &str, preference: &Preference) -> Result<Bytes> {
-        let path = self.path(name, preference)?;
-        Ok(fs::read(&path).at(&path)?.into())
+    pub(super) fn get(&self, name: &str, preference: &Preference) -> Result<File> {
+        let file = self.find(name, preference)?;
+        file.ok_or_else(|| Error::NotFound { name: name.into() })
     }
 
     pub(super) fn list(&self, prefix: &str, preference: &Preference) -> Result<Vec<String>> {
-        let scan = self.current()?;
-        let names = scan
-            .from(prefix)
-            .take_while(|rivals| rivals[0].name.starts_with(prefix));
-        let chosen = names.filter_map(|rivals| preference.choose(rivals, |file| &file.variant));
-        Ok(chosen.map(|file| file.name.clone()).collect())
+        let scan = self.rescan_unless(|scan| {
+            let mut stamps = scan.source.stamps.values().flatten();
+            stamps.all(|stamp| scan.is_unchanged(stamp))
+        })?;
+        let files = scan.files(prefix, preference).flatten();
+        Ok(files.map(|file| file.name.clone()).collect())
     }
 
     pub(super) fn groups(&self) -> Vec<String> {
-        self.last().source.rules.groups()
+        lock(&self.last).source.rules.groups()
     }
 
-    fn last(&self) -> Arc<Scan> {
-        lock(&self.scan).clone()
-    }
-
-    fn current(&self) -> Result<Arc<Scan>> {
-        let mut scan = self.last();
-        if !scan.is_current() {
+    fn rescan_unless(&self, is_current: impl Fn(&Scan) -> bool) -> Result<Arc<Scan>> {
+        let mut scan = lock(&self.last).clone();
+        if !is_current(&scan) {
             scan = Scan::new(&self.root)?;
-            *lock(&self.scan) = scan.clone();
+            *lock(&self.last) = scan.clone();
         }
         Ok(scan)
     }

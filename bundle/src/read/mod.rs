@@ -1,12 +1,14 @@
 //! Reading assets by name, wherever their bytes lie.
 
+#[cfg(any(feature = "pack", feature = "update"))]
+mod hash;
 mod loose;
 pub(crate) mod map;
 pub(crate) mod packs;
 mod stream;
 
 use std::fmt;
-use std::fs::File;
+use std::fs::{self, File};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -16,7 +18,7 @@ use bytes::Bytes;
 use crate::error::At;
 use crate::job::{Promise, Reporter};
 use crate::name::{self, Preference};
-use crate::{Error, Job, Result};
+use crate::{Error, Job, Result, source};
 use loose::Loose;
 use packs::Packs;
 pub use stream::Stream;
@@ -26,6 +28,16 @@ pub use stream::Stream;
 ///
 /// It is cheap to clone, and keeps reading its own release whatever an update does meanwhile.
 /// Names use `/`, and are compared in Unicode NFC and by exact case on every platform.
+///
+/// ```no_run
+/// use sortie_bundle::Bundle;
+///
+/// let assets = Bundle::open("game.pack")?.variants(["fr"]);
+/// for name in assets.list("text/")? {
+///     println!("{name}: {} bytes", assets.read(&name)?.len());
+/// }
+/// # Ok::<(), sortie_bundle::Error>(())
+/// ```
 #[derive(Clone)]
 #[doc(alias("AssetBundle", "Addressables", "Resources", "StreamingAssets"))]
 pub struct Bundle {
@@ -39,9 +51,24 @@ pub(crate) enum Content {
     Packs(Arc<Packs>),
 }
 
+/// What [`Bundle::info`] tells about an asset.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AssetInfo {
+    /// The number of bytes that [`Bundle::read`] gives.
+    pub size: u64,
+    /// The group that it is downloaded with.
+    pub group: String,
+}
+
 impl Bundle {
     /// Opens a built-in file. It is mapped into memory, so it must not be written to while open;
     /// `pack` and `publish` replace it by a rename.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Io`] if the file cannot be mapped, [`Error::Invalid`] if it is not a built-in file,
+    /// and [`Error::Damaged`] if it is cut short or its summary fails its check.
     #[doc(alias = "LoadFromFile")]
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
@@ -49,6 +76,10 @@ impl Bundle {
     }
 
     /// Opens a built-in file that is stored, uncompressed, inside another: an Android APK.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`open`](Self::open), and [`Error::Invalid`] if `part` is not within the file.
     pub fn open_part(file: &File, part: Range<u64>) -> Result<Self> {
         let label = format!("bytes {part:?} of the file");
         let size = file.metadata().at(label.as_ref())?.len();
@@ -59,13 +90,23 @@ impl Bundle {
     }
 
     /// Opens a built-in file that is in memory: fetched by a browser, or from `include_bytes!`.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`open`](Self::open).
     #[doc(alias = "LoadFromMemory")]
     pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + 'static) -> Result<Self> {
         Self::builtin(Bytes::from_owner(bytes), "the bytes given".as_ref())
     }
 
     /// Reads straight from the folder that would be packed, by the same names and `bundle.toml`.
-    /// It sees files as they are edited, added and removed.
+    /// It sees files as they are edited, added and removed. It ignores dangling links.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Io`] if the folder cannot be read, and [`Error::Invalid`] for a mistake in
+    /// `bundle.toml`, a name that is not allowed, or two that differ only by case. Later calls give
+    /// the same errors if the folder changes in such a way.
     #[doc(alias = "AssetDatabase")]
     pub fn loose(folder: impl AsRef<Path>) -> Result<Self> {
         Ok(Self {
@@ -84,30 +125,103 @@ impl Bundle {
     /// Sets the variants to read, best first. A name that has none of them gives its plain entry.
     #[must_use]
     pub fn variants(mut self, variants: impl IntoIterator<Item: AsRef<str>>) -> Self {
-        self.preference = Preference::new(variants);
+        self.preference.variants = Preference::new(variants).variants;
         self
     }
 
-    /// An asset's bytes, checked. They outlive the bundle, and are no copy if stored raw.
+    /// Sets one variant that comes before all [`variants`](Self::variants), so that a change of
+    /// language keeps the texture format. It replaces the last language, and `""` means none.
+    #[must_use]
+    pub fn language(mut self, tag: &str) -> Self {
+        self.preference.language = name::normalize(tag).into();
+        self
+    }
+
+    /// An asset's bytes, checked. They outlive the bundle. An uncompressed asset is not copied.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NotFound`], [`Error::NotDownloaded`] or [`Error::Damaged`]. [`Error::Io`] if a loose
+    /// file cannot be read, or the asset does not fit in memory.
     #[doc(alias = "LoadAsset")]
     pub fn read(&self, name: &str) -> Result<Bytes> {
         let name = &name::normalize(name);
         match &self.content {
-            Content::Loose(loose) => loose.read(name, &self.preference),
-            Content::Packs(packs) => packs.read(name, &self.preference),
+            Content::Loose(loose) => {
+                let path = loose.get(name, &self.preference)?.path;
+                Ok(fs::read(&path).at(&path)?.into())
+            }
+            Content::Packs(packs) => {
+                let blocks = packs.locate(name, &self.preference)?;
+                packs.read(name, blocks, 0..blocks.count())
+            }
         }
     }
 
     /// Opens an asset to be read a part at a time, as music and video are.
+    ///
+    /// ```no_run
+    ///     ///
+    /// let mut music = sortie_bundle::Bundle::open("game.pack")?.stream("music/title.ogg")?;
+    /// let mut page = [0; 4096];
+    /// music.seek(SeekFrom::Start(music.size() / 2))?;
+    /// music.read_exact(&mut page)?;
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of [`read`](Self::read). A damaged block fails only once the stream reaches it.
     pub fn stream(&self, name: &str) -> Result<Stream> {
-        let name = &name::normalize(name);
-        match &self.content {
-            Content::Loose(loose) => Stream::loose(&loose.path(name, &self.preference)?),
-            Content::Packs(packs) => Stream::packed(packs, name, &self.preference),
+        let name = name::normalize(name).into_owned();
+        match self.content.clone() {
+            Content::Loose(loose) => {
+                let path = loose.get(&name, &self.preference)?.path;
+                let mut file = File::open(&path).at(&path)?;
+                let size = file.metadata().at(&path)?.len();
+                Ok(Stream::new(size, move |nth| {
+                    Ok(source::read_block(&mut file, size, nth).at(&path)?.into())
+                }))
+            }
+            Content::Packs(packs) => {
+                let blocks = packs.locate(&name, &self.preference)?;
+                let read = move |nth| packs.read(&name, blocks, nth..nth + 1);
+                Ok(Stream::new(blocks.size, read))
+            }
         }
     }
 
-    /// Whether the release has this asset, downloaded or not. Damage is an error, never a "no".
+    /// An asset's size and group, whether or not it is downloaded. It does not read the asset.
+    ///
+    /// ```no_run
+    /// let info = sortie_bundle::Bundle::open("game.pack")?.info("music/title.ogg")?;
+    /// println!("{} bytes, in the group {}", info.size, info.group);
+    /// # Ok::<(), sortie_bundle::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NotFound`], or [`Error::Damaged`] if the index is.
+    pub fn info(&self, name: &str) -> Result<AssetInfo> {
+        let name = &name::normalize(name);
+        let (size, group) = match &self.content {
+            Content::Loose(loose) => {
+                let source::File { path, group, .. } = loose.get(name, &self.preference)?;
+                (path.metadata().at(&path)?.len(), group)
+            }
+            Content::Packs(packs) => {
+                let entry = packs.get(name, &self.preference)?;
+                (entry.blocks.size, packs.group(name, &entry)?)
+            }
+        };
+        Ok(AssetInfo { size, group })
+    }
+
+    /// Whether the release has this asset, downloaded or not.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Damaged`] if the index is. Damage never passes for a "no".
     pub fn contains(&self, name: &str) -> Result<bool> {
         let name = &name::normalize(name);
         Ok(match &self.content {
@@ -117,6 +231,10 @@ impl Bundle {
     }
 
     /// The names that start with `prefix`, downloaded or not, in sorted order.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Damaged`] if the index is.
     #[doc(alias = "GetAllAssetNames")]
     pub fn list(&self, prefix: &str) -> Result<Vec<String>> {
         let prefix = &name::normalize(prefix);

@@ -75,7 +75,7 @@ impl Packs {
             }
             Ok(best.map(|(_, entry)| entry))
         };
-        search().map_err(|Damage| self.damaged(name, &self.catalog.path))
+        search().map_err(|Damage| self.catalog_damaged(name))
     }
 
     pub(super) fn list(&self, prefix: &str, preference: &Preference) -> Result<Vec<String>> {
@@ -95,7 +95,7 @@ impl Packs {
             }
             Ok(names)
         };
-        search().map_err(|Damage| self.damaged(catalog::NAME, &self.catalog.path))
+        search().map_err(|Damage| self.catalog_damaged(catalog::NAME))
     }
 
     fn rank(&self, entry: &Entry, preference: &Preference) -> Result<Option<usize>, Damage> {
@@ -103,91 +103,75 @@ impl Packs {
         Ok(preference.rank(variants.get(usize::from(entry.variant)).ok_or(Damage)?))
     }
 
-    /// The blocks of an asset that is wholly here.
+    pub(super) fn get(&self, name: &str, preference: &Preference) -> Result<Entry<'_>> {
+        let entry = self.find(name, preference)?;
+        entry.ok_or_else(|| Error::NotFound { name: name.into() })
+    }
+
+    pub(super) fn group(&self, name: &str, entry: &Entry) -> Result<String> {
+        let group = self.catalog.summary.groups.get(usize::from(entry.group));
+        group.cloned().ok_or_else(|| self.catalog_damaged(name))
+    }
+
+    /// The blocks of an asset that is wholly on this device.
     pub(super) fn locate(&self, name: &str, preference: &Preference) -> Result<Blocks> {
-        let Some(entry) = self.find(name, preference)? else {
-            return Err(Error::NotFound { name: name.into() });
-        };
+        let entry = self.get(name, preference)?;
         for nth in 0..entry.blocks.count() {
             if self.place(name, entry.blocks, nth)?.is_none() {
-                let group = self.catalog.summary.groups.get(usize::from(entry.group));
-                let group = group.ok_or_else(|| self.damaged(name, &self.catalog.path))?;
-                return Err(Error::NotDownloaded {
-                    name: name.into(),
-                    group: group.clone(),
-                });
+                let (name, group) = (name.into(), self.group(name, &entry)?);
+                return Err(Error::NotDownloaded { name, group });
             }
         }
         Ok(entry.blocks)
     }
 
-    pub(super) fn read(&self, name: &str, preference: &Preference) -> Result<Bytes> {
-        let blocks = self.locate(name, preference)?;
-        self.read_blocks(name, blocks, 0..blocks.count())
-    }
-
     /// Some blocks of a located asset, end to end.
-    pub(super) fn read_blocks(
-        &self,
-        name: &str,
-        blocks: Blocks,
-        run: Range<usize>,
-    ) -> Result<Bytes> {
-        // Raw blocks that follow each other in one pack are lent out as they lie.
-        let mut lent: Option<(&Pack, Range<usize>)> = None;
-        let mut copy = Vec::new();
-        for nth in run.clone() {
+    pub(super) fn read(&self, name: &str, blocks: Blocks, run: Range<usize>) -> Result<Bytes> {
+        let size = |nth| block::size(blocks.size, nth);
+        let total = run.clone().map(size).fold(0, usize::saturating_add);
+        // Uncompressed blocks that follow each other in one pack need no copy.
+        let (mut borrowed, mut copy) = (None::<(&Pack, Range<usize>)>, Vec::new());
+        for nth in run {
             let (pack, stored) = self.stored(name, blocks, nth)?;
-            let size = block::size(blocks.size, nth);
-            match &mut lent {
-                None if stored.len() == size && nth == run.start => lent = Some((pack, stored)),
-                Some((first, range))
-                    if stored.len() == size
-                        && first.number == pack.number
-                        && range.end == stored.start =>
-                {
+            if copy.is_empty() {
+                let (first, range) = borrowed.get_or_insert((pack, stored.start..stored.start));
+                let follows = first.number == pack.number && range.end == stored.start;
+                if follows && stored.len() == size(nth) {
                     range.end = stored.end;
+                    continue;
                 }
-                _ => {
-                    if copy.is_empty() {
-                        let sizes = run.clone().map(|nth| block::size(blocks.size, nth));
-                        let room = copy.try_reserve_exact(sizes.fold(0, usize::saturating_add));
-                        room.map_err(Into::into).at(name.as_ref())?;
-                    }
-                    if let Some((first, range)) = lent.take() {
-                        copy.extend_from_slice(&first.bytes[range]);
-                    }
-                    block::unpack(&pack.bytes[stored], size, &mut copy)
-                        .map_err(|Damage| self.damaged(name, &pack.path))?;
-                }
+                copy.try_reserve_exact(total)
+                    .map_err(Into::into)
+                    .at(name.as_ref())?;
+                copy.extend_from_slice(&first.bytes[range.clone()]);
+                borrowed = None;
             }
+            block::unpack(&pack.bytes[stored], size(nth), &mut copy)
+                .map_err(|Damage| self.damaged(name, &pack.path))?;
         }
-        Ok(lent.map_or_else(|| copy.into(), |(pack, range)| pack.bytes.slice(range)))
+        Ok(borrowed.map_or_else(|| copy.into(), |(pack, range)| pack.bytes.slice(range)))
     }
 
     fn place(&self, name: &str, blocks: Blocks, nth: usize) -> Result<Option<Place>> {
         let place = self.catalog.index.place(blocks, nth);
-        place.map_err(|Damage| self.damaged(name, &self.catalog.path))
+        place.map_err(|Damage| self.catalog_damaged(name))
     }
 
     /// The checked, stored bytes of a block that the index says is here.
     fn stored(&self, name: &str, blocks: Blocks, nth: usize) -> Result<(&Pack, Range<usize>)> {
         let place = self.place(name, blocks, nth)?;
         let found = place.and_then(|place| Some((place, find(&self.packs, place.pack)?)));
-        let whole = (self.store.as_ref()).map_or(&*self.catalog.path, |store| store.path());
-        let (place, pack) = found.ok_or_else(|| self.damaged(name, whole))?;
-        let range = place.check(&pack.bytes);
-        Ok((
-            pack,
-            range.map_err(|Damage| self.damaged(name, &pack.path))?,
-        ))
+        let whole = || (self.store.as_ref()).map_or(&*self.catalog.path, |store| store.path());
+        let (place, pack) = found.ok_or_else(|| self.damaged(name, whole()))?;
+        let range = place.check(&pack.bytes).map(|range| (pack, range));
+        range.map_err(|Damage| self.damaged(name, &pack.path))
     }
 
     pub(super) fn verify(&self, reporter: &Reporter) -> Vec<Error> {
         let index = &self.catalog.index;
         let mut faults = Vec::new();
         if index.verify().and(self.catalog.manifest()).is_err() {
-            faults.push(self.damaged(catalog::NAME, &self.catalog.path));
+            faults.push(self.catalog_damaged(catalog::NAME));
         }
         let entries = || (0..index.len()).filter_map(|nth| index.entry(nth).ok());
         reporter.set_total(entries().fold(0, |sum, entry| sum.saturating_add(entry.blocks.size)));
@@ -203,6 +187,10 @@ impl Packs {
             faults.extend(fault);
         }
         faults
+    }
+
+    pub(super) fn catalog_damaged(&self, name: &str) -> Error {
+        self.damaged(name, &self.catalog.path)
     }
 
     #[cold]

@@ -4,70 +4,68 @@ mod rules;
 
 use std::collections::HashMap;
 use std::fs;
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
-
-use unicode_normalization::UnicodeNormalization;
 
 pub(crate) use rules::Rules;
 
 use crate::error::At;
-use crate::name::{self, Preference};
+use crate::format::block::{self, BLOCK};
+use crate::name;
 use crate::{Error, Result};
 
-/// A checkout's history and credentials are no assets.
+/// A checkout's history and credentials are never assets.
 const VERSION_CONTROL: [&str; 4] = [".git", ".hg", ".jj", ".svn"];
 
 /// One file, and the entry that it becomes.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "pack"), expect(dead_code))]
 pub(crate) struct File {
     pub(crate) name: String,
     pub(crate) variant: String,
-    #[cfg_attr(not(feature = "pack"), expect(dead_code))]
     pub(crate) group: String,
     pub(crate) path: PathBuf,
-    #[cfg_attr(not(feature = "pack"), expect(dead_code))]
     pub(crate) size: u64,
+    pub(crate) metadata: fs::Metadata,
 }
 
-#[derive(Debug)]
+/// A path, and when it was last modified. The time is `None` if nothing was there.
+pub(crate) type Stamp = (PathBuf, Option<SystemTime>);
+
+#[derive(Debug, Default)]
 pub(crate) struct Source {
     pub(crate) rules: Rules,
     /// Sorted by name, then variant.
     pub(crate) files: Vec<File>,
-    /// The rules, and then each folder, with the time of its last change.
-    pub(crate) stamps: Vec<(PathBuf, Option<SystemTime>)>,
+    /// Every symbolic link, dangling or not.
+    pub(crate) links: Vec<PathBuf>,
+    /// What must be modified before a new scan can give other names: `bundle.toml`, a folder or a
+    /// dangling link's target. The key is the folder, [without variants](Rules::without_variants).
+    pub(crate) stamps: HashMap<String, Vec<Stamp>>,
 }
 
 impl Source {
     pub(crate) fn scan(root: &Path) -> Result<Self> {
-        let rules = root.join(rules::FILE);
-        let mut source = Self {
-            stamps: vec![(rules.clone(), stamp(&rules))],
-            rules: Rules::load(&rules)?,
-            files: Vec::new(),
-        };
+        let (mut source, rules) = (Self::default(), root.join(rules::FILE));
+        source.stamp("", &rules);
+        source.rules = Rules::load(&rules)?;
         source.walk(root, "")?;
         let files = &mut source.files;
         files.sort_unstable_by(|a, b| (&a.name, &a.variant).cmp(&(&b.name, &b.variant)));
-        refuse_twins(files)?;
+        refuse_clashes(files)?;
         Ok(source)
     }
 
-    /// Whether a new scan could find `name`: the rules have changed, or a file is where it could be.
-    pub(crate) fn may_have_gained(&self, root: &Path, name: &str, preference: &Preference) -> bool {
-        let exists = |path: String| {
-            root.join(&path).is_file()
-                || (!path.is_ascii() && root.join(path.nfd().collect::<String>()).is_file())
-        };
-        let (rules, then) = &self.stamps[0];
-        name::check(name).is_ok()
-            && (stamp(rules) != *then || self.rules.paths(name, preference).into_iter().any(exists))
+    fn stamp(&mut self, folder: &str, path: &Path) {
+        let folder = self.rules.without_variants(folder.trim_end_matches('/'));
+        let stamps = self.stamps.entry(folder).or_default();
+        stamps.push((path.into(), modified(path)));
     }
 
     /// Links are followed. A loop of them ends at the system's limit, or at that on a name's length.
     fn walk(&mut self, folder: &Path, prefix: &str) -> Result<()> {
-        self.stamps.push((folder.into(), stamp(folder)));
+        self.stamp(prefix, folder);
         for entry in fs::read_dir(folder).at(folder)? {
             let entry = entry.at(folder)?;
             let (path, leaf) = (entry.path(), entry.file_name());
@@ -82,52 +80,72 @@ impl Source {
                 return Err(invalid("a name must be Unicode"));
             }
             name::check(&relative).map_err(|reason| invalid(&reason))?;
-            let mut metadata = entry.metadata().at(&path)?;
-            if metadata.is_symlink() {
-                metadata = fs::metadata(&path).at(&path)?;
+            if entry.file_type().is_ok_and(|kind| kind.is_symlink()) {
+                self.links.push(path.clone());
             }
-            if metadata.is_dir() {
-                self.walk(&path, &(relative + "/"))?;
-            } else if metadata.is_file() {
-                let (name, variant, group) =
-                    self.rules.assign(relative).map_err(|r| invalid(&r))?;
-                let size = metadata.len();
-                self.files.push(File {
-                    name,
-                    variant,
-                    group,
-                    path,
-                    size,
-                });
-            } else {
-                return Err(invalid("it is neither a file nor a folder"));
+            match fs::metadata(&path) {
+                // A dangling link, or an editor's temporary file that has just gone.
+                Err(error) if is_absent(&error) => self.stamp(prefix, &path),
+                Err(error) => return Err(error).at(&path),
+                Ok(metadata) if metadata.is_dir() => self.walk(&path, &(relative + "/"))?,
+                Ok(metadata) if metadata.is_file() => {
+                    let (name, variant, group) =
+                        self.rules.assign(relative).map_err(|r| invalid(&r))?;
+                    self.files.push(File {
+                        name,
+                        variant,
+                        group,
+                        path,
+                        size: metadata.len(),
+                        metadata,
+                    });
+                }
+                Ok(_) => return Err(invalid("it is neither a file nor a folder")),
             }
         }
         Ok(())
     }
 }
 
-pub(crate) fn stamp(path: &Path) -> Option<SystemTime> {
+/// Reads the `nth` block of a file of `size` bytes.
+pub(crate) fn read_block(file: &mut fs::File, size: u64, nth: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; block::size(size, nth)];
+    file.seek(SeekFrom::Start(nth as u64 * BLOCK as u64))?;
+    file.read_exact(&mut bytes).map(|()| bytes)
+}
+
+pub(crate) fn modified(path: &Path) -> Option<SystemTime> {
     fs::metadata(path).and_then(|m| m.modified()).ok()
 }
 
-/// Names that some file system takes for one would work on one developer's machine only.
-fn refuse_twins(files: &[File]) -> Result<()> {
+fn is_absent(error: &io::Error) -> bool {
+    use io::ErrorKind::{NotADirectory, NotFound};
+    matches!(error.kind(), NotFound | NotADirectory)
+}
+
+/// Two names or folders that some file system treats as one would work on some machines only.
+fn refuse_clashes(files: &[File]) -> Result<()> {
     let refuse = |a: &File, b: &File, reason| {
         let both = format!("{} and {}", a.path.display(), b.path.display());
         Err(Error::invalid(both, reason))
     };
-    let mut folded = HashMap::with_capacity(files.len());
+    let same_entry = |[a, b]: &&[File; 2]| (&a.name, &a.variant) == (&b.name, &b.variant);
+    if let Some([a, b]) = files.array_windows().find(same_entry) {
+        let reason = "their names differ only by Unicode form, or by where the variant is";
+        return refuse(a, b, reason);
+    }
+    let mut spellings = HashMap::with_capacity(files.len());
     for file in files {
-        match folded.insert(file.name.to_lowercase(), file) {
-            Some(twin) if twin.name != file.name => {
-                return refuse(twin, file, "their names differ only by case");
+        for part in name::ancestors(&file.name) {
+            match spellings.insert(part.to_lowercase(), (part, file)) {
+                None => {}
+                // The folders above it have been seen too.
+                Some((seen, _)) if seen == part => break,
+                Some((seen, other)) => {
+                    let reason = format!("{seen:?} and {part:?} differ only by case");
+                    return refuse(other, file, &reason);
+                }
             }
-            Some(twin) if twin.variant == file.variant => {
-                let reason = "their names differ only by Unicode form, or by where the variant is";
-                return refuse(twin, file, reason);
-            }
-            _ => {}
         }
     }
     Ok(())

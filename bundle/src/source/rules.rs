@@ -1,14 +1,14 @@
 //! `bundle.toml`: which files are assets, their groups and variants, and which are built in.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::fs;
 use std::path::Path;
-use std::{fs, io};
 
 use glob::{MatchOptions, Pattern};
 use serde::Deserialize;
 
 use crate::error::At;
-use crate::name::{self, BASE, MAX_LABELS, Preference};
+use crate::name::{self, BASE, MAX_LABELS};
 use crate::{Error, Result};
 
 pub(super) const FILE: &str = "bundle.toml";
@@ -70,17 +70,14 @@ fn matches(globs: &[Glob], path: &str) -> bool {
         require_literal_separator: true,
         require_literal_leading_dot: false,
     };
-    globs.iter().any(|Glob(glob)| {
-        let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-        (folders.chain([path])).any(|path| glob.matches_with(path, OPTIONS))
-    })
+    let fits = |path| globs.iter().any(|Glob(g)| g.matches_with(path, OPTIONS));
+    name::ancestors(path).any(fits)
 }
 
 impl Rules {
     pub(super) fn load(path: &Path) -> Result<Self> {
-        use io::ErrorKind::{NotADirectory, NotFound};
         match fs::read(path) {
-            Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Ok(Self::default()),
+            Err(error) if super::is_absent(&error) => Ok(Self::default()),
             bytes => Self::parse(&bytes.at(path)?).map_err(|r| Error::invalid(path.display(), r)),
         }
     }
@@ -126,33 +123,22 @@ impl Rules {
         Ok((name.unwrap_or(path), variant.into(), group.into()))
     }
 
-    /// The paths that [`assign`](Self::assign) could turn into `name`, in a variant that is read.
-    pub(super) fn paths(&self, name: &str, preference: &Preference) -> Vec<String> {
-        let leaf = name.rfind('/').map_or(0, |slash| slash + 1);
-        let mut paths = vec![name.to_owned()];
-        for Label(variant) in self
-            .variants
-            .keys()
-            .filter(|v| preference.rank(&v.0).is_some())
-        {
-            let folders = name
-                .match_indices('/')
-                .map(|(slash, _)| slash + 1)
-                .chain([0]);
-            paths.extend(folders.map(|at| format!("{}{variant}/{}", &name[..at], &name[at..])));
-            let dots = name[leaf..]
-                .match_indices('.')
-                .map(|(dot, _)| leaf + dot)
-                .chain([name.len()]);
-            paths.extend(dots.map(|at| format!("{}.{variant}{}", &name[..at], &name[at..])));
-        }
-        paths
+    /// `path` without the folders that are named after a variant. A file's path and its asset's
+    /// name have the same folders in this form.
+    pub(crate) fn without_variants(&self, path: &str) -> String {
+        let labels = || self.variants.keys().flat_map(|label| label.0.split('/'));
+        let is_plain = |part: &&str| !labels().any(|label| label.eq_ignore_ascii_case(part));
+        path.split('/')
+            .filter(is_plain)
+            .collect::<Vec<_>>()
+            .join("/")
     }
 
     pub(crate) fn groups(&self) -> Vec<String> {
         let groups = self.groups.keys().map(|label| &*label.0).chain([BASE]);
-        let sorted: std::collections::BTreeSet<_> = groups.collect();
-        sorted.into_iter().map(String::from).collect()
+        BTreeSet::from_iter(groups.map(String::from))
+            .into_iter()
+            .collect()
     }
 }
 
@@ -167,7 +153,7 @@ impl Rules {
             && (variant.is_empty() || listed(&self.builtin.variants, variant))
     }
 
-    /// A group or variant that gets no file has a mistyped glob, and its files would go astray.
+    /// A group or variant that gets no file has a mistyped glob, and its files would go to `base` or be plain.
     pub(crate) fn refuse_unused(&self, files: &[super::File]) -> Result<()> {
         let groups: HashSet<_> = files.iter().map(|file| &file.group).collect();
         let variants: HashSet<_> = files.iter().map(|file| &file.variant).collect();
@@ -184,7 +170,7 @@ impl Rules {
     }
 }
 
-/// The label whose globs fit, if any. Two are an error, since a table has no order.
+/// The label whose globs match, if any. Two are an error, since a TOML table has no order.
 fn only<'a>(
     kind: &str,
     labels: &'a Labels,

@@ -5,6 +5,7 @@ use std::fs;
 use super::world::*;
 use crate::disk::Folder;
 use crate::job::Reporter;
+use crate::publish::builtin::BuiltinFile;
 use crate::publish::pipeline::Input;
 use crate::{PublishOptions, pack};
 
@@ -82,6 +83,9 @@ fn names_that_another_system_would_confuse_are_refused_naming_both() {
     for (a, b, reason) in [
         ("ui/Title.png", "ui/title.png", "case"),
         ("\u{c9}", "\u{e9}", "case"),
+        ("UI/a", "ui/b", "case"),
+        ("a/UI/x/a", "a/ui/y/b", "case"),
+        ("UI", "ui/b", "case"),
         ("caf\u{e9}", "cafe\u{301}", "Unicode form"),
     ] {
         assert_says(
@@ -138,17 +142,6 @@ fn a_failed_pack_leaves_the_last_file_and_nothing_else() {
 }
 
 #[test]
-fn a_secret_key_is_never_written_over() {
-    let world = World::new();
-    key(1).save(world.path("game.pack")).unwrap();
-    assert_says(
-        &refusal(world.pack(&Files::new())),
-        &["game.pack", "secret key"],
-    );
-    crate::SecretKey::load(world.path("game.pack")).unwrap();
-}
-
-#[test]
 fn version_control_is_left_out_and_other_hidden_files_are_not() {
     let all = files([
         (".git/config", vec![1]),
@@ -179,19 +172,126 @@ fn output_inside_the_source_is_refused() {
 }
 
 #[test]
-fn a_file_that_changes_size_while_it_is_packed_is_an_error() {
-    for len in [9, 11] {
+#[cfg(unix)]
+fn output_that_a_link_puts_inside_the_source_is_refused() {
+    let world = World::new();
+    let output = world.path("out/deep/game.pack");
+    pack(world.source(&Files::new()), &output).wait().unwrap();
+    for target in ["../out", "../out/deep", "../out/deep/game.pack"] {
+        let source = world.source(&files([("a", vec![1])]));
+        std::os::unix::fs::symlink(target, source.join("shortcut")).unwrap();
+        let error = refusal(pack(&source, &output).wait());
+        assert_says(&error, &["inside the source", "shortcut"]);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_dangling_link_stops_a_pack_unless_it_is_a_lock_file_and_never_stops_a_loose_bundle() {
+    use std::os::unix::fs::symlink;
+    let (world, all) = (World::new(), files([("a", vec![1])]));
+    let source = world.source(&all);
+    symlink("artist@studio.4321", source.join(".#a")).unwrap();
+    pack(&source, world.path("game.pack")).wait().unwrap();
+    assert_holds(&world.builtin().unwrap(), &all);
+
+    symlink("../shared", source.join("music")).unwrap();
+    let error = refusal(pack(&source, world.path("game.pack")).wait());
+    assert_says(&error, &["music"]);
+    make_old(&source);
+    let loose = crate::Bundle::loose(&source).unwrap();
+    assert_holds(&loose, &all);
+    write_all(&world.path("shared"), &files([("b", vec![2])]));
+    assert!(loose.contains("music/b").unwrap());
+}
+
+/// Dates a file or folder back, so that the next change to it gives it another time.
+#[cfg(unix)]
+fn make_old(path: &std::path::Path) {
+    let long_ago = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_000_000_000);
+    fs::File::open(path)
+        .unwrap()
+        .set_modified(long_ago)
+        .unwrap();
+}
+
+#[test]
+fn a_file_that_changes_while_it_is_packed_is_an_error() {
+    let changes: &[fn(&std::path::Path)] = &[
+        |path| fs::write(path, [2; 9]).unwrap(),
+        |path| fs::write(path, [2; 10]).unwrap(),
+        |path| fs::write(path, [2; 11]).unwrap(),
+        // As tools do that give every file one time.
+        #[cfg(unix)]
+        |path| {
+            fs::write(path, [2; 10]).unwrap();
+            make_old(path);
+        },
+        #[cfg(unix)]
+        |path| {
+            let other = path.with_extension("new");
+            fs::write(&other, [2; 10]).unwrap();
+            make_old(&other);
+            fs::rename(other, path).unwrap();
+        },
+    ];
+    for change in changes {
         let world = World::new();
         let source = world.source(&files([("a", vec![1; 10])]));
+        #[cfg(unix)]
+        make_old(&source.join("a"));
         let input = Input::scan(&source, []).unwrap();
-        fs::write(source.join("a"), vec![1; len]).unwrap();
-        let options = PublishOptions {
-            release: Some(1),
-            ..PublishOptions::default()
-        };
-        let site = Folder::new(&world.path("site"));
-        let published =
-            crate::publish::release::run(&input, &site, &key(1), &options, &Reporter::default());
-        assert_says(&refusal(published), &["changed while"]);
+        // One tick of the file system's clock.
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        change(&source.join("a"));
+        let error = refusal(crate::publish::pack::run(
+            &input,
+            &world.path("game.pack"),
+            &Reporter::default(),
+        ));
+        assert_says(&error, &["changed while"]);
     }
+}
+
+#[test]
+fn a_key_is_refused_in_every_form_that_signs_or_gives_it_away() {
+    let world = World::new();
+    let line = format!("sortie-secret-key-1:{}", "ab".repeat(32));
+    let utf16 = |unit: fn(u16) -> [u8; 2]| {
+        let text = format!("\u{feff}{line}\r\n");
+        text.encode_utf16().flat_map(unit).collect::<Vec<_>>()
+    };
+    for (bytes, signs) in [
+        (utf16(u16::to_le_bytes), true),
+        (utf16(u16::to_be_bytes), true),
+        (format!("\u{feff}{line}").into(), true),
+        (line.to_uppercase().into(), true),
+        (format!("\r\n\t {line}{}", "\n".repeat(5000)).into(), true),
+        (format!("{line} # the release key").into(), false),
+        (format!("A=1\nKEY=\"{line}\"\nB=2").into(), false),
+    ] {
+        let error = refusal(world.pack(&files([("notes", bytes.clone())])));
+        assert_says(&error, &["notes", "secret key"]);
+        assert_eq!(
+            crate::SecretKey::load(world.path("source/notes")).is_ok(),
+            signs
+        );
+        fs::write(world.path("game.pack"), bytes).unwrap();
+        assert_says(&refusal(world.pack(&Files::new())), &["would be lost"]);
+        fs::remove_file(world.path("game.pack")).unwrap();
+    }
+}
+
+#[test]
+fn the_temporary_file_of_a_killed_run_goes_and_that_of_a_live_run_stays() {
+    let world = World::new();
+    let source = world.source(&files([("a", vec![1])]));
+    let live = BuiltinFile::create(&world.path("out/other.pack")).unwrap();
+    let names = || Folder::new(&world.path("out")).names().unwrap();
+    let killed = world.path("out").join(names().remove(0) + "x");
+    fs::write(&killed, b"half a pack").unwrap();
+    pack(&source, world.path("out/game.pack")).wait().unwrap();
+    assert!(!killed.exists());
+    live.put_in_place().unwrap();
+    assert!(names().len() == 2 && world.path("out/other.pack").exists());
 }

@@ -165,20 +165,88 @@ fn a_loose_bundle_follows_the_folder() {
 fn a_loose_bundle_finds_a_new_file_at_any_path_that_gives_the_name() {
     let world = World::new();
     let rules = b"variants.fr = ['**/fr', '**/*.fr', '**/*.fr.*']".to_vec();
-    for path in [
-        "e\u{301}/a.b",
+    let variants = [
         "fr/\u{e9}/a.b",
-        "\u{e9}/fr/a.b",
+        "\u{e9}/FR/a.b",
         "\u{e9}/a.fr.b",
         "\u{e9}/a.b.fr",
-    ] {
-        let all = files([("bundle.toml", rules.clone())]);
-        let bundle = Bundle::loose(world.source(&all)).unwrap().variants(["fr"]);
-        assert!(!bundle.contains("\u{e9}/a.b").unwrap());
-        let path = world.path("source").join(path);
+    ];
+    let new_names = variants
+        .into_iter()
+        .chain(["e\u{301}/a.b"])
+        .map(|path| (path, false));
+    for (path, has_plain) in new_names.chain(variants.map(|path| (path, true))) {
+        let mut all = files([("bundle.toml", rules.clone())]);
+        all.extend(has_plain.then(|| ("\u{e9}/a.b".into(), vec![0])));
+        let path = world.source(&all).join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
+        // Only the new file's own folder will then show a change.
+        std::thread::sleep(std::time::Duration::from_millis(30));
+        let bundle = Bundle::loose(world.path("source"))
+            .unwrap()
+            .variants(["fr"]);
+        assert_eq!(bundle.contains("\u{e9}/a.b").unwrap(), has_plain);
         fs::write(&path, [1]).unwrap();
-        assert!(bundle.contains("\u{e9}/a.b").unwrap(), "{path:?}");
+        assert_eq!(bundle.read("\u{e9}/a.b").unwrap(), [1][..], "{path:?}");
+    }
+}
+
+#[test]
+fn size_group_and_hash_are_the_same_in_every_bundle_and_need_no_download() {
+    let film = [noise(1, MIB), prose(2, 5000)].concat();
+    let rules = "groups.films = ['film']\nvariants.fr = ['fr']\nbuiltin.groups = ['base']";
+    let all = files([
+        ("bundle.toml", rules.into()),
+        ("film", film.clone()),
+        ("copy", b"bonjour".into()),
+        ("empty", vec![]),
+        ("word", b"hello".into()),
+        ("fr/word", b"bonjour".into()),
+    ]);
+    let expected = |bytes: &[u8]| {
+        let hashes = bytes
+            .chunks(MIB)
+            .flat_map(|block| *blake3::hash(block).as_bytes());
+        (
+            bytes.len() as u64,
+            *blake3::hash(&Vec::from_iter(hashes)).as_bytes(),
+        )
+    };
+    for bundle in every_way(&World::new(), &all, &["fr"]) {
+        for (name, group, bytes) in [
+            ("film", "films", &film[..]),
+            ("empty", "base", b""),
+            ("copy", "base", b"bonjour"),
+            ("word", "base", b"bonjour"),
+        ] {
+            let info = bundle.info(name).unwrap();
+            assert_eq!((info.size, bundle.hash(name).unwrap()), expected(bytes));
+            assert_eq!(info.group, group);
+        }
+        assert!(matches!(bundle.info("none"), Err(Error::NotFound { .. })));
+        assert!(matches!(bundle.hash("none"), Err(Error::NotFound { .. })));
+    }
+}
+
+#[test]
+fn a_language_comes_before_the_other_variants_and_keeps_them() {
+    let all = files([
+        (
+            "bundle.toml",
+            b"[variants]\nde = ['de']\nfr = ['fr']\nastc = ['astc']".into(),
+        ),
+        ("astc/map", vec![1]),
+        ("astc/title", vec![2]),
+        ("de/title", vec![3]),
+        ("fr/title", vec![4]),
+        ("fr/only", vec![5]),
+    ]);
+    let world = World::new();
+    let bundle = world.pack(&all).unwrap().language("fr").variants(["astc"]);
+    assert_eq!(bundle.read("title").unwrap(), [4][..]);
+    for (language, title) in [("DE", 3), ("", 2)] {
+        let seen = files([("map", vec![1]), ("title", vec![title])]);
+        assert_holds(&bundle.clone().language(language), &seen);
     }
 }
 

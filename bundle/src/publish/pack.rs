@@ -1,0 +1,71 @@
+//! Packing the assets of a game that never updates.
+
+use std::path::Path;
+
+use super::builtin::BuiltinFile;
+use super::pipeline::{Input, Piece};
+use crate::format::catalog::Origin;
+use crate::format::manifest::{Block, Manifest, Release};
+use crate::job::Reporter;
+use crate::{Job, Result};
+
+/// What [`pack`] made.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Packed {
+    /// The number of source files.
+    pub assets: usize,
+    /// Their size, in bytes.
+    pub source_size: u64,
+    /// The size of the built-in file, in bytes.
+    pub file_size: u64,
+}
+
+/// Packs the folder `source` into the built-in `file` of a game that never updates.
+///
+/// The same source always gives the same bytes. `file` is replaced only once the new one is whole
+/// and synced. Progress counts the source's bytes.
+///
+/// ```no_run
+/// let packed = sortie_bundle::pack("assets", "game.pack").wait()?;
+/// println!("{} assets in {} bytes", packed.assets, packed.file_size);
+/// # Ok::<(), sortie_bundle::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// The job fails with [`Error::Io`](crate::Error::Io) if a file cannot be read or written, or a link
+/// dangles. It fails with [`Error::Invalid`](crate::Error::Invalid) if:
+///
+/// - `bundle.toml` has a mistake, a name is not allowed, or two differ only by case;
+/// - an asset changes during the run;
+/// - an asset, or the old `file`, holds a secret key;
+/// - `file` is inside `source`, even through a link.
+#[doc(alias = "BuildAssetBundles")]
+pub fn pack(source: impl AsRef<Path>, file: impl AsRef<Path>) -> Job<Packed> {
+    let (source, file) = (source.as_ref().to_owned(), file.as_ref().to_owned());
+    Job::spawn("sortie-pack", move |reporter| {
+        run(&Input::scan(&source, [&*file])?, &file, reporter)
+    })
+}
+
+pub(crate) fn run(input: &Input, file: &Path, reporter: &Reporter) -> Result<Packed> {
+    let mut builtin = BuiltinFile::create(file)?;
+    let block = |&Piece { hash, .. }: &Piece| Block { hash, whole: None };
+    let blocks = |pieces: &[Piece]| Ok(pieces.iter().map(block).collect());
+    let release = Release::encode(Manifest {
+        assets: input.run(Some(&mut builtin), reporter, blocks, Ok)?,
+        ..Manifest::default()
+    })?;
+    let origin = Origin {
+        installed: input.builtin_groups(),
+        ..Origin::default()
+    };
+    let file_size = builtin.seal(&release, origin)?;
+    builtin.put_in_place()?;
+    Ok(Packed {
+        assets: release.manifest.assets.len(),
+        source_size: input.size(),
+        file_size,
+    })
+}
