@@ -11,8 +11,8 @@ use core::{
 /// One generation, in a handle's bits.
 const GENERATION: NonZeroU64 = NonZeroU64::new(1 << 32).unwrap();
 
-/// Refers to an object in a [`Slots<T>`](crate::Slots) until it is despawned, and to nothing
-/// ever after. It means nothing to another `Slots`.
+/// Refers to an object in a [`Slots<T>`](crate::Slots) until it is removed or despawned, and
+/// to nothing ever after. It means nothing to another `Slots`.
 ///
 /// It is 8 bytes, also in an `Option`. For a physics engine's user data or a network message,
 /// it converts to a `u64` that is never 0, and back with `try_from`.

@@ -16,13 +16,16 @@ use crate::{
 
 /// What a lease needs of the `Pool` or `Local` that it came from.
 pub(crate) trait Lender<T> {
-    fn stack(&self) -> &Stack<T>;
+    fn stack(&self) -> &Stack<T, impl Sized>;
 
     /// The user's reset.
     fn clean(&self, object: &mut T) -> bool;
 
     /// Takes a clean object for which the stack had no room.
     fn overflow(&self, object: T);
+
+    /// Notes that a lease has ended, and that its object stays out.
+    fn count_as_allocated(&self) {}
 }
 
 /// An object on loan, which is recycled when this is dropped. `L` is where it came from: a
@@ -40,6 +43,21 @@ impl<'a, T, L: Lender<T>> Lease<'a, T, L> {
     pub(crate) fn new(node: Box<Node<T>>, lender: &'a L) -> Self {
         let node = ManuallyDrop::new(Some(node));
         Self { node, lender }
+    }
+
+    /// Ends the lease and keeps its object, as if it had come from `allocate`.
+    ///
+    /// ```
+    /// let pool = sortie_pool::Pool::new(String::new);
+    /// let text: String = pool.lease().into_inner();
+    /// assert_eq!((pool.idle(), pool.stats().out), (0, 1));
+    /// pool.recycle(text);
+    /// ```
+    pub fn into_inner(mut self) -> T {
+        let node = self.node.take();
+        let object = node.and_then(|node| self.lender.stack().empty_node(node));
+        self.lender.count_as_allocated();
+        object.expect("a lease holds its object")
     }
 }
 
@@ -70,9 +88,9 @@ impl<T, L: Lender<T>> Drop for Lease<'_, T, L> {
         let (lender, stack) = (self.lender, self.lender.stack());
         let object = node.object.as_mut();
         if !stack.guarded(|| object.is_some_and(|object| lender.clean(object))) {
-            unbox(lender, node, false);
+            end(lender, node, false);
         } else if let Some(node) = stack.push_node(node) {
-            unbox(lender, node, true);
+            end(lender, node, true);
         }
     }
 }
@@ -80,7 +98,7 @@ impl<T, L: Lender<T>> Drop for Lease<'_, T, L> {
 /// Ends a lease whose node does not go back on the stack.
 #[cold]
 #[inline(never)]
-fn unbox<T>(lender: &impl Lender<T>, node: Box<Node<T>>, clean: bool) {
+fn end<T>(lender: &impl Lender<T>, node: Box<Node<T>>, clean: bool) {
     if let Some(object) = lender.stack().empty_node(node).filter(|_| clean) {
         lender.overflow(object);
     }

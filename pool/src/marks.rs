@@ -20,21 +20,26 @@ impl Marks {
         self.0.reserve(objects.div_ceil(BITS));
     }
 
-    /// Marks each object with what `test` gives, and counts the true ones.
+    /// Marks each object with what `test` gives for it and its key, and counts the true ones.
     #[inline]
-    pub fn mark<T>(&mut self, objects: &mut [T], mut test: impl FnMut(&mut T) -> bool) -> usize {
+    pub fn mark<K: Copy, T>(
+        &mut self,
+        keys: &[K],
+        objects: &mut [T],
+        mut test: impl FnMut(K, &mut T) -> bool,
+    ) -> usize {
         self.reserve(objects.len());
-        for chunk in objects.chunks_mut(BITS) {
+        for (keys, objects) in keys.chunks(BITS).zip(objects.chunks_mut(BITS)) {
             let mut word = 0;
-            for (bit, object) in chunk.iter_mut().enumerate() {
-                word |= u64::from(test(object)) << bit;
+            for (bit, (&key, object)) in keys.iter().zip(objects).enumerate() {
+                word |= u64::from(test(key, object)) << bit;
             }
             self.0.push(word);
         }
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
-    /// The places from `start` on whose mark is `value`. The last word is padded with false.
+    /// The positions from `start` on whose mark is `value`. The last word is padded with false.
     #[inline]
     pub fn find(&self, value: bool, start: usize) -> impl Iterator<Item = usize> {
         let word_at = move |index| {
@@ -49,9 +54,9 @@ impl Marks {
                 index += 1;
                 word = word_at(index)?;
             }
-            let place = index * BITS + word.trailing_zeros() as usize;
+            let position = index * BITS + word.trailing_zeros() as usize;
             word &= word - 1;
-            Some(place)
+            Some(position)
         })
     }
 }

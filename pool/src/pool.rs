@@ -1,7 +1,7 @@
 //! The pool for one thread: its bounds and its counters.
 
-use alloc::boxed::Box;
-use core::{cell::Cell, fmt, mem};
+use alloc::{boxed::Box, vec::Vec};
+use core::{cell::Cell, fmt};
 
 use crate::{
     lease::{Lease, Lender},
@@ -43,16 +43,21 @@ use crate::{
     alias = "ReferencePool"
 )]
 pub struct Pool<T> {
-    stack: Stack<T>,
+    stack: Stack<T, Counts>,
     factory: Box<dyn Fn() -> T>,
     reset: Box<Resetter<T>>,
-    limit: usize,
-    /// How many at the bottom of the stack have not been out since the last trim.
-    unused: Cell<usize>,
-    allocated: Cell<usize>,
-    created: Cell<u64>,
     reused: Cell<u64>,
-    peak_out: Cell<usize>,
+}
+
+/// What a lease must check or update when it finds no object in a node.
+#[derive(Clone, Copy, Default)]
+struct Counts {
+    limit: Option<usize>,
+    /// How many at the bottom of the stack have not been out since the last trim.
+    unused: usize,
+    allocated: usize,
+    created: u64,
+    peak_out: usize,
 }
 
 type Resetter<T> = dyn Fn(&mut T) -> bool;
@@ -79,15 +84,10 @@ impl<T> Pool<T> {
     #[doc(alias = "createFunc")]
     pub fn new(factory: impl Fn() -> T + 'static) -> Self {
         Self {
-            stack: Stack::new(usize::MAX),
+            stack: Stack::new(usize::MAX, Counts::default()),
             factory: Box::new(factory),
             reset: Box::new(|_| true),
-            limit: usize::MAX,
-            unused: Cell::new(0),
-            allocated: Cell::new(0),
-            created: Cell::new(0),
             reused: Cell::new(0),
-            peak_out: Cell::new(0),
         }
     }
 
@@ -121,17 +121,15 @@ impl<T> Pool<T> {
     #[doc(alias = "maxSize")]
     pub fn max_idle(mut self, count: usize) -> Self {
         self.stack.set_capacity(count);
-        self.unused.update(|unused| unused.min(count));
+        self.count(|counts| counts.unused = counts.unused.min(count));
         self
     }
 
     /// Allows at most `count` leases at once: see [`try_lease`](Self::try_lease). Objects from
     /// [`allocate`](Self::allocate) do not count, as they need never come back.
     #[must_use]
-    pub fn limit(mut self, count: usize) -> Self {
-        self.limit = count;
-        // Leases that came back in their nodes would go out again unchecked.
-        self.stack.flatten();
+    pub fn limit(self, count: usize) -> Self {
+        self.count(|counts| counts.limit = Some(count));
         self
     }
 
@@ -141,12 +139,12 @@ impl<T> Pool<T> {
     pub fn prewarm(self, count: usize) -> Self {
         let count = count.min(self.stack.capacity());
         let missing = count.saturating_sub(self.idle());
-        self.stack.flat(|objects| objects.reserve(missing));
+        self.stack.unboxed(|objects, _| objects.reserve(missing));
         while self.idle() < count {
-            let object = self.create();
-            self.stack.flat(|objects| objects.push(object));
+            drop(self.stack.push(self.create()));
         }
-        self.unused.set(self.idle());
+        self.stack
+            .unboxed(|objects, counts| counts.unused = objects.len());
         self.stack.fit_spare_nodes();
         self
     }
@@ -157,8 +155,7 @@ impl<T> Pool<T> {
     #[doc(alias = "Get", alias = "Acquire")]
     pub fn allocate(&self) -> T {
         let object = self.take();
-        self.allocated.update(|count| count + 1);
-        self.note_peak();
+        self.count_out(1);
         object
     }
 
@@ -167,12 +164,8 @@ impl<T> Pool<T> {
     #[inline]
     #[doc(alias = "Release")]
     pub fn recycle(&self, mut object: T) -> bool {
-        self.allocated.update(|count| count.saturating_sub(1));
-        let keep = (self.reset)(&mut object) && self.stack.has_room();
-        if keep {
-            self.stack.flat(|objects| objects.push(object));
-        }
-        keep
+        self.count(|counts| counts.allocated = counts.allocated.saturating_sub(1));
+        (self.reset)(&mut object) && self.stack.push(object).is_ok()
     }
 
     /// An idle object or a new one, which is recycled when the guard is dropped.
@@ -183,10 +176,16 @@ impl<T> Pool<T> {
     #[track_caller]
     pub fn lease(&self) -> Lease<'_, T> {
         let lease = self.try_lease();
-        lease.expect("the pool's limit of leases is out; `try_lease` gives `None` here")
+        lease.expect("the pool has reached its lease limit; `try_lease` gives `None` here")
     }
 
     /// As [`lease`](Self::lease), but `None` at the [`limit`](Self::limit).
+    ///
+    /// ```
+    /// let voices = sortie_pool::Pool::new(Vec::<f32>::new).limit(1);
+    /// let playing = voices.try_lease();
+    /// assert!(playing.is_some() && voices.try_lease().is_none());
+    /// ```
     #[inline]
     pub fn try_lease(&self) -> Option<Lease<'_, T>> {
         let node = match self.stack.pop_node() {
@@ -207,74 +206,82 @@ impl<T> Pool<T> {
 
     /// Drops the objects that have stayed idle since the last trim, and tells how many. Called
     /// every few seconds, it shrinks the pool to what the game now needs.
+    ///
+    /// ```
+    /// let pool = sortie_pool::Pool::new(String::new).prewarm(10);
+    /// drop(pool.lease());
+    /// assert_eq!(pool.trim(), 9);
+    /// ```
     #[doc(alias = "ReleaseAllUnused")]
     pub fn trim(&self) -> usize {
-        self.stack.flatten();
-        let count = self.unused.get();
-        self.unused.set(self.idle() - count);
-        if count > 0 {
-            let _dropped_last = self.stack.flat(|objects| {
-                let kept = objects.split_off(count);
-                mem::replace(objects, kept)
-            });
+        let unused = self.stack.unboxed(|objects, counts| {
+            let unused = Vec::from_iter(objects.drain(..counts.unused));
+            counts.unused = objects.len();
+            unused
+        });
+        if !unused.is_empty() {
+            self.stack.unboxed(|objects, _| objects.shrink_to_fit());
             self.stack.fit_spare_nodes();
         }
-        count
+        unused.len()
     }
 
     /// The pool's counters.
     pub fn stats(&self) -> Stats {
+        let counts = self.stack.counts();
         Stats {
-            created: self.created.get(),
+            created: counts.created,
             reused: self.reused.get(),
-            out: self.out(),
-            peak_out: self.peak_out.get(),
+            out: counts.allocated + self.stack.leases(),
+            peak_out: counts.peak_out,
         }
     }
 
-    fn out(&self) -> usize {
-        self.allocated.get() + self.stack.leases()
+    #[inline]
+    fn count(&self, change: impl FnOnce(&mut Counts)) {
+        self.stack.unboxed(|_, counts| change(counts));
     }
 
-    fn note_peak(&self) {
-        self.peak_out.update(|peak| peak.max(self.out()));
+    /// Counts `allocated` more objects as out, and notes a new peak.
+    #[inline]
+    fn count_out(&self, allocated: usize) {
+        self.count(|counts| {
+            counts.allocated += allocated;
+            counts.peak_out = counts.peak_out.max(counts.allocated + self.stack.leases());
+        });
     }
 
     #[cold]
     fn create(&self) -> T {
         let object = (self.factory)();
-        self.created.update(|count| count + 1);
-        // A lease that the factory has returned may now set a peak, so it must not stay in its node.
-        self.stack.flatten();
+        self.count(|counts| counts.created += 1);
         object
     }
 
     #[inline]
     fn take(&self) -> T {
-        if !self.stack.has_object() {
-            return self.create();
-        }
-        let object = self.stack.flat(|objects| {
-            self.unused.update(|unused| unused.min(objects.len() - 1));
-            objects.pop().expect("there is an object")
+        let idle = self.stack.unboxed(|objects, counts| {
+            let object = objects.pop()?;
+            counts.unused = counts.unused.min(objects.len());
+            self.reused.update(|count| count + 1);
+            Some(object)
         });
-        self.reused.update(|count| count + 1);
-        object
+        idle.unwrap_or_else(|| self.create())
     }
 
     #[cold]
     fn new_lease(&self) -> Link<T> {
-        if self.stack.leases() >= self.limit {
+        if self.stack.leases() >= self.stack.counts().limit.unwrap_or(usize::MAX) {
             return None;
         }
         let node = self.stack.fill_node(|| self.take());
-        self.note_peak();
+        self.count_out(0);
         Some(node)
     }
 }
 
 impl<T> Lender<T> for Pool<T> {
-    fn stack(&self) -> &Stack<T> {
+    fn stack(&self) -> &Stack<T, impl Sized> {
         &self.stack
     }
 
@@ -283,6 +290,10 @@ impl<T> Lender<T> for Pool<T> {
     }
 
     fn overflow(&self, _dropped: T) {}
+
+    fn count_as_allocated(&self) {
+        self.count_out(1);
+    }
 }
 
 impl<T> fmt::Debug for Pool<T> {

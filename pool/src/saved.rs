@@ -52,11 +52,12 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Slots<T> {
             retired,
         } = Saved::<Vec<(Handle<T>, T)>, Vec<Handle<T>>>::deserialize(deserializer)?;
         let count = live.len() + free.len() + retired.len();
-        let handles = live.iter().map(|(handle, _)| handle).chain(&free);
-        let slots = handles.map(|handle| handle.slot());
+        let (mut handles, objects): (Vec<_>, _) = live.into_iter().unzip();
+        handles.extend(free);
+        let slots = handles.iter().map(|handle| handle.slot());
         let slots = slots.chain(retired.iter().map(|&slot| slot as usize));
         check_each_once(slots, count).map_err(D::Error::custom)?;
-        Ok(Self::from_parts(live, free, count))
+        Ok(Self::from_parts(handles, objects, count))
     }
 }
 

@@ -104,8 +104,8 @@ impl<T> Shared<T> {
         let mut shared = self.clone();
         shared.batch = self.batch.min(self.max_idle).max(1);
         Local {
-            own: Stack::new(shared.batch.saturating_mul(2)),
-            tray: Cell::default(),
+            own: Stack::new(shared.batch.saturating_mul(2), ()),
+            buffer: Cell::default(),
             shared,
         }
     }
@@ -148,9 +148,9 @@ impl<T> fmt::Debug for Shared<T> {
 /// One thread's part of a [`Shared`] pool. It takes the lock only when it has no object left,
 /// or has two batches. It can be sent to another thread, and hands its objects back when dropped.
 pub struct Local<T> {
-    own: Stack<T>,
-    /// Empty between calls.
-    tray: Cell<Vec<T>>,
+    own: Stack<T, ()>,
+    /// Carries a batch to or from the shared stack. Empty between calls.
+    buffer: Cell<Vec<T>>,
     shared: Shared<T>,
 }
 
@@ -160,11 +160,8 @@ impl<T> Local<T> {
     #[inline]
     #[must_use]
     pub fn allocate(&self) -> T {
-        if !self.own.has_object() {
-            self.fetch();
-        }
-        self.own
-            .flat(|own| own.pop().expect("`fetch` leaves an object"))
+        let idle = self.own.unboxed(|own, ()| own.pop());
+        idle.unwrap_or_else(|| self.fetch())
     }
 
     /// Resets `object` and keeps it. False if the reset refused it.
@@ -191,17 +188,17 @@ impl<T> Local<T> {
 
     /// Hands every object back now, for other threads to use while this one sleeps.
     pub fn flush(&self) {
-        while self.own.has_object() {
+        while self.idle() > 0 {
             self.hand_back();
         }
     }
 
     #[inline]
-    fn keep(&self, object: T) {
-        while !self.own.has_room() {
+    fn keep(&self, mut object: T) {
+        while let Err(refused) = self.own.push(object) {
+            object = refused;
             self.hand_back();
         }
-        self.own.flat(|own| own.push(object));
     }
 
     #[cold]
@@ -209,43 +206,43 @@ impl<T> Local<T> {
         self.own.fill_node(|| self.allocate())
     }
 
+    /// Fetches a batch and gives its top object, or a new one if the shared stack is empty.
     #[cold]
-    fn fetch(&self) {
+    fn fetch(&self) -> T {
         // No more than there is room for once the leases are back, this one among them. Else a
         // frame whose leases just fit would hand a batch back and fetch it again, for ever.
         let count = match self.own.capacity().checked_sub(self.own.leases()) {
             Some(room) => self.shared.batch.min(room.saturating_add(1)),
             None => self.shared.batch,
         };
-        let mut tray = self.tray.take();
-        self.shared.lock().take(&mut tray, count);
-        self.own.flat(|own| own.append(&mut tray));
-        self.tray.set(tray);
-        if !self.own.has_object() {
-            self.keep((self.shared.factory)());
-        }
+        let mut buffer = self.buffer.take();
+        self.shared.lock().take(&mut buffer, count);
+        let top = buffer.pop();
+        self.own.unboxed(|own, ()| own.append(&mut buffer));
+        self.buffer.set(buffer);
+        top.unwrap_or_else(|| (self.shared.factory)())
     }
 
-    /// Moves the coldest batch to the shared stack, and drops what does not fit there.
+    /// Moves the oldest batch to the shared stack, and drops what does not fit there.
     #[cold]
     fn hand_back(&self) {
         let Shared {
             batch, max_idle, ..
         } = self.shared;
-        let mut tray = self.tray.take();
-        self.own.flat(|own| {
-            // Room for a whole batch, so that the tray need not grow in some later frame.
-            tray.reserve(batch.min(own.capacity()));
-            tray.extend(own.drain(..batch.min(own.len())));
+        let mut buffer = self.buffer.take();
+        self.own.unboxed(|own, ()| {
+            // Room for a whole batch, so that the buffer need not grow in some later frame.
+            buffer.reserve(batch.min(own.capacity()));
+            buffer.extend(own.drain(..batch.min(own.len())));
         });
-        self.shared.lock().give(&mut tray, batch, max_idle);
-        tray.clear();
-        self.tray.set(tray);
+        self.shared.lock().give(&mut buffer, batch, max_idle);
+        buffer.clear();
+        self.buffer.set(buffer);
     }
 }
 
 impl<T> Lender<T> for Local<T> {
-    fn stack(&self) -> &Stack<T> {
+    fn stack(&self) -> &Stack<T, impl Sized> {
         &self.own
     }
 

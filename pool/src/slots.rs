@@ -1,57 +1,63 @@
 //! Objects that others refer to.
 
-use alloc::vec::Vec;
+use alloc::vec::{self, Vec};
 use core::{
     fmt,
+    iter::{Copied, Zip},
     ops::{Index, IndexMut},
+    slice,
 };
 
 use crate::{Handle, Reset, marks::Marks};
 
-/// Objects behind [`Handle`]s. A despawned object is [`Reset`] and kept for the next spawn.
+/// Objects behind [`Handle`]s.
 ///
-/// The live objects lie side by side. They are visited in the order of their spawning, except
+/// Any type goes in and out by value, with [`insert`](Self::insert) and [`remove`](Self::remove).
+///
+/// ```
+/// let mut health = sortie_pool::Slots::new();
+/// let (knight, archer) = (health.insert(30), health.insert(18));
+/// health[archer] -= 18;
+/// health.retain(|_, points| *points > 0);
+/// assert_eq!(health.get(archer), None);
+/// assert_eq!(health.remove(knight), Some(30));
+/// ```
+///
+/// A type with buffers to keep implements [`Reset`], and uses [`spawn`](Self::spawn) and
+/// [`despawn`](Self::despawn). Its dead objects stay here, idle, for later spawns.
+///
+/// The live objects lie side by side. They are visited in the order in which they came, except
 /// that gaps are filled from the end: the same calls always give the same order.
-///
-/// ```
-/// let mut names = sortie_pool::Slots::<String>::new();
-/// let (first, name) = names.spawn();
-/// name.push_str("Ash");
-/// assert_eq!(names[first], "Ash");
-///
-/// names.despawn(first);
-/// let (_, name) = names.spawn();
-/// assert!(name.is_empty() && name.capacity() >= 3);
-/// assert_eq!(names.get(first), None);
-/// ```
-#[derive(Clone)]
+//
+// The first `live` handles name the first `live` objects. The later handles wait, in order, for the
+// next objects. A handle's slot looks up its position, and the handle found there must equal it.
+//
+//              live | idle
+//   objects   [ c  a | -  ]
+//   handles   [2v1 0v1|1v2 3v5]    slot 1's first object has died, so 1v1 finds nothing
+//   positions [ 1  2  0  3 ]       by slot
 pub struct Slots<T> {
-    /// The live objects, then the idle ones, which are reset and have their next handles.
-    entries: Vec<Entry<T>>,
-    /// Handles for the spawns after those, last first.
-    free: Vec<Handle<T>>,
-    /// For each slot, where its entry is, if it has one.
-    places: Vec<u32>,
+    objects: Vec<T>,
+    handles: Vec<Handle<T>>,
+    positions: Vec<u32>,
     live: usize,
-    /// Scratch for `retain`.
+    /// [`Self::despawn_from`], once a spawn, despawn or prewarm has shown that `T` is `Reset`.
+    despawner: Option<fn(&mut Self, usize)>,
+    /// Scratch space for `retain`.
     kept: Marks,
 }
 
-/// The handle lies beside its object, so that checking it costs no further cache miss.
-#[derive(Clone)]
-struct Entry<T> {
-    handle: Handle<T>,
-    object: T,
-}
+type WithHandles<'a, T, Objects> = Zip<Copied<slice::Iter<'a, Handle<T>>>, Objects>;
 
 impl<T> Slots<T> {
     /// No objects, and no memory yet.
     pub const fn new() -> Self {
         Self {
-            entries: Vec::new(),
-            free: Vec::new(),
-            places: Vec::new(),
+            objects: Vec::new(),
+            handles: Vec::new(),
+            positions: Vec::new(),
             live: 0,
+            despawner: None,
             kept: Marks::new(),
         }
     }
@@ -68,23 +74,76 @@ impl<T> Slots<T> {
 
     /// How many objects wait for a spawn.
     pub fn idle(&self) -> usize {
-        self.entries.len() - self.live
+        self.objects.len() - self.live
+    }
+
+    /// Adds `object`, in place of an idle one if there is any, and gives its handle.
+    ///
+    /// # Panics
+    /// Beyond 2³² objects.
+    pub fn insert(&mut self, object: T) -> Handle<T> {
+        match self.objects.get_mut(self.live) {
+            Some(idle) => *idle = object,
+            None => self.objects.push(object),
+        }
+        self.next_handle()
+    }
+
+    /// Takes the handle's object out, if it is live.
+    pub fn remove(&mut self, handle: Handle<T>) -> Option<T> {
+        self.move_to_end(handle)?;
+        self.expire_last();
+        Some(self.objects.swap_remove(self.live))
+    }
+
+    /// Visits every live object in order, then ends the life of those for which `keep` was false.
+    /// They are despawned if this `Slots` has ever spawned, despawned or prewarmed, else dropped.
+    ///
+    /// ```
+    /// let mut fuses = sortie_pool::Slots::new();
+    /// let (short, _long) = (fuses.insert(1), fuses.insert(5));
+    /// let mut explosions = Vec::new();
+    /// fuses.retain(|handle, turns| {
+    ///     *turns -= 1;
+    ///     explosions.extend((*turns == 0).then_some(handle));
+    ///     *turns > 0
+    /// });
+    /// assert_eq!((explosions, fuses.len()), (vec![short], 1));
+    /// ```
+    #[inline]
+    pub fn retain(&mut self, mut keep: impl FnMut(Handle<T>, &mut T) -> bool) {
+        let (handles, objects) = (
+            &mut self.handles[..self.live],
+            &mut self.objects[..self.live],
+        );
+        let survivors = self.kept.mark(handles, objects, &mut keep);
+        // Before `survivors` there are as many gaps as there are survivors after it.
+        let (movers, gaps) = (self.kept.find(true, survivors), self.kept.find(false, 0));
+        for (mover, gap) in movers.zip(gaps) {
+            swap(handles, objects, &mut self.positions, mover, gap);
+        }
+        self.truncate(survivors);
+    }
+
+    /// Ends the life of every object, as [`retain`](Self::retain) does.
+    pub fn clear(&mut self) {
+        self.truncate(0);
     }
 
     /// Whether the handle's object is live.
     pub fn contains(&self, handle: Handle<T>) -> bool {
-        self.place(handle).is_some()
+        self.position(handle).is_some()
     }
 
     /// The handle's object, if it is live.
     pub fn get(&self, handle: Handle<T>) -> Option<&T> {
-        Some(&self.entries[self.place(handle)?].object)
+        self.objects.get(self.position(handle)?)
     }
 
     /// The handle's object, if it is live.
     pub fn get_mut(&mut self, handle: Handle<T>) -> Option<&mut T> {
-        let place = self.place(handle)?;
-        Some(&mut self.entries[place].object)
+        let position = self.position(handle)?;
+        self.objects.get_mut(position)
     }
 
     /// Several objects at once, such as an attacker and its target. `None` if one is not live,
@@ -93,49 +152,82 @@ impl<T> Slots<T> {
         &mut self,
         handles: [Handle<T>; N],
     ) -> Option<[&mut T; N]> {
-        let places = handles.map(|handle| self.place(handle).unwrap_or(usize::MAX));
-        let entries = self.entries.get_disjoint_mut(places).ok()?;
-        Some(entries.map(|entry| &mut entry.object))
+        let positions = handles.map(|handle| self.position(handle).unwrap_or(usize::MAX));
+        self.objects.get_disjoint_mut(positions).ok()
     }
 
     /// The live objects, with their handles.
-    pub fn iter(
-        &self,
-    ) -> impl ExactSizeIterator<Item = (Handle<T>, &T)> + DoubleEndedIterator + Clone {
-        let live = self.entries[..self.live].iter();
-        live.map(|entry| (entry.handle, &entry.object))
+    pub fn iter(&self) -> WithHandles<'_, T, slice::Iter<'_, T>> {
+        self.handles[..self.live].iter().copied().zip(self.values())
     }
 
     /// The live objects, with their handles.
-    pub fn iter_mut(
-        &mut self,
-    ) -> impl ExactSizeIterator<Item = (Handle<T>, &mut T)> + DoubleEndedIterator {
-        let live = self.entries[..self.live].iter_mut();
-        live.map(|entry| (entry.handle, &mut entry.object))
+    pub fn iter_mut(&mut self) -> WithHandles<'_, T, slice::IterMut<'_, T>> {
+        let objects = &mut self.objects[..self.live];
+        self.handles[..self.live].iter().copied().zip(objects)
     }
 
     /// The live objects.
-    pub fn values(&self) -> impl ExactSizeIterator<Item = &T> + DoubleEndedIterator + Clone {
-        self.iter().map(|(_, object)| object)
+    pub fn values(&self) -> slice::Iter<'_, T> {
+        self.objects[..self.live].iter()
     }
 
     /// The live objects.
-    pub fn values_mut(&mut self) -> impl ExactSizeIterator<Item = &mut T> + DoubleEndedIterator {
-        self.iter_mut().map(|(_, object)| object)
+    pub fn values_mut(&mut self) -> slice::IterMut<'_, T> {
+        self.objects[..self.live].iter_mut()
     }
 
     /// Drops the idle objects, and the memory in them. Handles are not affected.
     pub fn drop_idle(&mut self) {
-        let idle = self.entries[self.live..].iter().rev();
-        self.free.extend(idle.map(|entry| entry.handle));
-        self.entries.truncate(self.live);
-        self.entries.shrink_to_fit();
+        self.objects.truncate(self.live);
+        self.objects.shrink_to_fit();
     }
 
     #[inline]
-    fn place(&self, handle: Handle<T>) -> Option<usize> {
-        let place = *self.places.get(handle.slot())? as usize;
-        (self.entries.get(..self.live)?.get(place)?.handle == handle).then_some(place)
+    fn position(&self, handle: Handle<T>) -> Option<usize> {
+        let position = *self.positions.get(handle.slot())? as usize;
+        (*self.handles.get(..self.live)?.get(position)? == handle).then_some(position)
+    }
+
+    /// Makes the first idle object live.
+    #[inline]
+    fn next_handle(&mut self) -> Handle<T> {
+        let position = self.live;
+        if position >= self.handles.len() {
+            self.handles.push(new_slot(&mut self.positions, position));
+        }
+        self.live = position + 1;
+        self.handles[position]
+    }
+
+    /// Makes the handle's object the last live one, or gives `None` if it is not live.
+    #[inline]
+    fn move_to_end(&mut self, handle: Handle<T>) -> Option<()> {
+        let (from, to) = (self.position(handle)?, self.live - 1);
+        swap(
+            &mut self.handles,
+            &mut self.objects,
+            &mut self.positions,
+            from,
+            to,
+        );
+        Some(())
+    }
+
+    /// Makes the last live object idle, and its handle stale.
+    #[inline]
+    fn expire_last(&mut self) {
+        self.live -= 1;
+        expire(&mut self.handles[self.live], &mut self.positions, self.live);
+    }
+
+    /// Ends the life of all but the first `count` objects.
+    fn truncate(&mut self, count: usize) {
+        if let Some(despawn_from) = self.despawner {
+            return despawn_from(self, count);
+        }
+        (count..self.live).for_each(|_| self.expire_last());
+        self.objects.truncate(self.live);
     }
 }
 
@@ -144,133 +236,185 @@ impl<T: Reset> Slots<T> {
     #[must_use]
     pub fn prewarm(mut self, count: usize) -> Self {
         (self.idle()..count).for_each(|_| self.add_idle());
-        self.kept.reserve(self.entries.len());
+        let total = self.objects.len();
+        let new_slots = total.saturating_sub(self.handles.len());
+        self.handles.reserve(new_slots);
+        self.positions.reserve(new_slots);
+        self.kept.reserve(total);
         self
     }
 
     /// A new live object, equal to `T::default()`, and its handle.
     ///
+    /// ```
+    /// let mut names = sortie_pool::Slots::<String>::new();
+    /// let (first, name) = names.spawn();
+    /// name.push_str("Ash");
+    /// names.despawn(first);
+    ///
+    /// let (_, name) = names.spawn();
+    /// assert!(name.is_empty() && name.capacity() >= 3);
+    /// ```
+    ///
     /// # Panics
     /// Beyond 2³² objects.
     #[inline]
-    #[doc(alias = "Instantiate", alias = "insert")]
+    #[doc(alias = "Instantiate")]
     pub fn spawn(&mut self) -> (Handle<T>, &mut T) {
-        let place = self.live;
-        if place >= self.entries.len() {
+        let position = self.live;
+        if position >= self.objects.len() {
             self.add_idle();
         }
-        let entry = &mut self.entries[place];
-        self.live = place + 1;
-        (entry.handle, &mut entry.object)
+        (self.next_handle(), &mut self.objects[position])
     }
 
     /// Resets the handle's object and keeps it for a later spawn. False if it was not live.
     #[inline]
-    #[doc(alias = "Destroy", alias = "Unspawn", alias = "remove")]
+    #[doc(alias = "Destroy", alias = "Unspawn")]
     pub fn despawn(&mut self, handle: Handle<T>) -> bool {
-        let Some(place) = self.place(handle) else {
-            return false;
-        };
-        let last = self.live - 1;
-        swap(&mut self.entries, &mut self.places, place, last);
-        self.truncate(last);
-        true
-    }
-
-    /// Visits every live object in order, then despawns those for which `keep` was false.
-    #[inline]
-    pub fn retain(&mut self, mut keep: impl FnMut(&mut T) -> bool) {
-        let live = &mut self.entries[..self.live];
-        let survivors = self.kept.mark(live, |entry| keep(&mut entry.object));
-        // Before `survivors` there are as many gaps as there are survivors after it.
-        let (movers, gaps) = (self.kept.find(true, survivors), self.kept.find(false, 0));
-        for (mover, gap) in movers.zip(gaps) {
-            swap(live, &mut self.places, mover, gap);
+        let was_live = self.move_to_end(handle).is_some();
+        if was_live {
+            self.despawn_from(self.live - 1);
         }
-        self.truncate(survivors);
-    }
-
-    /// Despawns every object.
-    pub fn clear(&mut self) {
-        self.truncate(0);
+        was_live
     }
 
     #[cold]
     fn add_idle(&mut self) {
-        let (object, place) = (T::default(), self.entries.len());
-        let handle = self
-            .free
-            .pop()
-            .unwrap_or_else(|| new_slot(&mut self.places, place));
-        self.places[handle.slot()] = place as u32;
-        self.entries.push(Entry { handle, object });
+        self.despawner = Some(Self::despawn_from);
+        self.objects.push(T::default());
     }
 
-    /// Despawns all but the first `count`.
+    /// Despawns all but the first `count` objects.
     #[inline]
-    fn truncate(&mut self, count: usize) {
-        let dead = (count..self.live).zip(&mut self.entries[count..self.live]);
-        for (place, Entry { handle, object }) in dead.rev() {
+    fn despawn_from(&mut self, count: usize) {
+        self.despawner = Some(Self::despawn_from);
+        let dead = count..self.live;
+        let objects = self.objects[dead.clone()].iter_mut();
+        let handles = &mut self.handles[dead.clone()];
+        for ((object, handle), position) in objects.zip(handles).zip(dead).rev() {
             // First, so that an object whose reset panics is never given out as new.
             object.reset();
-            // A slot that has used up its generations is never used again.
-            *handle = handle
-                .next()
-                .unwrap_or_else(|| new_slot(&mut self.places, place));
-            self.live = place;
+            expire(handle, &mut self.positions, position);
+            self.live = position;
         }
     }
 }
 
 #[inline]
-fn swap<T>(entries: &mut [Entry<T>], places: &mut [u32], a: usize, b: usize) {
-    places[entries[a].handle.slot()] = b as u32;
-    places[entries[b].handle.slot()] = a as u32;
-    entries.swap(a, b);
+fn swap<T>(
+    handles: &mut [Handle<T>],
+    objects: &mut [T],
+    positions: &mut [u32],
+    a: usize,
+    b: usize,
+) {
+    positions[handles[a].slot()] = b as u32;
+    positions[handles[b].slot()] = a as u32;
+    handles.swap(a, b);
+    objects.swap(a, b);
+}
+
+/// Moves `handle` on to its next generation. A slot that has used them all is never used again.
+#[inline]
+fn expire<T>(handle: &mut Handle<T>, positions: &mut Vec<u32>, position: usize) {
+    *handle = handle
+        .next()
+        .unwrap_or_else(|| new_slot(positions, position));
 }
 
 #[cold]
-fn new_slot<T>(places: &mut Vec<u32>, place: usize) -> Handle<T> {
-    let slot = u32::try_from(places.len()).expect("more than 2^32 slots");
-    places.push(place as u32);
+fn new_slot<T>(positions: &mut Vec<u32>, position: usize) -> Handle<T> {
+    let slot = u32::try_from(positions.len()).expect("more than 2^32 slots");
+    positions.push(position as u32);
     Handle::first(slot)
 }
 
 #[cfg(feature = "serde")]
 impl<T> Slots<T> {
-    /// The handles of the next spawns, and the slots that have used up their generations.
-    pub(crate) fn unused(&self) -> (Vec<Handle<T>>, Vec<u32>) {
-        let entries = self.entries.iter().map(|entry| entry.handle);
-        let handles = entries.chain(self.free.iter().rev().copied());
-        let mut in_use = alloc::vec![false; self.places.len()];
-        handles
-            .clone()
-            .for_each(|handle| in_use[handle.slot()] = true);
-        let retired = (0..)
-            .zip(in_use)
-            .filter_map(|(slot, in_use)| (!in_use).then_some(slot));
-        (handles.skip(self.live).collect(), retired.collect())
+    /// The handles of the next objects, and the slots that have used up their generations.
+    pub(crate) fn unused(&self) -> (&[Handle<T>], Vec<u32>) {
+        let is_retired = |&slot: &usize| {
+            let handle = self.handles.get(self.positions[slot] as usize);
+            handle.is_none_or(|handle| handle.slot() != slot)
+        };
+        let retired = (0..self.positions.len()).filter(is_retired);
+        (
+            &self.handles[self.live..],
+            retired.map(|slot| slot as u32).collect(),
+        )
     }
 
-    /// The handles must name different slots, all below `slots`.
-    pub(crate) fn from_parts(
-        live: Vec<(Handle<T>, T)>,
-        mut free: Vec<Handle<T>>,
-        slots: usize,
-    ) -> Self {
-        let mut places = alloc::vec![0; slots];
-        for (place, (handle, _)) in (0..).zip(&live) {
-            places[handle.slot()] = place;
+    /// The first `handles` name the `objects`. All must name different slots, below `slots`.
+    pub(crate) fn from_parts(handles: Vec<Handle<T>>, objects: Vec<T>, slots: usize) -> Self {
+        let mut positions = alloc::vec![0; slots];
+        for (position, handle) in handles.iter().enumerate() {
+            positions[handle.slot()] = position as u32;
         }
-        free.reverse();
-        let entry = |(handle, object)| Entry { handle, object };
         Self {
-            live: live.len(),
-            entries: live.into_iter().map(entry).collect(),
-            free,
-            places,
-            kept: Marks::new(),
+            live: objects.len(),
+            objects,
+            handles,
+            positions,
+            ..Self::new()
         }
+    }
+}
+
+impl<T: Clone> Clone for Slots<T> {
+    fn clone(&self) -> Self {
+        Self {
+            objects: self.objects.clone(),
+            handles: self.handles.clone(),
+            positions: self.positions.clone(),
+            kept: self.kept.clone(),
+            ..*self
+        }
+    }
+
+    /// Takes or restores a snapshot in the memory that `self` has, and keeps its idle objects.
+    /// Each object goes through `T::clone_from`, which reuses no buffer if it is derived.
+    fn clone_from(&mut self, source: &Self) {
+        self.despawner = self.despawner.or(source.despawner);
+        self.truncate(source.live.min(self.live));
+        self.handles.clone_from(&source.handles);
+        self.positions.clone_from(&source.positions);
+        self.live = source.live.min(self.objects.len());
+        let (overwritten, added) = source.objects[..source.live].split_at(self.live);
+        self.objects[..self.live].clone_from_slice(overwritten);
+        for object in added {
+            self.objects.push(object.clone());
+            self.live += 1;
+        }
+    }
+}
+
+impl<T> IntoIterator for Slots<T> {
+    type Item = (Handle<T>, T);
+    type IntoIter = Zip<vec::IntoIter<Handle<T>>, vec::IntoIter<T>>;
+
+    fn into_iter(mut self) -> Self::IntoIter {
+        self.handles.truncate(self.live);
+        self.objects.truncate(self.live);
+        self.handles.into_iter().zip(self.objects)
+    }
+}
+
+impl<'a, T> IntoIterator for &'a Slots<T> {
+    type Item = (Handle<T>, &'a T);
+    type IntoIter = WithHandles<'a, T, slice::Iter<'a, T>>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<'a, T> IntoIterator for &'a mut Slots<T> {
+    type Item = (Handle<T>, &'a mut T);
+    type IntoIter = WithHandles<'a, T, slice::IterMut<'a, T>>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter_mut()
     }
 }
 

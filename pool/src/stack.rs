@@ -1,13 +1,18 @@
 //! One thread's idle objects, laid out so that a lease and its return move one pointer.
 //!
-//! From the top down, the stack is `top`, then `list`, then a `Vec`. The first two hold the
-//! boxed nodes that leases came back in. Whatever else touches the stack first empties them into
-//! the `Vec`. So a filled node stands for a lease that was out a moment ago, and lending it again
-//! can break no limit, set no peak and reach no object that a trim thinks unused. Owners check
-//! all that only when there is no such node.
+//! ```text
+//!   lease, return ──► top ─► list ─► list      objects still in the boxed nodes of their leases
+//!                      │
+//!                      ▼ `unboxed` moves them down first
+//!   everything else ─► [ objects ]  counts     the empty nodes wait in `spare`
+//! ```
 //!
-//! The user's code (factory, reset, `Drop`) never runs while a cell is borrowed or a count is
-//! half changed.
+//! An object is in a node only if nothing but leases and returns has happened since it was out. So
+//! lending it again can break no limit, set no peak, and reach no object that a trim thinks unused:
+//! it needs no check. That holds because [`Stack::unboxed`] is the only way to change the `Vec` or
+//! the owner's counts.
+//!
+//! The user's code (factory, reset, `Drop`) must not run inside `unboxed`: it may use the pool.
 
 use alloc::{boxed::Box, vec::Vec};
 use core::{
@@ -23,7 +28,8 @@ pub struct Node<T> {
     next: Link<T>,
 }
 
-pub struct Stack<T> {
+pub struct Stack<T, Counts> {
+    /// The first node. It is kept out of the list so that one lease at a time links nothing.
     top: Cell<Link<T>>,
     list: Cell<Link<T>>,
     listed: Cell<usize>,
@@ -32,12 +38,12 @@ pub struct Stack<T> {
     capacity: usize,
     /// Nodes in leases, in `top` and in `list`.
     nodes: Cell<usize>,
-    objects: RefCell<Vec<T>>,
+    unboxed: RefCell<(Vec<T>, Counts)>,
     spare: RefCell<Vec<Box<Node<T>>>>,
 }
 
-impl<T> Stack<T> {
-    pub fn new(capacity: usize) -> Self {
+impl<T, Counts> Stack<T, Counts> {
+    pub fn new(capacity: usize, counts: Counts) -> Self {
         Self {
             top: Cell::new(None),
             list: Cell::new(None),
@@ -45,7 +51,7 @@ impl<T> Stack<T> {
             room: Cell::new(capacity),
             capacity,
             nodes: Cell::new(0),
-            objects: RefCell::default(),
+            unboxed: RefCell::new((Vec::new(), counts)),
             spare: RefCell::default(),
         }
     }
@@ -56,7 +62,7 @@ impl<T> Stack<T> {
 
     /// Drops the objects that no longer fit.
     pub fn set_capacity(&mut self, capacity: usize) {
-        let _surplus = self.flat(|objects| objects.split_off(capacity.min(objects.len())));
+        let _surplus = self.unboxed(|objects, _| objects.split_off(capacity.min(objects.len())));
         self.capacity = capacity;
         self.fit_spare_nodes();
     }
@@ -69,33 +75,40 @@ impl<T> Stack<T> {
         self.nodes.get() - self.filled_nodes()
     }
 
+    pub fn counts(&self) -> Counts
+    where
+        Counts: Copy,
+    {
+        self.unboxed.borrow().1
+    }
+
     /// Runs `change` on all the objects, bottom first. It must leave no more than the capacity.
     #[inline]
-    pub fn flat<R>(&self, change: impl FnOnce(&mut Vec<T>) -> R) -> R {
-        self.flatten();
-        let objects = &mut *self.objects.borrow_mut();
-        let result = change(objects);
+    pub fn unboxed<R>(&self, change: impl FnOnce(&mut Vec<T>, &mut Counts) -> R) -> R {
+        let (objects, counts) = &mut *self.unboxed.borrow_mut();
+        if self.nodes.get() > 0 {
+            self.unbox_into(objects);
+        }
+        let result = change(objects, counts);
         self.room.set(self.capacity - objects.len());
         result
     }
 
-    /// Whether an object can be pushed in `flat`. Quicker than asking `len`.
+    /// Puts `object` on top, or gives it back when the stack is full.
     #[inline]
-    pub fn has_room(&self) -> bool {
-        self.flatten();
-        self.room.get() > 0
-    }
-
-    /// Whether an object can be popped in `flat`. Quicker than asking `len`.
-    #[inline]
-    pub fn has_object(&self) -> bool {
-        self.flatten();
-        self.room.get() < self.capacity
+    pub fn push(&self, object: T) -> Result<(), T> {
+        self.unboxed(|objects, _| {
+            if objects.len() == self.capacity {
+                return Err(object);
+            }
+            objects.push(object);
+            Ok(())
+        })
     }
 
     /// Leaves one spare node for each object, so that leasing them all allocates nothing.
     pub fn fit_spare_nodes(&self) {
-        let count = self.flat(|objects| objects.len());
+        let count = self.unboxed(|objects, _| objects.len());
         self.spare.borrow_mut().resize_with(count, Node::spare);
     }
 
@@ -105,7 +118,7 @@ impl<T> Stack<T> {
         if let Some(node) = self.top.take() {
             return Some(node);
         }
-        out_of_line();
+        unlikely();
         let mut node = self.list.take()?;
         fill(&self.list, node.next.take());
         self.listed.set(self.listed.get() - 1);
@@ -127,13 +140,13 @@ impl<T> Stack<T> {
         match self.top.take() {
             None if listed < room => {}
             Some(mut below) if listed + 1 < room => {
-                out_of_line();
+                unlikely();
                 fill(Cell::from_mut(&mut below.next), self.list.take());
                 fill(&self.list, Some(below));
                 self.listed.set(listed + 1);
             }
             top => {
-                out_of_line();
+                unlikely();
                 fill(&self.top, top);
                 return Some(node);
             }
@@ -150,20 +163,20 @@ impl<T> Stack<T> {
         object
     }
 
-    /// Runs the user's code on behalf of a lease, which is written off if that panics.
+    /// Runs the user's code on behalf of a lease. If that panics, the lease no longer counts.
     #[inline]
     pub fn guarded<R>(&self, code: impl FnOnce() -> R) -> R {
-        struct WriteOff<'a>(&'a Cell<usize>);
+        struct Uncount<'a>(&'a Cell<usize>);
 
-        impl Drop for WriteOff<'_> {
+        impl Drop for Uncount<'_> {
             fn drop(&mut self) {
                 self.0.set(self.0.get() - 1);
             }
         }
 
-        let write_off = WriteOff(&self.nodes);
+        let on_panic = Uncount(&self.nodes);
         let result = code();
-        mem::forget(write_off);
+        mem::forget(on_panic);
         result
     }
 
@@ -175,31 +188,21 @@ impl<T> Stack<T> {
         count
     }
 
-    /// Moves the objects that are in nodes into the `Vec`.
-    #[inline]
-    pub fn flatten(&self) {
-        if self.nodes.get() > 0 {
-            self.empty_nodes();
-        }
-    }
-
     #[cold]
     #[inline(never)]
-    fn empty_nodes(&self) {
-        let objects = &mut *self.objects.borrow_mut();
+    fn unbox_into(&self, objects: &mut Vec<T>) {
         let bottom = objects.len();
         while let Some(node) = self.pop_node() {
             objects.extend(self.empty_node(node));
         }
         objects[bottom..].reverse();
-        self.room.set(self.capacity - objects.len());
     }
 }
 
-impl<T> Drop for Stack<T> {
+impl<T, Counts> Drop for Stack<T, Counts> {
     fn drop(&mut self) {
         // Left to itself, a long list would drop by recursion and overflow the call stack.
-        self.flatten();
+        self.unboxed(|_, _| ());
     }
 }
 
@@ -218,7 +221,7 @@ fn fill<T>(link: &Cell<Link<T>>, value: Link<T>) {
     mem::forget(link.replace(value));
 }
 
-/// Keeps the caller's branch out of the way, so that one lease at a time takes no jump.
+/// Marks the caller's branch as rare, so that one lease at a time takes no jump.
 #[cold]
 #[inline]
-fn out_of_line() {}
+fn unlikely() {}

@@ -11,6 +11,7 @@ enum Op {
     Lease,
     Recycle(Index, bool),
     Return(Index, bool),
+    Keep(Index),
     Trim,
 }
 
@@ -21,6 +22,7 @@ fn op() -> impl Strategy<Value = Op> {
         6 => Just(Op::Lease),
         2 => which().prop_map(|(index, refuse)| Op::Recycle(index, refuse)),
         6 => which().prop_map(|(index, refuse)| Op::Return(index, refuse)),
+        1 => any::<Index>().prop_map(Op::Keep),
         1 => Just(Op::Trim),
     ]
 }
@@ -115,8 +117,11 @@ fn check(max_idle: usize, limit: usize, prewarm: usize, ops: Vec<Op>) {
             Op::Return(index, refuse) if !leases.is_empty() => {
                 model.give(&mut leases.remove(index.index(leases.len())), refuse);
             }
+            Op::Keep(index) if !leases.is_empty() => {
+                owned.push(leases.remove(index.index(leases.len())).into_inner());
+            }
             Op::Trim => assert_eq!(pool.trim(), model.trim()),
-            Op::Recycle(..) | Op::Return(..) => {}
+            Op::Recycle(..) | Op::Return(..) | Op::Keep(_) => {}
         }
         let (out, stats) = (owned.len() + leases.len(), pool.stats());
         model.peak = model.peak.max(out);

@@ -40,7 +40,11 @@ fn check(max_idle: usize, batch: usize, ops: Vec<(usize, u8)>) {
         match op {
             0..8 => {
                 let reachable = local.idle() + shared.idle();
-                let mut object = local.allocate();
+                let mut object = if op < 6 {
+                    local.allocate()
+                } else {
+                    local.lease().into_inner()
+                };
                 assert_eq!(census.alive() - alive, usize::from(reachable == 0));
                 assert!(!std::mem::replace(&mut object.dirty, true));
                 out.push(object);

@@ -13,6 +13,10 @@ enum Op {
     Spawn(u8, u8),
     /// Any handle ever given, live or stale.
     Despawn(Index),
+    Insert(u8),
+    Remove(Index),
+    /// Copies the slots over an earlier copy, and goes on with that.
+    CloneFrom,
     DespawnMultiplesOf(u8),
     Clear,
     DropIdle,
@@ -22,15 +26,18 @@ enum Op {
 
 fn op() -> impl Strategy<Value = Op> {
     prop_oneof![
-            30 => any::<u8>().prop_map(|value| Op::Spawn(value, 1)),
-    1 => (any::<u8>(), 60..140u8).prop_map(|(value, count)| Op::Spawn(value, count)),
-            20 => any::<Index>().prop_map(Op::Despawn),
-            3 => (2..6u8).prop_map(Op::DespawnMultiplesOf),
-            1 => Just(Op::Clear),
-            1 => Just(Op::DropIdle),
-            1 => (0..20usize).prop_map(Op::Prewarm),
-            3 => Just(Op::Reload),
-        ]
+        30 => any::<u8>().prop_map(|value| Op::Spawn(value, 1)),
+        1 => (any::<u8>(), 60..140u8).prop_map(|(value, count)| Op::Spawn(value, count)),
+        20 => any::<Index>().prop_map(Op::Despawn),
+        10 => any::<u8>().prop_map(Op::Insert),
+        10 => any::<Index>().prop_map(Op::Remove),
+        4 => Just(Op::CloneFrom),
+        3 => (2..6u8).prop_map(Op::DespawnMultiplesOf),
+        1 => Just(Op::Clear),
+        1 => Just(Op::DropIdle),
+        1 => (0..20usize).prop_map(Op::Prewarm),
+        3 => Just(Op::Reload),
+    ]
 }
 
 proptest! {
@@ -45,7 +52,7 @@ proptest! {
 fn check(ops: Vec<Op>) {
     let mut slots = Slots::<Vec<u8>>::new();
     let mut model: Vec<(Handle<Vec<u8>>, u8)> = Vec::new();
-    let mut given = Vec::new();
+    let (mut given, mut earlier) = (Vec::new(), Slots::new());
     for op in ops {
         match op {
             Op::Spawn(first, count) => {
@@ -63,13 +70,31 @@ fn check(ops: Vec<Op>) {
                 let removed = place.map(|place| model.swap_remove(place));
                 assert_eq!(slots.despawn(handle), removed.is_some());
             }
+            Op::Insert(value) => {
+                let handle = slots.insert(vec![value]);
+                assert!(!given.contains(&handle));
+                given.push(handle);
+                model.push((handle, value));
+            }
+            Op::Remove(index) if !given.is_empty() => {
+                let handle = *index.get(&given);
+                let place = model.iter().position(|entry| entry.0 == handle);
+                let removed = place.map(|place| vec![model.swap_remove(place).1]);
+                assert_eq!(slots.remove(handle), removed);
+            }
+            Op::CloneFrom => {
+                earlier.clone_from(&slots);
+                std::mem::swap(&mut slots, &mut earlier);
+                let (mut copy, mut original) = (slots.clone(), earlier.clone());
+                (0..40).for_each(|_| assert_eq!(copy.spawn(), original.spawn()));
+            }
             Op::DespawnMultiplesOf(divisor) => {
                 let mut seen = Vec::new();
-                slots.retain(|object| {
-                    seen.push(object[0]);
+                slots.retain(|handle, object| {
+                    seen.push((handle, object[0]));
                     object[0] % divisor != 0
                 });
-                assert!(model.iter().map(|entry| entry.1).eq(seen));
+                assert_eq!(seen, model);
                 let dies = |value: u8| value.is_multiple_of(divisor);
                 let survivors = model.iter().filter(|entry| !dies(entry.1)).count();
                 let mut end = model.split_off(survivors);
@@ -184,7 +209,7 @@ fn an_object_whose_reset_panics_stays_live() {
     let mut slots = Slots::<Mine>::new();
     let [_, armed, _] = [(); 3].map(|()| slots.spawn().0);
     slots[armed].0 = true;
-    assert!(panics(|| slots.retain(|_| panic!())));
+    assert!(panics(|| slots.retain(|_, _| panic!())));
     assert_eq!(slots.len(), 3);
     assert!(panics(|| slots.despawn(armed)));
     assert!(panics(|| slots.clear()));
@@ -208,12 +233,50 @@ fn what_an_object_holds_is_let_go_at_its_despawn() {
 }
 
 #[test]
+fn a_type_without_reset_is_dropped_by_retain_and_clear() {
+    let texture = Rc::new(());
+    let mut slots = Slots::new();
+    let [first, second, third] = [(); 3].map(|()| slots.insert(Rc::clone(&texture)));
+    slots.retain(|handle, _| handle != first);
+    assert_eq!(Rc::strong_count(&texture), 3);
+    assert!(!slots.contains(first) && slots.contains(second));
+    slots.clear();
+    assert_eq!((Rc::strong_count(&texture), slots.idle()), (1, 0));
+    assert!(![first, second, third].contains(&slots.insert(texture)));
+}
+
+#[test]
+fn a_loop_sees_the_live_objects_and_no_idle_one() {
+    let mut slots = Slots::<String>::new().prewarm(3);
+    let handle = slots.insert("a".into());
+    for (_, text) in &mut slots {
+        text.push('b');
+    }
+    assert_eq!(Vec::from_iter(&slots), [(handle, &"ab".into())]);
+    assert_eq!(Vec::from_iter(slots), [(handle, "ab".into())]);
+}
+
+#[test]
+fn a_warm_rollback_allocates_nothing() {
+    let (mut world, mut snapshot) = (Slots::<String>::new(), Slots::new());
+    let [first, ..] = [(); 50].map(|()| world.insert("unit".into()));
+    let frame = || {
+        snapshot.clone_from(&world);
+        world.despawn(first);
+        (0..50).for_each(|_| world.spawn().1.push_str("shot"));
+        world.clone_from(&snapshot);
+        assert!(world.iter().eq(&snapshot) && world.contains(first));
+    };
+    assert_eq!(warm_allocations(frame), 0);
+}
+
+#[test]
 fn a_warm_frame_allocates_nothing() {
     let mut slots = Slots::<String>::new();
     let frame = || {
         (0..100).for_each(|_| slots.spawn().1.push('a'));
         slots.values_mut().for_each(|text| text.push('b'));
-        slots.retain(|text| text.len() < 3);
+        slots.retain(|_, text| text.len() < 3);
     };
     assert_eq!(warm_allocations(frame), 0);
 }

@@ -14,7 +14,7 @@ fn text() -> String {
 
 /// Despawns about half of the objects, and spawns until there are `size`.
 fn churn(slots: &mut Slots<String>, size: usize, random: &mut fastrand::Rng) {
-    slots.retain(|_| random.bool());
+    slots.retain(|_, _| random.bool());
     (slots.len()..size).for_each(|_| slots.spawn().1.push_str("unit"));
 }
 

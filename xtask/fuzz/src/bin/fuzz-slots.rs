@@ -14,7 +14,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for (handle, object) in slots.iter() {
         assert!(given.insert(handle) && std::ptr::eq(&slots[handle], object));
     }
-    slots.retain(|text| text.len().is_multiple_of(2));
+    slots.retain(|_, text| text.len().is_multiple_of(2));
     let saved = postcard::to_allocvec(&slots).unwrap();
     let mut loaded: Slots<String> = postcard::from_bytes(&saved).unwrap();
     assert!(loaded.iter().eq(slots.iter()));

@@ -59,8 +59,8 @@ impl<const N: usize> World<N> for Slots<Bullet<N>> {
     }
 
     #[inline]
-    fn retain(&mut self, keep: impl FnMut(&mut Bullet<N>) -> bool) {
-        self.retain(keep);
+    fn retain(&mut self, mut keep: impl FnMut(&mut Bullet<N>) -> bool) {
+        self.retain(|_, bullet| keep(bullet));
     }
 }
 
