@@ -1,5 +1,6 @@
 //! Reads, hashes and compresses a source on every core, and hands its blocks on in a fixed order.
 
+use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::mpsc;
 use std::{fs, thread};
@@ -50,26 +51,14 @@ impl Input {
     ) -> Result<Self> {
         let mut source = Source::scan(root)?;
         // A dangling link may be a missing folder of assets, unless it is Emacs's lock file.
-        let is_lock = |link: &Path| {
-            link.file_name()
-                .is_some_and(|name| name.as_encoded_bytes().starts_with(b".#"))
-        };
-        let links = source
+        let is_lock = |name: &OsStr| name.as_encoded_bytes().starts_with(b".#");
+        source
             .links
-            .iter()
-            .map(Path::new)
-            .filter(|link| !is_lock(link));
-        let real = |path| Ok((path, Path::canonicalize(path).at(path)?));
-        let sources: Vec<_> = [root]
-            .into_iter()
-            .chain(links)
-            .map(real)
-            .collect::<Result<_>>()?;
-        for output in outputs {
-            let absolute = std::path::absolute(output).at(output)?;
-            let mut existing = absolute.ancestors().flat_map(Path::canonicalize);
-            let existing = existing.next().unwrap_or_default();
-            if let Some((path, _)) = sources.iter().find(|(_, real)| existing.starts_with(real)) {
+            .retain(|link| !link.file_name().is_some_and(is_lock));
+        let outputs: Vec<_> = outputs.into_iter().collect();
+        for path in source.links.iter().map(Path::new).chain([root]) {
+            path.metadata().at(path)?;
+            if let Some(output) = outputs.iter().find(|output| is_inside(output, path)) {
                 let reason = format!("it is inside the source, at {}", path.display());
                 return Err(Error::invalid(output.display(), reason));
             }
@@ -82,8 +71,12 @@ impl Input {
         Ok(Self { source, threads })
     }
 
+    pub(super) fn files(&self) -> &[File] {
+        &self.source.files
+    }
+
     pub(super) fn size(&self) -> u64 {
-        self.source.files.iter().map(|file| file.size).sum()
+        self.files().iter().map(|file| file.size).sum()
     }
 
     pub(super) fn builtin_groups(&self) -> Vec<String> {
@@ -176,6 +169,25 @@ impl Input {
         }
         Ok((stored, prepared))
     }
+}
+
+/// Whether `path` is `folder` or lies in it, once links are followed. Neither needs to exist.
+pub(super) fn is_inside(path: &Path, folder: &Path) -> bool {
+    let real = |path: &Path| {
+        let path = std::path::absolute(path).ok()?;
+        let join = |above: &Path| {
+            Some(
+                above
+                    .canonicalize()
+                    .ok()?
+                    .join(path.strip_prefix(above).ok()?),
+            )
+        };
+        path.ancestors().find_map(join)
+    };
+    real(path)
+        .zip(real(folder))
+        .is_some_and(|(path, folder)| path.starts_with(folder))
 }
 
 /// Reads and hashes a block of the version of the file that the scan saw.
