@@ -31,96 +31,51 @@ struct Dependency {
 pub fn run() -> Result<()> {
     let sh = Shell::new()?;
     sh.change_dir(crate::root());
-    let metadata = cmd!(sh, "cargo metadata --format-version 1 --no-deps").read()?;
-    let Metadata { packages } = serde_json::from_str(&metadata)?;
-    check_independence(&packages)?;
+    let cargo = |words: &str| cmd!(sh, "cargo").args(words.split(' '));
+    let metadata = cargo("metadata --format-version 1 --no-deps").read()?;
+    let Metadata { mut packages } = serde_json::from_str(&metadata)?;
+    packages.retain(|package| package.name != "xtask");
+    packages.iter().try_for_each(check_independence)?;
 
-    cmd!(sh, "cargo fmt --all --check").run()?;
+    cargo("fmt --all --check").run()?;
     for workspace in OUTER_WORKSPACES {
-        cmd!(
-            sh,
-            "cargo fmt --all --check --manifest-path xtask/{workspace}/Cargo.toml"
-        )
-        .run()?;
-    }
-    cmd!(
-        sh,
-        "cargo clippy --workspace --all-targets --all-features -- -D warnings"
-    )
-    .run()?;
-    for Package { name, features, .. } in crates(&packages) {
-        let alone = features
-            .keys()
-            .map(String::as_str)
-            .filter(|&feature| feature != "default");
-        for feature in [""].into_iter().chain(alone) {
-            cmd!(
-                sh,
-                "cargo clippy -p {name} --no-default-features --features={feature} -- -D warnings"
-            )
+        let manifest = format!("xtask/{workspace}/Cargo.toml");
+        cargo("fmt --all --check --manifest-path")
+            .arg(manifest)
             .run()?;
+    }
+    cargo("clippy --workspace --all-targets --all-features -- -D warnings").run()?;
+    for Package { name, features, .. } in &packages {
+        let alone = features.keys().filter(|&feature| feature != "default");
+        for feature in alone.map(String::as_str).chain([""]) {
+            let only = format!("-p {name} --no-default-features --features={feature}");
+            cargo(&format!("clippy {only} -- -D warnings")).run()?;
         }
     }
-    cmd!(
-        sh,
-        "cargo doc --workspace --exclude xtask --lib --no-deps --all-features"
-    )
-    .env("RUSTDOCFLAGS", "-D warnings")
-    .run()?;
+    let doc = cargo("doc --workspace --exclude xtask --lib --no-deps --all-features");
+    doc.env("RUSTDOCFLAGS", "-D warnings").run()?;
     // The running binary cannot be replaced on Windows, so the tests are built beside it.
     let beside = cfg!(windows).then_some("--target-dir=target/ci");
-    Ok(cmd!(
-        sh,
-        "cargo test --workspace --all-features --no-fail-fast {beside...}"
-    )
-    .run()?)
+    let test = cargo("test --workspace --all-features --no-fail-fast");
+    Ok(test.args(beside).run()?)
 }
 
-fn crates(packages: &[Package]) -> impl Iterator<Item = &Package> {
-    packages.iter().filter(|package| package.name != "xtask")
-}
-
-fn check_independence(packages: &[Package]) -> Result<()> {
-    for package in crates(packages) {
-        for Dependency { name } in &package.dependencies {
-            let is_member = packages.iter().any(|member| member.name == *name);
-            ensure!(
-                !is_member,
-                "{} depends on {name}: no crate may need another",
-                package.name
-            );
-        }
+fn check_independence(package: &Package) -> Result<()> {
+    for Dependency { name } in &package.dependencies {
+        let is_ours = name.starts_with("sortie-") || name == "xtask";
+        ensure!(!is_ours, "{} must not depend on {name}", package.name);
     }
     Ok(())
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn package(name: &str, dependency: &str) -> Package {
-        let dependencies = vec![Dependency {
-            name: dependency.into(),
-        }];
-        Package {
-            name: name.into(),
-            features: BTreeMap::new(),
-            dependencies,
-        }
-    }
-
-    #[test]
-    fn only_xtask_may_depend_on_a_crate() {
-        let mut packages = vec![
-            package("sortie-pool", "serde"),
-            package("xtask", "sortie-pool"),
-        ];
-        check_independence(&packages).unwrap();
-        packages.push(package("sortie-prefs", "sortie-pool"));
-        let error = check_independence(&packages).unwrap_err().to_string();
-        assert!(
-            error.starts_with("sortie-prefs depends on sortie-pool"),
-            "{error}"
-        );
-    }
+#[test]
+fn no_crate_may_depend_on_another() {
+    use serde_json::json;
+    let check = |name| {
+        let package = json!({ "name": "a", "features": {}, "dependencies": [{ "name": name }] });
+        check_independence(&serde_json::from_value(package).unwrap())
+    };
+    check("serde").unwrap();
+    let error = check("sortie-pool").unwrap_err().to_string();
+    assert_eq!(error, "a must not depend on sortie-pool");
 }
