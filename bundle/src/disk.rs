@@ -1,4 +1,4 @@
-//! Every change that an update or a publication makes to a disk. Tests put their own [`Disk`] here,
+//! The writes, syncs, renames and deletions in a store or a site. Tests put their own [`Disk`] here,
 //! to fill up or lose power at any step.
 
 use std::fs::{self, File};
@@ -11,6 +11,10 @@ use std::time::Duration;
 use crate::Result;
 use crate::error::At;
 use crate::job::Reporter;
+
+/// The pause before a lock or a rename is tried again.
+const PAUSE: Duration = Duration::from_millis(20);
+const RENAME_RETRIES: usize = 100;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Step<'a> {
@@ -37,17 +41,32 @@ impl Disk for RealDisk {
                 file.seek(SeekFrom::Start(len)).map(drop)
             }
             Step::Append(mut file, bytes) => file.write_all(bytes),
-            Step::Sync(file) => file.sync_data(),
+            Step::Sync(file) => sync(file, File::sync_data),
             Step::RenameTo(to) => fs::rename(path, to),
             Step::Remove => fs::remove_file(path),
             // Windows cannot sync a folder, nor can some mounts. NTFS logs a folder's changes in order.
             Step::SyncFolder if cfg!(windows) => Ok(()),
-            Step::SyncFolder => match File::open(path)?.sync_all() {
+            Step::SyncFolder => match sync(&File::open(path)?, File::sync_all) {
                 Err(error) if matches!(error.kind(), InvalidInput | Unsupported) => Ok(()),
                 result => result,
             },
         }
     }
+}
+
+/// On Apple systems the standard library syncs with `F_FULLFSYNC` alone, which SMB and FUSE volumes
+/// refuse. Plain `fsync` is then the most that they offer.
+pub(crate) fn sync(file: &File, full_sync: impl Fn(&File) -> io::Result<()>) -> io::Result<()> {
+    let result = full_sync(file);
+    #[cfg(unix)]
+    if let Err(error) = &result {
+        use rustix::io::Errno;
+        let refusals = [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::NOTTY, Errno::INVAL];
+        if Errno::from_io_error(error).is_some_and(|errno| refusals.contains(&errno)) {
+            return Ok(rustix::fs::fsync(file)?);
+        }
+    }
+    result
 }
 
 /// A folder to write in.
@@ -75,14 +94,18 @@ impl Folder {
         names.collect::<io::Result<_>>().at(&self.path)
     }
 
+    pub(crate) fn create(&self) -> Result<()> {
+        fs::create_dir_all(&self.path).at(&self.path)
+    }
+
     /// Makes the folder, and waits to be its only writer until the result is dropped.
     pub(crate) fn lock(&self, name: &str, reporter: &Reporter) -> Result<Lock> {
-        fs::create_dir_all(&self.path).at(&self.path)?;
+        self.create()?;
         loop {
             if let Some(lock) = self.try_lock(name)? {
                 return Ok(lock);
             }
-            reporter.sleep(Duration::from_millis(20));
+            reporter.sleep(PAUSE);
             reporter.check_cancelled()?;
         }
     }
@@ -114,7 +137,7 @@ impl Folder {
         self.apply(&self.path.join(name), Step::Remove)
     }
 
-    /// Makes the folder's names survive a power cut.
+    /// Makes earlier renames and deletions durable.
     pub(crate) fn sync(&self) -> Result<()> {
         self.apply(&self.path, Step::SyncFolder)
     }
@@ -164,13 +187,24 @@ impl Output {
         self.folder.apply(&self.path, Step::Sync(&self.file))
     }
 
-    /// Renames a file that has been synced. The new name lasts once the folder is synced too.
+    /// Renames a file that has been synced. The new name is durable once the folder is synced too.
     pub(crate) fn rename(self, name: impl AsRef<Path>) -> Result<()> {
         drop(self.file);
         let to = self.folder.path.join(name);
-        self.folder
-            .disk
-            .apply(&self.path, Step::RenameTo(&to))
-            .at(&to)
+        let rename = || self.folder.disk.apply(&self.path, Step::RenameTo(&to));
+        for _ in 0..RENAME_RETRIES {
+            match rename() {
+                Err(error) if is_held_open(&error) => std::thread::sleep(PAUSE),
+                result => return result.at(&to),
+            }
+        }
+        rename().at(&to)
     }
+}
+
+/// Windows refuses to rename a file while a virus scanner has it open.
+fn is_held_open(error: &io::Error) -> bool {
+    const SHARING_VIOLATION: i32 = 32;
+    error.kind() == io::ErrorKind::PermissionDenied
+        || cfg!(windows) && error.raw_os_error() == Some(SHARING_VIOLATION)
 }

@@ -48,13 +48,16 @@ pub enum Error {
         /// What is wrong with it.
         reason: String,
     },
-    /// The release has no such group.
-    #[error("release {release} has no group named {group:?}")]
-    UnknownGroup {
-        /// The group asked for.
-        group: String,
-        /// The release that lacks it.
-        release: u64,
+    /// A pack or a site was written by a later version of this crate, in a format that this one
+    /// cannot read.
+    #[error("{what} is in format {found}, and this build reads formats up to {known}")]
+    NewerFormat {
+        /// The file or address.
+        what: String,
+        /// The version of its format.
+        found: u8,
+        /// The newest version that this build reads.
+        known: u8,
     },
     /// The host could not be reached, or the connection stalled or dropped.
     #[error("cannot fetch {url}: {reason}")]
@@ -94,15 +97,6 @@ pub enum Error {
         /// The head's address.
         url: String,
     },
-    /// The site's release has the installed number and other content.
-    #[error(
-        "the site's release {release} differs from the installed release {release}: \
-         it must be published under a higher number"
-    )]
-    Conflict {
-        /// The number used twice.
-        release: u64,
-    },
     /// The release is for a later version of the app.
     #[error("release {release} needs app version {min_app} or newer, and this is version {app}")]
     NeedsNewerApp {
@@ -134,6 +128,14 @@ impl Error {
     pub(crate) fn invalid(what: impl ToString, reason: impl ToString) -> Self {
         Self::Invalid {
             what: what.to_string(),
+            reason: reason.to_string(),
+        }
+    }
+
+    #[cfg(feature = "update")]
+    pub(crate) fn network(url: &str, reason: impl ToString) -> Self {
+        Self::Network {
+            url: url.into(),
             reason: reason.to_string(),
         }
     }

@@ -9,7 +9,7 @@ use bytes::{Buf, Bytes};
 use serde::{Deserialize, Serialize};
 
 use super::index::{Index, Shape};
-use super::{Damage, Magic, checksum, other_version};
+use super::{Damage, Magic, check_version, checksum};
 use crate::name::Preference;
 use crate::{Error, Result};
 
@@ -89,8 +89,8 @@ impl Catalog {
             if pack.starts_with(&MAGIC) || pack.ends_with(&MAGIC) {
                 return Error::damaged(NAME, path);
             }
-            let reason = other_version(pack, &MAGIC);
-            Error::invalid(path.display(), reason.as_deref().unwrap_or("not a pack"))
+            let newer = check_version(pack, &MAGIC, path.display()).err();
+            newer.unwrap_or_else(|| Error::invalid(path.display(), "not a pack"))
         })
     }
 

@@ -3,11 +3,11 @@
 use ed25519_dalek::{Signature, VerifyingKey};
 use serde::{Deserialize, Serialize};
 
+use super::Magic;
 use super::manifest::{Hash, MAX_INDEX_SIZE, SiteFile};
-use super::{Magic, other_version};
 
 pub(crate) const FILE: &str = "head";
-const MAGIC: Magic = *b"SRTHEAD\x01";
+pub(crate) const MAGIC: Magic = *b"SRTHEAD\x01";
 
 /// What the studio signs.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -37,8 +37,6 @@ pub(crate) struct Signed {
 pub(crate) enum Refusal {
     #[error("it is not a head")]
     NotAHead,
-    #[error("{0}")]
-    Version(String),
     #[error("its signature does not fit its content")]
     Signature,
 }
@@ -56,7 +54,7 @@ impl Signed {
 
     pub(crate) fn parse(bytes: &[u8]) -> Result<Self, Refusal> {
         if !bytes.starts_with(&MAGIC) {
-            return Err(other_version(bytes, &MAGIC).map_or(Refusal::NotAHead, Refusal::Version));
+            return Err(Refusal::NotAHead);
         }
         let (signed, signature) = bytes.split_last_chunk().ok_or(Refusal::Signature)?;
         let (body, key) = signed.split_last_chunk().ok_or(Refusal::Signature)?;

@@ -19,11 +19,17 @@ pub(crate) type Magic = [u8; 8];
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Damage;
 
-/// Whether `bytes` start as another version of the format `magic`, and if so, what to tell.
-pub(crate) fn other_version(bytes: &[u8], magic: &Magic) -> Option<String> {
-    let ([name @ .., found], [wanted @ .., known]) = (bytes.first_chunk::<8>()?, magic);
-    (name == wanted && found != known)
-        .then(|| format!("it is in format {found}, and this build reads format {known}"))
+/// Fails if `bytes`, which are those of `what`, start as a later version of the format `magic`.
+pub(crate) fn check_version(bytes: &[u8], magic: &Magic, what: impl ToString) -> crate::Result<()> {
+    match (bytes.first_chunk::<8>(), *magic) {
+        (Some(&[ref name @ .., found]), [wanted @ .., known])
+            if *name == wanted && found > known =>
+        {
+            let what = what.to_string();
+            Err(crate::Error::NewerFormat { what, found, known })
+        }
+        _ => Ok(()),
+    }
 }
 
 /// The checksum of stored bytes.

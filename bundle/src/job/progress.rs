@@ -53,6 +53,11 @@ impl Reporter {
         self.set_total(self.done.load(Relaxed) + amount);
     }
 
+    #[cfg(feature = "update")]
+    pub(crate) fn add_total(&self, amount: u64) {
+        self.total.fetch_add(amount, Relaxed);
+    }
+
     /// Counts work just done.
     pub(crate) fn advance(&self, amount: u64) {
         self.skip(amount);

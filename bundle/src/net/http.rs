@@ -2,146 +2,154 @@
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use ureq::Agent;
-use ureq::http::{HeaderMap, Uri, header};
+use ureq::http::Uri;
+use ureq::http::header::{self, HeaderMap, HeaderName, HeaderValue};
 use ureq::tls::{RootCerts, TlsConfig};
 
 use super::transport::{Answer, Transport};
 use crate::format::head;
 use crate::{Error, Result};
 
-/// A site's address. A password or a query, such as an access token, goes with every request and
-/// into no error.
+const TIMEOUT: Duration = Duration::from_secs(10);
+/// More than any game opens at once.
+const MAX_IDLE_CONNECTIONS: usize = 64;
+/// The values of `Content-Encoding` that change the bytes. Hosts send others on intact files, such
+/// as `aws-chunked`.
+const CODINGS: [&str; 7] = [
+    "br",
+    "compress",
+    "deflate",
+    "gzip",
+    "x-compress",
+    "x-gzip",
+    "zstd",
+];
+
 #[derive(Clone)]
-pub(crate) struct Address {
-    pub(crate) shown: String,
-    folder: String,
+pub(crate) struct Http {
+    /// The site's address for errors: without its password or query, which may be secret.
+    pub(crate) site: String,
+    /// The address up to its query.
+    prefix: String,
     /// With its `?`, or empty.
     query: String,
-}
-
-impl Address {
-    /// `None` if `url` has no scheme, and so is a folder's path.
-    pub(crate) fn parse(url: &str) -> Result<Option<Self>> {
-        let url = url.trim().split('#').next().unwrap_or_default();
-        let (folder, query) = url.split_at(url.find('?').unwrap_or(url.len()));
-        let Some((scheme, rest)) = folder
-            .trim_end_matches('/')
-            .split_once(':')
-            .filter(|_| url.contains("://"))
-        else {
-            return Ok(None);
-        };
-        let rest = rest.trim_start_matches('/');
-        let host = rest
-            .split('/')
-            .next()
-            .and_then(|authority| authority.rfind('@'))
-            .map_or(0, |at| at + 1);
-        let (shown, folder) = (
-            format!("{scheme}://{}", &rest[host..]),
-            format!("{scheme}://{rest}"),
-        );
-        let uri = url
-            .parse::<Uri>()
-            .ok()
-            .filter(|uri| uri.host().is_some_and(|h| !h.is_empty()));
-        if !uri.is_some_and(|uri| matches!(uri.scheme_str(), Some("http" | "https"))) {
-            let reason = "a site is an http:// or https:// address, or a folder";
-            return Err(Error::invalid(shown, reason));
-        }
-        Ok(Some(Self {
-            shown,
-            folder,
-            query: query.into(),
-        }))
-    }
-}
-
-pub(crate) struct Http {
+    headers: HeaderMap,
     agent: Agent,
-    address: Address,
 }
 
 impl Http {
-    pub(crate) fn new(address: Address, connections: usize, timeout: Duration) -> Self {
-        // rustls prefers a provider with post-quantum key exchange. Releases are public and signed,
-        // and that one takes minutes to build.
-        #[allow(deprecated)]
-        let provider = Arc::new(rustls::crypto::ring::default_provider());
-        let tls = TlsConfig::builder()
-            .root_certs(RootCerts::PlatformVerifier)
-            .unversioned_rustls_crypto_provider(provider);
-        let config = Agent::config_builder()
-            .tls_config(tls.build())
-            .user_agent(concat!("sortie-bundle/", env!("CARGO_PKG_VERSION")))
-            // nginx ignores `Range` when it gzips.
-            .accept_encoding("identity")
-            .http_status_as_error(false)
-            .max_idle_connections(connections)
-            .max_idle_connections_per_host(connections)
-            .timeout_resolve(Some(timeout))
-            .timeout_connect(Some(timeout))
-            .timeout_recv_response(Some(timeout))
-            .timeout_per_write(Some(timeout))
-            .timeout_per_read(Some(timeout));
+    pub(super) fn new(url: &str) -> Self {
+        let url = url.trim().split('#').next().unwrap_or_default();
+        let (prefix, query) = url.split_at(url.find('?').unwrap_or(url.len()));
+        let prefix = prefix.trim_end_matches('/');
+        let (scheme, rest) = prefix.split_at(prefix.find("://").map_or(0, |at| at + 3));
+        let authority = rest.split('/').next().unwrap_or_default();
+        let host = authority.rfind('@').map_or(0, |at| at + 1);
         Self {
-            agent: config.build().into(),
-            address,
+            site: [scheme, &rest[host..]].concat(),
+            prefix: prefix.into(),
+            query: query.into(),
+            headers: HeaderMap::new(),
+            agent: agent(TIMEOUT),
         }
     }
+
+    /// Whether the address is an `http://` or `https://` one.
+    pub(super) fn is_valid(&self) -> bool {
+        self.url(head::FILE).parse::<Uri>().is_ok_and(|uri| {
+            matches!(uri.scheme_str(), Some("http" | "https")) && uri.host() != Some("")
+        })
+    }
+
+    pub(crate) fn set_timeout(&mut self, timeout: Duration) {
+        self.agent = agent(timeout);
+    }
+
+    pub(crate) fn set_header(&mut self, name: &str, value: &str) -> Result<()> {
+        let (Ok(name), Ok(value)) = (HeaderName::try_from(name), HeaderValue::try_from(value))
+        else {
+            let reason = "its name or value has a character that HTTP does not allow";
+            return Err(Error::invalid("a request header", reason));
+        };
+        if [
+            header::ACCEPT_ENCODING,
+            header::CACHE_CONTROL,
+            header::RANGE,
+        ]
+        .contains(&name)
+        {
+            return Err(Error::invalid(name, "the updater sets this header itself"));
+        }
+        self.headers.insert(name, value);
+        Ok(())
+    }
+
+    fn url(&self, file: &str) -> String {
+        format!("{}/{file}{}", self.prefix, self.query)
+    }
+}
+
+fn agent(timeout: Duration) -> Agent {
+    // rustls prefers a provider with post-quantum key exchange. Releases are public and signed,
+    // and that one takes minutes to build.
+    #[allow(deprecated)]
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let tls = TlsConfig::builder()
+        .root_certs(RootCerts::PlatformVerifier)
+        .unversioned_rustls_crypto_provider(provider);
+    let config = Agent::config_builder()
+        .tls_config(tls.build())
+        .user_agent(concat!("sortie-bundle/", env!("CARGO_PKG_VERSION")))
+        // nginx ignores `Range` when it gzips.
+        .accept_encoding("identity")
+        .http_status_as_error(false)
+        .max_idle_connections(MAX_IDLE_CONNECTIONS)
+        .max_idle_connections_per_host(MAX_IDLE_CONNECTIONS)
+        .timeout_resolve(Some(timeout))
+        .timeout_connect(Some(timeout))
+        .timeout_recv_response(Some(timeout))
+        .timeout_per_write(Some(timeout))
+        .timeout_per_read(Some(timeout));
+    config.build().into()
 }
 
 impl Transport for Http {
     fn get(&self, file: &str, range: Option<Range<u64>>) -> Result<Answer> {
-        let Address {
-            shown,
-            folder,
-            query,
-        } = &self.address;
-        let url = format!("{shown}/{file}");
-        let mut request = self.agent.get(format!("{folder}/{file}{query}"));
+        let url = format!("{}/{file}", self.site);
+        let mut request = self.agent.get(self.url(file));
+        for (name, value) in &self.headers {
+            request = request.header(name, value);
+        }
         if file == head::FILE {
-            // Proxies obey the header. CDNs ignore it, but most keep each query apart.
+            // Proxies obey the header. CDNs ignore it, but most cache each query separately.
             let fresh = getrandom::u64().unwrap_or_default().to_string();
-            request = request
-                .header(header::CACHE_CONTROL, "no-cache")
-                .query("fresh", fresh);
+            request = request.header(header::CACHE_CONTROL, "no-cache");
+            request = request.query("fresh", fresh);
         }
         if let Some(Range { start, end }) = range {
             request = request.header(header::RANGE, format!("bytes={start}-{}", end - 1));
         }
-        let (response, body) = match request.call() {
-            Ok(response) => response.into_parts(),
-            Err(error) => {
-                return Err(Error::Network {
-                    url,
-                    reason: error.to_string(),
-                });
-            }
-        };
+        let response = request.call().map_err(|error| Error::network(&url, error));
+        let (response, body) = response?.into_parts();
         let headers = &response.headers;
         let (start, file_size) = match response.status.as_u16() {
             200 => (0, body.content_length()),
-            // A part that does not say which it is serves no request.
+            // A part that does not say where it starts is treated as the wrong part.
             206 => content_range(headers).unwrap_or((u64::MAX, None)),
             511 => return Err(Error::LoginPage { url }),
             status => {
-                let seconds = text(headers, header::RETRY_AFTER).and_then(|text| text.parse().ok());
-                let retry_after = seconds.map(Duration::from_secs);
                 return Err(Error::Http {
                     url,
                     status,
-                    retry_after,
+                    retry_after: retry_after(headers),
                 });
             }
         };
-        if let Some(encoding) = text(headers, header::CONTENT_ENCODING)
-            && !encoding.eq_ignore_ascii_case("identity")
-        {
-            let reason = format!("it came encoded as {encoding:?}, which was not asked for");
+        if let Some(coding) = content_coding(headers) {
+            let reason = format!("it came encoded as {coding:?}, which was not asked for");
             return Err(Error::Corrupt { url, reason });
         }
         Ok(Answer {
@@ -152,14 +160,30 @@ impl Transport for Http {
     }
 }
 
-fn text(headers: &HeaderMap, name: header::HeaderName) -> Option<&str> {
+fn text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
     headers.get(name)?.to_str().ok()
 }
 
 /// The start and the file's size in `bytes 100-199/1000`.
 fn content_range(headers: &HeaderMap) -> Option<(u64, Option<u64>)> {
-    let (range, size) = text(headers, header::CONTENT_RANGE)?
-        .strip_prefix("bytes ")?
-        .split_once('/')?;
+    let value = text(headers, header::CONTENT_RANGE)?;
+    let (range, size) = value.strip_prefix("bytes ")?.split_once('/')?;
     Some((range.split_once('-')?.0.parse().ok()?, size.parse().ok()))
+}
+
+fn content_coding(headers: &HeaderMap) -> Option<&str> {
+    let lines = headers.get_all(header::CONTENT_ENCODING).into_iter();
+    let lists = lines.filter_map(|line| line.to_str().ok());
+    let mut names = lists.flat_map(|list| list.split(',').map(str::trim));
+    names.find(|name| CODINGS.iter().any(|c| c.eq_ignore_ascii_case(name)))
+}
+
+/// Seconds, or a date. A date counts from the host's own clock, since the player's may be wrong.
+fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    if let Ok(seconds) = text(headers, header::RETRY_AFTER)?.parse() {
+        return Some(Duration::from_secs(seconds));
+    }
+    let date = |name| httpdate::parse_http_date(text(headers, name)?).ok();
+    let now = date(header::DATE).unwrap_or_else(SystemTime::now);
+    date(header::RETRY_AFTER)?.duration_since(now).ok()
 }

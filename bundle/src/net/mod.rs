@@ -2,9 +2,9 @@
 
 mod client;
 mod http;
+mod remote_file;
 mod transport;
 
-pub(crate) use client::{Client, RemoteFile};
-pub(crate) use http::{Address, Http};
-pub(crate) use transport::Local;
+pub(crate) use client::Client;
+pub(crate) use remote_file::RemoteFile;
 pub use transport::{Answer, Transport};

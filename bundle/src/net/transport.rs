@@ -41,7 +41,7 @@ impl fmt::Debug for Answer {
 }
 
 /// A site in a folder of this machine.
-pub(crate) struct Local(pub(crate) PathBuf);
+pub(super) struct Local(pub(super) PathBuf);
 
 impl Transport for Local {
     fn get(&self, file: &str, range: Option<Range<u64>>) -> Result<Answer> {

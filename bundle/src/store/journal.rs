@@ -1,5 +1,10 @@
-//! The pack that a download is writing. Each block is a record that proves itself, so the next run
-//! keeps what any crash has left.
+//! The pack that a download is writing.
+//!
+//! Each block is a record that can be checked on its own, so the next run keeps what a crash has left:
+//!
+//! ```text
+//! magic | hash, size, length | stored bytes | hash, size, length | stored bytes | ...
+//! ```
 
 use std::fs::File;
 use std::io::{self, BufReader, Read};
@@ -9,7 +14,6 @@ use std::sync::Mutex;
 use bytes::{Buf, BufMut};
 
 use super::inventory::StoredBlock;
-use crate::Result;
 use crate::disk::{Folder, Output};
 use crate::error::At;
 use crate::format::block::{self, BLOCK, Place};
@@ -17,37 +21,28 @@ use crate::format::catalog::MAGIC;
 use crate::format::checksum;
 use crate::format::manifest::{Hash, hash};
 use crate::job::{Reporter, lock};
+use crate::{Error, Result};
 
-pub(crate) const FILE: &str = "download.part";
-/// Before a block's stored bytes: its hash, its size, and their length.
-pub(crate) const HEADER: usize = 40;
+pub(super) const FILE: &str = "download.part";
+/// The bytes of a record before the block's own.
+pub(super) const HEADER: u64 = 40;
 
 /// Records that are on their way to the journal.
 #[derive(Default)]
 pub(crate) struct Records {
     bytes: Vec<u8>,
-    items: Vec<StoredBlock>,
+    /// Their places are within `bytes`.
+    blocks: Vec<StoredBlock>,
 }
 
 impl Records {
     pub(crate) fn push(&mut self, hash: &Hash, size: usize, stored: &[u8]) {
-        let len = stored.len() as u32;
         self.bytes.put_slice(hash);
         self.bytes.put_u32_le(size as u32);
-        self.bytes.put_u32_le(len);
+        self.bytes.put_u32_le(stored.len() as u32);
         let offset = self.bytes.len() as u64;
+        self.blocks.push(record(*hash, size, stored, 0, offset));
         self.bytes.put_slice(stored);
-        let place = Place {
-            pack: 0,
-            offset,
-            len,
-            checksum: checksum(stored),
-        };
-        self.items.push(StoredBlock {
-            hash: *hash,
-            size: size as u32,
-            place,
-        });
     }
 
     /// Whether they are worth a write. A crash loses no more than this.
@@ -56,90 +51,87 @@ impl Records {
     }
 }
 
-/// The sound records in a pack or a journal.
-#[derive(Default)]
-pub(crate) struct Found {
-    pub(crate) items: Vec<StoredBlock>,
-    /// Where the last one ends.
-    end: u64,
+fn record(hash: Hash, size: usize, stored: &[u8], pack: u32, offset: u64) -> StoredBlock {
+    let place = Place {
+        pack,
+        offset,
+        len: stored.len() as u32,
+        checksum: checksum(stored),
+    };
+    let size = size as u32;
+    StoredBlock { hash, size, place }
 }
 
-/// Reads the records of the file that is, or will be, the pack `number`. It is not mapped, since
-/// another process may be cutting it short.
-pub(crate) fn scan(path: &Path, number: u32, reporter: &Reporter) -> Result<Found> {
-    let mut found = Found::default();
-    let mut reader = match File::open(path) {
+/// The sound records of the file that is, or will be, the pack `number`, in order. The file is not
+/// mapped, since another process may be truncating it.
+///
+/// It may read gigabytes, so it counts them as progress: a watchdog must not take it for a stall.
+pub(crate) fn scan(path: &Path, number: u32, reporter: &Reporter) -> Result<Vec<StoredBlock>> {
+    let mut found = Vec::new();
+    let file = match File::open(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(found),
-        file => BufReader::with_capacity(256 << 10, file.at(path)?),
+        file => file.at(path)?,
     };
+    reporter.add_total(file.metadata().at(path)?.len());
+    let mut reader = BufReader::with_capacity(256 << 10, file);
     let mut fill = |buffer: &mut [u8]| match reader.read_exact(buffer) {
         Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Ok(false),
         result => result.map(|()| true).at(path),
     };
-    let (mut magic, mut header) = ([0; MAGIC.len()], [0; HEADER]);
+    let (mut magic, mut header) = ([0; MAGIC.len()], [0; HEADER as usize]);
     if !fill(&mut magic)? || magic != MAGIC {
         return Ok(found);
     }
-    let (mut stored, mut block, mut end) = (Vec::new(), Vec::new(), MAGIC.len() as u64);
+    let (mut stored, mut plain, mut offset) = (Vec::new(), Vec::new(), MAGIC.len() as u64);
     while fill(&mut header)? {
         reporter.check_cancelled()?;
         let (claimed, mut sizes) = header.split_at(size_of::<Hash>());
-        let (size, len) = (sizes.get_u32_le() as usize, sizes.get_u32_le());
-        if size > BLOCK || !(1..=size).contains(&(len as usize)) {
+        let (size, len) = (sizes.get_u32_le() as usize, sizes.get_u32_le() as usize);
+        if size > BLOCK || !(1..=size).contains(&len) {
             break;
         }
-        stored.resize(len as usize, 0);
+        stored.resize(len, 0);
         if !fill(&mut stored)? {
             break;
         }
-        reporter.skip(len.into());
-        let offset = end + HEADER as u64;
-        end = offset + u64::from(len);
-        block.clear();
-        let actual = block::unpack(&stored, size, &mut block).map(|()| hash(&block));
+        reporter.skip(len as u64);
+        plain.clear();
+        let actual = block::unpack(&stored, size, &mut plain).map(|()| hash(&plain));
         if let Some(hash) = actual.ok().filter(|hash| hash == claimed) {
-            let place = Place {
-                pack: number,
-                offset,
-                len,
-                checksum: checksum(&stored),
-            };
-            found.items.push(StoredBlock {
-                hash,
-                size: size as u32,
-                place,
-            });
-            found.end = end;
+            found.push(record(hash, size, &stored, number, offset + HEADER));
         }
+        offset += HEADER + len as u64;
     }
     Ok(found)
 }
 
-/// Any number of threads append to it.
+/// The open file. Any number of threads append to it.
 pub(crate) struct Journal {
     output: Output,
     number: u32,
     tail: Mutex<Tail>,
 }
 
+#[derive(Default)]
 struct Tail {
     len: u64,
     synced: u64,
     added: Vec<StoredBlock>,
+    is_closed: bool,
 }
 
 impl Journal {
-    /// Goes on after the records that a scan has `found`.
-    pub(crate) fn resume(store: &Folder, number: u32, found: &Found) -> Result<Self> {
-        let output = store.append_to(FILE, found.end)?;
-        if found.end == 0 {
+    /// Opens the journal that will be the pack `number`, to append after the record `last`.
+    pub(super) fn open(store: &Folder, number: u32, last: Option<&StoredBlock>) -> Result<Self> {
+        let kept = last.map_or(0, |last| last.place.offset + u64::from(last.place.len));
+        let output = store.append_to(FILE, kept)?;
+        if last.is_none() {
             output.append(&MAGIC)?;
         }
-        let len = found.end.max(MAGIC.len() as u64);
         let tail = Mutex::new(Tail {
-            len,
-            synced: found.end,
-            added: Vec::new(),
+            len: kept.max(MAGIC.len() as u64),
+            synced: kept,
+            ..Tail::default()
         });
         Ok(Self {
             output,
@@ -148,54 +140,58 @@ impl Journal {
         })
     }
 
-    /// Moves `records` into the file. Gives the bytes that now wait for a sync.
+    /// Moves `records` into the file. Returns how many bytes now wait for a sync.
     pub(crate) fn append(&self, records: &mut Records) -> Result<u64> {
         let mut tail = lock(&self.tail);
+        if tail.is_closed {
+            return Err(Error::Cancelled);
+        }
         if !records.bytes.is_empty() {
             self.output.append(&records.bytes)?;
         }
-        for item in &mut records.items {
-            item.place.pack = self.number;
-            item.place.offset += tail.len;
+        for block in &mut records.blocks {
+            block.place.pack = self.number;
+            block.place.offset += tail.len;
         }
         tail.len += records.bytes.len() as u64;
-        tail.added.append(&mut records.items);
+        tail.added.append(&mut records.blocks);
         records.bytes.clear();
         Ok(tail.len - tail.synced)
     }
 
     /// The blocks appended since the last call.
-    pub(crate) fn take_added(&self) -> Vec<StoredBlock> {
+    pub(super) fn take_added(&self) -> Vec<StoredBlock> {
         std::mem::take(&mut lock(&self.tail).added)
     }
 
-    /// Appends go on meanwhile.
+    /// Makes earlier appends durable. Other threads may append meanwhile.
     pub(crate) fn sync(&self) -> Result<()> {
-        let len = {
-            let tail = lock(&self.tail);
-            if tail.len == tail.synced {
-                return Ok(());
-            }
-            tail.len
-        };
+        let Tail { len, synced, .. } = *lock(&self.tail);
+        if len == synced {
+            return Ok(());
+        }
         let result = self.output.sync();
         let mut tail = lock(&self.tail);
-        match result {
-            Ok(()) => tail.synced = len,
+        if result.is_ok() {
+            tail.synced = len;
+        } else if !tail.is_closed {
             // The cache may go on showing bytes that the disk never got, and a scan would trust them.
-            Err(_) => {
-                tail.len = tail.synced;
-                let _ = self.output.truncate(tail.synced);
-            }
+            tail.len = tail.synced;
+            let _ = self.output.truncate(tail.synced);
         }
         result
     }
 
-    /// Ends the pack with its catalog. The rename makes it the store's release.
-    pub(crate) fn finish(self, catalog: &[u8], name: &str) -> Result<()> {
+    /// Stops all changes to the file, so that another writer may take it over.
+    pub(crate) fn close(&self) {
+        lock(&self.tail).is_closed = true;
+    }
+
+    /// Ends the pack with its catalog, and renames it. That makes it the store's release.
+    pub(super) fn finish(self, catalog: &[u8]) -> Result<()> {
         self.output.append(catalog)?;
         lock(&self.tail).len += catalog.len() as u64;
         self.sync()?;
-        self.output.rename(name)
+        self.output.rename(super::pack_name(self.number))
     }
 }

@@ -1,8 +1,13 @@
 //! Kills, power cuts and full disks, at every step.
 
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use super::faulty_disk::FaultyDisk;
 use super::world::*;
-use crate::disk::Folder;
+use crate::disk::{Disk, Folder, RealDisk, Step};
 use crate::job::Reporter;
 use crate::publish::pipeline::Input;
 use crate::publish::{prune, release};
@@ -234,4 +239,30 @@ fn a_power_cut_at_any_step_of_pruning_leaves_a_site_that_publishes() {
         .unwrap();
         assert_holds(&fresh_install(&world), &first);
     }
+}
+
+#[test]
+fn the_switch_waits_for_a_virus_scanner() {
+    struct Scanned(AtomicUsize);
+    impl Disk for Scanned {
+        fn apply(&self, path: &Path, step: Step) -> io::Result<()> {
+            if matches!(step, Step::RenameTo(_)) && self.0.fetch_add(1, Relaxed) < 3 {
+                return Err(io::ErrorKind::PermissionDenied.into());
+            }
+            RealDisk.apply(path, step)
+        }
+    }
+    let (world, _, new) = before_an_update();
+    let (path, disk) = (world.path("store"), Arc::new(Scanned(0.into())));
+    let updater = start_on(&world, Folder { path, disk });
+    assert_holds(&update(&updater, &["base"]).unwrap(), &new);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_volume_that_refuses_a_full_sync_gets_a_plain_one_and_a_failure_stays_one() {
+    use rustix::io::Errno;
+    let file = tempfile::tempfile().unwrap();
+    crate::disk::sync(&file, |_| Err(Errno::NOTSUP.into())).unwrap();
+    crate::disk::sync(&file, |_| Err(Errno::IO.into())).unwrap_err();
 }

@@ -157,21 +157,81 @@ fn a_renamed_group_is_still_covered() {
 }
 
 #[test]
-fn a_group_that_the_release_lacks_is_an_error() {
+fn a_group_that_the_release_has_dropped_is_named_and_stops_nobody() {
     let (world, _) = shipped();
-    assert_says(
-        &refusal(update(&world.start(), &["muzak"])),
-        &["release 1", "muzak"],
+    update(&world.start(), &["music"]).unwrap();
+    let next = files([("text/menu", noise(20, 1000))]);
+    let dropping = World::new();
+    let mut options = crate::PublishOptions::default();
+    options.release.replace(2);
+    dropping.publish_with(&next, &key(1), options).unwrap();
+
+    let (old_player, new_player) = (world.start_at(&dropping.site()), dropping.start());
+    assert!(!new_player.is_playable(["base", "music"]));
+    assert!(
+        new_player
+            .plan_installed(["base"])
+            .wait()
+            .unwrap()
+            .is_empty()
     );
-    world.publish(&game(20));
+    for updater in [old_player, new_player] {
+        for is_installed in [false, true] {
+            let head = updater.check().wait().unwrap();
+            let plan = updater.plan(head, ["base", "music"]).wait().unwrap();
+            assert_eq!(plan.missing_groups(), ["music"]);
+            assert_eq!(plan.is_empty(), is_installed);
+            assert_holds(&updater.download(plan).wait().unwrap(), &next);
+        }
+        assert!(updater.is_playable(["base", "music"]));
+        assert_holds(&updater.remove_group("music").wait().unwrap(), &next);
+    }
+}
+
+#[test]
+fn a_game_is_playable_once_its_groups_are_here_in_its_language() {
+    let (world, _) = shipped();
+    let updater = world.start();
+    assert!(updater.is_playable(["base"]) && !updater.is_playable(["base", "music"]));
+    let updater = updater.variants(["ja"]).language("de").language("fr");
+    assert!(!updater.is_playable(["base"]));
+    let bundle = update(&updater, &["music"]).unwrap();
+    assert!(updater.is_playable(["base", "music"]));
+    let read = |name| bundle.read(name).unwrap();
+    assert_eq!(read("text/menu"), game(10)["text/fr/menu"]);
+    assert_eq!(read("music/theme"), game(10)["music/ja/theme"]);
+}
+
+#[test]
+fn a_removed_language_frees_its_space_and_the_one_in_use_is_refused() {
+    let (world, host) = shipped();
+    update(&world.start().language("ja"), &["music"]).unwrap();
+    let french = world.start_at(&host.url).language("fr");
+    update(&french, &[]).unwrap();
+    host.take_log();
+    let before = size_of_folder(&world.path("store"));
     assert_says(
-        &refusal(update(&world.start(), &["muzak"])),
-        &["release 2", "muzak"],
+        &refusal(french.remove_variant("FR").wait()),
+        &["FR", "uses"],
     );
-    assert_says(
-        &refusal(world.start().remove_group("muzak").wait()),
-        &["muzak"],
-    );
+    assert_says(&refusal(french.remove_variant("").wait()), &["uses"]);
+    french.remove_variant("JA").wait().unwrap();
+    assert!(size_of_folder(&world.path("store")) < before - 20_000);
+    assert!(french.is_playable(["base", "music"]) && host.take_log().is_empty());
+    assert!(!french.language("ja").is_playable(["base"]));
+}
+
+#[test]
+fn removing_a_group_after_an_unfinished_merge_keeps_the_other_groups() {
+    let (world, _) = shipped();
+    let updater = world.start().language("fr");
+    update(&updater, &["music"]).unwrap();
+    // A merge that is killed leaves copies of stored blocks in the journal.
+    let [pack, journal] = ["store/00000001.pack", "store/download.part"].map(|f| world.path(f));
+    std::fs::copy(pack, journal).unwrap();
+    let bundle = updater.remove_group("music").wait().unwrap();
+    assert!(bundle.has_group("base") && !bundle.has_group("music"));
+    assert!(size_of_folder(&world.path("store")) < 5000);
 }
 
 #[test]
@@ -223,6 +283,7 @@ fn a_group_planned_before_a_newer_release_came_is_fetched_for_that_release() {
 fn a_group_left_out_of_a_packed_game_is_on_no_site() {
     let world = World::new();
     world.pack(&game(10)).unwrap();
+    std::fs::create_dir(world.path("site")).unwrap();
     assert_says(
         &refusal(world.start().plan_installed(["music"]).wait()),
         &["music/theme", "no site"],

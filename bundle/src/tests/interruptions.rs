@@ -3,9 +3,11 @@
 use std::sync::{Arc, Barrier};
 use std::time::Duration;
 
-use super::host::Ending;
+use super::faulty_disk::FaultyDisk;
+use super::host::{Ending, Host};
 use super::stage::*;
 use super::world::*;
+use crate::Updater;
 
 #[test]
 fn a_download_finishes_on_its_release_through_a_publish_and_a_prune() {
@@ -73,4 +75,52 @@ fn an_unfinished_download_of_a_replaced_release_gives_its_space_back() {
     stage.world.publish(&stage.old);
     assert_holds(&update(&stage.updater, &["base"]).unwrap(), &stage.old);
     assert!(size_of_folder(&stage.world.path("store")) < 5000);
+}
+
+#[test]
+fn a_cancelled_download_frees_the_lock_while_its_connection_is_stalled() {
+    let stage = on_data(1, |_, reply| reply.ending = Ending::Mute);
+    let stalled = stage.updater.clone().timeout(Duration::from_secs(600));
+    let job = stalled.download(plan_all(&stalled));
+    until(|| stage.host.take_data_requests() > 0);
+    drop(job);
+    let mut next = stage.updater.download(plan_all(&stage.updater));
+    until(|| next.try_take().transpose().unwrap().is_some());
+    assert_holds(&stage.updater.installed(), &stage.new);
+}
+
+#[test]
+fn a_cancelled_download_writes_nothing_once_another_has_taken_over() {
+    let (world, all) = (
+        World::new(),
+        files([("a", noise(1, 999)), ("b", noise(2, 999))]),
+    );
+    world.publish(&all);
+    let host = Host::new(&world);
+    // The first block has come and is not yet written.
+    host.misbehave_on_data(1, |_, reply| reply.ending = Ending::Stall(1500));
+    let (disk, store) = FaultyDisk::under(&world.path("store"), usize::MAX);
+    let stalled = Updater::on(store, None, &host.url, [key(1).public()], APP).unwrap();
+    let stalled = stalled.timeout(Duration::from_secs(2));
+    let job = stalled.download(plan_all(&stalled));
+    until(|| job.progress().done >= 1500);
+    drop((job, stalled));
+    assert_holds(&update(&world.start(), &["base"]).unwrap(), &all);
+    let store = read_all(&world.path("store"));
+    until(|| Arc::strong_count(&disk) == 1);
+    assert!(read_all(&world.path("store")) == store);
+}
+
+#[test]
+fn a_download_whose_release_is_pruned_fails_and_a_new_plan_finishes() {
+    let stage = stage();
+    let plan = plan_all(&stage.updater);
+    let last = files([("other", noise(99, 100))]);
+    let other = World::new();
+    let mut options = crate::PublishOptions::default();
+    options.release.replace(9);
+    other.publish_with(&last, &key(1), options).unwrap();
+    write_all(&stage.world.path("site"), &read_all(&other.path("site")));
+    assert_says(&refusal(stage.updater.download(plan).wait()), &["404"]);
+    assert_holds(&update(&stage.updater, &["base"]).unwrap(), &last);
 }

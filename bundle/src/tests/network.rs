@@ -1,7 +1,7 @@
 //! Hosts and networks that misbehave.
 
 use std::sync::Barrier;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use super::host::{Ending, Host, Reply};
 use super::stage::*;
@@ -200,10 +200,77 @@ fn a_host_that_answers_with_another_range_is_still_read_right() {
 
 #[test]
 fn a_host_that_compresses_unasked_is_named() {
-    let stage = on_data(ALWAYS, |_, reply| {
-        reply.headers.push("Content-Encoding: gzip".into())
-    });
-    assert_says(&stage.fails().to_string(), &["gzip"]);
+    for lines in [&["gzip"][..], &["aws-chunked, gzip"], &["", "gzip"]] {
+        let stage = on_data(ALWAYS, move |_, reply| {
+            let headers = lines.iter().map(|line| format!("Content-Encoding: {line}"));
+            reply.headers.extend(headers);
+        });
+        assert_says(&stage.fails().to_string(), &["gzip"]);
+    }
+}
+
+#[test]
+fn a_content_encoding_that_changes_no_byte_is_ignored() {
+    for value in ["aws-chunked", "", "identity", "UTF-8"] {
+        let header = format!("Content-Encoding: {value}");
+        on_file("", move |reply| reply.headers.push(header.clone())).succeeds();
+    }
+}
+
+#[test]
+fn a_games_header_goes_with_each_request_and_into_no_error() {
+    let mut stage = stage();
+    let updater = stage.updater.header("X-Token", "old").unwrap();
+    stage.updater = updater.header("x-token", "sesame").unwrap();
+    stage.succeeds();
+    for request in stage.host.take_log() {
+        assert!(request.text.contains("x-token: sesame") && !request.text.contains("old"));
+    }
+    for (name, value) in [
+        ("X-Token", "sesame\r\nRange: bytes=0-1"),
+        ("X-Token: sesame", ""),
+        ("Range", "sesame"),
+    ] {
+        let error = refusal(stage.updater.clone().header(name, value));
+        assert!(
+            error.contains("header") && !error.contains("sesame"),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+fn a_games_login_does_not_follow_a_redirect_to_another_host() {
+    let mut stage = stage();
+    let mirror = Host::new(&stage.world);
+    let location = format!("Location: {}/head", mirror.url);
+    (stage.host).misbehave(move |_, reply| reply.set(302, &[&location], b""));
+    for name in ["Authorization", "Cookie"] {
+        stage.updater = stage.updater.header(name, "sesame").unwrap();
+    }
+    stage.updater.check().wait().unwrap();
+    assert_says(&stage.host.take_log()[0].text, &["authorization: sesame"]);
+    assert!(!mirror.take_log()[0].text.contains("sesame"));
+}
+
+#[test]
+fn a_retry_after_date_counts_from_the_hosts_clock() {
+    let in_a_minute = httpdate::fmt_http_date(SystemTime::now() + Duration::from_secs(60));
+    let (date, later) = (
+        "Sun, 06 Nov 1994 08:49:30 GMT",
+        "Sun, 06 Nov 1994 08:49:37 GMT",
+    );
+    for (headers, seconds) in [
+        (format!("Retry-After: {later}\r\nDate: {date}"), 7..=7),
+        (format!("Retry-After: {in_a_minute}"), 1..=60),
+        (format!("Retry-After: {later}"), 0..=0),
+    ] {
+        let stage = on_file("head", move |reply| reply.set(503, &[&headers], b""));
+        let Err(Error::Http { retry_after, .. }) = stage.updater.retries(0).check().wait() else {
+            panic!("it must fail with the status");
+        };
+        assert!(seconds.contains(&retry_after.unwrap_or_default().as_secs()));
+    }
 }
 
 #[test]
@@ -303,13 +370,20 @@ fn the_first_launch_needs_no_network() {
 }
 
 #[test]
-fn an_address_that_is_not_http_is_refused_at_once() {
+fn an_address_that_is_neither_http_nor_a_folder_is_refused_at_once() {
     for url in [
         "ftp://127.0.0.1/game",
         "http://",
         "http://127.0.0.1/my game",
+        "127.0.0.1/game",
+        "127.0.0.1:8000",
+        "me:sesame@127.0.0.1/game?token=sesame",
+        "Cargo.toml",
+        "",
     ] {
         let updater = Updater::new(None, "store", url, [key(1).public()], APP);
-        assert_says(&refusal(updater), &["http:// or https://"]);
+        let error = refusal(updater);
+        assert_says(&error, &["http:// or https://", "folder"]);
+        assert!(!error.contains("sesame"), "{error}");
     }
 }

@@ -212,3 +212,44 @@ fn a_merge_does_not_pass_damage_off_as_sound() {
     );
     assert_eq!(repair(&world, &Host::new(&world), &all), 1000);
 }
+
+#[test]
+fn damage_that_a_running_game_meets_is_repaired_without_a_restart_or_a_head() {
+    let (world, _, all) = installed();
+    damage(&world.path("store/00000001.pack"), &all["older"]);
+    fs::remove_file(world.path("site/head")).unwrap();
+    let updater = world.start();
+    updater.installed().read("older").unwrap_err();
+    assert_eq!(updater.builtin().list("").unwrap(), ["built-in"]);
+    let plan = updater.plan_installed(["base"]).wait().unwrap();
+    updater.download(plan).wait().unwrap();
+    assert_holds(&updater.installed(), &all);
+}
+
+/// Cuts the last byte off a pack, so that nothing tells which release it held.
+fn lose_catalog(world: &World, pack: &str) {
+    let bytes = fs::read(world.path(pack)).unwrap();
+    fs::write(world.path(pack), &bytes[..bytes.len() - 1]).unwrap();
+}
+
+#[test]
+fn the_built_in_release_does_not_pass_for_one_that_was_lost() {
+    let (world, host, all) = installed();
+    lose_catalog(&world, "store/00000002.pack");
+    let updater = world.start();
+    assert!(!updater.is_playable(["base"]));
+    assert_says(&refusal(updater.plan_installed(NONE).wait()), &["damaged"]);
+    assert_says(&refusal(updater.remove_group("any").wait()), &["damaged"]);
+    assert_eq!(repair(&world, &host, &all), 0);
+    assert!(world.start().is_playable(["base"]));
+}
+
+#[test]
+fn a_lost_store_is_repaired_when_the_site_is_at_the_built_in_release() {
+    let (world, all) = (World::new(), files([("a", noise(1, 1000))]));
+    world.ship(&all);
+    write_all(&world.path("store"), &files([("00000001.pack", vec![])]));
+    assert!(!world.start().is_playable(["base"]));
+    assert_eq!(repair(&world, &Host::new(&world), &all), 0);
+    assert!(world.start().is_playable(["base"]));
+}

@@ -68,7 +68,7 @@ fn no_changed_or_missing_byte_of_a_head_passes() {
 
 #[test]
 fn there_is_no_unsigned_mode_and_a_bad_key_is_not_echoed() {
-    let new = |keys: &[&str]| Updater::new(None, "store", "site", keys, APP);
+    let new = |keys: &[&str]| Updater::new(None, "store", ".", keys, APP);
     assert_says(&refusal(new(&[])), &["at least one"]);
     let error = refusal(new(&[&key(1).public(), "sortie-secret-key-1:0123"]));
     assert!(
@@ -79,19 +79,102 @@ fn there_is_no_unsigned_mode_and_a_bad_key_is_not_echoed() {
 }
 
 #[test]
-fn the_installed_number_with_other_content_is_refused() {
+fn a_site_that_is_restored_or_differs_is_told_and_its_next_higher_release_installs() {
     let world = World::new();
     world.ship(&release(1));
-    fs::remove_dir_all(world.path("site")).unwrap();
+    let backup = read_all(&world.path("site"));
     world.publish(&release(2));
-    assert!(matches!(
-        world.start().check().wait(),
-        Err(Error::Conflict { release: 1 })
-    ));
+    let updater = world.start();
+    update(&updater, &["base"]).unwrap();
+    let plays = |status, content| {
+        assert_eq!(updater.check().wait().unwrap().status(), status);
+        assert_holds(&update(&updater, &["base"]).unwrap(), &release(content));
+    };
+    plays(Status::UpToDate, 2);
+    write_all(&world.path("site"), &backup);
+    plays(Status::Behind, 2);
+    world.publish(&release(20));
+    plays(Status::Differs, 2);
+    world.publish(&release(3));
+    plays(Status::Newer, 3);
 }
 
 #[test]
-fn an_older_head_is_up_to_date_and_never_a_downgrade() {
+fn a_plan_does_not_replace_a_release_of_its_number_that_came_meanwhile() {
+    let world = World::new();
+    world.ship(&release(1));
+    let (backup, updater) = (read_all(&world.path("site")), world.start());
+    world.publish(&release(2));
+    let stale_plan = plan_all(&updater);
+    write_all(&world.path("site"), &backup);
+    world.publish(&release(20));
+    update(&updater, &["base"]).unwrap();
+    assert_holds(&updater.download(stale_plan).wait().unwrap(), &release(20));
+}
+
+/// A player on release 50 of app 1's site, who upgrades to app 2, whose own site is at release 2.
+fn upgraded_to_another_site() -> World {
+    let world = World::new();
+    let publish = |content, release, min_app, builtin: bool| {
+        let mut options = PublishOptions::default();
+        (options.release, options.min_app) = (Some(release), Some(min_app));
+        options.builtin = builtin.then(|| world.path("game.pack"));
+        let files = self::release(content);
+        world.publish_with(&files, &key(1), options).unwrap();
+    };
+    publish(1, 1, 1, true);
+    publish(50, 50, 1, false);
+    update(&start_with(&world, &[1], 1), &["base"]).unwrap();
+    fs::remove_dir_all(world.path("site")).unwrap();
+    publish(2, 2, 2, true);
+    world
+}
+
+#[test]
+fn a_new_app_with_its_own_site_never_reads_the_old_apps_release_and_reuses_its_bytes() {
+    let world = upgraded_to_another_site();
+    let host = Host::new(&world);
+    let updater = world.start_at(&host.url);
+    assert_holds(&updater.installed(), &release(2));
+    let opened = Bundle::open_store(world.path("store"), world.builtin());
+    assert_holds(&opened.unwrap(), &release(2));
+    world.publish(&release(50));
+    let bundle = update(&updater, &["base"]).unwrap();
+    assert_eq!((bundle.release(), host.take_data_sent()), (3, 0));
+    assert_holds(&bundle, &release(50));
+}
+
+#[test]
+fn a_rollback_that_lowers_the_least_app_version_installs_and_stays() {
+    let world = upgraded_to_another_site();
+    let mut options = PublishOptions::default();
+    options.min_app.replace(1);
+    world.publish_with(&release(3), &key(1), options).unwrap();
+    update(&world.start(), &["base"]).unwrap();
+    assert_holds(&world.start().installed(), &release(3));
+}
+
+#[test]
+fn a_head_or_a_pack_in_a_newer_format_is_named_and_the_game_plays() {
+    let world = World::new();
+    world.ship(&release(1));
+    fs::write(world.path("site/head"), b"SRTHEAD\x09 and so on").unwrap();
+    write_all(
+        &world.path("store"),
+        &files([("00000001.pack", b"SRTPACK\x09 and so on".into())]),
+    );
+    for error in [
+        world.start().check().wait().unwrap_err(),
+        Bundle::open(world.path("store/00000001.pack")).unwrap_err(),
+    ] {
+        let is_newer = matches!(error, Error::NewerFormat { found: 9, .. });
+        assert!(is_newer && !error.is_retryable(), "{error}");
+    }
+    assert!(world.start().is_playable(["base"]));
+}
+
+#[test]
+fn an_older_head_is_behind_and_never_a_downgrade() {
     let world = World::new();
     world.publish(&release(1));
     let (first, updater) = (fs::read(world.path("site/head")).unwrap(), world.start());
@@ -108,7 +191,7 @@ fn an_older_head_is_up_to_date_and_never_a_downgrade() {
         APP,
     );
     for updater in [updater, fresh.unwrap()] {
-        assert_eq!(updater.check().wait().unwrap().status(), Status::UpToDate);
+        assert_eq!(updater.check().wait().unwrap().status(), Status::Behind);
         assert_holds(&update(&updater, &["base"]).unwrap(), &release(2));
     }
 }

@@ -278,7 +278,7 @@ fn a_game_can_bring_its_own_transport() {
     let (world, all) = (World::new(), files([("a", prose(1, 5000))]));
     world.publish(&all);
     let updater = world
-        .start_at("nowhere")
+        .start_at("https://nowhere.invalid")
         .transport(Memory(read_all(&world.path("site"))));
     assert_holds(&update(&updater.connections(2), &["base"]).unwrap(), &all);
 }

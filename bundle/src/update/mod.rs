@@ -1,14 +1,15 @@
 //! The player's side: checking a site, planning an update, and downloading it into a store.
+//!
+//! `updater` is the public face, and runs each step as a job. `planner` picks the release and
+//! `groups` the assets. `download` takes the store's lock, plans again, fetches and commits.
 
-mod commit;
-mod device;
+mod download;
 mod fetch_blocks;
 mod fetch_manifest;
+mod groups;
 mod plan;
+mod planner;
 mod remove;
-mod session;
-mod survey;
-mod target;
 mod updater;
 
 pub use plan::{Head, Plan, Status};

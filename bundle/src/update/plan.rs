@@ -3,30 +3,45 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::target::Target;
+use super::planner::Request;
 use crate::format::head::Signed;
-use crate::name::Preference;
 
 /// A site's newest release, under a signature that the game trusts.
+///
+/// ```no_run
+/// # fn show(updater: sortie_bundle::Updater) -> sortie_bundle::Result<()> {
+/// use sortie_bundle::Status;
+///
+/// let head = updater.check().wait()?;
+/// if head.status() == Status::NeedsNewerApp {
+///     println!("Release {} needs version {} of the game.", head.release(), head.min_app());
+/// }
+/// # Ok(()) }
+/// ```
 #[derive(Clone, Debug)]
 pub struct Head {
-    pub(super) signed: Arc<Signed>,
+    pub(super) signed: Signed,
     pub(super) status: Status,
 }
 
-/// How a site's newest release stands to the installed one.
+/// How a site's newest release compares with the installed one. Only a `Newer` one is ever installed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Status {
-    /// It is the installed release, or an older one.
+    /// It is the installed release.
     UpToDate,
     /// It is newer, and this app may use it.
     Newer,
     /// It is newer, and is for a later version of the app.
     NeedsNewerApp,
+    /// It is older: the site was restored from a backup, or the app shipped before the upload.
+    Behind,
+    /// It has the installed release's number and other content: one number was published twice.
+    Differs,
 }
 
 impl Head {
-    /// How it stood to the installed release when it was fetched.
+    /// How it compared with the installed release when it was fetched.
     pub fn status(&self) -> Status {
         self.status
     }
@@ -43,12 +58,23 @@ impl Head {
 }
 
 /// What [`Updater::download`](super::Updater::download) will do, known before any asset is fetched.
+///
+/// ```no_run
+/// # fn ask(updater: sortie_bundle::Updater) -> sortie_bundle::Result<()> {
+/// let plan = updater.plan_installed(["music"]).wait()?;
+/// if !plan.is_empty() {
+///     println!("Download {} bytes? It needs {} free.", plan.download_size(), plan.disk_space());
+/// }
+/// # Ok(()) }
+/// ```
 #[derive(Clone)]
 pub struct Plan {
     pub(super) release: u64,
     pub(super) download_size: u64,
     pub(super) disk_space: u64,
-    pub(super) goal: Option<Arc<Goal>>,
+    pub(super) missing_groups: Vec<String>,
+    /// `None` if there is nothing to do.
+    pub(super) request: Option<Arc<Request>>,
 }
 
 impl Plan {
@@ -68,9 +94,15 @@ impl Plan {
         self.disk_space
     }
 
+    /// The groups that were asked for and that the release does not have. The update goes on
+    /// without them.
+    pub fn missing_groups(&self) -> &[String] {
+        &self.missing_groups
+    }
+
     /// Whether all is installed already. A plan that fetches nothing may still switch releases.
     pub fn is_empty(&self) -> bool {
-        self.goal.is_none()
+        self.request.is_none()
     }
 }
 
@@ -80,13 +112,7 @@ impl fmt::Debug for Plan {
             .field("release", &self.release)
             .field("download_size", &self.download_size)
             .field("disk_space", &self.disk_space)
+            .field("missing_groups", &self.missing_groups)
             .finish_non_exhaustive()
     }
-}
-
-/// A release, and how much of it the game wants.
-pub(super) struct Goal {
-    pub(super) target: Target,
-    pub(super) groups: Vec<String>,
-    pub(super) preference: Preference,
 }

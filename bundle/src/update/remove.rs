@@ -1,70 +1,63 @@
-//! Taking a downloaded group out of a store.
+//! Taking a downloaded group or variant out of a store.
 
 use std::collections::HashSet;
 
-use super::commit::{Commit, Merge};
-use super::survey::Survey;
-use super::target::Target;
-use crate::format::block::BUILTIN;
-use crate::format::manifest::{Hash, Manifest};
+use super::Updater;
+use crate::format::manifest::{Asset, Hash, Manifest};
 use crate::job::Reporter;
-use crate::store::Store;
-use crate::store::inventory::StoredBlock;
-use crate::store::journal::{self, Found, Journal};
-use crate::store::state::State;
 use crate::{Error, Result};
 
-/// Commits the installed release, `target`, without the blocks that only `group` has.
-pub(super) fn group(
-    store: &Store,
-    state: State,
-    target: &Target,
-    group: &str,
-    reporter: &Reporter,
-) -> Result<()> {
-    let mut builtin = state
-        .builtin
-        .iter()
-        .flat_map(|file| &file.summary.origin.installed);
-    if builtin.any(|builtin| builtin == group) {
-        return Err(Error::invalid(group, "a built-in group cannot be removed"));
+impl Updater {
+    pub(super) fn delete_group(&self, group: &str, reporter: &Reporter) -> Result<()> {
+        let is_builtin =
+            (self.store.builtin.catalog.summary.origin.installed.iter()).any(|g| g == group);
+        if is_builtin && self.installed().groups().iter().any(|g| g == group) {
+            return Err(Error::invalid(group, "a built-in group cannot be removed"));
+        }
+        self.delete(Some(group), |asset| asset.group == group, reporter)
     }
-    let unwanted = only_in(&target.release.manifest, group);
-    let survey = Survey::new(store, &state, target, 0, reporter)?;
-    let is_unwanted = |item: &StoredBlock| unwanted.contains(&item.hash);
-    let (mut inventory, resumed) = if survey.resumed.items.iter().any(is_unwanted) {
-        // The group's own download was broken off, and that space is wanted back too.
-        store.folder.remove(journal::FILE)?;
-        (state.inventory(|_| true).0, Found::default())
-    } else {
-        (survey.inventory, survey.resumed)
-    };
-    let places = unwanted.iter().filter_map(|hash| inventory.place(hash));
-    let mut doomed: HashSet<_> = places.map(|place| place.pack).collect();
-    doomed.remove(&BUILTIN);
-    inventory.retain(|hash, place| place.pack == BUILTIN || !unwanted.contains(hash));
-    let mut installed = state.installed_groups();
-    if !installed.remove(group) && doomed.is_empty() {
-        return Ok(());
+
+    pub(super) fn delete_variant(&self, variant: &str, reporter: &Reporter) -> Result<()> {
+        if self.preference.rank(variant).is_some() {
+            let reason = "a variant that the updater uses cannot be removed";
+            return Err(Error::invalid(format!("{variant:?}"), reason));
+        }
+        self.delete(
+            None,
+            |asset| asset.variant.eq_ignore_ascii_case(variant),
+            reporter,
+        )
     }
-    let journal = Journal::resume(&store.folder, state.next, &resumed)?;
-    let merge = Merge::new(&state, target, &inventory, &doomed);
-    let commit = Commit {
-        store,
-        state: &state,
-        target,
-        installed,
-        merge,
-    };
-    commit.run(journal, inventory, reporter)
+
+    /// Commits the installed release without `group`, and without the blocks that only unwanted
+    /// assets have.
+    fn delete(
+        &self,
+        group: Option<&str>,
+        is_unwanted: impl Fn(&Asset) -> bool,
+        reporter: &Reporter,
+    ) -> Result<()> {
+        let _lock = self.store.lock(reporter)?;
+        let snapshot = self.store.load(Some(&self.trust))?;
+        snapshot.check_not_lost()?;
+        if snapshot.active.summary.groups.is_empty() {
+            return Ok(());
+        }
+        let mut transaction = self.begin(&snapshot, snapshot.head(), None, reporter)?;
+        let unwanted = blocks_only_in(&transaction.release.manifest, is_unwanted);
+        let was_installed = group.is_some_and(|group| transaction.groups.remove(group));
+        if transaction.remove_blocks(&unwanted) || was_installed {
+            let journal = transaction.open_journal()?;
+            transaction.commit(journal, reporter)?;
+        }
+        Ok(())
+    }
 }
 
-fn only_in(manifest: &Manifest, group: &str) -> HashSet<Hash> {
+fn blocks_only_in(manifest: &Manifest, is_inside: impl Fn(&Asset) -> bool) -> HashSet<Hash> {
     let hashes = |inside: bool| -> HashSet<_> {
-        let assets = manifest.assets.iter();
-        let assets = assets.filter(|asset| (asset.group == group) == inside);
-        let blocks = assets.flat_map(|asset| &asset.blocks);
-        blocks.map(|block| block.hash).collect()
+        let assets = manifest.assets.iter().filter(|a| is_inside(a) == inside);
+        assets.flat_map(|a| &a.blocks).map(|b| b.hash).collect()
     };
     &hashes(true) - &hashes(false)
 }

@@ -7,21 +7,19 @@ use std::time::Duration;
 
 use ed25519_dalek::VerifyingKey;
 
-use super::device::Device;
-use super::plan::{Head, Plan};
-use super::session::Session;
+use super::planner::Request;
+use super::{Head, Plan};
 use crate::disk::Folder;
 use crate::error::At;
 use crate::job::Reporter;
 use crate::name::{self, Preference};
-use crate::net::{Address, Client, Http, Local, Transport};
-use crate::store::Store;
-use crate::store::state::Trust;
+use crate::net::{Client, Transport};
+use crate::read::Content;
+use crate::read::packs::Packs;
+use crate::store::{Store, Trust};
 use crate::{Bundle, Error, Job, Result};
 
 const CONNECTIONS: usize = 5;
-const TIMEOUT: Duration = Duration::from_secs(10);
-const RETRIES: u32 = 3;
 
 /// Keeps a store folder up to date with a site: [`check`](Self::check), [`plan`](Self::plan),
 /// [`download`](Self::download).
@@ -29,22 +27,40 @@ const RETRIES: u32 = 3;
 /// Whatever fails, and whenever the process dies, the store opens as one whole release, and the
 /// next download goes on from what has come. It is cheap to clone, and clones share what is
 /// [`installed`](Self::installed).
+///
+/// ```no_run
+/// use sortie_bundle::{Bundle, Updater};
+///
+/// let (site, keys) = ("https://example.com/site", ["the 64 hex digits that keygen printed"]);
+/// let updater = Updater::new(Bundle::open("game.pack")?, "store", site, keys, 1)?.language("fr");
+/// let head = updater.check().wait()?;
+/// let plan = updater.plan(head, ["base"]).wait()?;
+/// let assets = updater.download(plan).wait()?;
+/// # Ok::<(), sortie_bundle::Error>(())
+/// ```
 #[derive(Clone)]
 #[doc(alias = "Caching")]
 pub struct Updater {
-    session: Session,
-    /// `None` when the site is not reached by the built-in HTTP client.
-    address: Option<Address>,
-    timeout: Duration,
+    pub(super) store: Arc<Store>,
+    pub(super) trust: Arc<Trust>,
+    pub(super) client: Client,
+    pub(super) connections: usize,
+    pub(super) preference: Preference,
 }
 
 impl Updater {
     /// Opens `store`, a folder that the updater makes and owns. It does not use the network.
     ///
-    /// `builtin` is the app's built-in file, if it has one, and gives the variants. `site` is an
-    /// `http://` or `https://` address, or a folder. A release must be signed by one of
+    /// `builtin` is the app's built-in file, if it has one, and gives the language and variants.
+    /// `site` is an `http://` or `https://` address, or a folder. A release must be signed by one of
     /// `public_keys`, each as `keygen` printed it; ship a spare, for the day that one is lost.
     /// `app_version` is compared with a release's least app version.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] for a malformed key or none, for a `site` that is neither such an address
+    /// nor an existing folder, and for a `builtin` that is no built-in file. [`Error::Io`] if the
+    /// store cannot be read. A damaged store is no error: the next update repairs it.
     pub fn new(
         builtin: impl Into<Option<Bundle>>,
         store: impl AsRef<Path>,
@@ -64,123 +80,159 @@ impl Updater {
         public_keys: impl IntoIterator<Item: AsRef<str>>,
         app: u64,
     ) -> Result<Self> {
-        let keys = (1..)
-            .zip(public_keys)
-            .map(|(nth, key)| public_key(nth, key.as_ref()));
-        let keys: Vec<_> = keys.collect::<Result<_>>()?;
-        if keys.is_empty() {
-            return Err(Error::invalid(
-                "the public keys",
-                "there must be at least one",
-            ));
-        }
-        let trust = Trust { keys, app };
-        let address = Address::parse(site)?;
-        let client = Client {
-            transport: Arc::new(Local(site.into())),
-            site: address
-                .as_ref()
-                .map_or(site, |address| &address.shown)
-                .into(),
-            retries: RETRIES,
-        };
-        let session = Session {
-            device: Arc::new(Device::open(Store::new(folder, builtin.as_ref())?, trust)?),
-            client,
+        let keys = parse_keys(public_keys)?;
+        let preference = builtin.as_ref().map(|builtin| builtin.preference.clone());
+        let updater = Self {
+            client: Client::new(site)?,
+            store: Arc::new(Store::new(folder, builtin)?),
+            trust: Arc::new(Trust { keys, app }),
             connections: CONNECTIONS,
-            preference: builtin
-                .map(|builtin| builtin.preference)
-                .unwrap_or_default(),
+            preference: preference.unwrap_or_default(),
         };
-        Ok(Self {
-            session,
-            address,
-            timeout: TIMEOUT,
-        }
-        .connect())
+        updater.store.load_and_clean(&updater.trust)?;
+        Ok(updater)
     }
 
-    fn connect(mut self) -> Self {
-        if let Some(address) = self.address.clone() {
-            let http = Http::new(address, self.session.connections, self.timeout);
-            self.session.client.transport = Arc::new(http);
-        }
+    /// Sets the variants to download and to read, best first. After a change, plan and download again.
+    #[must_use]
+    pub fn variants(mut self, variants: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        self.preference = self.builtin().variants(variants).preference;
         self
     }
 
-    /// Sets the variants to download and to read, best first. After a change of language, plan and
-    /// download again; the old language's assets stay until a release changes them.
+    /// Sets the language to download and to read, as [`Bundle::language`] does. After a change, plan
+    /// and download again. The old language's assets stay until a release changes them or they are
+    /// [removed](Self::remove_variant).
     #[must_use]
-    pub fn variants(mut self, variants: impl IntoIterator<Item: AsRef<str>>) -> Self {
-        self.session.preference = Preference::new(variants);
+    pub fn language(mut self, tag: &str) -> Self {
+        self.preference = self.builtin().language(tag).preference;
         self
     }
 
     /// Sets how many requests run at once: 5 by default, and at least 1.
     #[must_use]
     pub fn connections(mut self, connections: usize) -> Self {
-        self.session.connections = connections.max(1);
-        self.connect()
+        self.connections = connections.max(1);
+        self
     }
 
     /// Sets how long a connection may be silent: 10 seconds by default. A slow one never times out.
     #[must_use]
     pub fn timeout(mut self, timeout: Duration) -> Self {
-        self.timeout = timeout;
-        self.connect()
+        self.client.http.set_timeout(timeout);
+        self
     }
 
     /// Sets how often in a row a request may fail and be made again: 3 times by default, after
     /// pauses that start near 0.2 seconds and double.
     #[must_use]
     pub fn retries(mut self, retries: u32) -> Self {
-        self.session.client.retries = retries;
+        self.client.retries = retries;
         self
+    }
+
+    /// Adds a header to every HTTP request, in place of an earlier one of that name. The value goes
+    /// into no error. `Authorization` and `Cookie` do not follow a redirect, and other headers do.
+    ///
+    /// ```no_run
+    /// # fn log_in(updater: sortie_bundle::Updater, token: &str) -> sortie_bundle::Result<()> {
+    /// let updater = updater.header("Authorization", &format!("Bearer {token}"))?;
+    /// # Ok(()) }
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] if HTTP does not allow the name or the value, as with a line break, or if
+    /// the header is one that the updater sets: `Range`, `Accept-Encoding` or `Cache-Control`.
+    pub fn header(mut self, name: &str, value: &str) -> Result<Self> {
+        self.client.http.set_header(name, value)?;
+        Ok(self)
     }
 
     /// Reaches the site through `transport`. The address given to [`new`](Self::new) then only
     /// names the site in errors.
     #[must_use]
     pub fn transport(mut self, transport: impl Transport) -> Self {
-        self.address = None;
-        self.session.client.transport = Arc::new(transport);
+        self.client.transport = Some(Arc::new(transport));
         self
     }
 
-    /// The release that can be played now: the newer of the built-in one and the store's. It does
-    /// no I/O, and follows this updater's downloads.
+    /// The newer of the built-in release and the store's. It does no I/O, and follows this
+    /// updater's downloads.
     pub fn installed(&self) -> Bundle {
-        self.session.device.bundle(&self.session.preference)
+        self.bundle(self.store.installed().packs)
     }
 
-    /// Fetches the site's head, and tells whether it is newer and whether this app may use it.
+    /// The release that came with the app, for an update screen when the installed release does not
+    /// load. It is empty if the app has no built-in file.
+    pub fn builtin(&self) -> Bundle {
+        self.bundle(self.store.builtin.clone())
+    }
+
+    /// Whether the game can start on the [`installed`](Self::installed) release with no download:
+    /// there is one, and all of `groups` are here in the chosen language and variants. A group that
+    /// the release does not have is not waited for. It does no I/O.
+    ///
+    /// It is `false` when damage hides which release the store held. `installed` then gives the
+    /// built-in release, which may be too old for the player's saved game.
+    pub fn is_playable(&self, groups: impl IntoIterator<Item: AsRef<str>>) -> bool {
+        let installed = self.store.installed();
+        let summary = &installed.packs.catalog.summary;
+        let is_ready = |group: &str| {
+            summary.has_group(group, &self.preference) || !summary.groups.iter().any(|g| g == group)
+        };
+        !installed.is_lost
+            && !summary.groups.is_empty()
+            && (groups.into_iter()).all(|group| is_ready(&name::normalize(group.as_ref())))
+    }
+
+    /// Fetches the site's head, and tells how it compares with the installed release.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Untrusted`] if none of the game's keys signed it, [`Error::NewerFormat`] if a later
+    /// version of this crate is needed to read it, and the errors of any request:
+    /// [`Error::Network`], [`Error::Http`], [`Error::LoginPage`] and [`Error::Corrupt`].
     #[doc(alias = "CheckForCatalogUpdates")]
     pub fn check(&self) -> Job<Head> {
-        self.spawn(|session, reporter| session.check(reporter))
+        self.spawn(|updater, reporter| {
+            let signed = updater.client.head(reporter)?;
+            let snapshot = updater.store.load(Some(&updater.trust))?;
+            let status = updater.status(&signed, &snapshot)?;
+            Ok(Head { signed, status })
+        })
     }
 
-    /// Fetches the release's index, and works out what `groups` and every group that is installed
-    /// already are missing.
+    /// Fetches the release's list of assets, and works out what `groups` and every group that is
+    /// installed already are missing.
     ///
-    /// Plan for a head that is up to date too: the installed release may lack a group or a variant,
+    /// Plan for a head that is not newer too: the installed release may lack a group or a variant,
     /// or need repair. If it does not, this makes no request and gives an empty plan. A group that
-    /// the release lacks is an error, and so is a release that needs a newer app.
+    /// the release does not have is left out, and named in [`Plan::missing_groups`].
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NeedsNewerApp`] if that is the head's status; use
+    /// [`plan_installed`](Self::plan_installed) then. Otherwise those of a request, and those of
+    /// `plan_installed` if the site is behind or differs.
     #[doc(alias = "UpdateCatalogs")]
     pub fn plan(&self, head: Head, groups: impl IntoIterator<Item: AsRef<str>>) -> Job<Plan> {
-        let groups = Some(names(groups));
-        self.spawn(|session, reporter| session.plan(Some(head), groups, reporter))
+        self.spawn_plan(Some(head), Some(normalize_all(groups)))
     }
 
     /// [`plan`](Self::plan), for every group of the release.
     pub fn plan_all(&self, head: Head) -> Job<Plan> {
-        self.spawn(|session, reporter| session.plan(Some(head), None, reporter))
+        self.spawn_plan(Some(head), None)
     }
 
     /// [`plan`](Self::plan), staying on the installed release: for a group or a language that is
     /// wanted in the middle of a game.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Damaged`] if damage hides which release the store held. `plan` repairs that.
     pub fn plan_installed(&self, groups: impl IntoIterator<Item: AsRef<str>>) -> Job<Plan> {
-        let groups = Some(names(groups));
-        self.spawn(|session, reporter| session.plan(None, groups, reporter))
+        self.spawn_plan(None, Some(normalize_all(groups)))
     }
 
     /// Fetches what the plan is missing, switches to its release, and gives the new bundle. Open
@@ -190,53 +242,123 @@ impl Updater {
     ///
     /// It waits while another download, in any process, is writing to the store. If that one
     /// installs a newer release, the plan's groups are fetched for the newer.
+    ///
+    /// # Errors
+    ///
+    /// Those of a request, and [`Error::Io`] if the store cannot be written. The installed release
+    /// stays whole. A status of 404 may mean that the release has been pruned: check and plan again.
     #[doc(alias = "DownloadDependenciesAsync")]
     pub fn download(&self, plan: Plan) -> Job<Bundle> {
-        self.spawn(|session, reporter| session.download(plan, reporter))
+        let Some(request) = plan.request else {
+            return self.spawn(|updater, _| Ok(updater.installed()));
+        };
+        let mut updater = self.clone();
+        updater.preference = request.preference.clone();
+        updater.spawn_change(move |updater, reporter| {
+            reporter.set_total(plan.download_size);
+            updater.install(&request, reporter)
+        })
     }
 
     /// Deletes a downloaded group, and gives the bundle without it. What shared a pack with the
-    /// group is copied first, and the space is free once older bundles are dropped.
+    /// group is copied first, and the space is free once older bundles are dropped. Removing a group
+    /// that is not here, or that the release does not have, succeeds.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] for a built-in group, and [`Error::Io`] if the store cannot be written.
     #[doc(alias = "ClearDependencyCacheAsync")]
     pub fn remove_group(&self, group: &str) -> Job<Bundle> {
         let group = name::normalize(group).into_owned();
-        self.spawn(move |session, reporter| session.remove_group(&group, reporter))
+        self.spawn_change(move |updater, reporter| updater.delete_group(&group, reporter))
+    }
+
+    /// Deletes what was downloaded of a language or another variant, as
+    /// [`remove_group`](Self::remove_group) does for a group.
+    ///
+    /// ```no_run
+    /// # fn switch(updater: sortie_bundle::Updater) -> sortie_bundle::Result<()> {
+    /// let updater = updater.language("ja");
+    /// updater.download(updater.plan_installed(["base"]).wait()?).wait()?;
+    /// let assets = updater.remove_variant("fr").wait()?;
+    /// # Ok(()) }
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] for this updater's own language or one of its variants, and
+    /// [`Error::Io`] if the store cannot be written.
+    #[doc(alias = "remove_language")]
+    pub fn remove_variant(&self, variant: &str) -> Job<Bundle> {
+        let variant = name::normalize(variant).into_owned();
+        self.spawn_change(move |updater, reporter| updater.delete_variant(&variant, reporter))
+    }
+
+    fn bundle(&self, packs: Arc<Packs>) -> Bundle {
+        Bundle {
+            content: Content::Packs(packs),
+            preference: self.preference.clone(),
+        }
+    }
+
+    fn spawn_plan(&self, head: Option<Head>, groups: Option<Vec<String>>) -> Job<Plan> {
+        let request = Request {
+            head: head.map(|head| head.signed),
+            groups,
+            preference: self.preference.clone(),
+            manifest: None,
+        };
+        self.spawn(|updater, reporter| updater.make_plan(request, reporter))
+    }
+
+    /// Runs a change of the store, and gives the release that is installed after it.
+    fn spawn_change(
+        &self,
+        change: impl FnOnce(&Self, &Reporter) -> Result<()> + Send + 'static,
+    ) -> Job<Bundle> {
+        self.spawn(|updater, reporter| {
+            change(updater, reporter)?;
+            updater.store.load_and_clean(&updater.trust)?;
+            Ok(updater.installed())
+        })
     }
 
     fn spawn<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&Session, &Reporter) -> Result<T> + Send + 'static,
+        work: impl FnOnce(&Self, &Reporter) -> Result<T> + Send + 'static,
     ) -> Job<T> {
-        let session = self.session.clone();
-        Job::spawn("sortie-update", move |reporter| work(&session, reporter))
+        let updater = self.clone();
+        Job::spawn("sortie-update", move |reporter| work(&updater, reporter))
     }
 }
 
-fn names(names: impl IntoIterator<Item: AsRef<str>>) -> Vec<String> {
+fn normalize_all(names: impl IntoIterator<Item: AsRef<str>>) -> Vec<String> {
+    let names = names.into_iter();
     names
-        .into_iter()
         .map(|name| name::normalize(name.as_ref()).into())
         .collect()
 }
 
-/// The error never quotes the text, which may be the secret key by mistake.
-fn public_key(nth: usize, text: &str) -> Result<VerifyingKey> {
-    let mut bytes = [0; 32];
-    let digits = hex::decode_to_slice(text.trim_start_matches('\u{feff}').trim(), &mut bytes).ok();
-    digits
-        .and_then(|()| VerifyingKey::from_bytes(&bytes).ok())
-        .ok_or_else(|| {
-            Error::invalid(
-                format!("public key {nth}"),
-                "it must be the 64 hex digits that keygen printed",
-            )
-        })
+/// An error never quotes the text, which may be the secret key by mistake.
+fn parse_keys(texts: impl IntoIterator<Item: AsRef<str>>) -> Result<Vec<VerifyingKey>> {
+    let mut keys = Vec::new();
+    for (nth, text) in (1..).zip(texts) {
+        let digits = text.as_ref().trim_start_matches('\u{feff}').trim();
+        let bytes = hex::FromHex::from_hex(digits).ok();
+        let key = bytes.and_then(|bytes| VerifyingKey::from_bytes(&bytes).ok());
+        let reason = "it must be the 64 hex digits that keygen printed";
+        keys.push(key.ok_or_else(|| Error::invalid(format!("public key {nth}"), reason))?);
+    }
+    if keys.is_empty() {
+        return Err(Error::invalid("the public keys", "give at least one"));
+    }
+    Ok(keys)
 }
 
 impl fmt::Debug for Updater {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Updater")
-            .field("site", &self.session.client.site)
+            .field("site", &self.client.http.site)
             .field("installed", &self.installed())
             .finish_non_exhaustive()
     }

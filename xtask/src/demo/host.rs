@@ -83,9 +83,9 @@ impl boot::Host for Host {
         let job = self.jobs.check.get_or_insert_with(|| self.updater.check());
         Ok(
             poll(job)?.map(|head| match self.head.insert(head).status() {
-                Status::UpToDate => Release::Known,
                 Status::Newer => Release::New,
                 Status::NeedsNewerApp => Release::NeedsNewerApp,
+                _ => Release::Known,
             }),
         )
     }

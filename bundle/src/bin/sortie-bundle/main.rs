@@ -237,6 +237,9 @@ impl Update {
             groups => updater.plan(head, groups),
         };
         let plan = watch("planning", planning)?;
+        if let Some(group) = plan.missing_groups().first() {
+            return Err(format!("release {} has no group named {group:?}", plan.release()).into());
+        }
         let (is_empty, size) = (plan.is_empty(), Size(plan.download_size()));
         let release = watch("downloading", updater.download(plan))?.release();
         // An update with nothing to do writes nothing, and the other commands look for a folder.
