@@ -1,6 +1,9 @@
-//! Updating Freeciv's assets through real hosts. `.ci/install-hosts` installs them.
+//! Updating through proxies, and Freeciv's assets through real hosts. `.ci/install-hosts` installs
+//! the hosts.
 
 use std::fs;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
 use std::process::Stdio;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -225,4 +228,54 @@ fn kill_a_hundred(studio: &Studio, nginx: &Server, store: &str, builtin: Option<
     }
     println!("{store}: left on the old and new release {killed:?}, {writing} while writing");
     assert!(writing >= 10, "{writing}");
+}
+
+/// Reads a request's headers, and gives the path in its first line.
+fn read_request(client: &TcpStream) -> String {
+    let lines = BufReader::new(client).lines().map(Result::unwrap);
+    let lines: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+    lines[0].split([' ', '?']).nth(1).unwrap().into()
+}
+
+fn accept_socks5(mut client: &TcpStream) {
+    let mut buffer = [0; 64];
+    assert!(client.read(&mut buffer).unwrap() > 2 && buffer[0] == 5);
+    client.write_all(&[5, 0]).unwrap();
+    let len = client.read(&mut buffer).unwrap();
+    assert!(buffer[..len].starts_with(b"\x05\x01\x00\x03\x09localhost"));
+    client.write_all(&[5, 0, 0, 1, 0, 0, 0, 0, 0, 0]).unwrap();
+}
+
+#[test]
+fn a_proxy_in_the_environment_is_used() {
+    let studio = Studio::new();
+    studio.write("assets/a", "an asset");
+    studio.run("publish assets site --key secret --release 1");
+    for scheme in ["http", "socks5h"] {
+        // The proxy is the site too, but only for a client that speaks to it as to a proxy.
+        let (proxy, site) = (
+            TcpListener::bind("127.0.0.1:0").unwrap(),
+            studio.path("site"),
+        );
+        let port = proxy.local_addr().unwrap().port();
+        thread::spawn(move || {
+            for mut client in proxy.incoming().flatten() {
+                let mut prefix = format!("http://localhost:{port}/");
+                if scheme == "socks5h" {
+                    accept_socks5(&client);
+                    prefix = "/".into();
+                }
+                let path = read_request(&client);
+                let file = fs::read(site.join(path.strip_prefix(&prefix).unwrap())).unwrap();
+                let headers = b"HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n";
+                client.write_all(&[&headers[..], &file].concat()).unwrap();
+            }
+        });
+        let words = format!("update http://localhost:{port} {scheme} --public-key KEY");
+        let mut update = studio.command(&words);
+        update.env_clear();
+        update.env("all_proxy", format!("{scheme}://127.0.0.1:{port}"));
+        printed(update.output().unwrap());
+        assert_eq!(studio.extracted(scheme)["a"], b"an asset");
+    }
 }
