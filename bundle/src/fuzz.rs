@@ -13,7 +13,7 @@ use crate::format::manifest::{Hash, Release};
 use crate::format::seal::seal;
 use crate::format::wire;
 use crate::job::Reporter;
-use crate::site::route::Route;
+use crate::site::route::{Route, requests};
 use crate::source::Rules;
 
 /// A head as it is, and then with a sound signature after it.
@@ -24,6 +24,10 @@ pub fn head(bytes: &[u8]) {
     signed.extend(key.sign(&signed).to_bytes());
     if let Ok(head) = Signed::parse(&signed) {
         assert_eq!(head.key, key.verifying_key());
+        for delta in head.claims.manifest_deltas() {
+            let last = head.claims.steps_from(delta.base).and_then(|mut s| s.pop());
+            assert!(last.is_none_or(|last| last.result == head.claims.manifest));
+        }
     }
 }
 
@@ -35,7 +39,7 @@ pub fn manifest(bytes: &[u8]) {
     };
     let (manifest, here) = (&release.manifest, |hash: &Hash| hash[0] & 1 == 0);
     if let Ok(route) = Route::to(manifest, &manifest.assets, here, here) {
-        let parts = route.requests().into_iter().flatten();
+        let parts = route.rounds().flat_map(requests).flatten();
         let fetched: HashSet<_> = parts
             .flat_map(|part| &part.needs)
             .map(|(_, need)| need.hash)
@@ -46,6 +50,7 @@ pub fn manifest(bytes: &[u8]) {
                 .all(|block| here(&block.hash) != fetched.contains(&block.hash))
         );
         route.size();
+        route.step_size();
     }
     let place = Place {
         pack: BUILTIN,

@@ -42,8 +42,11 @@ pub use name::{MAX_LABELS, MAX_NAME_LEN};
 pub use net::{Answer, Transport};
 #[cfg(feature = "pack")]
 pub use publish::{
-    DELTA_RELEASES, Packed, Pruned, PublishOptions, Published, SecretKey, pack, prune, publish,
+    Allow, CHAIN_RELEASES, Changes, DELTA_RELEASES, Packed, Pruned, PublishOptions, Published,
+    SecretKey, pack, prune, publish, verify_site,
 };
+#[cfg(all(feature = "pack", feature = "update"))]
+pub use publish::{ReleaseInfo, SiteInfo, site_info};
 pub use read::{AssetInfo, Bundle, Stream};
 #[cfg(feature = "update")]
 pub use update::{Head, Plan, Status, Updater};

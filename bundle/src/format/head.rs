@@ -18,14 +18,27 @@ pub(crate) struct Claims {
     pub(crate) manifest_size: u32,
     /// The manifest, compressed.
     pub(crate) whole: SiteFile,
-    /// The manifest, compressed against each of these earlier ones.
+    /// The manifest, compressed against each of these recent ones. Newest first.
     pub(crate) deltas: Vec<(Hash, SiteFile)>,
-    /// The head before this one, for `publish` and `prune`.
+    /// The hash of the head before this one.
     pub(crate) previous: Option<Hash>,
+    // Version 0.1 writes nothing after this, and ignores what it finds here.
+    /// The numbers of the releases that chains of deltas start from, oldest first.
+    pub(crate) earlier: Vec<u64>,
+    /// Deltas between earlier manifests, which lead to a base in `deltas`. Oldest first.
+    pub(crate) chain: Vec<ManifestDelta>,
 }
 
-/// A head whose signature fits the key that it names. Whether to trust that key is the reader's
-/// to say.
+/// One manifest, compressed against another.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+pub(crate) struct ManifestDelta {
+    pub(crate) base: Hash,
+    pub(crate) result: Hash,
+    pub(crate) result_size: u32,
+    pub(crate) file: SiteFile,
+}
+
+/// A head whose signature fits the key that it names. The caller decides whether to trust that key.
 #[derive(Clone, Debug)]
 pub(crate) struct Signed {
     pub(crate) claims: Claims,
@@ -61,26 +74,50 @@ impl Signed {
         let key = VerifyingKey::from_bytes(key).map_err(|_| Refusal::Signature)?;
         (key.verify_strict(signed, &Signature::from_bytes(signature)))
             .map_err(|_| Refusal::Signature)?;
-        let body = body.get(MAGIC.len()..).unwrap_or_default();
-        let claims = postcard::from_bytes(body).ok().filter(Claims::is_sound);
+        // The zeros give a head of version 0.1 its last two lists, both empty.
+        let body = [body.get(MAGIC.len()..).unwrap_or_default(), &[0, 0]].concat();
+        let claims = postcard::from_bytes(&body).ok().filter(Claims::is_sound);
         let (claims, bytes) = (claims.ok_or(Refusal::NotAHead)?, bytes.into());
         Ok(Self { claims, key, bytes })
     }
 }
 
 impl Claims {
-    /// The files that hold the manifest.
-    pub(crate) fn files(&self) -> impl Iterator<Item = &SiteFile> {
-        self.deltas
+    /// The step to this release's manifest that `file` holds.
+    pub(crate) fn step(&self, base: Hash, file: SiteFile) -> ManifestDelta {
+        ManifestDelta {
+            base,
+            result: self.manifest,
+            result_size: self.manifest_size,
+            file,
+        }
+    }
+
+    /// Every delta of a manifest. Each comes after those that give its base.
+    pub(crate) fn manifest_deltas(&self) -> impl Iterator<Item = ManifestDelta> {
+        let direct = self
+            .deltas
             .iter()
-            .map(|(_, file)| file)
-            .chain([&self.whole])
+            .map(|&(base, file)| self.step(base, file));
+        self.chain.iter().copied().chain(direct.rev())
+    }
+
+    /// The deltas that lead from the manifest `from` to this release's, if any do.
+    pub(crate) fn steps_from(&self, mut from: Hash) -> Option<Vec<ManifestDelta>> {
+        let mut steps = Vec::new();
+        for delta in self.manifest_deltas() {
+            if delta.base == from && from != self.manifest {
+                from = delta.result;
+                steps.push(delta);
+            }
+        }
+        (from == self.manifest).then_some(steps)
     }
 
     fn is_sound(&self) -> bool {
-        self.manifest_size as usize <= MAX_INDEX_SIZE
-            && self
-                .files()
-                .all(|file| file.size <= self.manifest_size.into())
+        let fits =
+            |file: SiteFile, size: u32| file.size <= size.into() && size as usize <= MAX_INDEX_SIZE;
+        fits(self.whole, self.manifest_size)
+            && (self.manifest_deltas()).all(|delta| fits(delta.file, delta.result_size))
     }
 }

@@ -32,10 +32,11 @@ pub(crate) struct Manifest {
     pub(crate) files: BTreeMap<FileId, SiteFile>,
     /// Sorted by name, then variant.
     pub(crate) assets: Vec<Asset>,
+    /// Each comes after those that give its base, so that a chain is found in one pass.
     pub(crate) deltas: Vec<Delta>,
 }
 
-/// The release that added a data file, and the file's number within it.
+/// The release that first published a data file's content, and a number that tells it from others.
 pub(crate) type FileId = (u64, u32);
 
 /// An immutable file of the site.
@@ -72,7 +73,7 @@ pub(crate) struct Delta {
 }
 
 /// A part of a data file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
 pub(crate) struct Span {
     pub(crate) file: FileId,
     pub(crate) offset: u32,
@@ -82,6 +83,22 @@ pub(crate) struct Span {
 impl Span {
     pub(crate) fn range(self) -> std::ops::Range<u64> {
         self.offset.into()..u64::from(self.offset) + u64::from(self.len)
+    }
+
+    /// Its part of the bytes of its `file`.
+    #[cfg(feature = "pack")]
+    pub(crate) fn cut(self, file: &[u8]) -> &[u8] {
+        &file[self.offset as usize..][..self.len as usize]
+    }
+}
+
+impl Delta {
+    /// Each block that it gives, with its offset among them and its size.
+    pub(crate) fn sized_blocks(&self) -> impl Iterator<Item = (&Hash, usize, usize)> {
+        self.blocks.iter().scan(0, |end, (hash, size)| {
+            let offset = std::mem::replace(end, *end + *size as usize);
+            Some((hash, offset, *size as usize))
+        })
     }
 }
 
@@ -101,6 +118,12 @@ impl Manifest {
     /// The entries of each name.
     pub(crate) fn names(&self) -> impl Iterator<Item = &[Asset]> {
         self.assets.chunk_by(|a, b| a.name == b.name)
+    }
+
+    #[cfg(feature = "pack")]
+    pub(crate) fn find(&self, name: &str, variant: &str) -> Option<&Asset> {
+        let position = (self.assets).binary_search_by_key(&(name, variant), Asset::key);
+        Some(&self.assets[position.ok()?])
     }
 
     pub(crate) fn blocks(&self) -> impl Iterator<Item = &Block> {
@@ -126,7 +149,7 @@ impl Manifest {
         labels.into_iter().map(String::from).collect()
     }
 
-    /// Whether all that the rest of the crate takes for granted is true.
+    /// Checks every invariant that the rest of the crate relies on.
     fn is_sound(&self) -> bool {
         let span = |span: Span| {
             let in_file = |file: &SiteFile| span.range().end <= file.size;

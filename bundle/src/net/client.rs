@@ -58,18 +58,22 @@ impl Client {
 
     /// The site's head. Its signature is sound; its key may be anyone's.
     pub(crate) fn head(&self, reporter: &Reporter) -> Result<Signed> {
+        self.head_in(head::FILE, reporter)
+    }
+
+    pub(crate) fn head_in(&self, file: &str, reporter: &Reporter) -> Result<Signed> {
         let mut failures = 0;
         loop {
-            match self.try_head() {
+            match self.try_head(file) {
                 Err(error) => self.retry_or_fail(error, &mut failures, reporter)?,
                 head => return head,
             }
         }
     }
 
-    fn try_head(&self) -> Result<Signed> {
-        let (url, mut bytes) = (self.url(head::FILE), Vec::new());
-        let mut body = self.get(head::FILE, None)?.body.take(MAX_HEAD_SIZE);
+    fn try_head(&self, file: &str) -> Result<Signed> {
+        let (url, mut bytes) = (self.url(file), Vec::new());
+        let mut body = self.get(file, None)?.body.take(MAX_HEAD_SIZE);
         (body.read_to_end(&mut bytes)).map_err(|error| Error::network(&url, error))?;
         check_version(&bytes, &head::MAGIC, &url)?;
         Signed::parse(&bytes).map_err(|refusal| match refusal {

@@ -1,67 +1,61 @@
-//! The releases that a site folder already holds.
+//! Reading the releases that a site folder already holds.
 
-use std::collections::BTreeSet;
-use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::fs;
 use std::path::Path;
 
+use crate::disk::Folder;
 use crate::error::At;
 use crate::format::head::{self, Signed};
-use crate::format::manifest::{Asset, Block, Release, hash};
-use crate::format::{Damage, wire};
-use crate::job::Reporter;
+use crate::format::manifest::{FileId, Manifest, Release, SiteFile, hash};
+use crate::format::{Damage, check_version, wire};
 use crate::site::Kind;
 use crate::{Error, Result};
 
-/// What `publish` and `prune` lock.
+/// The file that `publish` and `prune` lock.
 pub(super) const LOCK: &str = ".lock";
 
-pub(super) struct Past {
+/// How many of the latest releases a new one has direct deltas from.
+pub const DELTA_RELEASES: usize = 4;
+
+/// Every head in a site folder.
+pub(super) struct Heads {
+    /// Highest release first.
+    pub(super) all: Vec<Signed>,
+    /// The position in `all` of the file `head`, which players get. It is 0 unless an old head was
+    /// put back, or a `publish` was cut short at its last step.
+    pub(super) live: Option<usize>,
+}
+
+impl Heads {
+    pub(super) fn read(site: &Folder) -> Result<Self> {
+        let (mut heads, mut live) = (BTreeMap::new(), None);
+        for name in site.names()? {
+            if name == head::FILE || Kind::Head.is_kind_of(&name) {
+                let path = site.path.join(&name);
+                let bytes = fs::read(&path).at(&path)?;
+                check_version(&bytes, &head::MAGIC, path.display())?;
+                let head = Signed::parse(&bytes)
+                    .map_err(|reason| Error::invalid(path.display(), reason))?;
+                let key = (Reverse(head.claims.release), hash(&head.bytes));
+                live = live.or((name == head::FILE).then_some(key));
+                heads.insert(key, head);
+            }
+        }
+        let live = heads.keys().position(|key| Some(*key) == live);
+        let all = heads.into_values().collect();
+        Ok(Self { all, live })
+    }
+}
+
+/// A release that is on the site.
+pub(super) struct SiteRelease {
     pub(super) head: Signed,
     pub(super) release: Release,
 }
 
-/// The site's heads from the newest back, as far as they have not been pruned, and at most `count`.
-pub(super) fn heads(site: &Path, count: usize) -> Result<Vec<Signed>> {
-    let mut heads = Vec::new();
-    let mut next = Some(head::FILE.to_owned());
-    while let Some(name) = next.filter(|_| heads.len() < count) {
-        let path = site.join(name);
-        let bytes = match fs::read(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => break,
-            bytes => bytes.at(&path)?,
-        };
-        let head =
-            Signed::parse(&bytes).map_err(|reason| Error::invalid(path.display(), reason))?;
-        if heads
-            .last()
-            .is_some_and(|later: &Signed| later.claims.release <= head.claims.release)
-        {
-            return Err(Error::damaged("an earlier head", &path));
-        }
-        next = head.claims.previous.map(|hash| Kind::Head.file_name(&hash));
-        heads.push(head);
-    }
-    Ok(heads)
-}
-
-/// A new release leans on the files of `recent` ones, and would strand its players if one were gone
-/// or damaged.
-pub(super) fn check_files(site: &Path, recent: &[Past], reporter: &Reporter) -> Result<()> {
-    let files = recent
-        .iter()
-        .flat_map(|past| past.release.manifest.files.values());
-    for expected in files.map(|file| file.hash).collect::<BTreeSet<_>>() {
-        reporter.check_cancelled()?;
-        let path = site.join(Kind::Data.file_name(&expected));
-        if hash(&fs::read(&path).at(&path)?) != expected {
-            return Err(Error::damaged("the site's data", &path));
-        }
-    }
-    Ok(())
-}
-
-impl Past {
+impl SiteRelease {
     pub(super) fn load(site: &Path, head: Signed) -> Result<Self> {
         let claims = &head.claims;
         let path = site.join(Kind::Index.file_name(&claims.whole.hash));
@@ -72,24 +66,47 @@ impl Past {
         Ok(Self { head, release })
     }
 
-    /// The entries that `name` had in this release.
-    pub(super) fn rivals(&self, name: &str) -> &[Asset] {
-        let assets = &self.release.manifest.assets;
-        let rest = &assets[assets.partition_point(|asset| *asset.name < *name)..];
-        &rest[..rest.iter().take_while(|asset| asset.name == name).count()]
+    pub(super) fn number(&self) -> u64 {
+        self.head.claims.release
     }
 
-    /// A block's bytes.
-    pub(super) fn read(&self, site: &Path, block: &Block, size: usize) -> Result<Vec<u8>> {
-        let span = block
-            .whole
-            .ok_or_else(|| Error::damaged("the index", site))?;
-        let path = site.join(Kind::Data.file_name(&self.release.manifest.files[&span.file].hash));
-        let mut wire = vec![0; span.len as usize];
-        let mut file = File::open(&path).at(&path)?;
-        file.seek(SeekFrom::Start(span.offset.into())).at(&path)?;
-        file.read_exact(&mut wire).at(&path)?;
-        wire::decode(&wire, &[], &block.hash, size)
-            .map_err(|Damage| Error::damaged("the site's data", &path))
+    pub(super) fn manifest(&self) -> &Manifest {
+        &self.release.manifest
     }
+}
+
+/// The releases that a new one has direct deltas from.
+#[derive(Default)]
+pub(super) struct Recent {
+    /// Newest first. A release's position here is its *age*.
+    pub(super) releases: Vec<SiteRelease>,
+    /// The data files of them all.
+    pub(super) files: BTreeMap<FileId, SiteFile>,
+}
+
+impl Recent {
+    pub(super) fn load(site: &Path, heads: Vec<Signed>) -> Result<Self> {
+        let mut recent = Self::default();
+        for head in heads.into_iter().take(DELTA_RELEASES) {
+            let release = SiteRelease::load(site, head)?;
+            let files = &release.manifest().files;
+            // Two machines that published one number gave the same ids to different files.
+            let agrees = |(id, file)| recent.files.get(id).is_none_or(|known| known == file);
+            if files.iter().all(agrees) {
+                recent.files.extend(files);
+                recent.releases.push(release);
+            }
+        }
+        Ok(recent)
+    }
+}
+
+/// The bytes of a site's file, once they have matched its signed hash.
+pub(super) fn read_file(site: &Path, kind: Kind, file: &SiteFile) -> Result<Vec<u8>> {
+    let path = site.join(kind.file_name(&file.hash));
+    let bytes = fs::read(&path).at(&path)?;
+    if (hash(&bytes), bytes.len() as u64) != (file.hash, file.size) {
+        return Err(Error::damaged("the site's data", &path));
+    }
+    Ok(bytes)
 }

@@ -1,21 +1,21 @@
-//! Deleting the files of a site that its latest releases do not use.
+//! Deleting the files of a site that its latest releases do not use, and checking those that they do.
 
-use std::collections::HashSet;
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use super::history::{self, Past};
-use super::shelf::UNFINISHED;
+use super::history::{self, Heads, SiteRelease};
+use super::writer::UNFINISHED;
 use crate::disk::Folder;
 use crate::error::At;
-use crate::format::head;
-use crate::format::manifest::hash;
+use crate::format::head::Signed;
+use crate::format::manifest::{SiteFile, hash};
 use crate::job::Reporter;
 use crate::site::Kind;
-use crate::{Error, Result};
+use crate::{Error, Job, Result};
 
 /// What [`prune`] did.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Pruned {
     /// The releases that the site still holds, oldest first.
@@ -29,63 +29,104 @@ pub struct Pruned {
 /// Deletes the files of `site` that none of its latest `keep` releases uses.
 ///
 /// It keeps at least two, so that a download begun before the last [`publish`](super::publish())
-/// can finish. Players on any older release still update. Files that `publish` did not write stay.
+/// can finish. If an old `head` was put back, it counts from that one and keeps every newer release
+/// too. Players on any older release still update. Files that `publish` did not write stay.
+///
+/// ```no_run
+/// let pruned = sortie_bundle::prune("site", 10)?;
+/// println!("freed {} bytes", pruned.removed_size);
+/// # Ok::<(), sortie_bundle::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// [`Error::Invalid`] if the folder has no head, or one that cannot be read. [`Error::Io`] or
+/// [`Error::Damaged`] if a kept release's index is missing or damaged. Nothing is deleted then.
 pub fn prune(site: impl AsRef<Path>, keep: usize) -> Result<Pruned> {
     run(&Folder::new(site.as_ref()), keep)
 }
 
 pub(crate) fn run(site: &Folder, keep: usize) -> Result<Pruned> {
-    if !site.path.join(head::FILE).is_file() {
-        return Err(Error::invalid(
-            site.path.display(),
-            "not a site: it has no head",
-        ));
-    }
+    // Locking would create the folder, so this first makes sure that it is a site.
+    heads(site)?;
     let _lock = site.lock(history::LOCK, &Reporter::default())?;
-    let mut pruned = Pruned {
-        kept: Vec::new(),
-        removed_files: 0,
-        removed_size: 0,
-    };
-    let mut used = HashSet::new();
-    for head in history::heads(&site.path, keep.max(2))? {
-        let Past { head, release } = Past::load(&site.path, head)?;
+    let (heads, live) = heads(site)?;
+    let (mut pruned, mut used) = (Pruned::default(), Files::new());
+    for head in heads.into_iter().take(keep.max(2).saturating_add(live)) {
         pruned.kept.insert(0, head.claims.release);
-        used.insert(Kind::Head.file_name(&hash(&head.bytes)));
-        used.extend(
-            head.claims
-                .files()
-                .map(|file| Kind::Index.file_name(&file.hash)),
-        );
-        used.extend(
-            release
-                .manifest
-                .files
-                .values()
-                .map(|file| Kind::Data.file_name(&file.hash)),
-        );
+        list_files(site, head, &mut used)?;
     }
-    // Heads go first, and for good, so that a run cut short leaves no release without its files.
+    // Heads go first, and durably, so that a run cut short leaves no release without its files.
     for kinds in [&[Kind::Head][..], &[Kind::Index, Kind::Data]] {
-        let ours = |name: &str| name.starts_with(UNFINISHED) || kinds.iter().any(|&k| is(k, name));
-        for name in site
-            .names()?
-            .iter()
-            .filter(|name| ours(name) && !used.contains(*name))
-        {
-            let path = site.path.join(name);
-            pruned.removed_size += fs::metadata(&path).at(&path)?.len();
-            pruned.removed_files += 1;
-            site.remove(name)?;
+        for name in site.names()? {
+            let is_ours = name.starts_with(UNFINISHED) || kinds.iter().any(|k| k.is_kind_of(&name));
+            if is_ours && !used.contains_key(&name) {
+                let path = site.path.join(&name);
+                pruned.removed_size += fs::metadata(&path).at(&path)?.len();
+                pruned.removed_files += 1;
+                site.remove(name)?;
+            }
         }
         site.sync()?;
     }
     Ok(pruned)
 }
 
-fn is(kind: Kind, name: &str) -> bool {
-    let mut hash = [0; 32];
-    name.get(..64)
-        .is_some_and(|digits| hex::decode_to_slice(digits, &mut hash).is_ok())
-        && kind.file_name(&hash) == name
+/// Checks every file of every release in the folder `site`, and gives an error for each one that
+/// is missing or damaged. Progress counts the files' bytes.
+///
+/// ```no_run
+/// for fault in sortie_bundle::verify_site("site").wait()? {
+///     eprintln!("{fault}");
+/// }
+/// # Ok::<(), sortie_bundle::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// [`Error::Invalid`] if the folder has no head, or one that cannot be read.
+pub fn verify_site(site: impl AsRef<Path>) -> Job<Vec<Error>> {
+    let site = Folder::new(site.as_ref());
+    Job::spawn("sortie-verify", move |reporter| {
+        let (mut faults, mut files) = (Vec::new(), Files::new());
+        for head in heads(&site)?.0 {
+            faults.extend(list_files(&site, head, &mut files).err());
+        }
+        // The heads have just been read and checked.
+        files.retain(|_, (kind, _)| !matches!(kind, Kind::Head));
+        reporter.set_total(files.values().map(|(_, file)| file.size).sum());
+        for (kind, file) in files.into_values() {
+            reporter.check_cancelled()?;
+            faults.extend(history::read_file(&site.path, kind, &file).err());
+            reporter.advance(file.size);
+        }
+        Ok(faults)
+    })
+}
+
+/// Every head of the site, and the position of the live one.
+fn heads(site: &Folder) -> Result<(Vec<Signed>, usize)> {
+    let Heads { all, live } = Heads::read(site)?;
+    let no_head = || Error::invalid(site.path.display(), "not a site: it has no head");
+    Ok((all, live.ok_or_else(no_head)?))
+}
+
+/// Files of a site, by name.
+type Files = BTreeMap<String, (Kind, SiteFile)>;
+
+/// Adds the files that the release of `head` uses.
+fn list_files(site: &Folder, head: Signed, files: &mut Files) -> Result<()> {
+    let SiteRelease { head, release } = SiteRelease::load(&site.path, head)?;
+    let mut add =
+        |kind: Kind, file: SiteFile| files.insert(kind.file_name(&file.hash), (kind, file));
+    let (hash, size) = (hash(&head.bytes), head.bytes.len() as u64);
+    add(Kind::Head, SiteFile { hash, size });
+    add(Kind::Index, head.claims.whole);
+    for delta in head.claims.manifest_deltas() {
+        add(Kind::Index, delta.file);
+    }
+    for file in release.manifest.files.into_values() {
+        add(Kind::Data, file);
+    }
+    Ok(())
 }

@@ -3,62 +3,87 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::SecretKey;
+use super::audience::Audiences;
 use super::builtin::BuiltinFile;
-use super::changes::Comparison;
-use super::history::{self, Past};
-use super::pipeline::Input;
-use super::shelf::Shelf;
-use super::stocker::Stocker;
+use super::history::{self, Heads, Recent, SiteRelease};
+use super::old_blocks::OldBlocks;
+use super::pipeline::{Input, is_inside};
+use super::review::{self, Allow, Changes};
+use super::writer::Writer;
+use super::{SecretKey, chains, deltas};
 use crate::disk::Folder;
 use crate::format::catalog::Origin;
-use crate::format::head::{self, Claims, Signed};
-use crate::format::manifest::{Asset, Block, Delta, Manifest, Release};
+use crate::format::head::{Claims, Signed};
+use crate::format::manifest::{Asset, Manifest, Release, hash};
 use crate::format::wire;
 use crate::job::Reporter;
 use crate::site::Kind;
 use crate::site::route::Route;
 use crate::{Error, Job, Result};
 
-/// How many of the latest releases a new one has deltas from.
-pub const DELTA_RELEASES: usize = 4;
-
-/// What [`publish`] may be told.
+/// The options of [`publish`]. Start from `PublishOptions::default()`, and set fields.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct PublishOptions {
-    /// The release's number, which must rise. It is the next one by default, and required for an
-    /// empty site, so that a fresh build machine cannot start again from 1 by accident.
+    /// The release's number, which must rise. With one, a release is added even if nothing has
+    /// changed. It is the next number by default, and required for an empty site, so that a fresh
+    /// build machine cannot start again from 1 by accident.
     pub release: Option<u64>,
     /// The least app version that may use the release. By default it is the last release's, or 0.
     pub min_app: Option<u64>,
     /// Where to write the same release as a built-in file, to ship in the app.
     pub builtin: Option<PathBuf>,
+    /// The likely mistakes that are meant.
+    pub allow: Vec<Allow>,
+    /// Gives the same result, and writes nothing.
+    pub dry_run: bool,
 }
 
-/// What [`publish`] did.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// What [`publish`] did, or would do in a dry run.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Published {
     /// The site's newest release.
     pub release: u64,
-    /// `false` if the source, the key and the least app version were those of the last release.
+    /// `false` if the source, the key and the least app version were those of the last release, and
+    /// no number was given.
     pub added: bool,
     /// Whether another key signed the last release. Only apps that hold this one can update.
     pub new_key: bool,
     /// The number of source files.
     pub assets: usize,
+    /// How the assets differ from the last release's.
+    pub changes: Changes,
     /// The bytes added to the site.
     pub upload_size: u64,
     /// The bytes that a player on the last release downloads, with every group and variant, the
     /// index and the head. `None` for a site's first release.
     pub update_size: Option<u64>,
+    /// The bytes that such a player downloads for each group alone. For a first release, all of it.
+    pub group_sizes: BTreeMap<String, u64>,
 }
 
 /// Adds the folder `source` to the folder `site` as a new, signed release.
 ///
 /// The head is written last, so a host may serve `site` meanwhile, and a run that is cut short
-/// changes nothing for players. It waits for any other `publish` or [`prune`](super::prune) on the
+/// changes nothing for players. It waits for any other `publish` or [`prune`](super::prune()) on the
 /// site. Progress counts the source's bytes.
+///
+/// ```no_run
+/// use sortie_bundle::{PublishOptions, SecretKey, publish};
+///
+/// let mut options = PublishOptions::default();
+/// options.dry_run = true;
+/// let published = publish("assets", "site", &SecretKey::load("game.key")?, options).wait()?;
+/// println!("this would remove {:?}", published.changes.removed);
+/// # Ok::<(), sortie_bundle::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// [`Error::Invalid`] for a source that cannot be packed, a number that does not rise, a change
+/// that needs an [`Allow`], a URL as `site`, or a built-in file inside `site`. [`Error::Io`] or
+/// [`Error::Damaged`] if a file of the last four releases is missing or damaged.
 #[doc(alias = "BuildPlayerContent")]
 pub fn publish(
     source: impl AsRef<Path>,
@@ -66,16 +91,17 @@ pub fn publish(
     key: &SecretKey,
     options: PublishOptions,
 ) -> Job<Published> {
-    let (source, site, key) = (
-        source.as_ref().to_owned(),
-        Folder::new(site.as_ref()),
-        key.clone(),
-    );
+    let (source, key) = (source.as_ref().to_owned(), key.clone());
+    let site = Folder::new(site.as_ref());
     Job::spawn("sortie-publish", move |reporter| {
-        let input = Input::scan(
-            &source,
-            options.builtin.as_deref().into_iter().chain([&*site.path]),
-        )?;
+        let builtin = options.builtin.as_deref();
+        if site.path.to_string_lossy().contains("://") {
+            let reason = "a site is a folder: publish to one, and then upload it";
+            return Err(Error::invalid(site.path.display(), reason));
+        } else if let Some(builtin) = builtin.filter(|file| is_inside(file, &site.path)) {
+            return Err(Error::invalid(builtin.display(), "it is inside the site"));
+        }
+        let input = Input::scan(&source, builtin.into_iter().chain([&*site.path]))?;
         run(&input, &site, &key, &options, reporter)
     })
 }
@@ -87,93 +113,87 @@ pub(crate) fn run(
     options: &PublishOptions,
     reporter: &Reporter,
 ) -> Result<Published> {
-    let _lock = site.lock(history::LOCK, reporter)?;
-    let heads = history::heads(&site.path, DELTA_RELEASES)?.into_iter();
-    let recent: Vec<Past> = heads
-        .map(|head| Past::load(&site.path, head))
-        .collect::<Result<_>>()?;
-    history::check_files(&site.path, &recent, reporter)?;
-    let last = recent.first();
+    let writes = !options.dry_run;
+    let lock = writes.then(|| site.lock(history::LOCK, reporter));
+    let (_lock, heads) = (lock.transpose()?, Heads::read(site)?);
+    let recent = Recent::load(&site.path, heads.all)?;
+    let last = recent.releases.first();
     let number = next_number(last, options.release, &site.path)?;
     let min_app = (options.min_app).unwrap_or(last.map_or(0, |last| last.head.claims.min_app));
+    if let Some(last) = last {
+        review::refuse_mistakes(last, input, key, &options.allow)?;
+    }
 
-    let mut builtin = options
-        .builtin
-        .as_deref()
-        .map(BuiltinFile::create)
-        .transpose()?;
-    let mut shelf = Shelf::new(site, number);
-    let (comparison, mut stocker) = (Comparison::new(&site.path, &recent), Stocker::default());
-    let stock = |changes| stocker.stock(&mut shelf, changes);
+    let old = OldBlocks::scan(&site.path, &recent, input.threads, reporter)?;
+    let audiences = Audiences::new(input.files().iter().map(|f| (&*f.name, &*f.variant)));
+    let builtin = options.builtin.as_deref().filter(|_| writes);
+    let mut builtin = builtin.map(BuiltinFile::create).transpose()?;
+    let mut writer = Writer::new(site, recent.files.clone(), options.dry_run);
     let assets = input.run(
         builtin.as_mut(),
         reporter,
-        |pieces| comparison.changes(pieces),
-        stock,
+        |pieces| deltas::encode(pieces, &audiences, &old),
+        |batch| writer.add(number, batch),
     )?;
-    let count = assets.len();
-    if count == 0 && last.is_some_and(|last| !last.release.manifest.assets.is_empty()) {
-        let reason = "it has no files, and would delete every player's assets";
-        return Err(Error::invalid("the source folder", reason));
-    }
+    let mut manifest = Manifest {
+        assets,
+        ..Manifest::default()
+    };
 
-    let unchanged = last.filter(|last| {
-        (last.head.key, last.head.claims.min_app) == (key.0.verifying_key(), min_app)
-            && same_content(&last.release.manifest.assets, &assets)
-    });
+    let nothing = Manifest::default();
+    let changes = Changes::between(last.map_or(&nothing, SiteRelease::manifest), &manifest);
+    let new_key = last.is_some_and(|last| last.head.key != key.0.verifying_key());
+    let is_same = changes == Changes::default() && !new_key && options.release.is_none();
+    let unchanged =
+        last.filter(|last| is_same && heads.live == Some(0) && last.head.claims.min_app == min_app);
     let new;
     let newest = match unchanged {
         Some(last) => last,
         None => {
-            let deltas = stocker.deltas(last, &assets);
-            let release = list(assets, deltas, &recent, &mut shelf)?;
-            let claims = claims(&release, (number, min_app), &recent, &mut shelf)?;
-            new = Past {
-                head: Signed::new(claims, &key.0),
-                release,
-            };
+            let deltas = std::mem::take(&mut writer.deltas);
+            manifest.deltas = chains::block_deltas(&manifest.assets, deltas, &old);
+            writer.finish(&mut manifest)?;
+            let release = Release::encode(manifest)?;
+            let mut claims = write_manifest(&release, number, min_app, &recent, &mut writer)?;
+            if let Some(last) = last {
+                chains::keep_manifest_deltas(&site.path, &last.head.claims, &mut claims);
+            }
+            let head = Signed::new(claims, &key.0);
+            new = SiteRelease { head, release };
             &new
         }
     };
-    let release = newest.head.claims.release;
     if let Some(builtin) = &mut builtin {
-        let (head, installed) = (newest.head.bytes.clone(), input.builtin_groups());
-        builtin.seal(
-            &newest.release,
-            Origin {
-                release,
-                head,
-                installed,
-                builtin: None,
-            },
-        )?;
+        let origin = Origin {
+            release: newest.number(),
+            head: newest.head.bytes.clone(),
+            installed: input.builtin_groups(),
+            ..Origin::default()
+        };
+        builtin.seal(&newest.release, origin)?;
     }
     if unchanged.is_none() {
         reporter.check_cancelled()?;
-        site.sync()?;
-        shelf.put_as(head::FILE, &newest.head.bytes)?;
-        site.sync()?;
+        writer.write_head(&newest.head, last.map(|last| &last.head))?;
     }
     // Only now: an app must never ship a number that the site could still give to other content.
     builtin.map(BuiltinFile::put_in_place).transpose()?;
-    let update_size = match unchanged {
-        Some(_) => Some(0),
-        None => last.map(|last| update_size(last, newest)).transpose()?,
-    };
-    let (added, upload_size) = (unchanged.is_none(), shelf.size);
-    let new_key = last.is_some_and(|last| last.head.key != newest.head.key);
+
+    let (update_size, group_sizes) = download_sizes(last, newest)?;
     Ok(Published {
-        release,
-        added,
+        release: newest.number(),
+        added: unchanged.is_none(),
         new_key,
-        assets: count,
-        upload_size,
-        update_size,
+        assets: input.files().len(),
+        changes,
+        upload_size: writer.size,
+        update_size: last.map(|_| if unchanged.is_some() { 0 } else { update_size }),
+        group_sizes,
     })
 }
 
-fn next_number(last: Option<&Past>, asked: Option<u64>, site: &Path) -> Result<u64> {
-    let last = last.map(|last| last.head.claims.release);
+fn next_number(last: Option<&SiteRelease>, asked: Option<u64>, site: &Path) -> Result<u64> {
+    let last = last.map(SiteRelease::number);
     let reason = match (last, asked.or_else(|| last?.checked_add(1))) {
         (_, Some(number)) if number > last.unwrap_or(0) => return Ok(number),
         (Some(last), _) => format!("the release number must rise above the site's {last}"),
@@ -183,81 +203,56 @@ fn next_number(last: Option<&Past>, asked: Option<u64>, site: &Path) -> Result<u
     Err(Error::invalid(site.display(), reason))
 }
 
-fn same_content(old: &[Asset], new: &[Asset]) -> bool {
-    let same = |(old, new): (&Asset, &Asset)| {
-        let hash = |block: &Block| block.hash;
-        (old.key(), &old.group) == (new.key(), &new.group)
-            && old.blocks.iter().map(hash).eq(new.blocks.iter().map(hash))
-    };
-    old.len() == new.len() && old.iter().zip(new).all(same)
-}
-
-/// The manifest of `assets`, with the data files that they use.
-fn list(
-    assets: Vec<Asset>,
-    deltas: Vec<Delta>,
-    recent: &[Past],
-    shelf: &mut Shelf,
-) -> Result<Release> {
-    shelf.close_lanes()?;
-    let mut manifest = Manifest {
-        assets,
-        deltas,
-        files: BTreeMap::new(),
-    };
-    let used: HashSet<_> = manifest.spans().map(|span| span.file).collect();
-    let known = recent
-        .iter()
-        .flat_map(|past| &past.release.manifest.files)
-        .chain(&shelf.files);
-    manifest
-        .files
-        .extend(known.filter(|(id, _)| used.contains(id)));
-    Release::encode(manifest)
-}
-
-/// Writes the files that a head names.
-fn claims(
+/// Writes the manifest whole and as a delta from each recent one, and gives a head's claims on it.
+fn write_manifest(
     new: &Release,
-    (release, min_app): (u64, u64),
-    recent: &[Past],
-    shelf: &mut Shelf,
+    release: u64,
+    min_app: u64,
+    recent: &Recent,
+    writer: &mut Writer,
 ) -> Result<Claims> {
-    let whole = shelf.put(Kind::Index, &wire::whole(&new.bytes))?;
+    let whole = writer.write(Kind::Index, &wire::whole(&new.bytes))?;
     let mut deltas = Vec::new();
-    for past in recent {
-        let delta = wire::delta(&new.bytes, &past.release.bytes);
+    for old in &recent.releases {
+        let delta = wire::delta(&new.bytes, &old.release.bytes);
         if (delta.len() as u64) < whole.size {
-            deltas.push((past.head.claims.manifest, shelf.put(Kind::Index, &delta)?));
+            deltas.push((old.head.claims.manifest, writer.write(Kind::Index, &delta)?));
         }
     }
-    let previous = recent
-        .first()
-        .map(|last| shelf.put(Kind::Head, &last.head.bytes));
     Ok(Claims {
         release,
         min_app,
-        manifest: crate::format::manifest::hash(&new.bytes),
+        manifest: hash(&new.bytes),
         manifest_size: new.bytes.len() as u32,
         whole,
         deltas,
-        previous: previous.transpose()?.map(|file| file.hash),
+        previous: recent.releases.first().map(|last| hash(&last.head.bytes)),
+        earlier: chains::earlier_releases(recent),
+        chain: Vec::new(),
     })
 }
 
-fn update_size(old: &Past, new: &Past) -> Result<u64> {
-    let here: HashSet<_> = old
-        .release
-        .manifest
-        .blocks()
-        .map(|block| block.hash)
-        .collect();
-    let here = |hash: &_| here.contains(hash);
-    let manifest = &new.release.manifest;
-    let route = Route::to(manifest, &manifest.assets, here, here)?;
-    let (old, claims) = (old.head.claims.manifest, &new.head.claims);
-    let delta = claims.deltas.iter().find(|(base, _)| *base == old);
-    let index = delta.map_or(claims.whole.size, |(_, file)| file.size);
-    let index = if claims.manifest == old { 0 } else { index };
-    Ok(new.head.bytes.len() as u64 + index + route.size())
+/// What a player who has all of `old` downloads for all of `new`, and for each group alone.
+fn download_sizes(
+    old: Option<&SiteRelease>,
+    new: &SiteRelease,
+) -> Result<(u64, BTreeMap<String, u64>)> {
+    let blocks = old.iter().flat_map(|old| old.manifest().blocks());
+    let here: HashSet<_> = blocks.map(|block| &block.hash).collect();
+    let (manifest, here) = (new.manifest(), |hash: &_| here.contains(hash));
+    let size = |assets: Vec<&Asset>| Ok(Route::to(manifest, assets, here, here)?.size());
+    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for asset in &manifest.assets {
+        groups.entry(&asset.group).or_default().push(asset);
+    }
+    let groups = groups
+        .into_iter()
+        .map(|(name, assets)| Ok((name.clone(), size(assets)?)));
+    let claims = &new.head.claims;
+    let steps = old.and_then(|old| claims.steps_from(old.head.claims.manifest));
+    let index = steps.map_or(claims.whole.size, |all| {
+        all.iter().map(|s| s.file.size).sum()
+    });
+    let total = new.head.bytes.len() as u64 + index + size(manifest.assets.iter().collect())?;
+    Ok((total, groups.collect::<Result<_>>()?))
 }

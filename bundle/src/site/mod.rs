@@ -1,5 +1,6 @@
 //! What the studio and the player must agree on about a site: its files' names, and what to fetch.
 
+mod choice;
 pub(crate) mod route;
 
 use crate::format::manifest::Hash;
@@ -22,5 +23,11 @@ impl Kind {
             Self::Head => "head",
         };
         format!("{}.{extension}", hex::encode(hash))
+    }
+
+    #[cfg(feature = "pack")]
+    pub(crate) fn is_kind_of(self, name: &str) -> bool {
+        let hash = name.get(..64).map(hex::FromHex::from_hex);
+        matches!(hash, Some(Ok(hash)) if self.file_name(&hash) == name)
     }
 }

@@ -1,8 +1,9 @@
-//! The cheapest way to fetch blocks from a site: whole or by which delta, and in which requests.
+//! What a player fetches from a site for a set of assets, and in which requests.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::choice;
 use crate::batch::batches;
 use crate::format::manifest::{Asset, Delta, Hash, Manifest, Span};
 use crate::{Error, Result};
@@ -15,7 +16,7 @@ const MAX_GAP: u64 = 512;
 pub(crate) struct Need<'a> {
     pub(crate) hash: &'a Hash,
     pub(crate) size: usize,
-    whole: Span,
+    pub(super) whole: Span,
 }
 
 /// A span to fetch: one whole block, or a delta.
@@ -26,6 +27,10 @@ pub(crate) struct Part<'a> {
     /// The size that it expands to, and where in that each needed block starts.
     pub(crate) size: usize,
     pub(crate) needs: Vec<(usize, Need<'a>)>,
+    /// Parts are fetched in rounds, and a delta comes in a later one than its base.
+    pub(crate) round: usize,
+    /// The last round that uses its blocks as a base, or 0 if none does.
+    pub(crate) last_use: usize,
 }
 
 impl<'a> Part<'a> {
@@ -35,39 +40,20 @@ impl<'a> Part<'a> {
             delta: None,
             size: need.size,
             needs: vec![(0, need)],
+            round: 0,
+            last_use: 0,
         }
-    }
-
-    fn delta(delta: &'a Delta, needs: &HashMap<&Hash, Need<'a>>) -> Self {
-        let mut part = Self {
-            span: delta.span,
-            delta: Some(delta),
-            size: 0,
-            needs: Vec::new(),
-        };
-        for (hash, size) in &delta.blocks {
-            let need = needs.get(hash).filter(|need| need.size == *size as usize);
-            part.needs.extend(need.map(|need| (part.size, *need)));
-            part.size += *size as usize;
-        }
-        part
-    }
-
-    /// Its length, over that of its needed blocks whole.
-    fn cost(&self) -> f64 {
-        let whole = self.needs.iter().map(|(_, need)| u64::from(need.whole.len));
-        f64::from(self.span.len) / whole.sum::<u64>() as f64
     }
 }
 
-/// Parts in the order of the site's files.
+/// Parts by round, and then in the order of the site's files.
 pub(crate) struct Route<'a> {
     pub(crate) parts: Vec<Part<'a>>,
 }
 
 impl<'a> Route<'a> {
-    /// Fetches each block of `assets` that is not `here`, once. A delta serves if each block that
-    /// it is made from can be a `base`, and if it is shorter than the needed blocks are whole.
+    /// Fetches each block of `assets` that is not `here`, once, in the cheapest way: whole, or by
+    /// deltas that start from blocks that can be a `base`.
     pub(crate) fn to(
         manifest: &'a Manifest,
         assets: impl IntoIterator<Item = &'a Asset>,
@@ -78,68 +64,56 @@ impl<'a> Route<'a> {
         for asset in assets {
             for (block, size) in asset.sized_blocks().filter(|(block, _)| !here(&block.hash)) {
                 let unpublished = "it is in a release that was packed, and is on no site";
-                let whole = block
-                    .whole
-                    .ok_or_else(|| Error::invalid(&asset.name, unpublished))?;
-                needs.insert(
-                    &block.hash,
-                    Need {
-                        hash: &block.hash,
-                        size,
-                        whole,
-                    },
-                );
+                let unpublished = || Error::invalid(&asset.name, unpublished);
+                let (hash, whole) = (&block.hash, block.whole.ok_or_else(unpublished)?);
+                needs.insert(hash, Need { hash, size, whole });
             }
         }
-        let usable = manifest
-            .deltas
-            .iter()
-            .filter(|delta| delta.base.iter().all(&base));
-        let mut offers: Vec<_> = usable
-            .map(|delta| (Part::delta(delta, &needs).cost(), delta))
-            .collect();
-        offers.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut parts = Vec::new();
-        for (_, delta) in offers {
-            // Better offers may have met some of its needs by now.
-            let part = Part::delta(delta, &needs);
-            if part.cost() < 1.0 {
-                part.needs
-                    .iter()
-                    .for_each(|(_, need)| _ = needs.remove(need.hash));
-                parts.push(part);
-            }
+        let mut parts = choice::choose_deltas(&manifest.deltas, &needs, base);
+        for (_, need) in parts.iter().flat_map(|part| &part.needs) {
+            needs.remove(need.hash);
         }
         parts.extend(needs.into_values().map(Part::whole));
         Ok(Self::new(parts))
     }
 
     pub(crate) fn new(mut parts: Vec<Part<'a>>) -> Self {
-        parts.sort_unstable_by_key(|part| part.span);
+        parts.sort_unstable_by_key(|part| (part.round, part.span));
         Self { parts }
     }
 
-    /// Runs of neighbours, cut short enough to keep every connection and core busy.
-    pub(crate) fn requests(&self) -> Vec<&[Part<'a>]> {
-        let total = self
-            .parts
-            .iter()
-            .map(|part| part.size)
-            .fold(0, usize::saturating_add);
-        let most = (total / 16).clamp(512 << 10, 16 << 20);
-        let runs = self.parts.chunk_by(|a, b| {
-            let gap = b.span.range().start.checked_sub(a.span.range().end);
-            a.span.file == b.span.file && gap.is_some_and(|gap| gap <= MAX_GAP)
-        });
-        runs.flat_map(|run| batches(run, most, |part| part.size))
-            .collect()
+    pub(crate) fn rounds(&self) -> impl Iterator<Item = &[Part<'a>]> {
+        self.parts.chunk_by(|a, b| a.round == b.round)
     }
 
     /// The bytes that all the requests ask for.
     pub(crate) fn size(&self) -> u64 {
-        let ranges = self.requests().into_iter().map(range);
+        let ranges = self.rounds().flat_map(requests).map(range);
         ranges.map(|range| range.end - range.start).sum()
     }
+
+    /// The most bytes that wait on the disk at one time, to be the base of a later round.
+    #[cfg(feature = "update")]
+    pub(crate) fn step_size(&self) -> u64 {
+        let during = |round| {
+            let waits = |p: &&Part| p.last_use > 0 && (p.round..=p.last_use).contains(&round);
+            self.parts.iter().filter(waits).map(|p| p.size as u64).sum()
+        };
+        let rounds = self.rounds().map(|parts| parts[0].round);
+        rounds.map(during).max().unwrap_or(0)
+    }
+}
+
+/// Runs of neighbours in one round, cut short enough to keep every connection and core busy.
+pub(crate) fn requests<'r, 'a>(round: &'r [Part<'a>]) -> Vec<&'r [Part<'a>]> {
+    let sizes = round.iter().map(|part| part.size);
+    let most = (sizes.fold(0, usize::saturating_add) / 16).clamp(512 << 10, 16 << 20);
+    let runs = round.chunk_by(|a, b| {
+        let gap = b.span.range().start.checked_sub(a.span.range().end);
+        a.span.file == b.span.file && gap.is_some_and(|gap| gap <= MAX_GAP)
+    });
+    runs.flat_map(|run| batches(run, most, |part| part.size))
+        .collect()
 }
 
 /// What one request asks for.

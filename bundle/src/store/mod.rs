@@ -20,6 +20,7 @@
 pub(crate) mod inventory;
 pub(crate) mod journal;
 mod snapshot;
+pub(crate) mod steps;
 mod transaction;
 
 use std::path::Path;

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::inventory::{Inventory, StoredBlock};
 use super::journal::{self, HEADER, Journal, Records};
+use super::steps::StepFiles;
 use super::{DAMAGED, Snapshot};
 use crate::Result;
 use crate::format::block::BUILTIN;
@@ -35,6 +36,8 @@ pub(crate) struct Transaction<'a> {
     resumed: Vec<StoredBlock>,
     /// The older copies of `resumed` blocks, which an unfinished merge has copied.
     shadowed: Vec<StoredBlock>,
+    /// What an earlier try left of its chains of deltas.
+    steps: StepFiles,
     /// The packs to empty, however much of them is in use.
     evicted: HashSet<u32>,
 }
@@ -74,6 +77,7 @@ impl<'a> Transaction<'a> {
         Ok(Self {
             snapshot,
             head,
+            steps: StepFiles::find(&snapshot.folder, &release.manifest),
             release,
             groups: snapshot.installed_groups(),
             inventory,
@@ -87,9 +91,10 @@ impl<'a> Transaction<'a> {
         self.head.as_ref().map_or(0, |head| head.claims.release)
     }
 
-    /// Whether a block is in a finished pack, where it can be read, and not only in the journal.
+    /// Whether a block can be read: it is in a finished pack or a step file, not only in the journal.
     pub(crate) fn can_read(&self, hash: &Hash) -> bool {
         (self.inventory.place(hash)).is_some_and(|place| place.pack != self.snapshot.next_pack)
+            || self.steps.contains(hash)
     }
 
     /// Leaves these blocks out, so that the commit frees their space. Built-in blocks stay. Returns
@@ -157,6 +162,7 @@ impl<'a> Transaction<'a> {
         reporter.check_cancelled()?;
         journal.finish(&catalog)?;
         folder.sync()?;
+        self.steps.keep(folder, []);
         if is_repaired {
             // If the note stays, the next update checks everything once more.
             let _ = folder.remove(DAMAGED);

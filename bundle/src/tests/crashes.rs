@@ -211,7 +211,14 @@ fn a_power_cut_at_any_step_of_publishing_leaves_a_site_that_serves_and_publishes
         let bundle = fresh_install(&world);
         assert_holds(&bundle, &releases[bundle.release() as usize - 1]);
         let site = FaultyDisk::under(&world.path("site"), NEVER).1;
-        assert_eq!(publish_on(&site, &world, &releases[1]).unwrap(), 2);
+        // A number is spent once its head is there under its hash, even if it never went live.
+        let is_spent = wreck.keys().filter(|name| name.ends_with(".head")).count() == 2;
+        let expected = if is_spent && bundle.release() == 1 {
+            3
+        } else {
+            2
+        };
+        assert_eq!(publish_on(&site, &world, &releases[1]).unwrap(), expected);
     }
     assert_eq!(
         disk.moments().last().unwrap().synced()["head"],

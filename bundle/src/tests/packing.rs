@@ -31,8 +31,8 @@ fn the_same_input_gives_the_same_bytes_whatever_the_order_times_and_threads() {
             input.threads = threads;
             let options = PublishOptions {
                 release: Some(release),
-                min_app: None,
                 builtin: Some(world.path("site/game.pack")),
+                ..PublishOptions::default()
             };
             let site = Folder::new(&world.path("site"));
             crate::publish::release::run(&input, &site, &key(1), &options, &Reporter::default())

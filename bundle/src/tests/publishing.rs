@@ -162,7 +162,7 @@ fn a_site_that_lacks_a_file_is_not_built_on() {
     let world = World::new();
     world.publish(&release(1));
     let site = read_all(&world.path("site"));
-    for lost in site.keys().filter(|name| *name != "head") {
+    for lost in site.keys().filter(|name| !name.ends_with("head")) {
         write_all(&world.path("site"), &site);
         fs::remove_file(world.path("site").join(lost)).unwrap();
         assert_says(

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use crate::{Bundle, Plan, PublishOptions, Published, Result, SecretKey, Updater};
+use crate::{Allow, Bundle, Plan, PublishOptions, Published, Result, SecretKey, Updater};
 
 pub(crate) const MIB: usize = 1 << 20;
 pub(crate) const APP: u64 = 10;
@@ -136,6 +136,7 @@ impl World {
         Bundle::open(self.path("game.pack"))
     }
 
+    /// Allows every change.
     pub(crate) fn publish_with(
         &self,
         files: &Files,
@@ -145,6 +146,7 @@ impl World {
         if !self.path("site/head").exists() {
             options.release.get_or_insert(1);
         }
+        options.allow = vec![Allow::Key, Allow::Group, Allow::Removal];
         crate::publish(self.source(files), self.path("site"), key, options).wait()
     }
 

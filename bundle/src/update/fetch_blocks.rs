@@ -8,15 +8,16 @@ use std::time::Duration;
 
 use crate::disk::Folder;
 use crate::format::block::Packer;
-use crate::format::manifest::{FileId, MAX_BASE, Manifest, hash};
+use crate::format::manifest::{FileId, Hash, MAX_BASE, Manifest, hash};
 use crate::format::{Damage, wire};
 use crate::job::{Reporter, lock};
 use crate::net::{Client, RemoteFile};
 use crate::read::packs::{DamageLog, Pack};
 use crate::site::Kind;
-use crate::site::route::{self, Part, Route};
+use crate::site::route::{self, Need, Part, Route};
 use crate::store::inventory::Inventory;
 use crate::store::journal::{Journal, Records};
+use crate::store::steps::StepFiles;
 use crate::{Error, Result};
 
 /// The journal is synced whenever this much waits, or this long has passed. So a power cut loses
@@ -28,7 +29,7 @@ pub(super) struct Fetch<'a> {
     pub(super) client: &'a Client,
     pub(super) connections: usize,
     pub(super) manifest: &'a Manifest,
-    /// Where deltas find their bases.
+    /// Where deltas find their bases, besides the step files.
     pub(super) inventory: &'a Inventory,
     pub(super) packs: &'a [Pack],
     pub(super) store: &'a Folder,
@@ -37,12 +38,14 @@ pub(super) struct Fetch<'a> {
 }
 
 /// What the connections of one round share.
-struct Round<'a> {
-    requests: Vec<&'a [Part<'a>]>,
+struct Round<'a, 'n> {
+    requests: Vec<&'a [Part<'n>]>,
+    steps: &'a StepFiles,
     next: AtomicUsize,
-    /// The first one stops them all.
+    /// The first failure stops every connection.
     failure: OnceLock<Error>,
-    bad_deltas: Mutex<Vec<&'a Part<'a>>>,
+    /// The blocks of deltas that failed.
+    missed: &'a Mutex<Vec<Need<'n>>>,
 }
 
 /// One connection's buffers.
@@ -57,39 +60,53 @@ struct Scratch {
 
 impl Fetch<'_> {
     pub(super) fn run(&self, route: &Route) -> Result<()> {
-        self.reporter.set_left(route.size());
         // A delta that fails, whether the host or the base is at fault, is fetched whole instead.
-        let needs = self.round(route)?.into_iter().flat_map(|part| &part.needs);
-        let again = Route::new(needs.map(|&(_, need)| Part::whole(need)).collect());
-        self.reporter.set_left(again.size());
-        self.round(&again).map(drop)
+        let missed = self.follow(route)?.into_iter().map(Part::whole);
+        self.follow(&Route::new(missed.collect())).map(drop)
     }
 
-    /// Gives the parts whose deltas failed.
-    fn round<'r>(&self, route: &'r Route) -> Result<Vec<&'r Part<'r>>> {
-        let round = Round {
-            requests: route.requests(),
-            next: AtomicUsize::new(0),
-            failure: OnceLock::new(),
-            bad_deltas: Mutex::default(),
+    /// Gives the blocks whose deltas failed.
+    fn follow<'n>(&self, route: &Route<'n>) -> Result<Vec<Need<'n>>> {
+        self.reporter.set_left(route.size());
+        let mut steps = StepFiles::find(self.store, self.manifest);
+        let (missed, mut rest) = (Mutex::default(), &route.parts[..]);
+        let bases = |parts: &'_ [Part<'n>]| {
+            let deltas: Vec<_> = parts.iter().flat_map(|part| part.delta).collect();
+            deltas.into_iter().flat_map(|delta| &delta.base)
         };
+        steps.keep(self.store, bases(rest));
+        for parts in route.rounds() {
+            self.run_round(Round {
+                requests: route::requests(parts),
+                steps: &steps,
+                next: AtomicUsize::new(0),
+                failure: OnceLock::new(),
+                missed: &missed,
+            })?;
+            let saved = parts.iter().filter(|part| part.last_use > 0);
+            saved.flat_map(|part| part.delta).for_each(|d| steps.add(d));
+            rest = &rest[parts.len()..];
+            steps.keep(self.store, bases(rest));
+        }
+        Ok(std::mem::take(&mut *lock(&missed)))
+    }
+
+    fn run_round(&self, round: Round) -> Result<()> {
         let fail = |result: Result<()>| drop(result.map_err(|error| round.failure.set(error)));
         thread::scope(|scope| {
-            let (nudge, nudged) = mpsc::sync_channel(1);
+            let (sync_due, sync_requests) = mpsc::sync_channel(1);
             for _ in 0..self.connections.min(round.requests.len()) {
-                let (nudge, round) = (nudge.clone(), &round);
+                let (sync_due, round) = (sync_due.clone(), &round);
                 scope.spawn(move || {
                     let mut scratch = Scratch::default();
-                    fail(self.serve(round, &mut scratch, &nudge));
+                    fail(self.serve(round, &mut scratch, &sync_due));
                     // What has come is kept for the next try, whatever happened after it.
                     fail(self.journal.append(&mut scratch.records).map(drop));
                 });
             }
-            drop(nudge);
-            if !round.requests.is_empty() {
-                fail(self.store.sync());
-            }
-            while nudged.recv_timeout(SYNC_TIME) != Err(RecvTimeoutError::Disconnected) {
+            drop(sync_due);
+            fail(self.store.sync());
+            while sync_requests.recv_timeout(SYNC_TIME) != Err(RecvTimeoutError::Disconnected) {
                 fail(self.journal.sync());
             }
         });
@@ -97,15 +114,11 @@ impl Fetch<'_> {
             let _ = self.journal.sync();
             return Err(error);
         }
-        Ok(std::mem::take(&mut *lock(&round.bad_deltas)))
+        Ok(())
     }
 
-    fn serve<'r>(
-        &self,
-        round: &Round<'r>,
-        scratch: &mut Scratch,
-        nudge: &SyncSender<()>,
-    ) -> Result<()> {
+    /// Takes requests on one connection until there are none left.
+    fn serve(&self, round: &Round, scratch: &mut Scratch, sync_due: &SyncSender<()>) -> Result<()> {
         let mut open: Option<(FileId, RemoteFile)> = None;
         while let Some(&request) = round.requests.get(round.next.fetch_add(1, Relaxed)) {
             let id = request[0].span.file;
@@ -121,12 +134,12 @@ impl Fetch<'_> {
                 // The gap before a part is fetched, and counted, with it.
                 self.reporter.advance(part.span.range().start - range.start);
                 range.start = part.span.range().end;
-                if !self.receive(part, remote, range.end, scratch)? {
-                    lock(&round.bad_deltas).push(part);
+                if !self.receive(part, remote, range.end, round.steps, scratch)? {
+                    lock(round.missed).extend(part.needs.iter().map(|(_, need)| need));
                 }
                 let due = scratch.records.is_full() || range.is_empty();
                 if due && self.journal.append(&mut scratch.records)? >= SYNC_SIZE {
-                    let _ = nudge.try_send(());
+                    let _ = sync_due.try_send(());
                 }
             }
             remote.end_request();
@@ -140,54 +153,64 @@ impl Fetch<'_> {
         part: &Part,
         remote: &mut RemoteFile,
         end: u64,
+        steps: &StepFiles,
         scratch: &mut Scratch,
     ) -> Result<bool> {
-        scratch.wire.resize(part.span.len as usize, 0);
+        let Scratch { wire, base, .. } = scratch;
+        wire.resize(part.span.len as usize, 0);
         let mut failures = 0;
-        loop {
-            remote.read(part.span.offset.into(), &mut scratch.wire, end)?;
-            if self.gather_base(part, &mut scratch.base).is_err() {
-                self.store.note_damage();
-                return Ok(false);
-            }
-            let expanded = wire::expand(
-                &scratch.wire,
-                &scratch.base,
-                part.size,
-                &mut scratch.expanded,
-            );
-            let blocks = |bytes| {
-                part.needs
-                    .iter()
-                    .map(move |(at, need)| (need, cut(bytes, *at, need.size)))
-            };
+        let bytes = loop {
+            remote.read(part.span.offset.into(), wire, end)?;
+            let expanded = (self.read_base(part, steps, base))
+                .and_then(|()| wire::expand(wire, base, part.size, &mut scratch.expanded));
             match expanded {
-                Ok(bytes) if blocks(bytes).all(|(need, block)| hash(block) == *need.hash) => {
-                    for (need, block) in blocks(bytes) {
-                        let stored = scratch.packer.pack(block);
-                        scratch.records.push(need.hash, need.size, stored);
-                    }
-                    return Ok(true);
-                }
+                Ok(bytes) if has_signed_hashes(part, bytes) => break bytes,
                 _ if part.delta.is_some() => return Ok(false),
-                _ => remote.reject(scratch.wire.len(), &mut failures)?,
+                _ => remote.reject(wire.len(), &mut failures)?,
             }
+        };
+        for (offset, need) in &part.needs {
+            let stored = scratch.packer.pack(&bytes[*offset..][..need.size]);
+            scratch.records.push(need.hash, need.size, stored);
         }
+        if let Some(delta) = part.delta.filter(|_| part.last_use > 0) {
+            // A cancelled download no longer has the store's lock.
+            self.reporter.check_cancelled()?;
+            StepFiles::write(self.store, delta, bytes)?;
+        }
+        Ok(true)
     }
 
-    fn gather_base(&self, part: &Part, base: &mut Vec<u8>) -> Result<(), Damage> {
+    fn read_base(&self, part: &Part, steps: &StepFiles, base: &mut Vec<u8>) -> Result<(), Damage> {
         base.clear();
         for hash in part.delta.iter().flat_map(|delta| &delta.base) {
-            let item = self
-                .inventory
-                .get(hash)
-                .filter(|item| base.len() + item.size as usize <= MAX_BASE);
-            item.ok_or(Damage)?.read(self.packs, base)?;
+            if steps.contains(hash) {
+                steps.read(self.store, hash, base).map_err(|_| Damage)?;
+            } else {
+                let read = self
+                    .inventory
+                    .get(hash)
+                    .ok_or(Damage)?
+                    .read(self.packs, base);
+                read.inspect_err(|_| self.store.note_damage())?;
+            }
+            if base.len() > MAX_BASE {
+                return Err(Damage);
+            }
         }
         Ok(())
     }
 }
 
-fn cut(bytes: &[u8], at: usize, size: usize) -> &[u8] {
-    &bytes[at..at + size]
+/// Checks each block of `bytes` that is used: the needed ones, or all if later deltas build on them.
+fn has_signed_hashes(part: &Part, bytes: &[u8]) -> bool {
+    let is_sound =
+        |(signed, offset, size): (&Hash, _, _)| hash(&bytes[offset..][..size]) == *signed;
+    match part.delta.filter(|_| part.last_use > 0) {
+        Some(delta) => delta.sized_blocks().all(is_sound),
+        None => part
+            .needs
+            .iter()
+            .all(|(offset, need)| is_sound((need.hash, *offset, need.size))),
+    }
 }

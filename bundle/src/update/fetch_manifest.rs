@@ -2,56 +2,64 @@
 
 use bytes::Bytes;
 
-use crate::format::head::Claims;
-use crate::format::manifest::{Release, SiteFile, hash};
+use crate::format::head::{Claims, ManifestDelta};
+use crate::format::manifest::{Release, hash};
 use crate::format::{Damage, wire};
 use crate::job::Reporter;
 use crate::net::Client;
 use crate::site::Kind;
 use crate::{Error, Result};
 
-/// Takes it from the `manifests` on this device if it can, else as a delta from one, else whole.
-pub(super) fn fetch_manifest<'a>(
+/// Takes the shortest chain of deltas from one of the `manifests` on this device, which is empty if
+/// one of them is the head's. If there is no chain, or it is broken, the manifest comes whole.
+pub(crate) fn fetch_manifest<'a>(
     client: &Client,
     claims: &Claims,
     manifests: impl Iterator<Item = &'a Bytes>,
     reporter: &Reporter,
 ) -> Result<Release> {
-    let fetch = |file: &SiteFile, base: &[u8], retries: u32| {
-        reporter.set_left(file.size);
-        let mut remote = client.open(Kind::Index, file, reporter);
-        let mut wire = vec![0; file.size as usize];
-        let mut failures = client.retries - retries;
+    // Wrong bytes are asked for again only if `failures` is under the client's retries.
+    let fetch = |step: &ManifestDelta, base: &[u8], mut failures: u32| {
+        let mut remote = client.open(Kind::Index, &step.file, reporter);
+        let mut wire = vec![0; step.file.size as usize];
         loop {
-            remote.read(0, &mut wire, file.size)?;
+            remote.read(0, &mut wire, step.file.size)?;
             remote.end_request();
-            match wire::decode(&wire, base, &claims.manifest, claims.manifest_size as usize) {
-                Ok(bytes) => return Ok(Bytes::from(bytes)),
+            match wire::decode(&wire, base, &step.result, step.result_size as usize) {
+                Ok(bytes) => return Ok(bytes),
                 Err(Damage) => remote.reject(wire.len(), &mut failures)?,
             }
         }
     };
-    let here: Vec<_> = manifests.map(|bytes| (hash(bytes), bytes)).collect();
-    let find = |wanted| {
-        here.iter()
-            .find(|(hash, _)| *hash == wanted)
-            .map(|(_, bytes)| *bytes)
-    };
-    let deltas = claims
-        .deltas
-        .iter()
-        .filter_map(|(base, file)| Some((file, find(*base)?)));
-    let bytes = match (
-        find(claims.manifest),
-        deltas.min_by_key(|(file, _)| file.size),
-    ) {
-        (Some(bytes), _) => Bytes::copy_from_slice(bytes),
-        (None, Some((file, base))) => match fetch(file, base, 0) {
-            Err(Error::Corrupt { .. }) => fetch(&claims.whole, &[], client.retries)?,
-            bytes => bytes?,
-        },
-        (None, None) => fetch(&claims.whole, &[], client.retries)?,
+    let size = |steps: &[ManifestDelta]| steps.iter().map(|step| step.file.size).sum();
+    let chains = manifests.filter_map(|bytes| Some((bytes, claims.steps_from(hash(bytes))?)));
+    let chain = chains.min_by_key(|(_, steps)| size(steps));
+    let followed = chain.map(|(start, steps)| {
+        reporter.set_left(size(&steps));
+        let follow = |base: Vec<u8>, step| fetch(step, &base, client.retries);
+        steps.iter().try_fold(start.to_vec(), follow)
+    });
+    let bytes = match followed {
+        Some(Ok(bytes)) => bytes,
+        Some(Err(error)) if !is_bad_file(&error) => return Err(error),
+        _ => {
+            reporter.set_left(claims.whole.size);
+            fetch(&claims.step([0; 32], claims.whole), &[], 0)?
+        }
     };
     let url = client.url(&Kind::Index.file_name(&claims.whole.hash));
-    Release::decode(bytes).map_err(|Damage| Error::invalid(url, "not an index"))
+    Release::decode(bytes.into()).map_err(|Damage| Error::invalid(url, "not an index"))
+}
+
+/// Whether one file is wrong or missing, so that another may still come.
+fn is_bad_file(error: &Error) -> bool {
+    matches!(
+        error,
+        Error::Corrupt { .. }
+            | Error::Io { .. }
+            | Error::Http {
+                status: 403 | 404 | 410,
+                ..
+            }
+    )
 }

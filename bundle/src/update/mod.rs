@@ -5,7 +5,7 @@
 
 mod download;
 mod fetch_blocks;
-mod fetch_manifest;
+pub(crate) mod fetch_manifest;
 mod groups;
 mod plan;
 mod planner;

@@ -69,7 +69,8 @@ impl Updater {
         Ok(Plan {
             release: transaction.release_number(),
             download_size: route.size(),
-            disk_space: transaction.disk_space(needs.map(|(_, need)| need.size)),
+            disk_space: transaction.disk_space(needs.map(|(_, need)| need.size))
+                + route.step_size(),
             missing_groups,
             request: Some(request.into()),
         })

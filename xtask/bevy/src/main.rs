@@ -25,12 +25,9 @@ fn main() -> Result {
     fs::create_dir_all(source.join("levels"))?;
     for (release, level) in RELEASES {
         fs::write(source.join("levels/gate.level"), level)?;
-        let builtin = (release == 1).then(|| pack.clone());
-        let options = PublishOptions {
-            release: Some(release),
-            builtin,
-            ..default()
-        };
+        let mut options = PublishOptions::default();
+        options.release = Some(release);
+        options.builtin = (release == 1).then(|| pack.clone());
         publish(&source, &site, &key, options).wait()?;
     }
 

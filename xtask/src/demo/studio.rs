@@ -108,11 +108,9 @@ fn publish_both(sh: &Shell, studio: &Path, extra: &[PathBuf]) -> Result<()> {
         if let Some(extra) = extra.get(release as usize - 1) {
             copy(sh, extra, &source.join(EXTRA))?;
         }
-        let options = PublishOptions {
-            release: Some(release),
-            builtin: (release == 1).then(|| studio.join("game.pack")),
-            ..PublishOptions::default()
-        };
+        let mut options = PublishOptions::default();
+        options.release = Some(release);
+        options.builtin = (release == 1).then(|| studio.join("game.pack"));
         let published = publish(&source, studio.join("site"), &key, options).wait()?;
         let fate = match published.update_size {
             None => "built into the app".into(),

@@ -3,6 +3,7 @@
 mod bar;
 mod extract;
 mod scene_json;
+mod site;
 
 use std::error::Error;
 use std::fs;
@@ -12,7 +13,7 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser};
 use indicatif::DecimalBytes as Size;
-use sortie_bundle::{Bundle, PublishOptions, SecretKey, Updater};
+use sortie_bundle::{Bundle, SecretKey, Status, Updater};
 
 use bar::watch;
 
@@ -28,7 +29,12 @@ enum Command {
         secret: PathBuf,
     },
     /// Add a release to a site.
-    Publish(Publish),
+    Publish(site::Publish),
+    /// Print a site's release, least app version, key, groups and history.
+    Info {
+        /// The site: an http:// or https:// address, or a folder.
+        site: String,
+    },
     /// Pack the built-in assets of a game that never updates.
     Pack {
         /// The folder of assets.
@@ -50,7 +56,7 @@ enum Command {
     },
     /// Print the name of every asset.
     List(Release),
-    /// Check every byte, and note any damage for the next update to repair.
+    /// Check every byte of a site, a store or a built-in file. The next update repairs a store.
     Verify(Release),
     /// Delete a site's oldest releases.
     Prune {
@@ -66,26 +72,6 @@ enum Command {
         #[arg(value_name = "FILE.xml")]
         file: PathBuf,
     },
-}
-
-#[derive(Args)]
-struct Publish {
-    /// The folder of assets.
-    src: PathBuf,
-    /// The folder that the host serves.
-    site: PathBuf,
-    /// The file that `keygen` wrote.
-    #[arg(long, value_name = "SECRET")]
-    key: PathBuf,
-    /// The release's number. Required for an empty site. [default: the next]
-    #[arg(long, value_name = "N")]
-    release: Option<u64>,
-    /// The least app version that may install it. [default: the last release's]
-    #[arg(long, value_name = "N")]
-    min_app: Option<u64>,
-    /// Also write the release to this file, to ship in the app.
-    #[arg(long, value_name = "FILE")]
-    builtin: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -106,11 +92,14 @@ struct Update {
     /// A variant to fetch. Repeat in order of preference.
     #[arg(long, value_name = "NAME")]
     variant: Vec<String>,
+    /// Act as this version of the app would. [default: one that is new enough for any release]
+    #[arg(long, value_name = "N")]
+    app: Option<u64>,
 }
 
 #[derive(Args)]
 struct Release {
-    /// A store, or a built-in file.
+    /// A store or a built-in file. For `verify`, also a site's folder.
     from: PathBuf,
     /// The built-in assets that the store was updated with.
     #[arg(long, value_name = "FILE")]
@@ -144,6 +133,7 @@ impl Command {
                 writeln!(out, "{}", key.public())?;
             }
             Self::Publish(publish) => publish.run(out)?,
+            Self::Info { site } => site::info(&site, out)?,
             Self::Pack { src, file } => {
                 let packed = watch("packing", sortie_bundle::pack(src, file))?;
                 let (source, file) = (Size(packed.source_size), Size(packed.file_size));
@@ -163,13 +153,18 @@ impl Command {
                 }
             }
             Self::Verify(release) => {
-                let bundle = release.open()?;
-                let faults = watch("verifying", bundle.verify())?;
+                let (what, job) = if release.from.join("head").exists() {
+                    ("the site".into(), sortie_bundle::verify_site(release.from))
+                } else {
+                    let bundle = release.open()?;
+                    (format!("release {}", bundle.release()), bundle.verify())
+                };
+                let faults = watch("verifying", job)?;
                 faults.iter().for_each(|fault| eprintln!("{fault}"));
                 if !faults.is_empty() {
                     return Err(format!("faults found: {}", faults.len()).into());
                 }
-                writeln!(out, "release {} is sound", bundle.release())?;
+                writeln!(out, "{what} is sound")?;
             }
             Self::Prune { site, keep } => {
                 let pruned = sortie_bundle::prune(site, keep)?;
@@ -186,52 +181,18 @@ impl Command {
     }
 }
 
-impl Publish {
-    fn run(self, out: &mut impl Write) -> Result {
-        let key = SecretKey::load(self.key)?;
-        let options = PublishOptions {
-            release: self.release,
-            min_app: self.min_app,
-            builtin: self.builtin,
-        };
-        let job = sortie_bundle::publish(self.src, self.site, &key, options);
-        let published = watch("publishing", job)?;
-        let (release, assets) = (published.release, published.assets);
-        if !published.added {
-            return Ok(writeln!(
-                out,
-                "nothing has changed since release {release}"
-            )?);
-        }
-        let upload = Size(published.upload_size);
-        writeln!(
-            out,
-            "published release {release}: {assets} assets, {upload} to upload"
-        )?;
-        if published.new_key {
-            writeln!(
-                out,
-                "another key signed the last release: only apps that hold this one can update"
-            )?;
-        }
-        if let Some(size) = published.update_size {
-            writeln!(
-                out,
-                "a player on the last release will download {}",
-                Size(size)
-            )?;
-        }
-        Ok(())
-    }
-}
-
 impl Update {
     fn run(self, out: &mut impl Write) -> Result {
         let builtin = self.builtin.map(Bundle::open).transpose()?;
-        // This program stands in for an app that is new enough for any release.
-        let updater = Updater::new(builtin, &self.store, &self.url, self.public_key, u64::MAX)?
+        let app = self.app.unwrap_or(u64::MAX);
+        let updater = Updater::new(builtin, &self.store, &self.url, self.public_key, app)?
             .variants(self.variant);
         let head = watch("checking", updater.check())?;
+        let standing = match head.status() {
+            Status::Behind => format!("stays: the site is behind, at release {}", head.release()),
+            Status::Differs => "stays: the site's release of that number differs".into(),
+            _ => "is up to date".into(),
+        };
         let planning = match &self.group[..] {
             [] => updater.plan_all(head),
             groups => updater.plan(head, groups),
@@ -245,7 +206,7 @@ impl Update {
         // An update with nothing to do writes nothing, and the other commands look for a folder.
         fs::create_dir_all(&self.store).map_err(|error| at(&self.store, error))?;
         if is_empty {
-            writeln!(out, "release {release} is up to date")?;
+            writeln!(out, "release {release} {standing}")?;
         } else {
             writeln!(
                 out,

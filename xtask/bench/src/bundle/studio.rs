@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use sortie_bundle::{Bundle, PublishOptions, SecretKey, Updater};
+use sortie_bundle::{Allow, Bundle, PublishOptions, SecretKey, Updater};
 use tempfile::TempDir;
 
 /// A scratch folder that holds a site, a key, and the first release as a built-in file.
@@ -32,11 +32,10 @@ impl Studio {
 
     pub fn publish(&mut self, source: &Path) {
         self.releases += 1;
-        let options = PublishOptions {
-            release: Some(self.releases),
-            min_app: None,
-            builtin: (self.releases == 1).then(|| self.path("builtin")),
-        };
+        let mut options = PublishOptions::default();
+        options.release = Some(self.releases);
+        options.builtin = (self.releases == 1).then(|| self.path("builtin"));
+        options.allow = vec![Allow::Removal];
         let job = sortie_bundle::publish(source, self.path("site"), &self.key, options);
         assert!(job.wait().unwrap().added);
     }

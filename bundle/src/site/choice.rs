@@ -1,0 +1,120 @@
+//! Choosing the deltas that a player fetches.
+//!
+//! Deltas share blocks and bases, so the exact cheapest choice is a hard problem. This one goes
+//! forward through the manifest's deltas, to find the best source of each block that can be reached.
+//! It then goes backward, to check that each delta saves more than its length. Those that do not
+//! are ruled out, and it tries again.
+
+use std::collections::{HashMap, HashSet};
+
+use super::route::{Need, Part};
+use crate::format::manifest::{Delta, Hash};
+
+/// This bounds the time. Two or three tries are usual.
+const MAX_TRIES: usize = 16;
+/// What a step adds to a rate for its disk and processor time, so that shorter chains win a tie.
+const STEP_RATE: f64 = 1.0 / 1024.0;
+
+type Needs<'a> = HashMap<&'a Hash, Need<'a>>;
+
+/// A delta that the player could apply.
+struct Step<'a> {
+    part: Part<'a>,
+    /// The earlier steps that give the blocks of its base that the player lacks.
+    inputs: Vec<usize>,
+    /// About how many bytes are fetched for each that it gives, its inputs included.
+    rate: f64,
+}
+
+/// The deltas to fetch for some of `needs`. They are never longer than those blocks are whole.
+pub(super) fn choose_deltas<'a>(
+    deltas: &'a [Delta],
+    needs: &Needs<'a>,
+    is_base: impl Fn(&Hash) -> bool,
+) -> Vec<Part<'a>> {
+    let (mut best, mut ruled_out) = ((0, Vec::new()), HashSet::new());
+    for _ in 0..if needs.is_empty() { 0 } else { MAX_TRIES } {
+        let before = ruled_out.len();
+        let deltas = deltas.iter().filter(|d| !ruled_out.contains(&d.span));
+        let mut steps = reachable(deltas, needs, &is_base);
+        // What the later steps save, and pass back to each of their inputs.
+        let mut credit = vec![0.0; steps.len()];
+        let (mut saved, mut parts) = (0, Vec::new());
+        while let Some(Step { part, inputs, .. }) = steps.pop() {
+            if part.needs.is_empty() && part.last_use == 0 {
+                continue;
+            }
+            let wholes = part.needs.iter().map(|(_, need)| i64::from(need.whole.len));
+            let own = wholes.sum::<i64>() - i64::from(part.span.len);
+            let saving = own as f64 + credit[steps.len()];
+            if saving <= 0.0 {
+                ruled_out.insert(part.span);
+            }
+            // Each input gets a share in proportion to its cost.
+            let cost = |step: &Step| step.rate * step.part.size as f64;
+            let total: f64 = inputs.iter().map(|&input| cost(&steps[input])).sum();
+            for input in inputs {
+                credit[input] += saving.max(0.0) * cost(&steps[input]) / total;
+                steps[input].part.last_use = part.round.max(steps[input].part.last_use);
+            }
+            saved += own;
+            parts.push(part);
+        }
+        if saved > best.0 {
+            best = (saved, parts);
+        }
+        if ruled_out.len() == before {
+            break;
+        }
+    }
+    best.1
+}
+
+/// A step for each delta whose base the player has or can reach, with the needs that it meets best.
+fn reachable<'a>(
+    deltas: impl Iterator<Item = &'a Delta>,
+    needs: &Needs<'a>,
+    is_base: impl Fn(&Hash) -> bool,
+) -> Vec<Step<'a>> {
+    let mut steps: Vec<Step> = Vec::new();
+    // The step with the lowest rate for each block, and the block's offset and size in it.
+    let mut sources: HashMap<&Hash, (usize, usize, usize)> = HashMap::new();
+    for delta in deltas {
+        let missing = delta.base.iter().filter(|hash| !is_base(hash));
+        let inputs: Option<Vec<_>> = missing.map(|hash| Some(sources.get(hash)?.0)).collect();
+        let Some(inputs) = inputs else { continue };
+        let size = delta.sized_blocks().map(|(_, _, size)| size).sum();
+        let rates: f64 = inputs.iter().map(|&input| steps[input].rate).sum();
+        let inherited = rates / delta.base.len().max(1) as f64;
+        let rate = f64::from(delta.span.len) / size as f64 + inherited + STEP_RATE;
+        for (hash, offset, size) in delta.sized_blocks() {
+            // A block that is twice in this delta already has this step as its source.
+            let is_worse = |step: &Step| rate < step.rate;
+            if (sources.get(hash)).is_none_or(|s| steps.get(s.0).is_some_and(is_worse)) {
+                sources.insert(hash, (steps.len(), offset, size));
+            }
+        }
+        let rounds = inputs.iter().map(|&input| steps[input].part.round + 1);
+        let part = Part {
+            span: delta.span,
+            delta: Some(delta),
+            size,
+            needs: Vec::new(),
+            round: rounds.max().unwrap_or(0),
+            last_use: 0,
+        };
+        steps.push(Step { part, inputs, rate });
+    }
+    for (hash, (step, offset, size)) in sources {
+        let need = needs.get(hash).filter(|need| need.size == size);
+        steps[step]
+            .part
+            .needs
+            .extend(need.map(|need| (offset, *need)));
+    }
+    // The map's order must not decide the order of blocks on the player's disk.
+    for step in &mut steps {
+        step.part.needs.sort_unstable_by_key(|(offset, _)| *offset);
+    }
+    steps
+}
