@@ -1,10 +1,9 @@
 //! Why a Tiled map does not load.
 
-use std::boxed::Box;
-use std::fmt;
-use std::string::String;
+use std::{boxed::Box, fmt, string::String};
 
 pub(super) type Cause = Box<dyn std::error::Error + Send + Sync>;
+pub(super) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a Tiled map did not load.
 #[derive(Debug)]
@@ -12,19 +11,16 @@ pub(super) type Cause = Box<dyn std::error::Error + Send + Sync>;
 pub struct Error {
     /// The map, tileset or template that is at fault.
     pub path: String,
-    /// The line in it, counted from 1, where one is to blame.
+    /// The line in it, counted from 1, if the fault is on one line.
     pub line: Option<usize>,
     /// What is wrong. If the file could not be read, this is the error of the game's function.
     pub cause: Box<dyn std::error::Error + Send + Sync>,
 }
 
 impl Error {
-    pub(super) fn new(path: &str, cause: impl Into<Cause>) -> Self {
-        Self {
-            path: path.into(),
-            line: None,
-            cause: cause.into(),
-        }
+    pub(super) fn new(path: &str, line: Option<usize>, cause: impl Into<Cause>) -> Self {
+        let (path, cause) = (path.into(), cause.into());
+        Self { path, line, cause }
     }
 }
 

@@ -1,18 +1,11 @@
-//! From the parsed files to a board and its objects.
+//! From a map's files to a board and its objects.
 
-use std::boxed::Box;
-use std::collections::BTreeMap;
-use std::format;
-use std::string::String;
-use std::vec::Vec;
+use std::{boxed::Box, string::String, sync::Arc, vec, vec::Vec};
 
-use tiled::{LayerType, Properties};
-
-use super::error::Cause;
-use super::layers::Placed;
-use super::rewrite::Extract;
-use super::{Error, files, placement};
-use crate::{Cell, Map, Terrain};
+use super::file::{self, Files};
+use super::{Error, Layer, Object, Properties, Tile, layers, objects, properties, stacks};
+use super::{element::Element, placement::Placement, tilesets::TilesetReader};
+use crate::{Cell, Map, Pixel, Projection, Terrain};
 
 /// What a Tiled map holds.
 #[derive(Clone, Debug)]
@@ -22,48 +15,51 @@ pub struct Level {
     pub map: Map,
     /// The objects of every object layer, in the file's order.
     pub objects: Vec<Object>,
+    /// Every layer, from the bottom up. A group comes before the layers in it.
+    pub layers: Vec<Arc<Layer>>,
+    /// The map's class, or `""`.
+    pub class: String,
     /// The map's own custom properties.
     pub properties: Properties,
+    placement: Placement,
 }
 
-/// A tile in one layer of a cell.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Tile<'a> {
-    /// The name of its layer.
-    pub layer: &'a str,
-    /// The name of its tileset.
-    pub tileset: &'a str,
-    /// Its id in that tileset, however it is flipped or turned.
-    pub id: u32,
-    /// Its id among all of the map's tilesets.
-    pub gid: u32,
-    /// Its class, or `""`.
-    pub class: &'a str,
-    /// Its custom properties.
-    pub properties: &'a Properties,
+impl Level {
+    /// The map's tile width and tile height.
+    pub fn tile_size(&self) -> Pixel {
+        self.placement.tile_size
+    }
+
+    /// Where the map's cells lie on the screen. The skew of an oblique map is left out.
+    pub fn projection(&self) -> Projection {
+        self.placement.screen
+    }
+
+    /// The cells within the map's bounds whose centres an object covers, row by row. If it covers
+    /// none, as a point or a polyline never does, this is the object's own [`cell`](Object::cell).
+    ///
+    /// ```no_run
+    /// # use sortie_srpg_map::{CellStatus, Terrain, tiled};
+    /// # let mut level = tiled::load("", |path| std::fs::read(path), |_, _| Some(Terrain(0)))?;
+    /// for zone in level.objects.iter().filter(|object| object.class == "deploy") {
+    ///     for cell in level.cells_under(zone) {
+    ///         level.map.switch_on(cell, CellStatus::GAME_0)?;
+    ///     }
+    /// }
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn cells_under(&self, object: &Object) -> Vec<Cell> {
+        let cells = self.placement.cells_inside(object, &self.map);
+        if cells.is_empty() {
+            vec![object.cell]
+        } else {
+            cells
+        }
+    }
 }
 
-/// An object in an object layer, with what it inherits from its template and its tile.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Object {
-    /// Its id, which Tiled keeps unique within the map.
-    pub id: u32,
-    /// The cell under its middle, under a tile object's feet, or under a polygon's origin. It may
-    /// be off the map.
-    pub cell: Cell,
-    /// The name of its layer.
-    pub layer: String,
-    /// Its name, or `""`.
-    pub name: String,
-    /// Its class, or `""`.
-    pub class: String,
-    /// Its custom properties.
-    pub properties: Properties,
-}
-
-/// Loads the `.tmx` file at `path`.
+/// Loads the map at `path`. The map, its tilesets and its templates may each be XML or JSON,
+/// whatever their names. The [module](super) has an example.
 ///
 /// `read` gives the bytes of the map, and of each tileset and template. Their paths have `/`
 /// between folders and are free of needless `..`, so they can be names in an archive.
@@ -72,117 +68,40 @@ pub struct Object {
 /// hidden layers included. Other cells are holes, as are those for which it gives `None`.
 ///
 /// # Errors
-/// A file cannot be read, is damaged, is past a limit or is not in Tiled's XML format.
+/// A file cannot be read, is damaged, is past a limit or is not a Tiled file of the right kind.
 pub fn load<Bytes: AsRef<[u8]>, E: Into<Box<dyn std::error::Error + Send + Sync>>>(
     path: &str,
     mut read: impl FnMut(&str) -> Result<Bytes, E>,
     mut terrain_of: impl FnMut(Cell, &[Tile<'_>]) -> Option<Terrain>,
 ) -> Result<Level, Error> {
-    let mut read = |path: &str| Ok(read(path).map_err(Into::into)?.as_ref().to_vec());
-    let (source, extract) = files::parse(path, &mut read)?;
-    let map = build(&source, extract, &mut terrain_of).map_err(|cause| Error::new(path, cause))?;
-    let mut objects = Vec::new();
-    collect_objects(&mut source.layers(), &mut objects);
-    Ok(Level {
-        map,
-        objects,
-        properties: source.properties,
-    })
+    let read = &mut |path: &str| file::decode(read(path).map_err(Into::into)?.as_ref());
+    read_level(Files { read, path }, &mut terrain_of)
 }
 
-fn build(
-    source: &tiled::Map,
-    extract: Extract,
+/// The part of [`load`] that is compiled once, with this crate.
+fn read_level(
+    mut files: Files<'_>,
     terrain_of: &mut dyn FnMut(Cell, &[Tile<'_>]) -> Option<Terrain>,
-) -> Result<Map, Cause> {
-    let mut placed = extract.layers.placed;
-    let span = |size: u32, along: fn(&Placed) -> i32| {
-        let all = placed.iter().map(along);
-        if source.infinite() {
-            all.clone().min().unwrap_or(0)..all.max().map_or(0, |last| last + 1)
-        } else {
-            0..i32::try_from(size).unwrap_or(i32::MAX)
-        }
+) -> Result<Level, Error> {
+    let file = files.open("")?;
+    let root = Element::root(&file, "map")?;
+    let placement = Placement::read(&root)?;
+    let layers = layers::read(&root, None)?;
+    let (heirs, cache) = (objects::count_heirs(&layers), Default::default());
+    let mut reader = TilesetReader {
+        files,
+        heirs,
+        cache,
     };
-    let (xs, ys) = (
-        span(source.width, |it| it.cell.0),
-        span(source.height, |it| it.cell.1),
-    );
-    let mut map = Map::from_fn(placement::grid(source), xs, ys, |_| None)?;
-
-    let tilesets: BTreeMap<_, _> = extract
-        .first_gids
-        .into_iter()
-        .zip(source.tilesets())
-        .map(|(first_gid, set)| {
-            (
-                first_gid,
-                (&set.name, set.tiles().collect::<BTreeMap<_, _>>()),
-            )
-        })
-        .collect();
-    let undescribed = tiled::TileData::default();
-    placed.sort_by_key(|tile| (tile.cell.1, tile.cell.0));
-    let mut stack = Vec::new();
-    for tiles in placed.chunk_by(|a, b| a.cell == b.cell) {
-        stack.clear();
-        for &Placed { cell, layer, gid } in tiles {
-            let layer = &extract.layers.names[layer as usize];
-            let (first_gid, (tileset, described)) =
-                tilesets.range(..=gid).next_back().ok_or_else(|| {
-                    format!("tile {gid} at {cell:?} of layer {layer:?} is in no tileset")
-                })?;
-            let id = gid - first_gid;
-            let data = described.get(&id).map_or(&undescribed, |tile| tile);
-            let (class, properties) = (&data.user_type, &data.properties);
-            stack.push(Tile {
-                layer,
-                tileset,
-                id,
-                gid,
-                class,
-                properties,
-            });
-        }
-        map.set_terrain(tiles[0].cell, terrain_of(tiles[0].cell, &stack))?;
-    }
-    Ok(map)
-}
-
-fn collect_objects(layers: &mut dyn Iterator<Item = tiled::Layer<'_>>, objects: &mut Vec<Object>) {
-    for layer in layers {
-        match layer.layer_type() {
-            LayerType::Group(group) => collect_objects(&mut group.layers(), objects),
-            LayerType::Objects(group) => {
-                objects.extend(
-                    group
-                        .objects()
-                        .map(|object| Object::new(&layer.name, &object)),
-                );
-            }
-            LayerType::Tiles(_) | LayerType::Image(_) => {}
-        }
-    }
-}
-
-impl Object {
-    fn new(layer: &str, object: &tiled::Object<'_>) -> Self {
-        let tile = object.get_tile().and_then(|tile| tile.get_tile());
-        let (mut class, mut properties) = tile
-            .map(|tile| (tile.user_type.clone(), tile.properties.clone()))
-            .unwrap_or_default();
-        if !object.user_type.is_empty() {
-            class.clone_from(&object.user_type);
-        }
-        properties.extend(object.properties.clone());
-        let (id, cell) = (object.id(), placement::cell_of(object));
-        Self {
-            id,
-            cell,
-            layer: layer.into(),
-            name: object.name.clone(),
-            class,
-            properties,
-        }
-    }
+    let tilesets = reader.read(&root)?;
+    let mut objects = objects::read(&layers, &tilesets, &mut reader, &placement)?;
+    objects::make_ids_unique(&mut objects, root.get_or("nextobjectid", 1)?);
+    Ok(Level {
+        class: root.get_or("class", String::new())?,
+        properties: properties::read(&root, Properties::new())?,
+        map: stacks::build(&root, placement.grid, &layers, &tilesets, terrain_of)?,
+        objects,
+        layers: layers.into_iter().map(|(layer, _)| layer).collect(),
+        placement,
+    })
 }

@@ -1,4 +1,4 @@
-//! Loads maps made with [Tiled](https://www.mapeditor.org): `.tmx` files in every orientation
+//! Loads maps made with [Tiled](https://www.mapeditor.org), in XML or JSON, in every orientation
 //! and layer format, finite or infinite, with their tilesets and templates.
 //!
 //! ```no_run
@@ -14,18 +14,30 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// Both formats become one tree, and everything else reads only that tree:
+//
+//   file ─┬─ xml ──┬─ element ─┬─ tilesets ─ layers ─ tile_data, stacks ──┬─ load
+//         └─ json ─┘           └─ properties ─ objects ─ placement ───────┘
+
+mod element;
 mod error;
-mod files;
-mod layer_data;
+mod file;
+mod json;
 mod layers;
 mod load;
+mod objects;
 mod placement;
-mod rewrite;
+mod properties;
+mod stacks;
+mod tile_data;
+mod tilesets;
 mod xml;
 
-pub use ::tiled::{Properties, PropertyValue};
+pub use element::{MAX_DEPTH, MAX_INHERITED};
 pub use error::Error;
-pub use files::MAX_INHERITED;
-pub use layers::MAX_TILES;
-pub use load::{Level, Object, Tile, load};
-pub use rewrite::MAX_DEPTH;
+pub use layers::Layer;
+pub use load::{Level, load};
+pub use objects::{Object, Shape};
+pub use properties::{Color, Properties, PropertyValue};
+pub use tile_data::MAX_TILES;
+pub use tilesets::{Flips, Tile};

@@ -1,105 +1,170 @@
-//! From Tiled's orientations to grids, and from an object's pixels to its cell.
+//! From Tiled's orientations to grids, and from an object's pixels to its cells.
 
-use tiled::{ObjectAlignment, ObjectShape, Orientation, StaggerAxis, StaggerIndex};
+use std::{f32::consts::TAU, num::NonZeroU32, vec::Vec};
 
-use crate::{Cell, Grid, Layout};
+use super::{Object, Shape, element::Element, error::Result};
+use crate::{Cell, Grid, Layout, Map, Pixel, Projection};
 
-/// A position or a size in pixels.
-type Pixels = (f64, f64);
-
-pub(super) fn grid(map: &tiled::Map) -> Grid {
-    let layout = match (map.stagger_axis, map.stagger_index) {
-        (StaggerAxis::Y, StaggerIndex::Odd) => Layout::OddRows,
-        (StaggerAxis::Y, StaggerIndex::Even) => Layout::EvenRows,
-        (StaggerAxis::X, StaggerIndex::Odd) => Layout::OddColumns,
-        (StaggerAxis::X, StaggerIndex::Even) => Layout::EvenColumns,
-    };
-    match map.orientation {
-        Orientation::Orthogonal | Orientation::Isometric | Orientation::Oblique => Grid::Square,
-        Orientation::Staggered => Grid::Staggered(layout),
-        Orientation::Hexagonal => Grid::Hex(layout),
-    }
+/// The geometry of a map.
+#[derive(Clone, Debug)]
+pub(super) struct Placement {
+    pub grid: Grid,
+    pub tile_size: Pixel,
+    pub screen: Projection,
+    /// Where cells lie in the coordinates of objects. Those are the screen's, but for an isometric
+    /// map: it measures along its own two axes, with a tile's height for the side of a cell.
+    ground: Projection,
+    is_isometric: bool,
 }
 
-/// The cell under the middle of a shape, or under the feet of a tile object.
-pub(super) fn cell_of(object: &tiled::Object<'_>) -> Cell {
-    let map = object.map();
-    let tile = (f64::from(map.tile_width), f64::from(map.tile_height));
-    let is_isometric = map.orientation == Orientation::Isometric;
-    let size = match object.shape {
-        ObjectShape::Rect { width, height } => (f64::from(width), f64::from(height)),
-        _ => (0.0, 0.0),
-    };
-    // An isometric map measures shapes along its own axes, both in tile heights.
-    let aspect = tile.0 / tile.1;
-    let (right, down) = match object.get_tile() {
-        Some(picture) => {
-            let size = if size == (0.0, 0.0) { tile } else { size };
-            let anchor = anchor(picture.get_tileset().object_alignment, is_isometric);
-            (
-                size.0 * (0.5 - anchor.0),
-                size.1 * (1.0 - anchor.1) - size.1.min(tile.1) / 2.0,
-            )
-        }
-        None if is_isometric => ((size.0 - size.1) * aspect / 4.0, (size.0 + size.1) / 4.0),
-        None => (size.0 / 2.0, size.1 / 2.0),
-    };
-    let (sin, cos) = f64::from(object.rotation).to_radians().sin_cos();
-    let (right, down) = (right * cos - down * sin, right * sin + down * cos);
-    // Whole sixty-fourths of a pixel, so that the last bits of a sine never choose the cell.
-    let from = |origin: f32, offset: f64| ((f64::from(origin) + offset) * 64.0).round() / 64.0;
-    if is_isometric {
-        let (x, y) = (
-            from(object.x, down + right / aspect),
-            from(object.y, down - right / aspect),
-        );
-        return ((x / tile.1).floor() as i32, (y / tile.1).floor() as i32);
-    }
-    let (x, y) = (from(object.x, right), from(object.y, down));
-    match grid(map).layout() {
-        Some(layout) => staggered_cell(map, layout, (x, y)),
-        None => ((x / tile.0).floor() as i32, (y / tile.1).floor() as i32),
-    }
-}
-
-/// Where a tile object's position lies in its picture, as parts of its width and height.
-fn anchor(alignment: ObjectAlignment, is_isometric: bool) -> (f64, f64) {
-    match alignment {
-        ObjectAlignment::Unspecified if is_isometric => (0.5, 1.0),
-        ObjectAlignment::Unspecified | ObjectAlignment::BottomLeft => (0.0, 1.0),
-        ObjectAlignment::TopLeft => (0.0, 0.0),
-        ObjectAlignment::Top => (0.5, 0.0),
-        ObjectAlignment::TopRight => (1.0, 0.0),
-        ObjectAlignment::Left => (0.0, 0.5),
-        ObjectAlignment::Center => (0.5, 0.5),
-        ObjectAlignment::Right => (1.0, 0.5),
-        ObjectAlignment::Bottom => (0.5, 1.0),
-        ObjectAlignment::BottomRight => (1.0, 1.0),
-    }
-}
-
-/// The hexagon or diamond whose centre is nearest. A point lies in one of two rows.
-fn staggered_cell(map: &tiled::Map, layout: Layout, point: Pixels) -> Cell {
-    let grid = grid(map);
-    let is_hex = matches!(grid, Grid::Hex(_));
-    let (x, y) = grid.upright(point);
-    let (width, height) = grid.upright((f64::from(map.tile_width), f64::from(map.tile_height)));
-    let side = f64::from(map.hex_side_length.filter(|_| is_hex).unwrap_or(0));
-    // Tiled halves sizes in whole pixels.
-    let (half_width, slope) = ((width / 2.0).floor(), ((height - side) / 2.0).floor());
-    let lower = (y / (slope + side)).floor();
-    let [upper, lower] = [lower - 1.0, lower].map(|row| {
-        let is_pushed = (row.rem_euclid(2.0) == 0.0) == layout.is_even();
-        let x = x - if is_pushed { half_width } else { 0.0 };
-        let column = (x / (2.0 * half_width)).floor();
-        let across = x - (2.0 * column + 1.0) * half_width;
-        let down = y - row * (slope + side) - slope - side / 2.0;
-        let distance = if is_hex {
-            across.hypot(down)
-        } else {
-            across.abs() * slope + down.abs() * half_width
+impl Placement {
+    pub fn read(map: &Element<'_>) -> Result<Self> {
+        let layout = match (
+            map.get("staggeraxis").unwrap_or("y"),
+            map.get("staggerindex").unwrap_or("odd"),
+        ) {
+            ("y", "odd") => Layout::OddRows,
+            ("y", "even") => Layout::EvenRows,
+            ("x", "odd") => Layout::OddColumns,
+            ("x", "even") => Layout::EvenColumns,
+            ("x" | "y", _) => return Err(map.invalid("staggerindex", "odd or even")),
+            _ => return Err(map.invalid("staggeraxis", "x or y")),
         };
-        (distance, (column as i32, row as i32))
-    });
-    grid.upright(if upper.0 < lower.0 { upper.1 } else { lower.1 })
+        let (grid, side) = match map.get("orientation") {
+            Some("orthogonal" | "isometric" | "oblique") => (Grid::Square, 0),
+            Some("staggered") => (Grid::Staggered(layout), 0),
+            Some("hexagonal") => (Grid::Hex(layout), map.get_or("hexsidelength", 0_u16)?),
+            _ => return Err(map.invalid("orientation", "an orientation")),
+        };
+        let length = |key| map.required(key).map(|it: NonZeroU32| it.get() as f32);
+        let tile_size = (length("tilewidth")?, length("tileheight")?);
+        let is_isometric = map.get("orientation") == Some("isometric");
+        let size = if is_isometric {
+            (tile_size.1, tile_size.1)
+        } else if grid == Grid::Square {
+            tile_size
+        } else {
+            // Tiled halves the width and the two slopes in whole pixels.
+            let (width, height) = grid.upright(tile_size);
+            grid.upright((
+                width - width % 2.0,
+                height - (height - f32::from(side)) % 2.0,
+            ))
+        };
+        let ground = Projection::new(grid, size).with_hex_side(side.into());
+        let screen = if is_isometric {
+            Projection::isometric(tile_size)
+        } else {
+            ground
+        };
+        Ok(Self {
+            grid,
+            tile_size,
+            screen,
+            ground,
+            is_isometric,
+        })
+    }
+
+    /// Sets an object's cell and points, and the size of a tile object that has none.
+    pub fn place(&self, object: &mut Object) {
+        if let Some((tile, ..)) = &object.tile {
+            let mut sizes = [object.size, tile.size].into_iter();
+            object.size = sizes
+                .find(|&size| size != (0.0, 0.0))
+                .unwrap_or(self.tile_size);
+        }
+        let cell_at = |point| self.ground.cell_at(self.locate(object, point));
+        let (width, height) = object.size;
+        (object.cell, object.points) = match &object.shape {
+            Shape::Polygon(points) | Shape::Polyline(points) => (
+                cell_at((0.0, 0.0)),
+                points.iter().copied().map(cell_at).collect(),
+            ),
+            Shape::Point => (cell_at((0.0, 0.0)), Vec::new()),
+            _ if object.tile.is_some() => {
+                let feet = (width / 2.0, height - height.min(self.tile_size.1) / 2.0);
+                (cell_at(feet), Vec::new())
+            }
+            _ => (cell_at((width / 2.0, height / 2.0)), Vec::new()),
+        };
+    }
+
+    /// The cells of a map whose centres are inside an object's outline, row by row.
+    pub fn cells_inside(&self, object: &Object, map: &Map) -> Vec<Cell> {
+        let outline: Vec<_> = outline(object)
+            .iter()
+            .map(|&it| self.locate(object, it))
+            .collect();
+        let cells: Vec<_> = outline.iter().map(|&it| self.ground.cell_at(it)).collect();
+        // A staggered row or column may reach one cell further than those under the corners.
+        let span = |bounds: std::ops::Range<i32>, axis: fn(&Cell) -> i32| {
+            let (low, high) = (cells.iter().map(axis).min(), cells.iter().map(axis).max());
+            let start = low.unwrap_or(i32::MAX).saturating_sub(1).max(bounds.start);
+            start..high.unwrap_or(0).saturating_add(2).min(bounds.end)
+        };
+        let (xs, ys) = (
+            span(map.bounds().0, |it| it.0),
+            span(map.bounds().1, |it| it.1),
+        );
+        let nearby = ys.flat_map(|y| xs.clone().map(move |x| (x, y)));
+        nearby
+            .filter(|&cell| encloses(&outline, self.ground.centre(cell)))
+            .collect()
+    }
+
+    /// Where a point of an object lies on the ground. It is measured from the top left corner of
+    /// the object, or from a polygon's origin, before the object is turned.
+    fn locate(&self, object: &Object, (x, y): Pixel) -> Pixel {
+        let aspect = self.tile_size.0 / self.tile_size.1;
+        // Objects turn on the screen, and that is also where a tile's image is measured.
+        let (x, y) = match &object.tile {
+            Some((tile, ..)) => {
+                let anchor = tile
+                    .anchor
+                    .unwrap_or((if self.is_isometric { 0.5 } else { 0.0 }, 1.0));
+                (x - anchor.0 * object.size.0, y - anchor.1 * object.size.1)
+            }
+            None if self.is_isometric => ((x - y) * aspect / 2.0, (x + y) / 2.0),
+            None => (x, y),
+        };
+        let (sin, cos) = object.rotation.to_radians().sin_cos();
+        let (x, y) = (x * cos - y * sin, x * sin + y * cos);
+        let (x, y) = if self.is_isometric {
+            (y + x / aspect, y - x / aspect)
+        } else {
+            (x, y)
+        };
+        // Whole sixty-fourths of a pixel, so that the last bits of a sine never choose the cell.
+        let round = |length: f32| (length * 64.0).round() / 64.0;
+        (round(object.position.0 + x), round(object.position.1 + y))
+    }
+}
+
+/// An object's outline as a polygon. A rectangle, a capsule and an ellipse differ only in how far
+/// their corners are rounded.
+fn outline(object: &Object) -> Vec<Pixel> {
+    let (x, y) = (object.size.0 / 2.0, object.size.1 / 2.0);
+    let (radius, corners) = match &object.shape {
+        Shape::Polygon(points) => return points.clone(),
+        Shape::Point | Shape::Polyline(_) => return Vec::new(),
+        Shape::Rectangle | Shape::Text(_) => ((0.0, 0.0), 4),
+        Shape::Capsule => ((x.min(y), x.min(y)), 128),
+        Shape::Ellipse => ((x, y), 128),
+    };
+    let corner = |nth| {
+        let (sin, cos) = ((nth as f32 + 0.5) * TAU / corners as f32).sin_cos();
+        let along =
+            |half: f32, radius, part: f32| half + (half - radius) * part.signum() + radius * part;
+        (along(x, radius.0, cos), along(y, radius.1, sin))
+    };
+    (0..corners).map(corner).collect()
+}
+
+/// Whether a ray from the point, going right, crosses the outline an odd number of times.
+fn encloses(outline: &[Pixel], (x, y): Pixel) -> bool {
+    let edges = outline.iter().zip(outline.iter().cycle().skip(1));
+    let level = edges.filter(|(a, b)| (a.1 > y) != (b.1 > y));
+    let crossed = level.filter(|(a, b)| x < a.0 + (b.0 - a.0) * (y - a.1) / (b.1 - a.1));
+    crossed.count() % 2 == 1
 }

@@ -1,79 +1,53 @@
-//! Reads XML one element at a time, with errors that name the element and the attribute.
+//! Reads XML into elements.
 
-use std::borrow::Cow;
-use std::str::FromStr;
-use std::string::String;
-use std::{format, str};
+use std::{borrow::Cow, format, string::ToString};
 
-use quick_xml::Reader;
-use quick_xml::events::{BytesStart, Event};
+use roxmltree::Error::{UnclosedRootNode, UnexpectedEndOfStream};
+use roxmltree::{Document, Node, ParsingOptions, StringStorage};
 
-use super::error::Cause;
+use super::{element::Element, error::Result};
 
-pub(super) struct Xml<'a> {
-    text: &'a str,
-    reader: Reader<&'a [u8]>,
+/// Fills `root` from its source.
+pub(super) fn read(root: Element<'_>) -> Result<Element<'_>> {
+    let options = ParsingOptions {
+        // Old maps have a DOCTYPE. None has entities, which could expand to any size.
+        allow_dtd: !root.source.contains("<!ENTITY"),
+        ..ParsingOptions::default()
+    };
+    let (line, cause) = match Document::parse_with_options(root.source, options) {
+        Ok(document) => return fill(root, document.root_element()),
+        Err(UnclosedRootNode | UnexpectedEndOfStream) => {
+            (root.source.lines().count(), "the file is cut short".into())
+        }
+        Err(cause) => (cause.pos().row as usize, format!("invalid XML: {cause}")),
+    };
+    Err(root.file.error_on(root.source, line, cause))
 }
 
-impl<'a> Xml<'a> {
-    pub fn new(text: &'a str) -> Self {
-        let mut reader = Reader::from_str(text);
-        reader.expand_empty_elements(true);
-        Self { text, reader }
-    }
-
-    /// The line that has been reached, counted from 1.
-    pub fn line(&self) -> usize {
-        let read = self.text.bytes().take(self.reader.buffer_position());
-        read.filter(|&byte| byte == b'\n').count() + 1
-    }
-
-    /// The next child of the open element, or `None` at its end. Text before it goes to `text`.
-    pub fn child(&mut self, text: &mut String) -> Result<Option<Element<'a>>, Cause> {
-        loop {
-            match self.reader.read_event()? {
-                Event::Start(start) => return Ok(Some(Element(start))),
-                Event::End(_) => return Ok(None),
-                Event::Text(more) => text.push_str(&more.unescape()?),
-                Event::CData(more) => text.push_str(str::from_utf8(&more)?),
-                Event::Eof => return Err("the file is cut short".into()),
-                _ => {}
+fn fill<'a>(mut element: Element<'a>, node: Node<'_, 'a>) -> Result<Element<'a>> {
+    let source = |node: Node<'_, 'a>| &node.document().input_text()[node.range()];
+    (element.name, element.source) = (node.tag_name().name(), source(node));
+    let attributes = node
+        .attributes()
+        .map(|it| (it.name(), cow(it.value_storage())));
+    element.attributes = attributes.collect();
+    for child in node.children() {
+        if child.is_element() {
+            let empty = element.new_child("", source(child))?;
+            element.children.push(fill(empty, child)?);
+        } else if let Some(text) = child.text_storage().filter(|_| child.is_text()) {
+            let is_indentation = child.has_siblings() && text.trim_ascii().is_empty();
+            if !is_indentation {
+                element.text += cow(text);
             }
         }
     }
-
-    pub fn skip(&mut self, element: &Element<'_>) -> Result<(), Cause> {
-        self.reader.read_to_end(element.0.name())?;
-        Ok(())
-    }
+    Ok(element)
 }
 
-pub(super) struct Element<'a>(BytesStart<'a>);
-
-impl Element<'_> {
-    pub fn name(&self) -> &str {
-        str::from_utf8(self.0.name().0).unwrap_or_default()
-    }
-
-    pub fn text(&self, key: &str) -> Result<Option<Cow<'_, str>>, Cause> {
-        let attribute = self.0.try_get_attribute(key)?;
-        Ok(attribute
-            .map(|attribute| attribute.unescape_value())
-            .transpose()?)
-    }
-
-    pub fn optional<T: FromStr>(&self, key: &str) -> Result<Option<T>, Cause> {
-        let parse = |text: Cow<'_, str>| {
-            let (name, kind) = (self.name(), core::any::type_name::<T>());
-            let kind = kind.rsplit(':').next().unwrap_or(kind);
-            text.parse()
-                .map_err(|_| format!("<{name}> has {key}={text:?}, not a valid {kind}").into())
-        };
-        self.text(key)?.map(parse).transpose()
-    }
-
-    pub fn required<T: FromStr>(&self, key: &str) -> Result<T, Cause> {
-        self.optional(key)?
-            .ok_or_else(|| format!("<{}> has no `{key}`", self.name()).into())
+fn cow<'a>(text: &StringStorage<'a>) -> Cow<'a, str> {
+    match text {
+        StringStorage::Borrowed(text) => Cow::Borrowed(text),
+        StringStorage::Owned(text) => Cow::Owned(text.to_string()),
     }
 }

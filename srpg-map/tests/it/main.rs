@@ -4,6 +4,7 @@ mod board;
 mod cases;
 mod frame_loop;
 mod model;
+mod projection;
 mod properties;
 #[cfg(feature = "serde")]
 mod saved;
@@ -11,5 +12,9 @@ mod sketch;
 #[cfg(feature = "tiled")]
 mod tiled_faults;
 #[cfg(feature = "tiled")]
+mod tiled_json;
+#[cfg(feature = "tiled")]
 mod tiled_maps;
+#[cfg(feature = "tiled")]
+mod tiled_objects;
 mod world;

@@ -2,7 +2,7 @@
 
 use sortie_srpg_map::tiled::MAX_DEPTH;
 
-use crate::tiled_maps::{FORD, GROUND, GUARD, layer, load, load_files, tmx};
+use crate::tiled_maps::{FORD, GROUND, GUARD, JSON, layer, load, load_files, tmj, tmx};
 
 const CSV: &str = r#"encoding="csv""#;
 
@@ -24,12 +24,18 @@ fn layer_data_of_the_wrong_length_is_refused() {
     );
 }
 
+/// A Zstandard header, then 90,000 blocks that each repeat one byte 131,072 times: 11 GB.
+fn bomb() -> String {
+    format!("KLUv/QBY{}", "AgAQAQIAEAECABAB".repeat(30_000))
+}
+
 #[test]
 fn layer_data_is_unpacked_no_further_than_its_size() {
-    // A Zstandard header, then 90,000 blocks that each repeat one byte 131,072 times: 11 GB.
-    let bomb = format!("KLUv/QBY{}", "AgAQAQIAEAECABAB".repeat(30_000));
     assert_refused(
-        &tmx("", &layer(r#"encoding="base64" compression="zstd""#, &bomb)),
+        &tmx(
+            "",
+            &layer(r#"encoding="base64" compression="zstd""#, &bomb()),
+        ),
         "has more",
     );
 }
@@ -53,6 +59,8 @@ fn damaged_layer_data_is_refused() {
         &tmx(r#"infinite="1""#, &layer(CSV, "1,1,1,1,1,1")),
         "outside any <chunk>",
     );
+    let outside = tmx(r#"width="2""#, &layer(CSV, "1,1,0,1,1,1"));
+    assert_refused(&outside, "cell (2, 1) is off the map");
     let orphan = FORD.replace(r#"firstgid="1" "#, r#"firstgid="2" "#);
     assert_refused(
         &orphan,
@@ -113,16 +121,99 @@ fn an_error_names_the_file_and_the_line_and_what_to_do() {
         r#"line 12: <property> has value="1,5""#,
     );
     assert_refused(&tmx(r#"tilewidth="0""#, ""), r#"<map> has tilewidth="0""#);
+    assert_refused("type octile", "it is neither XML nor JSON");
+    assert_refused(&tmx("", "\n<layer name=a/>"), "line 4: invalid XML");
+    assert_refused(&tmx(r#"orientation="round""#, ""), "not an orientation");
+    let polygon = r#"<objectgroup><object><polygon points="0,5,1 2,2"/></object></objectgroup>"#;
     assert_refused(
-        r#"{"type": "map"}"#,
-        "it is not XML: save it from Tiled as TMX",
+        &tmx("", polygon),
+        r#"line 3: <polygon> has points="0,5,1 2,2""#,
+    );
+    let error = load_files([FORD.as_bytes(), b"<tileset name='\xe9'/>", b""]).unwrap_err();
+    assert!(
+        error
+            .to_string()
+            .starts_with("sets/ground.tsx: it is not UTF-8")
     );
     assert_refused(GROUND, "it holds a <tileset>, not a <map>");
 }
 
 #[test]
 fn a_file_cut_anywhere_is_refused() {
-    assert!((0..FORD.trim_end().len() - 1).all(|end| load(&FORD[..end]).is_err()));
+    for map in [FORD, JSON[0]] {
+        assert!((0..map.trim_end().len()).all(|end| load(&map[..end]).is_err()));
+    }
+}
+
+#[test]
+fn entities_are_never_expanded() {
+    let map = tmx(r#"class="&a;""#, "");
+    assert_refused(&format!(r#"<!DOCTYPE map [<!ENTITY a "b">]>{map}"#), "DTD");
+}
+
+#[test]
+fn json_has_the_same_limits_and_refusals() {
+    let layer = |members| {
+        tmj(&format!(
+            r#""layers": [{{"width": 3, "height": 2, {members}}}]"#
+        ))
+    };
+    let nested = |depth| {
+        let open = r#""layers": [{"type": "group", "#.repeat(depth);
+        tmj(&format!(r#"{open}"name": ""{}"#, "}]".repeat(depth)))
+    };
+    load(&nested(MAX_DEPTH)).unwrap();
+    let class = format!("{}1{}", r#"{"a": "#.repeat(100_000), "}".repeat(100_000));
+    let class = format!(r#""properties": [{{"name": "p", "type": "class", "value": {class}}}]"#);
+    let bomb = format!(
+        r#""encoding": "base64", "compression": "zstd", "data": "{}""#,
+        bomb()
+    );
+    let large = format!(r#"[{{"name": "p", "value": "{}"}}]"#, "x".repeat(100_000));
+    let objects = [r#"{"gid": 1}"#; 3000].join(",");
+    let inherited = format!(
+        r#""tilesets": [{{"firstgid": 1, "tiles": [{{"id": 0, "properties": {large}}}]}}],
+        "layers": [{{"type": "objectgroup", "objects": [{objects}]}}]"#
+    );
+    for (map, message) in [
+        (
+            layer(r#""data": [1, 1]"#),
+            "line 3: a layer of 3 by 2 needs 6 tiles, but its data has only 2",
+        ),
+        (
+            layer(r#""data": [1, -1]"#),
+            r#""-1" in a layer is not a tile number"#,
+        ),
+        (
+            layer(r#""data": [], "width": 9000000"#),
+            "past the limit of 16777216 cells",
+        ),
+        (layer(&bomb), "has more"),
+        (nested(MAX_DEPTH + 1), "nest past the limit"),
+        (tmj(&class), "nest past the limit"),
+        (tmj(&inherited), "3000 objects could each copy"),
+        (
+            tmj(r#""width": 4000000000"#),
+            "past the limit of 4194304 cells",
+        ),
+        (
+            tmj("\"layers\": [\n7]"),
+            "line 4: invalid JSON: invalid type",
+        ),
+        (
+            tmj(r#""properties": {"turns": "20"}"#),
+            "open it in Tiled and save it again",
+        ),
+        (JSON[0].replace("40.5", "40,5"), "line 15: invalid JSON"),
+        (
+            JSON[0].replace("40.5", r#""far""#),
+            r#"line 15: <object> has y="far""#,
+        ),
+        (JSON[1].into(), "it holds a <tileset>, not a <map>"),
+        (r#"{"name": "a game"}"#.into(), "<map> has no `orientation`"),
+    ] {
+        assert_refused(&map, message);
+    }
 }
 
 fn property(attributes: &str) -> String {

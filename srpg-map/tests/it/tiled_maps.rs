@@ -8,6 +8,11 @@ use sortie_srpg_map::{Cell, Grid, Layout, Terrain};
 pub const FORD: &str = include_str!("../files/ford.tmx");
 pub const GROUND: &str = include_str!("../files/ground.tsx");
 pub const GUARD: &str = include_str!("../files/guard.tx");
+pub const JSON: [&str; 3] = [
+    include_str!("../files/ford.tmj"),
+    include_str!("../files/ground.tsj"),
+    include_str!("../files/guard.tj"),
+];
 
 /// Loads a map, a tileset and a template as from an archive. Terrain is the bottom tile's gid.
 pub fn load_files([map, tileset, template]: [&[u8]; 3]) -> Result<Level, tiled::Error> {
@@ -31,20 +36,36 @@ pub fn load(map: &str) -> Result<Level, tiled::Error> {
     load_files([map, GROUND, GUARD].map(str::as_bytes))
 }
 
-/// A map of 3 by 2 with one tileset. Its `attributes` come first, and so win.
+/// An XML map with one tileset: orthogonal and 3 by 2, unless `attributes` say otherwise.
 pub fn tmx(attributes: &str, body: &str) -> String {
+    let usual = r#"orientation="orthogonal" width="3" height="2" tilewidth="32" tileheight="32""#;
+    let given = format!(" {attributes}");
+    let is_given = |it: &str| given.contains(&format!(" {}", &it[..=it.find('=').unwrap()]));
+    let rest = Vec::from_iter(usual.split(' ').filter(|it| !is_given(it))).join(" ");
+    format!("<map {attributes} {rest}>\n<tileset firstgid=\"1\"/>\n{body}</map>")
+}
+
+/// The same in JSON. Its `members` come last, and so win.
+pub fn tmj(members: &str) -> String {
     format!(
-        r#"<map {attributes} orientation="orthogonal" width="3" height="2" tilewidth="32" tileheight="32">
-<tileset firstgid="1"/>
-{body}</map>"#
+        r#"{{"orientation": "orthogonal", "width": 3, "height": 2, "tilewidth": 32, "tileheight": 32,
+"tilesets": [{{"firstgid": 1}}],
+{members}}}"#
     )
+}
+
+/// Asserts that two loads give the same level.
+#[track_caller]
+pub fn assert_same(a: &Level, b: &Level) {
+    assert_eq!((&a.map, &a.objects), (&b.map, &b.objects));
+    assert_eq!((&a.layers, &a.properties), (&b.layers, &b.properties));
 }
 
 pub fn layer(format: &str, data: &str) -> String {
     format!(r#"<layer width="3" height="2"><data {format}>{data}</data></layer>"#)
 }
 
-fn gids(level: &Level) -> Vec<(Cell, u8)> {
+pub fn gids(level: &Level) -> Vec<(Cell, u8)> {
     level
         .map
         .cells()
@@ -119,15 +140,28 @@ fn objects_inherit_from_their_template_and_tile() {
 }
 
 #[test]
-fn a_byte_order_mark_and_crlf_change_nothing() {
-    let [map, tileset, template] = [FORD, GROUND, GUARD]
-        .map(|text| format!("\u{feff}{}\r\n", Vec::from_iter(text.lines()).join("\r\n")));
-    let saved = load_files([&map, &tileset, &template].map(String::as_bytes)).unwrap();
-    let clean = load(FORD).unwrap();
-    assert_eq!(
-        (saved.map, saved.objects, saved.properties),
-        (clean.map, clean.objects, clean.properties)
-    );
+fn a_file_gives_the_same_level_however_it_was_saved() {
+    let forms: [fn(&str) -> Vec<u8>; 4] = [
+        |text| format!("\u{feff}{}\r\n", Vec::from_iter(text.lines()).join("\r\n")).into(),
+        |text| format!("\n  \n{text}\n\n").into(),
+        |text| {
+            format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect()
+        },
+        |text| {
+            text.replace("?>", r#"?><!DOCTYPE map SYSTEM "map.dtd">"#)
+                .into()
+        },
+    ];
+    for (form, files) in forms
+        .iter()
+        .flat_map(|it| [(it, [FORD, GROUND, GUARD]), (it, JSON)])
+    {
+        let saved = load_files(files.map(form).each_ref().map(Vec::as_slice));
+        assert_same(&saved.unwrap(), &load(FORD).unwrap());
+    }
 }
 
 #[test]
@@ -170,6 +204,97 @@ fn every_layer_format_gives_the_same_tiles() {
             expected.map(|((x, y), gid)| ((x - 16, y - 3), gid))
         );
         assert_eq!(infinite.map.bounds(), (-16..-13, -3..-1));
+
+        let data = match format {
+            "" => continue,
+            r#"encoding="csv""# => format!("[{}]", data.trim_end_matches([',', '\n'])),
+            _ => format!("{data:?}"),
+        };
+        let format = format
+            .replace("encoding=", r#""encoding":"#)
+            .replace(" compression=", r#","compression":"#);
+        let block = format!(r#""width": 3, "height": 2, "data": {data}"#);
+        let json = tmj(&format!(r#""layers": [{{{format}, {block}}}]"#));
+        assert_same(&load(&json).unwrap(), &finite);
+        let chunks = format!(r#""chunks": [{{"x": -16, "y": -3, {block}}}]"#);
+        let json = tmj(&format!(
+            r#""infinite": true, "layers": [{{{format}, {chunks}}}]"#
+        ));
+        assert_same(&load(&json).unwrap(), &infinite);
+    }
+}
+
+#[test]
+fn chunks_of_several_layers_stack_in_any_order() {
+    let chunk =
+        |x, y, data| format!(r#"<chunk x="{x}" y="{y}" width="2" height="2">{data}</chunk>"#);
+    let lower = layer(
+        r#"encoding="csv""#,
+        &(chunk(2, 0, "1,0,0,2") + &chunk(-2, -2, "0,0,0,3")),
+    );
+    let upper = layer(r#"encoding="csv""#, &chunk(2, 0, "4,5,0,6"));
+    let (map, mut stacks) = (tmx(r#"infinite="1""#, &(lower + &upper)), Vec::new());
+    let level = tiled::load(
+        "a.tmx",
+        |_| Ok::<_, String>(&map),
+        |cell, tiles| {
+            stacks.push((cell, Vec::from_iter(tiles.iter().map(|tile| tile.gid))));
+            None
+        },
+    );
+    assert_eq!(level.unwrap().map.bounds(), (-1..4, -1..2));
+    let expected = [
+        ((-1, -1), vec![3]),
+        ((2, 0), vec![1, 4]),
+        ((3, 0), vec![5]),
+        ((3, 1), vec![2, 6]),
+    ];
+    assert_eq!(stacks, expected);
+}
+
+#[test]
+fn a_layer_takes_on_the_offset_and_the_hiding_of_its_groups() {
+    let groups = r#"<group name="a" offsetx="1" visible="0"><group name="b" class="floor" offsety="2">
+        <imagelayer name="c" offsetx="4"/></group></group><objectgroup name="d"/>"#;
+    let level = load(&tmx("", groups)).unwrap();
+    let layers = level.layers.iter().map(|it| {
+        let group = it.group.as_ref().map(|group| &*group.name);
+        (&*it.name, &*it.class, group, it.offset, it.visible)
+    });
+    let expected = [
+        ("a", "", None, (1.0, 0.0), false),
+        ("b", "floor", Some("a"), (1.0, 2.0), false),
+        ("c", "", Some("b"), (5.0, 2.0), false),
+        ("d", "", None, (0.0, 0.0), true),
+    ];
+    assert_eq!(Vec::from_iter(layers), expected);
+}
+
+#[test]
+fn a_level_tells_where_its_cells_are_drawn() {
+    for (attributes, tile_size, centre) in [
+        (r#"tilewidth="20""#, (20.0, 32.0), (50.0, 48.0)),
+        (
+            r#"orientation="isometric" tilewidth="64""#,
+            (64.0, 32.0),
+            (32.0, 64.0),
+        ),
+        (
+            r#"orientation="staggered" tilewidth="65""#,
+            (65.0, 32.0),
+            (192.0, 32.0),
+        ),
+        (
+            r#"orientation="hexagonal" hexsidelength="7""#,
+            (32.0, 32.0),
+            (96.0, 34.5),
+        ),
+    ] {
+        let level = load(&tmx(attributes, "")).unwrap();
+        assert_eq!(
+            (level.tile_size(), level.projection().centre((2, 1))),
+            (tile_size, centre)
+        );
     }
 }
 

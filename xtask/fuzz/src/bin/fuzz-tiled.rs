@@ -1,15 +1,17 @@
-//! Any Tiled files give a map or an error. The input is a map, a tileset and a template, with a
-//! zero byte between them.
+//! Any Tiled files give a map or an error. The input is a map, a tileset and a template, each in
+//! XML or JSON, with a zero byte between them.
 
 #![no_main]
+
+use std::collections::BTreeSet;
 
 use sortie_srpg_map::{Terrain, tiled};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let read = |path: &str| {
-        let kind = [".tmx", ".tsx", ".tx"]
+        let kind = [".tm", ".ts", ".t"]
             .iter()
-            .position(|ending| path.ends_with(ending));
+            .position(|ending| path.contains(ending));
         kind.and_then(|kind| bytes.split(|&byte| byte == 0).nth(kind))
             .ok_or("no such file")
     };
@@ -19,7 +21,13 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Some(Terrain(tiles[0].gid as u8 % 4))
     });
     match level {
-        Ok(level) => assert_eq!(level.map.cells().count(), cells),
+        Ok(level) => {
+            assert_eq!(level.map.cells().count(), cells);
+            let mut ids = BTreeSet::from([0]);
+            for object in &level.objects {
+                assert!(ids.insert(object.id) && !level.cells_under(object).is_empty());
+            }
+        }
         Err(error) => assert!(!error.cause.to_string().is_empty()),
     }
 });

@@ -1,0 +1,216 @@
+//! Objects, and what they inherit from templates and tiles.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::{mem, string::String, sync::Arc, vec::Vec};
+
+use super::tilesets::{GID_MASK, TileInfo, TilesetReader, Tilesets};
+use super::{Layer, Properties, Tile, element::Element, error::Result, file::resolve};
+use super::{layers::Layers, placement::Placement, properties};
+use crate::{Cell, Pixel};
+
+/// An object in an object layer, with what it inherits from its template and its tile.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Object {
+    /// Its id, which is never 0 and is unique within the map. An object gets a new one if the file
+    /// gives it none, or gives it that of an earlier object.
+    pub id: u32,
+    /// The cell under its middle, under a tile object's feet, or under a polygon's origin. It may
+    /// be off the map. [`Level::cells_under`](super::Level::cells_under) gives all its cells.
+    pub cell: Cell,
+    /// The cell under each point of a polygon or a polyline.
+    pub points: Vec<Cell>,
+    /// The name of its layer.
+    pub layer: String,
+    /// Its layer, with the layer's properties, group and offset.
+    pub in_layer: Arc<Layer>,
+    /// Its name, or `""`.
+    pub name: String,
+    /// Its class, or `""`.
+    pub class: String,
+    /// Its custom properties.
+    pub properties: Properties,
+    /// Its shape.
+    pub shape: Shape,
+    /// Its X and Y, as Tiled shows them.
+    pub position: Pixel,
+    /// Its width and height.
+    pub size: Pixel,
+    /// How far it is turned around its position, in degrees clockwise.
+    pub rotation: f32,
+    /// False if it is hidden. Its layer may be hidden too.
+    pub visible: bool,
+    /// Its tile's description, id and bits.
+    pub(super) tile: Option<(Arc<TileInfo>, u32, u32)>,
+}
+
+/// The shape of an [`Object`].
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// A rectangle of the object's size. A tile object is one too.
+    #[default]
+    Rectangle,
+    /// An ellipse of the object's size.
+    Ellipse,
+    /// A rectangle of the object's size, with round ends.
+    Capsule,
+    /// A point.
+    Point,
+    /// A closed outline. Its points are measured from the object's position, before it is turned.
+    Polygon(Vec<Pixel>),
+    /// An open line, measured like a polygon.
+    Polyline(Vec<Pixel>),
+    /// Text in a rectangle of the object's size.
+    Text(String),
+}
+
+impl Object {
+    /// Its tile, if it is a tile object.
+    pub fn tile(&self) -> Option<Tile<'_>> {
+        let (info, id, bits) = self.tile.as_ref()?;
+        Some(info.tile(&self.in_layer, *id, *bits))
+    }
+
+    /// Lays what an element says over the `template` that it is made from.
+    fn read(element: &Element<'_>, template: Option<Self>, tilesets: &Tilesets) -> Result<Self> {
+        let visible = template.as_ref().is_none_or(|template| template.visible);
+        let base = template.unwrap_or_default();
+        let bits = element.get_or("gid", 0)?;
+        let tile = tilesets
+            .find(bits)
+            .map(|(set, id)| (set.info(id).clone(), id, bits));
+        Ok(Self {
+            id: element.get_or("id", 0)?,
+            name: element.nonempty("name").map_or(base.name, String::from),
+            class: element.class().map_or(base.class, String::from),
+            properties: properties::read(element, base.properties)?,
+            shape: shape(element)?.unwrap_or(base.shape),
+            position: element.pair_or(["x", "y"], (0.0, 0.0))?,
+            size: element.pair_or(["width", "height"], base.size)?,
+            rotation: element.get_or("rotation", base.rotation)?,
+            visible: element.flag_or("visible", visible)?,
+            tile: tile.or(base.tile),
+            ..base
+        })
+    }
+
+    fn inherit_from_tile(&mut self) {
+        let Some((info, ..)) = &self.tile else { return };
+        if self.class.is_empty() {
+            self.class.clone_from(&info.class);
+        }
+        let own = mem::replace(&mut self.properties, info.properties.clone());
+        self.properties.extend(own);
+    }
+}
+
+fn shape(object: &Element<'_>) -> Result<Option<Shape>> {
+    let Some(shape) = object
+        .children
+        .iter()
+        .find(|child| child.name != "properties")
+    else {
+        return Ok(None);
+    };
+    let points = || {
+        let point = |text: &str| {
+            let (x, y) = text.split_once(',')?;
+            x.parse().ok().zip(y.parse().ok())
+        };
+        let points = shape
+            .get("points")
+            .and_then(|it| it.split_whitespace().map(point).collect());
+        points.ok_or_else(|| shape.invalid("points", "a list of x,y"))
+    };
+    Ok(Some(match shape.name {
+        "ellipse" => Shape::Ellipse,
+        "capsule" => Shape::Capsule,
+        "point" => Shape::Point,
+        "polygon" => Shape::Polygon(points()?),
+        "polyline" => Shape::Polyline(points()?),
+        "text" => Shape::Text(shape.text.clone().into()),
+        _ => return Ok(None),
+    }))
+}
+
+/// How many objects have a tile or a template.
+pub(super) fn count_heirs(layers: &Layers<'_>) -> usize {
+    let objects = layers.iter().flat_map(|(_, layer)| layer.all("object"));
+    objects
+        .filter(|it| it.get("gid").or(it.get("template")).is_some())
+        .count()
+}
+
+/// Reads the objects of all layers. They still have the ids that the file gives them.
+pub(super) fn read(
+    layers: &Layers<'_>,
+    tilesets: &Tilesets,
+    reader: &mut TilesetReader<'_>,
+    placement: &Placement,
+) -> Result<Vec<Object>> {
+    let (mut objects, mut templates) = (Vec::new(), BTreeMap::new());
+    for (layer, parent) in layers {
+        parent.check_inherited(parent.all("object").count(), layer.name.len())?;
+        for element in parent.all("object") {
+            let path = element.nonempty("template");
+            if let Some(path) = path.filter(|path| !templates.contains_key(path)) {
+                templates.insert(path, read_template(path, tilesets, reader)?);
+            }
+            let template = path.map(|path| templates[path].clone());
+            let mut object = Object::read(element, template, tilesets)?;
+            (object.layer, object.in_layer) = (layer.name.clone(), layer.clone());
+            object.inherit_from_tile();
+            placement.place(&mut object);
+            objects.push(object);
+        }
+    }
+    Ok(objects)
+}
+
+fn read_template(
+    path: &str,
+    map_tilesets: &Tilesets,
+    reader: &mut TilesetReader<'_>,
+) -> Result<Object> {
+    let file = reader.files.open(&resolve("", path))?;
+    let root = Element::root(&file, "template")?;
+    root.check_inherited(reader.heirs, root.source.len())?;
+    let element = root
+        .child("object")
+        .ok_or_else(|| root.error("the template has no <object>"))?;
+    if element.get("template").is_some() {
+        return Err(element.error("a template cannot be made from another template"));
+    }
+    let tilesets = reader.read(&root)?;
+    let mut object = Object::read(element, None, &tilesets)?;
+    if let Some((_, id, bits)) = &mut object.tile {
+        // A template has gids of its own.
+        let gid = tilesets
+            .find(*bits)
+            .and_then(|(set, _)| map_tilesets.gid(set, *id));
+        *bits = *bits & !GID_MASK | gid.unwrap_or(0);
+    }
+    Ok(object)
+}
+
+/// Gives a new id to each object that has none, or has that of an earlier object. New ids start
+/// past every id that the map has used, so that no `object` property points to one by accident.
+pub(super) fn make_ids_unique(objects: &mut [Object], next_id: u32) {
+    let mut unclaimed: BTreeSet<_> = objects
+        .iter()
+        .map(|it| it.id)
+        .filter(|&id| id != 0)
+        .collect();
+    let written = unclaimed.clone();
+    let first = next_id.max(*written.last().unwrap_or(&1));
+    let new_ids = (first..=u32::MAX)
+        .chain(1..)
+        .filter(|id| !written.contains(id));
+    let without_id = objects
+        .iter_mut()
+        .filter(|object| !unclaimed.remove(&object.id));
+    without_id
+        .zip(new_ids)
+        .for_each(|(object, id)| object.id = id);
+}
