@@ -1,10 +1,7 @@
 //! How far a job has come: the counters that work writes, and the figures that a game reads.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Condvar, Mutex};
 use std::time::{Duration, Instant};
-
-use super::lock;
 
 /// How far a [`Job`](super::Job) has come: in assets for a load, and in bytes for all other jobs.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -28,7 +25,7 @@ impl Progress {
     }
 }
 
-/// The work's side of a job: it counts here, and learns here that nobody wants its result.
+/// The work's side of a job: it counts its progress here, and checks here for a cancel.
 ///
 /// Any number of threads may share one. `Reporter::default()` serves work that nobody watches.
 #[derive(Debug, Default)]
@@ -38,11 +35,13 @@ pub(crate) struct Reporter {
     /// The work that took time. Unlike `done`, it neither jumps on a resume nor falls on a retry.
     worked: AtomicU64,
     cancelled: AtomicBool,
-    sleepers: Mutex<()>,
-    alarm: Condvar,
 }
 
 impl Reporter {
+    /// How often work that waits looks whether its job has been dropped.
+    #[cfg(any(test, feature = "pack", feature = "update"))]
+    pub(crate) const CANCEL_CHECK: Duration = Duration::from_millis(20);
+
     pub(crate) fn set_total(&self, total: u64) {
         self.total.store(total, Relaxed);
     }
@@ -91,15 +90,14 @@ impl Reporter {
     /// Sleeps for `duration`, or until the job is cancelled.
     #[cfg(any(test, feature = "pack", feature = "update"))]
     pub(crate) fn sleep(&self, duration: Duration) {
-        let sleeper = lock(&self.sleepers);
-        drop((self.alarm).wait_timeout_while(sleeper, duration, |()| !self.is_cancelled()));
+        let end = Instant::now() + duration;
+        while !self.is_cancelled() && Instant::now() < end {
+            std::thread::sleep((end - Instant::now()).min(Self::CANCEL_CHECK));
+        }
     }
 
     pub(super) fn cancel(&self) {
         self.cancelled.store(true, Relaxed);
-        // A sleeper holds the lock from its check to its wait, so it cannot miss the alarm.
-        drop(lock(&self.sleepers));
-        self.alarm.notify_all();
     }
 
     pub(super) fn progress(&self, speed: f64) -> Progress {

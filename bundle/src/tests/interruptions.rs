@@ -105,7 +105,9 @@ fn a_cancelled_download_writes_nothing_once_another_has_taken_over() {
     let job = stalled.download(plan_all(&stalled));
     until(|| job.progress().done >= 1500);
     drop((job, stalled));
-    assert_holds(&update(&world.start(), &["base"]).unwrap(), &all);
+    let next = files([("a", noise(3, 999))]);
+    world.publish(&next);
+    assert_holds(&update(&world.start(), &["base"]).unwrap(), &next);
     let store = read_all(&world.path("store"));
     until(|| Arc::strong_count(&disk) == 1);
     assert!(read_all(&world.path("store")) == store);
