@@ -2,16 +2,12 @@
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
-use std::time::Duration;
 
 use super::Updater;
 use super::fetch_blocks::Fetch;
 use super::planner::{Request, route};
 use crate::Result;
 use crate::job::Reporter;
-
-/// How often a download looks whether its job has been dropped.
-const CANCEL_CHECK: Duration = Duration::from_millis(20);
 
 impl Updater {
     /// The store may have changed since the plan was made, so this plans again under the lock.
@@ -40,7 +36,7 @@ impl Updater {
             // A stalled connection learns of a cancel only when it times out. The next download
             // must not wait for that.
             scope.spawn(move || {
-                while ended.recv_timeout(CANCEL_CHECK) == Err(RecvTimeoutError::Timeout) {
+                while ended.recv_timeout(Reporter::CANCEL_CHECK) == Err(RecvTimeoutError::Timeout) {
                     if reporter.is_cancelled() {
                         journal.close();
                         return drop(lock.take());

@@ -10,7 +10,7 @@ use crate::store::{Snapshot, Transaction, inventory};
 
 /// Whether the active release is saved and undamaged, and has in full the groups that are installed
 /// or `asked` for. `None` asks for all.
-pub(super) fn is_up_to_date(
+pub(super) fn is_complete(
     snapshot: &Snapshot,
     asked: Option<&[String]>,
     preference: &Preference,

@@ -18,7 +18,6 @@ use crate::store::{Snapshot, Transaction, inventory};
 use crate::{Error, Result};
 
 /// What the game asked for.
-#[derive(Clone, Default)]
 pub(super) struct Request {
     /// The site's head, or `None` to stay on the installed release.
     pub(super) head: Option<Signed>,
@@ -76,8 +75,8 @@ impl Updater {
         })
     }
 
-    /// The change of the store that meets `request`, or `None` if it is met already. That is to the
-    /// site's release if it is newer, and to the installed release in every other case.
+    /// The change of the store that meets `request`, or `None` if it is met already. It installs the
+    /// site's release if that is newer, and otherwise completes or repairs the installed one.
     pub(super) fn prepare<'a>(
         &self,
         request: &Request,
@@ -95,7 +94,7 @@ impl Updater {
                     app: self.trust.app,
                 });
             }
-            _ if groups::is_up_to_date(snapshot, asked, preference) => return Ok(None),
+            _ if groups::is_complete(snapshot, asked, preference) => return Ok(None),
             Some((Status::UpToDate, _)) => snapshot.head(),
             // Nothing shows that the built-in release is as new as the one that was lost.
             _ => snapshot.check_not_lost().map(|()| snapshot.head())?,
