@@ -5,6 +5,7 @@
 
 mod danger;
 mod peers;
+mod tiled_maps;
 
 use std::collections::BTreeSet;
 use std::hint::black_box;
@@ -37,6 +38,7 @@ fn main() {
             path::<6>(row, HEX, side);
         }
     });
+    rows.row("srpg-map/tiled", 2.0, tiled_maps::cases);
 }
 
 fn name(grid: Grid, side: i32) -> String {

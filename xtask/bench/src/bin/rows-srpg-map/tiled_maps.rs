@@ -1,0 +1,175 @@
+//! Loading a Tiled map, beside the `tiled` crate.
+//!
+//! Each loads the map and its tileset from memory, and gives every cell the terrain of its top tile.
+
+use std::fmt::Write as _;
+use std::io::{self, Write as _};
+use std::path::Path;
+
+use base64::Engine;
+use fastrand::Rng;
+use flate2::write::ZlibEncoder;
+use harness::Row;
+use sortie_srpg_map::tiled::{Flips, Level, Tile};
+use sortie_srpg_map::{Cell, Terrain};
+
+const SIDE: i32 = 200;
+const OBJECTS: usize = 800;
+/// Each tile layer, with the percentage of its cells that have a tile.
+const LAYERS: [(&str, u32); 3] = [("ground", 100), ("props", 30), ("roofs", 10)];
+const CLASSES: [&str; 4] = ["plain", "forest", "hill", "wall"];
+const TILES: u32 = 256;
+
+pub fn cases(row: &Row) {
+    for format in ["CSV", "zlib"] {
+        let files = Files {
+            map: map(format),
+            tileset: tileset(),
+        };
+        files.check();
+        row.case(format)
+            .ours(|bencher| {
+                bencher.iter(|| files.ours(|_, tiles| terrain(tiles[tiles.len() - 1].class)))
+            })
+            .peer("tiled", |bencher| bencher.iter(|| terrains(&files.peer())))
+            .run();
+    }
+}
+
+struct Files {
+    map: String,
+    tileset: String,
+}
+
+impl Files {
+    fn read(&self, is_map: bool) -> io::Result<&[u8]> {
+        Ok(if is_map { &self.map } else { &self.tileset }.as_bytes())
+    }
+
+    fn ours(&self, terrain_of: impl FnMut(Cell, &[Tile]) -> Option<Terrain>) -> Level {
+        let read = |path: &str| self.read(path == "map.tmx");
+        sortie_srpg_map::tiled::load("map.tmx", read, terrain_of).unwrap()
+    }
+
+    fn peer(&self) -> tiled::Map {
+        let read = |path: &Path| self.read(path.ends_with("map.tmx"));
+        tiled::Loader::with_reader(read)
+            .load_tmx_map("map.tmx")
+            .unwrap()
+    }
+
+    /// Checks that the peer finds our tiles, terrains and objects.
+    fn check(&self) {
+        let peer = self.peer();
+        let layers = tile_layers(&peer);
+        let level = self.ours(|(x, y), tiles| {
+            let ours = tiles
+                .iter()
+                .map(|it| (it.id, it.flips.contains(Flips::HORIZONTAL)));
+            let theirs = layers.iter().filter_map(|layer| layer.get_tile(x, y));
+            assert!(ours.eq(theirs.map(|it| (it.id(), it.flip_h))));
+            terrain(tiles[tiles.len() - 1].class)
+        });
+        assert!(level.map.cells().map(|it| Some(it.1)).eq(terrains(&peer)));
+        let objects = peer.layers().find_map(|it| it.as_object_layer()).unwrap();
+        assert_eq!(
+            (level.objects.len(), objects.objects().len()),
+            (OBJECTS, OBJECTS)
+        );
+        for (ours, theirs) in level.objects.iter().zip(objects.objects()) {
+            assert_eq!(
+                (ours.id, &ours.name, &ours.class),
+                (theirs.id(), &theirs.name, &theirs.user_type)
+            );
+            assert_eq!(ours.position, (theirs.x, theirs.y));
+            assert_eq!(
+                format!("{:?}", ours.properties),
+                format!("{:?}", theirs.properties)
+            );
+        }
+    }
+}
+
+fn terrain(class: &str) -> Option<Terrain> {
+    let nth = CLASSES.iter().position(|&it| it == class)?;
+    Some(Terrain(nth as u8))
+}
+
+fn tile_layers(map: &tiled::Map) -> Vec<tiled::TileLayer<'_>> {
+    map.layers().filter_map(|it| it.as_tile_layer()).collect()
+}
+
+fn terrains(map: &tiled::Map) -> Vec<Option<Terrain>> {
+    let layers = tile_layers(map);
+    let terrain_at = |(x, y)| {
+        let top = layers.iter().rev().find_map(|layer| layer.get_tile(x, y))?;
+        terrain(&top.get_tile()?.user_type)
+    };
+    let cells = (0..SIDE).flat_map(|y| (0..SIDE).map(move |x| (x, y)));
+    cells.map(terrain_at).collect()
+}
+
+fn tileset() -> String {
+    let tile = |id| {
+        format!(
+            " <tile id=\"{id}\" type=\"{}\"/>\n",
+            CLASSES[id as usize % 4]
+        )
+    };
+    format!(
+        r#"<tileset name="land" tilewidth="16" tileheight="16" tilecount="{TILES}" columns="16">
+ <image source="land.png" width="256" height="256"/>
+{}</tileset>"#,
+        String::from_iter((0..TILES).map(tile))
+    )
+}
+
+fn map(format: &str) -> String {
+    let (mut rng, mut body) = (Rng::with_seed(1), String::new());
+    for (name, percent) in LAYERS {
+        let mut tile = || match rng.u32(..100) < percent {
+            true => rng.u32(1..=TILES) | u32::from(rng.u8(..50) == 0) << 31,
+            false => 0,
+        };
+        let data = data(format, &Vec::from_iter((0..SIDE * SIDE).map(|_| tile())));
+        writeln!(
+            body,
+            r#" <layer name="{name}" width="{SIDE}" height="{SIDE}">{data}</layer>"#
+        )
+        .unwrap();
+    }
+    body += " <objectgroup name=\"units\">\n";
+    for id in 1..=OBJECTS {
+        let (x, y) = (rng.i32(0..SIDE) * 16, rng.i32(0..SIDE) * 16);
+        writeln!(
+            body,
+            r#"  <object id="{id}" name="unit {id}" type="unit" x="{x}" y="{y}" width="16" height="16">
+   <properties>
+    <property name="level" type="int" value="{id}"/>
+   </properties>
+  </object>"#
+        )
+        .unwrap();
+    }
+    format!(
+        r#"<map version="1.10" orientation="orthogonal" width="{SIDE}" height="{SIDE}" tilewidth="16" tileheight="16">
+ <tileset firstgid="1" source="land.tsx"/>
+{body} </objectgroup>
+</map>"#
+    )
+}
+
+fn data(format: &str, tiles: &[u32]) -> String {
+    if format == "CSV" {
+        let row = |row: &[u32]| Vec::from_iter(row.iter().map(u32::to_string)).join(",");
+        let rows = Vec::from_iter(tiles.chunks(SIDE as usize).map(row)).join(",\n");
+        return format!("<data encoding=\"csv\">\n{rows}\n</data>");
+    }
+    let mut zlib = ZlibEncoder::new(Vec::new(), Default::default());
+    zlib.write_all(&Vec::from_iter(
+        tiles.iter().flat_map(|it| it.to_le_bytes()),
+    ))
+    .unwrap();
+    let text = base64::engine::general_purpose::STANDARD.encode(zlib.finish().unwrap());
+    format!("<data encoding=\"base64\" compression=\"zlib\">\n{text}\n</data>")
+}
