@@ -1,23 +1,43 @@
 //! What a weapon hits, and from where.
 
-use crate::{Cell, CellSet, CellStatus, Map, Range, Reach};
+use crate::cell_layout::{ONE_CELL, Size};
+use crate::line::{Bearing, Line};
+use crate::objects::cells_covered;
+use crate::range::Limits;
+use crate::{Cell, CellSet, Map, Range, Reach};
 
 impl Map {
-    /// Finds the cells that a unit can hit after it has moved: those in range of any cell where
-    /// it may end.
+    /// Finds the cells that a unit can hit after it has moved: those in range of any cell that it
+    /// covers wherever it may end.
+    ///
+    /// ```
+    /// # use sortie_srpg_map::*;
+    /// # let mut map = Map::from_fn(Grid::Square, 0..9, 0..9, |_| Some(Terrain(0)))?;
+    /// # let (archer, foot) = (1, MoveClass::new([(Terrain(0), 1)]));
+    /// map.place(archer, (0, 0), Team(0))?;
+    /// let (mut reach, mut cells, bow) = (Reach::default(), CellSet::default(), Range::new(2..=2));
+    /// map.move_range(archer, &foot.points(3), &mut reach)?;
+    /// map.attack_range(&reach, bow, &mut cells);
+    /// assert!(cells.contains((5, 0)));
+    /// map.attack_positions(&reach, bow, (5, 0), &mut cells);
+    /// assert!(cells.iter().eq([(3, 0)]));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "SearchAttackRange")]
     pub fn attack_range(&self, reach: &Reach, range: Range, targets: &mut CellSet) {
-        targets.reset(&self.frame);
-        self.add_in_range(reach.ends(), range, targets);
+        targets.reset(&self.layout);
+        let cells = reach.ends().flat_map(|end| cells_covered(end, reach.size));
+        self.add_targets(self.indices(cells), &range, targets);
     }
 
     /// Finds the cells in range of one cell, as for artillery that cannot move and fire.
     pub fn attack_range_from(&self, cell: Cell, range: Range, targets: &mut CellSet) {
-        targets.reset(&self.frame);
-        self.add_in_range([cell], range, targets);
+        targets.reset(&self.layout);
+        self.add_targets(self.indices([cell]), &range, targets);
     }
 
-    /// Finds the cells where a unit may end its move and hit `target`.
+    /// Finds the cells where a unit may end its move and hit `target`. If a large object covers
+    /// `target`, a hit on any of its cells counts.
     pub fn attack_positions(
         &self,
         reach: &Reach,
@@ -25,40 +45,75 @@ impl Map {
         target: Cell,
         positions: &mut CellSet,
     ) {
-        positions.reset(&self.frame);
-        if self.index(target).is_ok() {
-            let cells = reach.ends().filter(|&cell| self.hits(cell, target, range));
-            cells
-                .flat_map(|cell| self.index(cell))
-                .for_each(|at| positions.insert(at));
+        let target = match self.index(target).ok().and_then(|at| self.placed_at(at)) {
+            Some(object) => (self.layout.cell(object.at as usize), object.size),
+            None => (target, ONE_CELL),
+        };
+        let is_on_map = self.index(target.0).is_ok();
+        let hits = |&end: &Cell| is_on_map && self.hits((end, reach.size), target, &range);
+        self.cell_set(reach.ends().filter(hits), positions);
+    }
+
+    /// Whether a weapon hits from any cell of one rectangle to any cell of another. Each is given
+    /// by its top-left cell and its size.
+    pub(crate) fn hits(&self, from: (Cell, Size), to: (Cell, Size), range: &Range) -> bool {
+        let hits_cell = |a, b| {
+            range.contains(self.grid().distance(a, b))
+                && (range.limits == Limits::NONE
+                    || matches!((self.index(a), self.index(b)), (Ok(from), Ok(to))
+                        if self.meets(range.limits, from, to, self.grid().bearing(a, b))))
+        };
+        cells_covered(from.0, from.1).any(|a| cells_covered(to.0, to.1).any(|b| hits_cell(a, b)))
+    }
+
+    /// Those of a weapon's limits that can make a difference on this map.
+    pub(crate) fn limits_of(&self, range: &Range) -> Limits {
+        Limits {
+            needs_sight: range.limits.needs_sight && self.can_block_sight(),
+            vertical: range.limits.vertical.filter(|_| !self.is_flat()),
         }
     }
 
-    /// Whether a weapon on one cell hits another.
-    pub(crate) fn hits(&self, from: Cell, to: Cell, range: Range) -> bool {
-        range.contains(self.grid().distance(from, to))
-            && (!range.needs_sight || self.line_of_sight(from, to))
-    }
-
-    /// Adds the cells that a weapon hits from any of `sources`.
-    pub(crate) fn add_in_range(
+    /// Adds the cells that a weapon hits from any of the indices in `sources`.
+    pub(crate) fn add_targets(
         &self,
-        sources: impl IntoIterator<Item = Cell>,
-        range: Range,
-        set: &mut CellSet,
+        sources: impl Iterator<Item = usize>,
+        range: &Range,
+        targets: &mut CellSet,
     ) {
-        let needs_sight = range.needs_sight && !self.opaque.is_empty();
-        for source in sources.into_iter().filter(|&cell| self.index(cell).is_ok()) {
-            for distance in range.distances().take_while(|&it| it <= self.frame.span()) {
-                self.frame.ring(source, distance, |at| {
-                    if self.tiles[at].status.contains(CellStatus::TERRAIN_TILE)
-                        && (!needs_sight
-                            || !set.has(at) && self.line_of_sight(source, self.frame.cell(at)))
-                    {
-                        set.insert(at);
-                    }
-                });
+        let limits = self.limits_of(range);
+        sources.for_each(|from| {
+            for distance in (range.distances.iter()).take_while(|&it| it <= self.layout.span()) {
+                self.add_ring(from, distance, limits, targets);
             }
+        });
+    }
+
+    /// Adds the cells that a weapon hits from one index at one distance.
+    #[inline]
+    pub(crate) fn add_ring(
+        &self,
+        from: usize,
+        distance: u32,
+        limits: Limits,
+        targets: &mut CellSet,
+    ) {
+        let ring = self.layout.ring(from, distance);
+        let ring = ring.filter(|&(to, _)| self.has_terrain(to));
+        if limits == Limits::NONE {
+            return ring.for_each(|(to, _)| targets.insert(to));
         }
+        ring.for_each(|(to, bearing)| {
+            if !targets.has(to) && self.meets(limits, from, to, bearing) {
+                targets.insert(to);
+            }
+        });
+    }
+
+    /// Whether an attack from one index to another is within a weapon's limits.
+    #[inline]
+    fn meets(&self, limits: Limits, from: usize, to: usize, bearing: Bearing) -> bool {
+        limits.reaches(self.heights[from], self.heights[to])
+            && (!limits.needs_sight || self.sees(from, to, Line::new(self.grid(), bearing)))
     }
 }

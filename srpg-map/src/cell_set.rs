@@ -1,29 +1,53 @@
-//! A set of cells that is cleared and walked in the time of its contents.
+//! A set of cells that is cleared and iterated in time proportional to its contents.
 
 use alloc::vec::Vec;
-use core::{fmt, iter};
+use core::fmt;
 
-use crate::Cell;
-use crate::frame::Frame;
+use crate::bits::{bit, ones};
+use crate::cell_layout::CellLayout;
+use crate::clone::clone_reusing_memory;
+use crate::{Cell, Map};
 
-/// A set of cells that a query fills. Keep it and pass it again, and it reuses its memory.
-#[derive(Clone, Default)]
+/// A set of cells that a query, or [`Map::cell_set`], fills. Keep it and pass it again, and it
+/// reuses its memory.
+#[derive(Default)]
 pub struct CellSet {
-    frame: Frame,
+    pub(crate) layout: CellLayout,
     words: Vec<u64>,
     /// Lists each word that is not 0, once, so that clearing and walking skip the rest.
     used: Vec<u32>,
 }
 
+clone_reusing_memory!(CellSet: layout, words, used);
+
+impl Map {
+    /// Fills `set` with cells of the game's choice, such as a spell's area to [`show`](Self::show).
+    /// Cells that are off the map are left out.
+    ///
+    /// ```
+    /// # use sortie_srpg_map::*;
+    /// # let mut map = Map::from_fn(Grid::Square, 0..4, 0..4, |_| Some(Terrain(0)))?;
+    /// let mut beam = CellSet::default();
+    /// map.cell_set(map.grid().line((0, 0), (9, 0)), &mut beam);
+    /// map.show(&Reach::default(), &beam);
+    /// assert_eq!(beam.len(), 3);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn cell_set(&self, cells: impl IntoIterator<Item = Cell>, set: &mut CellSet) {
+        set.reset(&self.layout);
+        self.indices(cells).for_each(|at| set.insert(at));
+    }
+}
+
 impl CellSet {
     /// Whether `cell` is in the set.
     pub fn contains(&self, cell: Cell) -> bool {
-        self.frame.index(cell).is_some_and(|at| self.has(at))
+        self.layout.index(cell).is_some_and(|at| self.has(at))
     }
 
     /// The cells, in an order that is the same on every run and platform.
     pub fn iter(&self) -> impl Iterator<Item = Cell> {
-        self.indices().map(|at| self.frame.cell(at))
+        self.indices().map(|at| self.layout.cell(at))
     }
 
     /// The number of cells.
@@ -40,19 +64,15 @@ impl CellSet {
     }
 
     /// Empties the set and fits it to a map.
-    pub(crate) fn reset(&mut self, frame: &Frame) {
+    pub(crate) fn reset(&mut self, layout: &CellLayout) {
         for word in self.used.drain(..) {
             self.words[word as usize] = 0;
         }
-        self.frame = *frame;
-        if self.words.len() < frame.words() {
-            self.words.resize(frame.words(), 0);
-            self.used.reserve(frame.words());
+        self.layout = *layout;
+        if self.words.len() < layout.words() {
+            self.words.resize(layout.words(), 0);
+            self.used.reserve(layout.words());
         }
-    }
-
-    pub(crate) fn frame(&self) -> &Frame {
-        &self.frame
     }
 
     #[inline]
@@ -73,14 +93,20 @@ impl CellSet {
         self.words[word] |= bits;
     }
 
-    pub(crate) fn retain(&mut self, mut keep: impl FnMut(Cell) -> bool) {
+    /// Keeps only the cells that `keep` accepts.
+    pub fn retain(&mut self, mut keep: impl FnMut(Cell) -> bool) {
         self.used.retain(|&word| {
             let bits = &mut self.words[word as usize];
-            for at in ones(word as usize, *bits).filter(|&at| !keep(self.frame.cell(at))) {
+            for at in ones(word as usize, *bits).filter(|&at| !keep(self.layout.cell(at))) {
                 *bits &= !bit(at);
             }
             *bits != 0
         });
+    }
+
+    /// Makes the order of the cells independent of the order in which they were added.
+    pub(crate) fn sort(&mut self) {
+        self.used.sort_unstable();
     }
 
     pub(crate) fn indices(&self) -> impl Iterator<Item = usize> {
@@ -94,20 +120,4 @@ impl fmt::Debug for CellSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_set().entries(self.iter()).finish()
     }
-}
-
-/// The bit for an index, within its word.
-#[inline]
-pub(crate) const fn bit(at: usize) -> u64 {
-    1 << (at % 64)
-}
-
-/// The indices of the bits that are set in word number `word`.
-#[inline]
-pub(crate) fn ones(word: usize, mut bits: u64) -> impl Iterator<Item = usize> + Clone {
-    iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros())?;
-        bits &= bits - 1;
-        Some(word * 64 + lowest as usize)
-    })
 }

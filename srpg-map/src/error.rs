@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::{Cell, MAX_CELLS, MAX_COORDINATE, MAX_SIDE};
+use crate::{Cell, MAX_CELLS, MAX_COORDINATE, MAX_LINKS, MAX_SIDE, MAX_SIZE};
 
 /// Why a map refused a change or a query. A refused change leaves the map as it was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,12 +23,22 @@ pub enum Error {
     NoObject(u64),
     /// A query needs a unit, and this id is an obstacle's.
     NotAUnit(u64),
-    /// The query's fog hides this unit.
+    /// The query's fog hides this unit, or the query is made without it.
     Hidden(u64),
+    /// A query's fog is a [`Vision`](crate::Vision) that [`Map::vision`](crate::Map::vision) never filled.
+    UnfilledVision,
     /// The unit has no way to this cell.
     NoPath(Cell),
-    /// A path to walk leaps between two cells that are not neighbours.
+    /// A path to walk leaps between two cells that are neither neighbours nor linked.
     NotNeighbours(Cell, Cell),
+    /// A wall needs two cells that share a side.
+    NoSharedSide(Cell, Cell),
+    /// The map has [`MAX_LINKS`] already.
+    TooManyLinks,
+    /// An object's width or height is 0 or past [`MAX_SIZE`].
+    Size(u8, u8),
+    /// An object can be larger than a cell only on a square grid.
+    NotSquare,
     /// A row of text has another length than the first.
     RaggedRow {
         /// The row, counted from 0.
@@ -59,14 +69,14 @@ impl fmt::Display for Error {
             Self::IdTaken(id) => write!(f, "object {id} is on the map already"),
             Self::NoObject(id) => write!(f, "there is no object {id} on the map"),
             Self::NotAUnit(id) => write!(f, "object {id} is an obstacle, not a unit"),
-            Self::Hidden(id) => write!(f, "unit {id} is hidden by the query's fog"),
+            Self::Hidden(id) => write!(f, "unit {id} is hidden from the query"),
+            Self::UnfilledVision => f.write_str("the fog's vision was never filled by Map::vision"),
             Self::NoPath(cell) => write!(f, "there is no path to {cell:?}"),
-            Self::NotNeighbours(from, to) => {
-                write!(
-                    f,
-                    "the path leaps from {from:?} to {to:?}, which is not its neighbour"
-                )
-            }
+            Self::NotNeighbours(a, b) => write!(f, "no step or link leads from {a:?} to {b:?}"),
+            Self::NoSharedSide(a, b) => write!(f, "cells {a:?} and {b:?} do not share a side"),
+            Self::TooManyLinks => write!(f, "the map has reached its limit of {MAX_LINKS} links"),
+            Self::Size(x, y) => write!(f, "an object is 1 to {MAX_SIZE} cells a side, not {x}x{y}"),
+            Self::NotSquare => f.write_str("only square grids have objects larger than a cell"),
             Self::RaggedRow {
                 y,
                 length,

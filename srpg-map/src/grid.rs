@@ -11,6 +11,13 @@ pub type Cell = (i32, i32);
 pub(crate) type Point = (i64, i64);
 
 /// Which cells are neighbours.
+///
+/// ```
+/// use sortie_srpg_map::{Grid, Layout};
+///
+/// assert_eq!(Grid::Square.distance((0, 0), (2, 2)), 4);
+/// assert_eq!(Grid::Hex(Layout::OddRows).distance((0, 0), (2, 2)), 3);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[doc(alias = "CellLayout")]
@@ -66,15 +73,64 @@ impl Grid {
         u32::try_from(steps).unwrap_or(u32::MAX)
     }
 
-    /// The cells beside `cell`, in order around it, whether a map has them or not.
+    /// The cells beside `cell`, whether a map has them or not. Each one's position in this order
+    /// is its direction, and the order will not change:
+    ///
+    /// | Grid | Directions 0, 1, 2 and so on |
+    /// |---|---|
+    /// | `Square` | east, south, west, north |
+    /// | `Square8` | east, south-east, south, south-west, west, north-west, north, north-east |
+    /// | `Hex` in rows | east, south-east, south-west, west, north-west, north-east |
+    /// | `Hex` in columns | south, south-east, north-east, north, north-west, south-west |
+    /// | `Staggered` in rows | south-east, south-west, north-west, north-east |
+    /// | `Staggered` in columns | south-east, north-east, north-west, south-west |
     pub fn neighbours(self, cell: Cell) -> impl Iterator<Item = Cell> {
-        let (a, b) = self.point(cell);
-        self.directions()
-            .iter()
-            .map(move |step| self.cell((a + step.0, b + step.1)))
+        (0..self.directions().len()).map(move |direction| self.step(cell, direction))
+    }
+
+    /// The [neighbour](Self::neighbours) of `cell` in a direction. Directions wrap round, so on
+    /// `Square` 4 is east again.
+    ///
+    /// ```
+    /// # use sortie_srpg_map::Grid;
+    /// let (attacker, target) = ((2, 2), (2, 3));
+    /// let away = Grid::Square.direction(attacker, target).unwrap();
+    /// assert_eq!(Grid::Square.step(target, away), (2, 4)); // where a push sends it
+    /// ```
+    pub fn step(self, cell: Cell, direction: usize) -> Cell {
+        let ((a, b), steps) = (self.point(cell), self.directions());
+        let step = steps[direction % steps.len()];
+        self.cell((a + step.0, b + step.1))
+    }
+
+    #[inline]
+    pub(crate) fn next_direction(self, direction: usize) -> usize {
+        if direction + 1 < self.directions().len() {
+            direction + 1
+        } else {
+            0
+        }
+    }
+
+    #[inline]
+    pub(crate) fn opposite(self, direction: usize) -> usize {
+        let half = self.directions().len() / 2;
+        if direction < half {
+            direction + half
+        } else {
+            direction - half
+        }
+    }
+
+    /// The directions of the two sides that a step passes between, if it is diagonal.
+    #[inline]
+    pub(crate) fn sides_of_diagonal(self, direction: usize) -> Option<[usize; 2]> {
+        (matches!(self, Self::Square8 { .. }) && direction % 2 == 1)
+            .then(|| [direction - 1, (direction + 1) % 8])
     }
 
     /// The steps to a cell's neighbours, in order around it.
+    #[inline]
     pub(crate) fn directions(self) -> &'static [Point] {
         directions(match self {
             Self::Square | Self::Staggered(_) => 4,

@@ -1,13 +1,14 @@
-//! The board and its terrain.
+//! The board, its terrain and its heights.
 
-use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec;
 use alloc::vec::Vec;
 use core::{fmt, ops};
 
-use crate::cell_set::bit;
-use crate::frame::Frame;
-use crate::objects::Standing;
+use crate::bits::{ByteSet, Layers, bit};
+use crate::cell_layout::CellLayout;
+use crate::clone::clone_reusing_memory;
+use crate::links::Link;
+use crate::objects::Placed;
 use crate::{Cell, CellSet, CellStatus, Error, Grid, Team};
 
 /// A kind of ground. The game chooses the numbers.
@@ -15,37 +16,73 @@ use crate::{Cell, CellSet, CellStatus, Error, Grid, Team};
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Terrain(pub u8);
 
-/// All that a search reads of most cells. The default is a hole.
+/// The two bytes that a search reads of every cell. The default is a hole.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Tile {
     pub terrain: Terrain,
     pub status: CellStatus,
 }
 
-/// The board: terrain, units, obstacles and each cell's flags.
+/// The board: terrain, heights, walls, links, units, obstacles and each cell's flags.
 ///
 /// Queries take `&self` and write into a result that the game keeps. A result is a snapshot:
-/// ask again once the map has changed.
-#[derive(Clone)]
+/// ask again once the map has changed. Equal maps give equal results, and the default map has no
+/// cells.
+///
+/// ```
+/// use sortie_srpg_map::{Grid, Map, Team, Terrain};
+///
+/// let mut map = Map::from_rows(Grid::Square, &["..~", "..."], |c| Some(Terrain(c as u8)))?;
+/// map.place(1, (0, 0), Team(0))?;
+///
+/// let mut trial = Map::default();
+/// trial.clone_from(&map); // reuses the trial's memory from now on
+/// trial.move_to(1, (1, 1))?;
+/// assert_ne!(trial, map);
+/// # Ok::<(), sortie_srpg_map::Error>(())
+/// ```
 #[doc(alias = "MapGraph", alias = "MapData", alias = "Tilemap")]
 pub struct Map {
-    pub(crate) frame: Frame,
+    pub(crate) layout: CellLayout,
+
+    // These have an item for each index.
     pub(crate) tiles: Vec<Tile>,
-    /// A bit per index for each terrain that the map has had.
-    pub(crate) terrain_bits: Vec<(Terrain, Vec<u64>)>,
-    /// A bit for each index within the bounds, holes included.
-    pub(crate) bounds_bits: Vec<u64>,
-    pub(crate) opaque: BTreeSet<Terrain>,
-    pub(crate) objects: BTreeMap<u64, Standing>,
-    /// The id and the team at each index. They mean something only under `MAP_OBJECT`.
+    pub(crate) heights: Vec<u8>,
+    /// A bit for each direction in which a wall or a ledge stops a step out of the cell.
+    pub(crate) walled: Vec<u8>,
+    /// A bit for each compass direction in which sight cannot leave the cell, and `OPAQUE`.
+    pub(crate) blinds: Vec<u16>,
+    /// The id and the team of the object on the cell. They are valid only under `MAP_OBJECT`.
     pub(crate) ids: Vec<u64>,
     pub(crate) teams: Vec<Option<Team>>,
-    /// Pairs of allies, the lower team first.
-    pub(crate) alliances: BTreeSet<(Team, Team)>,
+
+    // These have a bit for each index, for the danger zone.
+    pub(crate) by_terrain: Layers,
+    pub(crate) by_height: Layers,
+    /// The cells within the bounds, holes included.
+    pub(crate) within_bounds: Vec<u64>,
+
+    /// Sorted by id.
+    pub(crate) objects: Vec<Placed>,
+    /// Sorted pairs of allies, the lower team first.
+    pub(crate) alliances: Vec<(Team, Team)>,
+    /// The links, sorted, and the same links with their ends swapped, sorted too.
+    pub(crate) links: [Vec<Link>; 2],
+    pub(crate) wall_count: usize,
+    pub(crate) opaque: ByteSet,
+    pub(crate) eye_height: u8,
     pub(crate) zone_of_control: bool,
     /// Every cell that has had a cursor since they were last cleared.
     pub(crate) shown: CellSet,
 }
+
+clone_reusing_memory!(
+    Map: layout, tiles, heights, walled, blinds, ids, teams, by_terrain, by_height, within_bounds,
+    objects, alliances, links, wall_count, opaque, eye_height, zone_of_control, shown
+);
+
+/// The eye height of a new map.
+pub(crate) const EYE_HEIGHT: u8 = 1;
 
 impl Map {
     /// Makes a map of the cells in `xs` by `ys`. Where `terrain_at` gives `None`, there is a hole.
@@ -58,22 +95,29 @@ impl Map {
         ys: ops::Range<i32>,
         mut terrain_at: impl FnMut(Cell) -> Option<Terrain>,
     ) -> Result<Self, Error> {
-        let frame = Frame::new(grid, xs, ys)?;
+        let layout = CellLayout::new(grid, xs, ys)?;
         let mut map = Self {
-            frame,
-            tiles: vec![Tile::default(); frame.slots()],
-            terrain_bits: Vec::new(),
-            bounds_bits: vec![0; frame.words()],
-            opaque: BTreeSet::new(),
-            objects: BTreeMap::new(),
-            ids: vec![0; frame.slots()],
-            teams: vec![None; frame.slots()],
-            alliances: BTreeSet::new(),
+            layout,
+            tiles: vec![Tile::default(); layout.slots()],
+            heights: vec![0; layout.slots()],
+            walled: vec![0; layout.slots()],
+            blinds: vec![0; layout.slots()],
+            ids: vec![0; layout.slots()],
+            teams: vec![None; layout.slots()],
+            by_terrain: Layers::new(layout.words()),
+            by_height: Layers::new(layout.words()),
+            within_bounds: vec![0; layout.words()],
+            objects: Vec::new(),
+            alliances: Vec::new(),
+            links: Default::default(),
+            wall_count: 0,
+            opaque: ByteSet::EMPTY,
+            eye_height: EYE_HEIGHT,
             zone_of_control: false,
             shown: CellSet::default(),
         };
-        map.shown.reset(&frame);
-        for cell in frame.cells() {
+        map.shown.reset(&layout);
+        for cell in layout.cells() {
             map.set_terrain(cell, terrain_at(cell))?;
         }
         Ok(map)
@@ -107,18 +151,18 @@ impl Map {
 
     /// Which cells are neighbours.
     pub fn grid(&self) -> Grid {
-        self.frame.grid
+        self.layout.grid
     }
 
     /// The x and the y that the map spans.
     #[doc(alias = "cellBounds")]
     pub fn bounds(&self) -> (ops::Range<i32>, ops::Range<i32>) {
-        self.frame.bounds()
+        self.layout.bounds()
     }
 
     /// Each cell that has terrain, row by row.
     pub fn cells(&self) -> impl Iterator<Item = (Cell, Terrain)> {
-        self.frame
+        self.layout
             .cells()
             .filter_map(|cell| Some((cell, self.terrain(cell)?)))
     }
@@ -129,28 +173,45 @@ impl Map {
         self.index(cell).ok().map(|at| self.tiles[at].terrain)
     }
 
-    /// Changes a cell's terrain. `None` makes a hole, which has no flags.
+    /// Changes a cell's terrain. `None` makes a hole, which has no flags and no height.
     ///
     /// # Errors
     /// The cell is outside the bounds, or a hole would open under an object.
     #[doc(alias = "SetTile")]
     pub fn set_terrain(&mut self, cell: Cell, terrain: Option<Terrain>) -> Result<(), Error> {
-        let at = self.frame.index(cell).ok_or(Error::OffMap(cell))?;
+        let at = self.index_in_bounds(cell)?;
         if terrain.is_none() {
-            self.check_vacant(at)?;
+            self.check_vacant(at, None)?;
         }
-        self.bounds_bits[at / 64] |= bit(at);
-        let old = self.tiles[at];
-        if old.status.contains(CellStatus::TERRAIN_TILE) {
-            self.bits_of(old.terrain)[at / 64] &= !bit(at);
-        }
-        self.tiles[at] = terrain.map_or_else(Tile::default, |terrain| {
-            self.bits_of(terrain)[at / 64] |= bit(at);
-            Tile {
-                terrain,
-                status: old.status | CellStatus::TERRAIN_TILE,
-            }
+        let (old, height) = (self.terrain(cell), self.heights[at]);
+        self.within_bounds[at / 64] |= bit(at);
+        self.by_terrain
+            .change(at, old.map(|it| it.0), terrain.map(|it| it.0));
+        self.by_height
+            .change(at, old.and(Some(height)), terrain.and(Some(height)));
+        (self.tiles[at], self.heights[at]) = terrain.map_or_else(Default::default, |terrain| {
+            let status = self.tiles[at].status | CellStatus::TERRAIN_TILE;
+            (Tile { terrain, status }, height)
         });
+        self.update_opacity(at);
+        Ok(())
+    }
+
+    /// A cell's height, or `None` off the map.
+    pub fn height(&self, cell: Cell) -> Option<u8> {
+        self.index(cell).ok().map(|at| self.heights[at])
+    }
+
+    /// Changes a cell's height, which starts at 0. Heights limit [jumps](crate::MoveClass::jumping)
+    /// and [weapons](crate::Range::vertical), and high ground blocks [sight](Self::line_of_sight).
+    ///
+    /// # Errors
+    /// The cell is off the map.
+    pub fn set_height(&mut self, cell: Cell, height: u8) -> Result<(), Error> {
+        let at = self.index(cell)?;
+        self.by_height
+            .change(at, Some(self.heights[at]), Some(height));
+        self.heights[at] = height;
         Ok(())
     }
 
@@ -164,34 +225,54 @@ impl Map {
         self.zone_of_control = on;
     }
 
+    /// Whether all cells have one height.
+    #[inline]
+    pub(crate) fn is_flat(&self) -> bool {
+        self.by_height.len() <= 1
+    }
+
+    #[inline]
+    pub(crate) fn has_terrain(&self, at: usize) -> bool {
+        self.tiles[at].status.contains(CellStatus::TERRAIN_TILE)
+    }
+
     /// The index of a cell that has terrain.
     #[inline]
     pub(crate) fn index(&self, cell: Cell) -> Result<usize, Error> {
-        let has_terrain = |&at: &usize| self.tiles[at].status.contains(CellStatus::TERRAIN_TILE);
-        self.frame
-            .index(cell)
-            .filter(has_terrain)
-            .ok_or(Error::OffMap(cell))
+        let at = self.layout.index(cell).filter(|&at| self.has_terrain(at));
+        at.ok_or(Error::OffMap(cell))
     }
 
-    fn bits_of(&mut self, terrain: Terrain) -> &mut [u64] {
-        let found = self
-            .terrain_bits
-            .binary_search_by_key(&terrain, |&(terrain, _)| terrain);
-        let position = found.unwrap_or_else(|position| {
-            self.terrain_bits
-                .insert(position, (terrain, vec![0; self.frame.words()]));
-            position
-        });
-        &mut self.terrain_bits[position].1
+    /// The index of a cell that has terrain or is a hole.
+    pub(crate) fn index_in_bounds(&self, cell: Cell) -> Result<usize, Error> {
+        self.layout.index(cell).ok_or(Error::OffMap(cell))
+    }
+
+    /// The indices of those `cells` that have terrain.
+    pub(crate) fn indices(
+        &self,
+        cells: impl IntoIterator<Item = Cell>,
+    ) -> impl Iterator<Item = usize> {
+        cells.into_iter().filter_map(|cell| self.index(cell).ok())
+    }
+}
+
+impl Default for Map {
+    fn default() -> Self {
+        Self::from_fn(Grid::Square, 0..0, 0..0, |_| None).expect("no cells are within the limits")
     }
 }
 
 impl PartialEq for Map {
     fn eq(&self, other: &Self) -> bool {
-        self.frame == other.frame
+        self.layout == other.layout
             && self.tiles == other.tiles
+            && self.heights == other.heights
+            && self.walled == other.walled
+            && self.blinds == other.blinds
+            && self.links == other.links
             && self.opaque == other.opaque
+            && self.eye_height == other.eye_height
             && self.objects == other.objects
             && self.alliances == other.alliances
             && self.zone_of_control == other.zone_of_control

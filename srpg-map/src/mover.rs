@@ -7,11 +7,20 @@ use crate::{Cell, Terrain, Vision};
 /// The cost of a step that cannot be taken. No unit can pay it.
 pub(crate) const BARRED: u32 = u32::MAX;
 
-/// What each terrain costs to enter, for one kind of unit.
+/// What each terrain costs to enter, and how high a step may be, for one kind of unit.
+///
+/// ```
+/// use sortie_srpg_map::{MoveClass, Terrain};
+///
+/// let (plain, forest, sea) = (Terrain(0), Terrain(1), Terrain(2));
+/// let squire = MoveClass::new([(plain, 1), (forest, 2)]).jumping(3);
+/// assert_eq!((squire.cost(forest), squire.cost(sea)), (Some(2), None));
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 #[doc(alias = "MoveConsumption")]
 pub struct MoveClass {
     pub(crate) costs: [u32; 256],
+    pub(crate) jump: u8,
 }
 
 impl MoveClass {
@@ -20,11 +29,19 @@ impl MoveClass {
     pub fn new(costs: impl IntoIterator<Item = (Terrain, u8)>) -> Self {
         let mut class = Self {
             costs: [BARRED; 256],
+            jump: u8::MAX,
         };
         for (terrain, cost) in costs {
             class.costs[usize::from(terrain.0)] = if cost == 0 { BARRED } else { cost.into() };
         }
         class
+    }
+
+    /// Limits the difference in [height](crate::Map::set_height) that one step can cross, up or
+    /// down. Without this, there is no limit.
+    #[must_use]
+    pub fn jumping(self, jump: u8) -> Self {
+        Self { jump, ..self }
     }
 
     /// The cost of entering `terrain`, or `None` if this class cannot.
@@ -39,7 +56,10 @@ impl MoveClass {
             class: self,
             points,
             through_enemies: false,
+            over_obstacles: false,
             ignores_zones: false,
+            start: None,
+            without: None,
             fog: None,
             step_rule: None,
         }
@@ -54,56 +74,78 @@ impl MoveClass {
 
 impl fmt::Debug for MoveClass {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_map().entries(self.table()).finish()
+        f.debug_map().entries(self.table()).finish()?;
+        write!(f, " jumping {}", self.jump)
     }
 }
 
 /// How a unit moves in one query. [`MoveClass::points`] makes one, at no cost.
+///
+/// ```
+/// # use sortie_srpg_map::*;
+/// # let wings = MoveClass::new([(Terrain(0), 1)]);
+/// let ghost = wings.points(6).through_enemies().over_obstacles().ignoring_zones();
+/// ```
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct Mover<'a> {
     pub(crate) class: &'a MoveClass,
     pub(crate) points: u32,
     pub(crate) through_enemies: bool,
+    pub(crate) over_obstacles: bool,
     pub(crate) ignores_zones: bool,
+    pub(crate) start: Option<Cell>,
+    pub(crate) without: Option<u64>,
     pub(crate) fog: Option<&'a Vision>,
     pub(crate) step_rule: Option<&'a dyn Fn(Cell, Cell) -> Option<u8>>,
 }
 
 impl<'a> Mover<'a> {
     /// Lets the unit pass through enemies as it does through allies. Obstacles still block.
-    pub fn through_enemies(self) -> Self {
-        Self {
-            through_enemies: true,
-            ..self
-        }
+    pub fn through_enemies(mut self) -> Self {
+        self.through_enemies = true;
+        self
+    }
+
+    /// Lets the unit pass over obstacles. It cannot end its move on one, and walls still block.
+    pub fn over_obstacles(mut self) -> Self {
+        self.over_obstacles = true;
+        self
     }
 
     /// Exempts the unit from zones of control.
-    pub fn ignoring_zones(self) -> Self {
-        Self {
-            ignores_zones: true,
-            ..self
-        }
+    pub fn ignoring_zones(mut self) -> Self {
+        self.ignores_zones = true;
+        self
+    }
+
+    /// Makes the query as if the unit stood on `cell`, and no longer where it is. The query fails
+    /// if the unit could not be put there. [`Map::walk`](crate::Map::walk) ignores this.
+    pub fn starting_at(mut self, cell: Cell) -> Self {
+        self.start = Some(cell);
+        self
+    }
+
+    /// Makes the query as if one object were not on the map: it blocks nothing, has no zone of
+    /// control and threatens nothing.
+    pub fn without(mut self, id: u64) -> Self {
+        self.without = Some(id);
+        self
     }
 
     /// Makes the query with what one team sees. Units hidden from that team block nothing, have
     /// no zone of control and threaten nothing.
-    pub fn in_fog(self, vision: &'a Vision) -> Self {
-        Self {
-            fog: Some(vision),
-            ..self
-        }
+    pub fn in_fog(mut self, vision: &'a Vision) -> Self {
+        self.fog = Some(vision);
+        self
     }
 
-    /// Adds the game's own rule for a step from one cell to its neighbour. `None` forbids the
-    /// step, and `Some(extra)` adds to its cost. It is asked only about steps that terrain and
-    /// objects allow.
-    pub fn step_rule(self, rule: &'a dyn Fn(Cell, Cell) -> Option<u8>) -> Self {
-        Self {
-            step_rule: Some(rule),
-            ..self
-        }
+    /// Adds the game's own rule for a step from one cell to a neighbour, or along a link. `None`
+    /// forbids the step, and `Some(extra)` adds to its cost. It is asked only about steps that all
+    /// other rules allow.
+    pub fn step_rule(mut self, rule: &'a dyn Fn(Cell, Cell) -> Option<u8>) -> Self {
+        self.step_rule = Some(rule);
+        self
     }
 }
 

@@ -3,7 +3,7 @@
 use core::fmt;
 use core::ops::RangeInclusive;
 
-use crate::cell_set::{bit, ones};
+use crate::bits::ByteSet;
 
 /// The distances at which a weapon hits, in [`Grid::distance`](crate::Grid::distance).
 ///
@@ -16,16 +16,39 @@ use crate::cell_set::{bit, ones};
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Range {
-    bits: [u64; 4],
-    pub(crate) needs_sight: bool,
+    pub(crate) distances: ByteSet,
+    pub(crate) limits: Limits,
+}
+
+/// What a weapon needs, besides the right distance.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Limits {
+    pub needs_sight: bool,
+    /// How far up and how far down it reaches, if that is limited.
+    pub vertical: Option<(u8, u8)>,
+}
+
+impl Limits {
+    pub const NONE: Self = Self {
+        needs_sight: false,
+        vertical: None,
+    };
+
+    /// Whether a weapon at one height reaches another.
+    #[inline]
+    pub fn reaches(self, from: u8, to: u8) -> bool {
+        (self.vertical).is_none_or(|(up, down)| {
+            to <= from.saturating_add(up) && to >= from.saturating_sub(down)
+        })
+    }
 }
 
 impl Range {
     /// The distances from one to another. If the first is the greater, there are none.
     pub const fn new(distances: RangeInclusive<u8>) -> Self {
         Self {
-            bits: [0; 4],
-            needs_sight: false,
+            distances: ByteSet::EMPTY,
+            limits: Limits::NONE,
         }
         .and(distances)
     }
@@ -34,66 +57,35 @@ impl Range {
     pub const fn and(mut self, distances: RangeInclusive<u8>) -> Self {
         let mut distance = *distances.start() as usize;
         while distance <= *distances.end() as usize {
-            self.bits[distance / 64] |= bit(distance);
+            self.distances.set(distance as u8, true);
             distance += 1;
         }
         self
     }
 
-    /// Makes the weapon need a [line of sight](crate::Map::line_of_sight).
-    pub const fn in_sight(self) -> Self {
-        Self {
-            needs_sight: true,
-            ..self
-        }
+    /// Makes the weapon need a [line of sight](crate::Map::line_of_sight). This is also what stops
+    /// a sword at a [solid wall](crate::Wall::Solid).
+    pub const fn in_sight(mut self) -> Self {
+        self.limits.needs_sight = true;
+        self
+    }
+
+    /// Limits the weapon to cells at most `up` higher and `down` lower than the attacker's.
+    pub const fn vertical(mut self, up: u8, down: u8) -> Self {
+        self.limits.vertical = Some((up, down));
+        self
     }
 
     /// Whether the weapon hits at this distance.
     #[inline]
     pub fn contains(&self, distance: u32) -> bool {
-        let distance = distance as usize;
-        self.bits
-            .get(distance / 64)
-            .is_some_and(|word| word & bit(distance) != 0)
-    }
-
-    /// The distances, rising.
-    pub(crate) fn distances(&self) -> impl Iterator<Item = u32> {
-        let words = self.bits.iter().enumerate();
-        words
-            .flat_map(|(word, &bits)| ones(word, bits))
-            .map(|distance| distance as u32)
-    }
-
-    pub(crate) fn union(self, other: &Self) -> Self {
-        self.combine(other, |a, b| a | b)
-    }
-
-    pub(crate) fn intersection(self, other: &Self) -> Self {
-        self.combine(other, |a, b| a & b)
-    }
-
-    pub(crate) fn difference(self, other: &Self) -> Self {
-        self.combine(other, |a, b| a & !b)
-    }
-
-    fn combine(mut self, other: &Self, rule: impl Fn(u64, u64) -> u64) -> Self {
-        self.bits
-            .iter_mut()
-            .zip(other.bits)
-            .for_each(|(own, other)| *own = rule(*own, other));
-        self
-    }
-
-    pub(crate) fn longest(&self) -> u32 {
-        let word = self.bits.iter().rposition(|&bits| bits != 0);
-        word.map_or(0, |word| word as u32 * 64 + self.bits[word].ilog2())
+        self.distances.contains(distance)
     }
 }
 
 impl fmt::Debug for Range {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_set().entries(self.distances()).finish()?;
-        f.write_str(if self.needs_sight { " in sight" } else { "" })
+        f.debug_set().entries(self.distances.iter()).finish()?;
+        write!(f, " {:?}", self.limits)
     }
 }

@@ -1,5 +1,6 @@
 //! The move range.
 
+use crate::cell_layout::Size;
 use crate::rules::Rules;
 use crate::search::Search;
 use crate::{Cell, Error, Map, Mover, Path};
@@ -9,16 +10,32 @@ use crate::{Cell, Error, Map, Mover, Path};
 #[doc(alias = "MoveRange")]
 pub struct Reach {
     search: Search,
+    /// The size of the unit.
+    pub(crate) size: Size,
 }
 
 impl Map {
     /// Finds every cell that a unit can get to in one turn.
     ///
+    /// ```
+    /// # use sortie_srpg_map::*;
+    /// # let mut map = Map::from_fn(Grid::Square, 0..9, 0..9, |_| Some(Terrain(0)))?;
+    /// # let (knight, foot) = (1, MoveClass::new([(Terrain(0), 1)]));
+    /// map.place(knight, (0, 0), Team(0))?;
+    /// let mut reach = Reach::default();
+    /// map.move_range(knight, &foot.points(3), &mut reach)?;
+    /// assert_eq!((reach.cost((2, 1)), reach.cost((2, 2))), (Some(3), None));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
     /// # Errors
-    /// `unit` is not a unit on the map, or the mover's fog hides it.
+    /// `unit` is not a unit on the map, the mover hides it or starts it where it cannot be put,
+    /// or the mover's fog was never filled. `reach` is then empty.
     #[doc(alias = "SearchMoveRange")]
     pub fn move_range(&self, unit: u64, mover: &Mover<'_>, reach: &mut Reach) -> Result<(), Error> {
-        reach.search.flood(&Rules::new(self, unit, mover)?);
+        let rules = Rules::new(self, unit, mover).inspect_err(|_| reach.search.clear())?;
+        reach.size = rules.size;
+        reach.search.flood(&rules);
         Ok(())
     }
 }
@@ -26,12 +43,12 @@ impl Map {
 impl Reach {
     /// The cost of getting to `cell`, even if only to pass through, or `None` if out of reach.
     pub fn cost(&self, cell: Cell) -> Option<u32> {
-        self.search.cost(self.search.frame.index(cell)?)
+        self.search.cost(self.search.layout.index(cell)?)
     }
 
     /// Whether the unit can get to `cell` and end its move there.
     pub fn can_end(&self, cell: Cell) -> bool {
-        let at = self.search.frame.index(cell);
+        let at = self.search.layout.index(cell);
         at.is_some_and(|at| self.search.cost(at).is_some() && self.search.can_end(at))
     }
 
@@ -41,13 +58,13 @@ impl Reach {
     pub fn iter(&self) -> impl Iterator<Item = (Cell, u32)> {
         self.search
             .reached()
-            .map(|(at, cost)| (self.search.frame.cell(at), cost))
+            .map(|(at, cost)| (self.search.layout.cell(at), cost))
     }
 
     /// Each cell where the unit can end its move. Its own cell is first.
     #[inline]
     pub fn ends(&self) -> impl Iterator<Item = Cell> {
-        self.search.ends().map(|at| self.search.frame.cell(at))
+        self.search.ends().map(|at| self.search.layout.cell(at))
     }
 
     /// Fills `path` with the cheapest way to `cell`, without searching again.

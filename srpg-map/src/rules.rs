@@ -1,12 +1,23 @@
 //! The rules of movement, for one unit on one map. Every query asks them here.
+//!
+//! A unit's position is the index of its top-left cell. The rules are written for one cell, and a
+//! large unit may do what each of its cells may do.
 
 use core::ptr;
 
+use crate::cell_layout::{ONE_CELL, Size};
 use crate::mover::BARRED;
+use crate::objects::Placed;
 use crate::{CellStatus, Error, Map, Mover, Team};
 
-/// What the contents of a cell let a unit do there, whatever its terrain costs.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// The most that a step costs: the dearest terrain, doubled by a diagonal or with a link's
+/// greatest extra cost, and with the most that a step rule can add.
+pub(crate) const MAX_STEP: u32 = 3 * u8::MAX as u32;
+/// Stands in for the direction of a step that follows a link.
+pub(crate) const LINK: usize = 8;
+
+/// What the objects on a cell let a unit do there, whatever its terrain costs.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Access {
     End,
     Pass,
@@ -17,142 +28,300 @@ pub(crate) enum Access {
 pub(crate) struct Rules<'a> {
     pub map: &'a Map,
     pub mover: Mover<'a>,
+    /// The unit's id, or `None` if these rules serve several units at once.
+    pub unit: Option<u64>,
     pub team: Team,
-    /// The index of the unit's cell.
+    pub size: Size,
     pub start: usize,
-    /// Whether the unit goes round even the units that it may pass through.
-    pub keeps_clear: bool,
+    /// Whether walls or heights may stop a step.
+    pub has_barriers: bool,
+}
+
+/// Whether a step in a direction can cross the side of a cell that has these `walled` bits, from
+/// one height to another.
+#[inline]
+pub(crate) fn is_side_open(walled: u8, direction: usize, heights: [u8; 2], jump: u8) -> bool {
+    (walled & 1 << direction == 0) & (heights[0].abs_diff(heights[1]) <= jump)
 }
 
 impl<'a> Rules<'a> {
     #[inline(always)]
     pub fn new(map: &'a Map, unit: u64, mover: &Mover<'a>) -> Result<Self, Error> {
-        let standing = map.objects.get(&unit).ok_or(Error::NoObject(unit))?;
-        let team = standing.team.ok_or(Error::NotAUnit(unit))?;
-        let rules = Self {
+        let placed = map.placed(unit)?;
+        let mut rules = Self {
             map,
             mover: *mover,
-            team,
-            start: standing.at as usize,
-            keeps_clear: false,
+            unit: Some(unit),
+            team: placed.team.ok_or(Error::NotAUnit(unit))?,
+            size: placed.size,
+            start: placed.at as usize,
+            has_barriers: map.wall_count > 0 || mover.class.jump < u8::MAX && !map.is_flat(),
         };
-        if rules.is_hidden(rules.start, team) {
-            Err(Error::Hidden(unit))
-        } else {
-            Ok(rules)
+        if mover.fog.is_some_and(|vision| vision.team.is_none()) {
+            return Err(Error::UnfilledVision);
         }
+        if mover.without == Some(unit) || mover.fog.is_some() && rules.is_in_fog(placed) {
+            return Err(Error::Hidden(unit));
+        }
+        if let Some(cell) = mover.start {
+            rules.start = map.fit(cell, rules.size)?;
+            let mut taken = rules.cells(rules.start).filter(|&at| rules.knows_of(at));
+            taken.try_for_each(|at| map.check_vacant(at, None))?;
+        }
+        Ok(rules)
     }
 
+    #[inline]
+    pub fn is_large(&self) -> bool {
+        self.size != ONE_CELL
+    }
+
+    #[inline]
     pub fn heeds_zones(&self) -> bool {
         self.map.zone_of_control && !self.mover.ignores_zones
     }
 
-    /// Whether each object on the map is to the other unit what it is to this one.
+    /// Whether every step is to a neighbour across a side and, if it is allowed at all, costs just
+    /// the [terrain](Self::terrain_cost) of the one cell that it enters.
     #[inline]
-    pub fn treats_objects_like(&self, other: &Rules<'_>) -> bool {
+    pub fn pays_only_for_terrain(&self) -> bool {
+        self.map.layout.offsets().len() < 8
+            && self.mover.step_rule.is_none()
+            && !self.is_large()
+            && !self.map.has_links()
+    }
+
+    /// Whether objects, walls and heights are the same to the other unit as to this one.
+    #[inline]
+    pub fn is_hindered_like(&self, other: &Rules<'_>) -> bool {
         let key = |Rules { team, mover, .. }: &Rules<'_>| {
-            (
-                *team,
+            let skills = (
                 mover.through_enemies,
+                mover.over_obstacles,
                 mover.ignores_zones,
-                mover.fog.map(ptr::from_ref),
-            )
+            );
+            let knowledge = (mover.fog.map(ptr::from_ref), mover.without);
+            (*team, skills, mover.class.jump, knowledge)
         };
         key(self) == key(other)
     }
 
-    /// The costs of the terrains that the map has had and the unit's class can enter.
+    /// The costs of the terrains on the map that the unit can enter.
     pub fn terrain_costs(&self) -> impl Iterator<Item = u32> {
-        let terrains = self.map.terrain_bits.iter();
-        terrains
-            .filter_map(|&(terrain, _)| self.mover.class.cost(terrain))
-            .map(u32::from)
+        let terrains = self.map.by_terrain.iter();
+        let costs = terrains.map(|(terrain, _)| self.mover.class.costs[usize::from(terrain)]);
+        costs.filter(|&cost| cost != BARRED)
     }
 
+    /// The cells that the unit covers at a position.
+    #[inline]
+    pub fn cells(&self, at: usize) -> impl Iterator<Item = usize> + use<> {
+        self.map.layout.footprint(at, self.size)
+    }
+
+    // Objects
+
+    /// Whether a cell holds an object that the query takes into account.
+    #[inline]
+    pub fn knows_of(&self, at: usize) -> bool {
+        let is_hidden = || self.map.placed_at(at).is_some_and(|it| self.is_in_fog(it));
+        self.map.is_occupied(at)
+            && ![self.unit, self.mover.without].contains(&Some(self.map.ids[at]))
+            && !(self.mover.fog.is_some() && is_hidden())
+    }
+
+    fn is_in_fog(&self, object: Placed) -> bool {
+        let Some(vision) = self.mover.fog else {
+            return false;
+        };
+        let is_seen = |at| vision.cells.contains(self.map.layout.cell(at));
+        (vision.team.zip(object.team)).is_some_and(|(viewer, team)| !self.map.allied(viewer, team))
+            && !self.map.covered(object).any(is_seen)
+    }
+
+    /// What objects let the unit do at a position.
     #[inline]
     pub fn access(&self, at: usize) -> Access {
+        if self.is_large() {
+            let accesses = self.cells(at).map(|at| self.cell_access(at));
+            return accesses.fold(Access::End, Access::max);
+        }
+        self.cell_access(at)
+    }
+
+    #[inline]
+    pub fn cell_access(&self, at: usize) -> Access {
         match self.map.tiles[at].status & CellStatus::CONTENTS {
             CellStatus::TERRAIN_TILE => Access::End,
-            CellStatus::CONTENTS if at == self.start => Access::End,
-            CellStatus::CONTENTS => self.access_past_object(at, self.map.teams[at]),
+            CellStatus::CONTENTS if !self.knows_of(at) => Access::End,
+            CellStatus::CONTENTS if self.can_pass(self.map.teams[at]) => Access::Pass,
             _ => Access::Blocked,
         }
     }
 
-    /// What the object at `at` allows, were it not the unit itself.
-    #[inline(always)]
-    pub fn access_past_object(&self, at: usize, team: Option<Team>) -> Access {
-        match team {
-            Some(team) if self.is_hidden(at, team) => Access::End,
-            _ if self.keeps_clear => Access::Blocked,
-            Some(team) if self.mover.through_enemies || self.map.allied(self.team, team) => {
-                Access::Pass
-            }
-            _ => Access::Blocked,
-        }
-    }
-
-    /// Whether the query knows of an enemy at `at`.
     #[inline]
-    pub fn has_enemy(&self, at: usize) -> bool {
-        self.map.is_occupied(at)
-            && self.map.teams[at]
-                .is_some_and(|team| !self.map.allied(self.team, team) && !self.is_hidden(at, team))
+    fn can_pass(&self, team: Option<Team>) -> bool {
+        team.map_or(self.mover.over_obstacles, |team| {
+            self.mover.through_enemies || self.map.allied(self.team, team)
+        })
     }
 
-    /// The index of an enemy whose zone of control ends a move that enters `at`.
+    /// Whether the unit could ever be at a position, as far as the cells there can tell.
+    pub fn can_be_at(&self, at: usize) -> bool {
+        let can_cover = |at| self.entry_cost(at).is_some() || self.covers(self.start, at);
+        // The first cell past the right or the bottom edge is a hole, and ends the test.
+        self.cells(at).all(can_cover)
+    }
+
+    // Zones of control
+
+    /// Whether the cell at `at` holds an enemy whose zone of control reaches in a direction. A zone
+    /// reaches as far as the unit itself could step from there.
+    #[inline]
+    pub fn controls(&self, at: usize, direction: usize) -> bool {
+        self.map.is_occupied(at)
+            && self.map.teams[at].is_some_and(|team| !self.map.allied(self.team, team))
+            && self.knows_of(at)
+            && self.can_cross(at, direction)
+    }
+
+    /// The index of an enemy whose zone of control ends a move that enters a position.
     #[inline]
     pub fn controller(&self, at: usize) -> Option<usize> {
-        let directions = if self.heeds_zones() {
-            self.map.frame.offsets().len()
-        } else {
-            0
-        };
-        (0..directions)
-            .map(|way| self.map.frame.step(at, way))
-            .find(|&at| self.has_enemy(at))
+        if !self.heeds_zones() {
+            return None;
+        }
+        let layout = &self.map.layout;
+        self.cells(at).find_map(|at| {
+            (0..layout.offsets().len()).find_map(|direction| {
+                let beside = layout.step(at, direction);
+                (self.controls(beside, layout.grid.opposite(direction))).then_some(beside)
+            })
+        })
     }
 
-    /// The cost of a step, or `None` if the unit cannot take it even with a whole turn's points.
+    // Steps
+
+    /// The cost of the cheapest single step between two positions, if the unit can take one.
     #[inline]
-    pub fn step(&self, from: usize, direction: usize) -> Option<u32> {
-        let frame = &self.map.frame;
-        let to = frame.step(from, direction);
-        let mut cost = self.entry_cost(to)?;
-        if let Some(corners) = self.corners(from, direction) {
-            self.entry_cost(corners[0])?;
-            self.entry_cost(corners[1])?;
-            cost = frame.grid.diagonal(cost);
+    pub fn step_between(&self, from: usize, to: usize) -> Option<u32> {
+        let direction = self.map.layout.direction(from, to);
+        let on_foot = direction.and_then(|direction| self.step(from, to, direction));
+        if !self.map.has_links() {
+            return on_foot;
         }
+        on_foot.into_iter().chain(self.step(from, to, LINK)).min()
+    }
+
+    /// The cost of a step in a direction or along a [`LINK`], or `None` if the unit cannot take it
+    /// even with a whole turn's points.
+    #[inline(always)]
+    pub fn step(&self, from: usize, to: usize, direction: usize) -> Option<u32> {
+        let mut cost = if self.is_large() {
+            self.large_step(from, to, direction)?
+        } else {
+            self.cell_step(from, to, direction, |at| self.entry_cost(at))?
+        };
         if let Some(rule) = self.mover.step_rule {
-            cost += u32::from(rule(frame.cell(from), frame.cell(to))?);
+            cost += u32::from(rule(self.map.layout.cell(from), self.map.layout.cell(to))?);
         }
         (cost <= self.mover.points).then_some(cost)
     }
 
-    /// The two cells that a step squeezes between, if it is diagonal.
-    #[inline]
-    pub fn corners(&self, from: usize, direction: usize) -> Option<[usize; 2]> {
-        let frame = &self.map.frame;
-        (direction % 2 == 1 && frame.offsets().len() == 8).then(|| {
-            [
-                frame.step(from, direction - 1),
-                frame.step(from, (direction + 1) % 8),
-            ]
-        })
+    /// Every cell of a large unit takes the step, and the unit pays for the dearest. Cells that it
+    /// covers already are free.
+    fn large_step(&self, from: usize, to: usize, direction: usize) -> Option<u32> {
+        let entry_cost = |at| {
+            if self.covers(from, at) {
+                Some(0)
+            } else {
+                self.entry_cost(at)
+            }
+        };
+        let dearest = self.cells(from).try_fold(0, |dearest: u32, at| {
+            Some(dearest.max(self.cell_step(at, at + to - from, direction, entry_cost)?))
+        })?;
+        (!self.has_barriers || !self.is_astride(to)).then_some(dearest)
     }
 
-    #[inline]
+    #[inline(always)]
+    fn cell_step(
+        &self,
+        from: usize,
+        to: usize,
+        direction: usize,
+        entry_cost: impl Fn(usize) -> Option<u32>,
+    ) -> Option<u32> {
+        let layout = &self.map.layout;
+        if direction == LINK {
+            return Some(u32::from(self.map.link(from, to)?) + entry_cost(to)?);
+        }
+        let mut cost = entry_cost(to)?;
+        if let Some([left, right]) = layout.grid.sides_of_diagonal(direction) {
+            entry_cost(layout.step(from, left))?;
+            entry_cost(layout.step(from, right))?;
+            cost = layout.grid.diagonal(cost);
+        }
+        self.can_cross(from, direction).then_some(cost)
+    }
+
+    /// What the terrain of a cell costs, or `BARRED`. Objects and holes are for `access` to judge.
+    #[inline(always)]
+    pub fn terrain_cost(&self, at: usize) -> u32 {
+        self.mover.class.costs[usize::from(self.map.tiles[at].terrain.0)]
+    }
+
+    #[inline(always)]
     fn entry_cost(&self, at: usize) -> Option<u32> {
-        let cost = self.mover.class.costs[usize::from(self.map.tiles[at].terrain.0)];
-        (cost != BARRED && self.access(at) != Access::Blocked).then_some(cost)
+        let cost = self.terrain_cost(at);
+        (cost != BARRED && self.cell_access(at) != Access::Blocked).then_some(cost)
     }
 
-    /// Whether the query's fog hides the unit of `team` at `at`.
+    /// Whether the unit covers a cell when it is at a position.
     #[inline]
-    pub fn is_hidden(&self, at: usize, team: Team) -> bool {
-        self.mover.fog.is_some_and(|vision| {
-            !self.map.allied(vision.team, team) && !vision.cells().contains(self.map.frame.cell(at))
+    fn covers(&self, position: usize, at: usize) -> bool {
+        self.map.layout.is_in_footprint(position, self.size, at)
+    }
+
+    // Walls and heights
+
+    /// Whether walls and heights allow a step from a cell. A diagonal step needs both ways round
+    /// its corner to be open.
+    #[inline(always)]
+    fn can_cross(&self, from: usize, direction: usize) -> bool {
+        let layout = &self.map.layout;
+        let is_open_round = |first, second| {
+            self.is_open(from, first) && self.is_open(layout.step(from, first), second)
+        };
+        !self.has_barriers
+            || self.is_open(from, direction)
+                && (layout.grid.sides_of_diagonal(direction))
+                    .is_none_or(|[a, b]| is_open_round(a, b) && is_open_round(b, a))
+    }
+
+    #[inline]
+    fn is_open(&self, from: usize, direction: usize) -> bool {
+        let Map {
+            walled,
+            heights,
+            layout,
+            ..
+        } = self.map;
+        let heights = [heights[from], heights[layout.step(from, direction)]];
+        is_side_open(walled[from], direction, heights, self.mover.class.jump)
+    }
+
+    /// Whether a wall or a cliff runs between two cells of the unit at a position.
+    fn is_astride(&self, position: usize) -> bool {
+        let layout = &self.map.layout;
+        let east_and_south = [0, layout.offsets().len() / 4];
+        self.cells(position).any(|at| {
+            east_and_south.into_iter().any(|direction| {
+                let next = layout.step(at, direction);
+                self.covers(position, next)
+                    && !self.is_open(at, direction)
+                    && !self.is_open(next, layout.grid.opposite(direction))
+            })
         })
     }
 }

@@ -1,117 +1,164 @@
-//! Lines of sight, and what a team sees.
+//! Lines of sight.
+//!
+//! Whether terrain and walls let sight take one step does not depend on the rest of its line. The
+//! map keeps those answers in `blinds`, so that following a line reads one number for each step.
 
-use crate::grid::{Point, length};
-use crate::{Cell, CellSet, Grid, Map, Range, Team, Terrain};
+use alloc::vec::Vec;
 
-/// The cells that a team sees. Keep it and pass it again, and it reuses its memory.
-///
-/// Give it to [`Mover::in_fog`](crate::Mover::in_fog). It hides the team's enemies on all other
-/// cells.
-#[derive(Clone, Debug, Default)]
-#[doc(alias = "FogOfWar")]
-pub struct Vision {
-    pub(crate) team: Team,
-    cells: CellSet,
-}
+use crate::bits::{ByteSet, all_ones};
+use crate::line::Line;
+use crate::{Cell, Map, Terrain};
 
-impl Vision {
-    /// The cells seen.
-    pub fn cells(&self) -> &CellSet {
-        &self.cells
-    }
-
-    /// Adds a cell, as for a flare or a town that the team owns. Cells outside the bounds of the
-    /// map are left out.
-    pub fn reveal(&mut self, cell: Cell) {
-        if let Some(at) = self.cells.frame().index(cell) {
-            self.cells.insert(at);
-        }
-    }
-
-    /// Keeps only the cells that `keep` accepts, as for woods that hide what is in them.
-    pub fn retain(&mut self, keep: impl FnMut(Cell) -> bool) {
-        self.cells.retain(keep);
-    }
-}
+/// The bit of `blinds` for a cell whose terrain blocks sight.
+const OPAQUE: u16 = 1 << 8;
 
 impl Map {
     /// Makes a terrain block sight, or not. On a new map none does. Objects and holes never do.
     pub fn set_opaque(&mut self, terrain: Terrain, opaque: bool) {
-        if opaque {
-            self.opaque.insert(terrain);
-        } else {
-            self.opaque.remove(&terrain);
+        if self.opaque.contains(terrain.0.into()) == opaque {
+            return;
         }
+        self.opaque.set(terrain.0, opaque);
+        let mut cells = Vec::new();
+        self.by_terrain.select(|it| it == terrain.0, &mut cells);
+        all_ones(&cells).for_each(|at| self.update_opacity(at));
+    }
+
+    /// How far above the ground every line of sight starts and ends.
+    pub fn eye_height(&self) -> u8 {
+        self.eye_height
+    }
+
+    /// Changes the [eye height](Self::eye_height). On a new map it is 1.
+    pub fn set_eye_height(&mut self, height: u8) {
+        self.eye_height = height;
     }
 
     /// Whether two cells of the map see each other. The answer is the same both ways round.
     ///
-    /// Only the cells between them count, so a wall can be seen. A line that runs exactly between
-    /// two cells is blocked only if it is blocked on both sides.
+    /// Opaque terrain, [solid walls](crate::Wall::Solid), and ground that rises above the line
+    /// from eye to eye all block it. Only what lies between the two counts, so an opaque cell can
+    /// be seen. A line that runs exactly between two cells, or through a corner, is blocked only if
+    /// it is blocked on both sides.
+    ///
+    /// ```
+    /// # use sortie_srpg_map::*;
+    /// # let mut map = Map::from_fn(Grid::Square, 0..5, 0..1, |_| Some(Terrain(0)))?;
+    /// map.set_height((2, 0), 3)?;
+    /// assert!(!map.line_of_sight((0, 0), (4, 0)));
+    /// map.set_height((0, 0), 4)?; // a tower sees over the hill
+    /// assert!(map.line_of_sight((0, 0), (4, 0)));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "Linecast")]
     pub fn line_of_sight(&self, a: Cell, b: Cell) -> bool {
-        self.index(a).is_ok()
-            && self.index(b).is_ok()
-            && (self.is_clear(a, b, 1) || self.is_clear(a, b, -1))
-    }
-
-    /// Finds the cells that a team and its allies see. `radius_of` is asked how far each of their
-    /// units sees, by its id.
-    pub fn vision(&self, team: Team, mut radius_of: impl FnMut(u64) -> u8, vision: &mut Vision) {
-        vision.team = team;
-        vision.cells.reset(&self.frame);
-        for unit in self
-            .objects()
-            .filter(|it| it.team.is_some_and(|it| self.allied(team, it)))
-        {
-            let range = Range::new(0..=radius_of(unit.id)).in_sight();
-            self.add_in_range([unit.cell], range, &mut vision.cells);
-        }
-    }
-
-    /// Samples the line between two centres, moved a hair to one `side`. The samples are the same
-    /// points from either end, which makes sight symmetric.
-    fn is_clear(&self, from: Cell, to: Cell, side: i64) -> bool {
-        let grid = self.grid();
-        let is_hex = matches!(grid, Grid::Hex(_));
-        let (origin, vector) = (grid.point(from), grid.vector(from, to));
-        let is_opaque = |(a, b): Point| {
-            let terrain = self.terrain(grid.cell((origin.0 + a, origin.1 + b)));
-            terrain.is_some_and(|terrain| self.opaque.contains(&terrain))
+        let (Ok(from), Ok(to)) = (self.index(a), self.index(b)) else {
+            return false;
         };
-        let samples = length(if is_hex { 6 } else { 8 }, vector);
-        let mut last = (0, 0);
-        (1..=samples).all(|sample| {
-            // In eighths of a sample, so that the hair is less than any true difference.
-            let exact = (
-                8 * sample * vector.0 + side,
-                8 * sample * vector.1 + 2 * side,
-            );
-            let next = nearest(exact, 8 * samples, is_hex);
-            let is_diagonal = !is_hex && next.0 != last.0 && next.1 != last.1;
-            let is_shut = is_diagonal && is_opaque((next.0, last.1)) && is_opaque((last.0, next.1));
-            last = next;
-            !is_shut && (sample == samples || !is_opaque(next))
+        self.sees(from, to, Line::new(self.grid(), self.grid().bearing(a, b)))
+    }
+
+    /// Whether anything on the map may block sight.
+    pub(crate) fn can_block_sight(&self) -> bool {
+        self.opaque != ByteSet::EMPTY || self.wall_count > 0 || !self.is_flat()
+    }
+
+    /// Whether sight passes along the line between two indices.
+    #[inline]
+    pub(crate) fn sees(&self, from: usize, to: usize, line: Line) -> bool {
+        let is_clear = |lean| {
+            self.passes_blinds(from, line, lean)
+                && (self.is_flat() || self.clears_ground(from, to, line, lean))
+        };
+        is_clear(0) || line.has_ties() && is_clear(1)
+    }
+
+    #[inline]
+    fn passes_blinds(&self, mut at: usize, line: Line, lean: usize) -> bool {
+        let offsets = line.directions.map(|it| self.layout.compass[it] as isize);
+        let bits = line.directions.map(|it| 1 << it);
+        // The viewer's own cell may be opaque.
+        let (mut blocked, mut opaque) = (0, 0);
+        for which in line.steps(lean) {
+            blocked |= self.blinds[at] & (bits[which] | opaque);
+            (at, opaque) = (at.wrapping_add_signed(offsets[which]), OPAQUE);
+        }
+        blocked == 0
+    }
+
+    /// Whether the line from eye to eye stays above the ground, or touches it.
+    fn clears_ground(&self, from: usize, to: usize, line: Line, lean: usize) -> bool {
+        let eye = |at: usize| i64::from(self.heights[at]) + i64::from(self.eye_height);
+        // Distances along the line are in half steps, and heights are scaled by their number.
+        let (halves, start, rise) = (2 * line.length, eye(from), eye(to) - eye(from));
+        let is_above =
+            |at: usize, half| i64::from(self.heights[at]) * halves > start * halves + rise * half;
+        let mut at = from;
+        line.steps(lean).zip(1..).all(|(which, step)| {
+            let direction = line.directions[which];
+            let is_shut = self.is_corner_shut(at, direction, |at| is_above(at, 2 * step - 1));
+            at = self.compass_step(at, direction);
+            !is_shut && !is_above(at, 2 * step)
         })
     }
-}
 
-/// The lattice point whose cell holds `(a / scale, b / scale)`.
-fn nearest((a, b): Point, scale: i64, is_hex: bool) -> Point {
-    let round = |exact: i64| (exact + scale / 2).div_euclid(scale);
-    let (near_a, near_b) = (round(a), round(b));
-    if !is_hex {
-        return (near_a, near_b);
+    /// Whether a step is diagonal, and each way round its corner is blocked by a wall, by opaque
+    /// terrain, or by a cell that `is_high`.
+    #[inline]
+    fn is_corner_shut(&self, at: usize, direction: usize, is_high: impl Fn(usize) -> bool) -> bool {
+        let is_blocked = |first: usize, second: usize| {
+            let corner = self.compass_step(at, first);
+            self.blinds[at] & 1 << first != 0
+                || self.blinds[corner] & (OPAQUE | 1 << second) != 0
+                || is_high(corner)
+        };
+        let (left, right) = ((direction + 7) % 8, (direction + 1) % 8);
+        let is_diagonal = direction % 2 == 1 && self.grid().compass().len() == 8;
+        is_diagonal && is_blocked(left, right) && is_blocked(right, left)
     }
-    // A hexagon has a third axis. The one that rounded worst follows from the other two.
-    let near_sum = round(a + b);
-    let [off_a, off_b, off_sum] = [(near_a, a), (near_b, b), (near_sum, a + b)]
-        .map(|(near, exact)| (near * scale - exact).abs());
-    if off_a > off_b.max(off_sum) {
-        (near_sum - near_b, near_b)
-    } else if off_b > off_sum {
-        (near_a, near_sum - near_a)
-    } else {
-        (near_a, near_b)
+
+    #[inline]
+    fn compass_step(&self, at: usize, direction: usize) -> usize {
+        at.wrapping_add_signed(self.layout.compass[direction] as isize)
+    }
+
+    /// The bit of `blinds` for the side of a cell that faces one of the grid's directions.
+    fn side_bit(&self, direction: usize) -> u16 {
+        1 << (direction * self.grid().compass().len() / self.layout.offsets().len())
+    }
+
+    pub(crate) fn is_side_opaque(&self, at: usize, direction: usize) -> bool {
+        self.blinds[at] & self.side_bit(direction) != 0
+    }
+
+    pub(crate) fn set_side_opaque(&mut self, at: usize, direction: usize, opaque: bool) {
+        self.set_blind(at, self.side_bit(direction), opaque);
+    }
+
+    /// Brings `blinds` up to date with a cell's terrain.
+    pub(crate) fn update_opacity(&mut self, at: usize) {
+        let opaque = self.has_terrain(at) && self.opaque.contains(self.tiles[at].terrain.0.into());
+        self.set_blind(at, OPAQUE, opaque);
+    }
+
+    /// Sets or clears a bit of `blinds`, and updates the corners that depend on it.
+    fn set_blind(&mut self, at: usize, bit: u16, on: bool) {
+        if (self.blinds[at] & bit != 0) == on {
+            return;
+        }
+        self.blinds[at] ^= bit;
+        if self.grid().compass().len() == 8 {
+            let cell = self.layout.cell(at);
+            for cell in self.grid().neighbours(cell).chain([cell]) {
+                let Some(at) = self.layout.index(cell) else {
+                    continue;
+                };
+                for diagonal in [1, 3, 5, 7] {
+                    let is_shut = self.is_corner_shut(at, diagonal, |_| false);
+                    self.blinds[at] &= !(1 << diagonal);
+                    self.blinds[at] |= u16::from(is_shut) << diagonal;
+                }
+            }
+        }
     }
 }

@@ -45,7 +45,7 @@ impl Map {
     /// A cell's flags. Off the map there are none.
     #[doc(alias = "CheckStatus")]
     pub fn status(&self, cell: Cell) -> CellStatus {
-        self.frame
+        self.layout
             .index(cell)
             .map_or_else(CellStatus::empty, |at| self.tiles[at].status)
     }
@@ -99,6 +99,6 @@ impl Map {
         for at in self.shown.indices() {
             self.tiles[at].status.remove(CellStatus::CURSORS);
         }
-        self.shown.reset(&self.frame);
+        self.shown.reset(&self.layout);
     }
 }

@@ -13,7 +13,7 @@ pub struct Walk {
     pub steps: usize,
     /// What those steps cost.
     pub cost: u32,
-    /// The unit, hidden by the mover's fog, that cut the walk short.
+    /// The object that cut the walk short, which the mover's fog hid or the mover was without.
     pub ambush: Option<u64>,
 }
 
@@ -31,13 +31,13 @@ pub(crate) struct Leg {
     pub furthest: Progress,
     /// The last place up to there where it may end.
     pub end: Progress,
-    /// The direction of the step after `furthest`, if the path has one.
+    /// The index of the step after `furthest`, if the path has one.
     refused: Option<usize>,
 }
 
 impl Leg {
     pub fn along(rules: &Rules<'_>, from: usize, steps: &[Cell]) -> Result<Self, Error> {
-        let frame = &rules.map.frame;
+        let layout = &rules.map.layout;
         let mut now = Progress {
             at: from,
             steps: 0,
@@ -46,17 +46,19 @@ impl Leg {
         let mut end = now;
         for &cell in steps {
             let to = rules.map.index(cell)?;
-            let way = frame.direction(now.at, to);
-            let way = way.ok_or_else(|| Error::NotNeighbours(frame.cell(now.at), cell))?;
+            let step = rules.step_between(now.at, to);
+            let is_leap =
+                || layout.direction(now.at, to).is_none() && rules.map.link(now.at, to).is_none();
+            if step.is_none() && is_leap() {
+                return Err(Error::NotNeighbours(layout.cell(now.at), cell));
+            }
             let is_held = now.steps > 0 && rules.controller(now.at).is_some();
-            let cost = rules
-                .step(now.at, way)
-                .and_then(|step| now.cost.checked_add(step));
+            let cost = step.and_then(|step| now.cost.checked_add(step));
             let Some(cost) = cost.filter(|&cost| cost <= rules.mover.points && !is_held) else {
                 return Ok(Self {
                     furthest: now,
                     end,
-                    refused: Some(way),
+                    refused: Some(to),
                 });
             };
             now = Progress {
@@ -75,22 +77,20 @@ impl Leg {
         })
     }
 
-    /// The index of a unit that `planned` did not know of, and that has changed this leg.
-    fn ambusher(&self, planned: &Rules<'_>) -> Option<usize> {
-        let (map, at) = (planned.map, self.furthest.at);
-        let is_hidden = |&at: &usize| {
-            map.is_occupied(at) && map.teams[at].is_some_and(|team| planned.is_hidden(at, team))
-        };
-        let ahead = self.refused.map(|way| map.frame.step(at, way));
-        let corners = self.refused.and_then(|way| planned.corners(at, way));
-        let controllers = (0..map.frame.offsets().len())
-            .map(|way| map.frame.step(at, way))
-            .filter(|_| planned.heeds_zones());
-        let suspects = [at]
+    /// The index of an object that `planned` did not know of, and that has changed this leg.
+    fn ambusher(&self, planned: &Rules<'_>, real: &Rules<'_>) -> Option<usize> {
+        let (layout, at) = (&real.map.layout, self.furthest.at);
+        let direction = self.refused.and_then(|to| layout.direction(at, to));
+        let sides = direction.and_then(|direction| layout.grid.sides_of_diagonal(direction));
+        let corners = sides
             .into_iter()
-            .chain(ahead)
-            .chain(corners.into_iter().flatten());
-        suspects.chain(controllers).find(is_hidden)
+            .flatten()
+            .map(|side| layout.step(at, side));
+        let positions = [at].into_iter().chain(self.refused).chain(corners);
+        let mut suspects = positions
+            .flat_map(|at| real.cells(at))
+            .chain(real.controller(at));
+        suspects.find(|&at| real.knows_of(at) && !planned.knows_of(at))
     }
 }
 
@@ -100,25 +100,37 @@ impl Map {
     /// Units that the mover's fog hides count here. The unit stops before one that blocks it, or
     /// in its zone of control, and goes back to the last cell on which it may end.
     ///
+    /// ```
+    /// # use sortie_srpg_map::*;
+    /// # let mut map = Map::from_fn(Grid::Square, 0..9, 0..1, |_| Some(Terrain(0)))?;
+    /// # let (knight, foot) = (1, MoveClass::new([(Terrain(0), 1)]));
+    /// map.place(knight, (0, 0), Team(0))?;
+    /// let walk = map.walk(knight, &foot.points(2), &[(1, 0), (2, 0), (3, 0)])?;
+    /// assert_eq!((walk.end, walk.cost), ((2, 0), 2));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
     /// # Errors
-    /// The unit comes to a step that is off the map or is not to a neighbour. Also if `unit` is
-    /// not a unit on the map, or the mover's fog hides it. The unit has then not moved.
+    /// The unit comes to a step that is off the map, or is neither to a neighbour nor along a link.
+    /// Otherwise as for [`move_range`](Self::move_range). The unit has then not moved.
     pub fn walk(&mut self, unit: u64, mover: &Mover<'_>, steps: &[Cell]) -> Result<Walk, Error> {
-        let planned = Rules::new(self, unit, mover)?;
-        let real = Rules {
-            mover: Mover {
-                fog: None,
+        let planned = Rules::new(
+            self,
+            unit,
+            &Mover {
+                start: None,
                 ..*mover
             },
-            ..planned
-        };
+        )?;
+        let mut real = planned;
+        (real.mover.fog, real.mover.without) = (None, None);
         let plan = Leg::along(&planned, planned.start, steps)?;
         let leg = Leg::along(&real, real.start, &steps[..plan.end.steps])?;
         let ambusher = (leg.end.steps < plan.end.steps)
-            .then(|| leg.ambusher(&planned))
+            .then(|| leg.ambusher(&planned, &real))
             .flatten();
         let walk = Walk {
-            end: self.frame.cell(leg.end.at),
+            end: self.layout.cell(leg.end.at),
             steps: leg.end.steps,
             cost: leg.end.cost,
             ambush: ambusher.map(|at| self.ids[at]),
@@ -127,14 +139,14 @@ impl Map {
         Ok(walk)
     }
 
-    /// Makes `arrow` follow the player's cursor. Call it whenever the cursor moves, or each frame.
+    /// Makes `arrow` follow the player's cursor. Call it whenever the cursor moves, or each layout.
     ///
     /// The arrow grows by a step while the unit can pay for it, and shortens when the cursor
     /// comes back onto it. Otherwise it becomes the cheapest path to the cursor.
     ///
     /// # Errors
-    /// [`Error::NoPath`] if the cursor is out of the unit's move range. Also if `unit` is not a
-    /// unit on the map, or the mover's fog hides it. The arrow then stays as it was.
+    /// [`Error::NoPath`] if the cursor is out of the unit's move range. Otherwise as for
+    /// [`move_range`](Self::move_range). The arrow then stays as it was.
     pub fn arrow(
         &self,
         unit: u64,
@@ -143,9 +155,9 @@ impl Map {
         arrow: &mut Path,
     ) -> Result<(), Error> {
         let rules = Rules::new(self, unit, mover)?;
-        let Path { route, search } = arrow;
+        let (route, search) = (&mut arrow.route, &mut arrow.planner.search);
         let before = route.steps.len();
-        let wanted = if cursor == self.frame.cell(rules.start) {
+        let wanted = if cursor == self.layout.cell(rules.start) {
             0
         } else if let Some(step) = route.steps.iter().position(|&cell| cell == cursor) {
             step + 1

@@ -1,60 +1,111 @@
-//! Where a search is to end, and how far off that is at least.
+//! The positions at which a search may end.
 
 use crate::Range;
-use crate::frame::Frame;
-use crate::grid::{Point, length};
+use crate::cell_layout::{ONE_CELL, Size};
+use crate::grid::length;
 use crate::rules::{Access, Rules};
 
-/// Ends a search at the cheapest cell from which the index `at` is in `range`.
+/// A [`Goal`](crate::Goal), for one unit on one map.
+#[derive(Clone, Copy)]
 pub(crate) struct Aim {
+    /// The index that the goal names.
+    pub cell: usize,
+    /// The top-left index and the size of the target: that cell, or the object that covers it.
     pub at: usize,
-    pub range: Range,
+    pub size: Size,
+    /// The range of the unit's weapon, or `None` if it is to stand on the cell.
+    pub range: Option<Range>,
+    /// Once the goal has proved impossible, the [gap](Self::gap) that is good enough.
+    pub tolerance: Option<u32>,
 }
 
 impl Aim {
-    pub fn is_met(&self, rules: &Rules<'_>, at: usize) -> bool {
-        rules.map.hits(
-            rules.map.frame.cell(at),
-            rules.map.frame.cell(self.at),
-            self.range,
-        ) && rules.access(at) == Access::End
-    }
-}
-
-/// A lower bound on the cost from a cell to an aim. No step lowers it by more than it costs.
-#[derive(Default)]
-pub(super) struct Estimate {
-    target: Point,
-    /// The least that a straight step costs.
-    straight: i64,
-    /// What a diagonal step costs on top of that.
-    pub diagonal_extra: i64,
-    /// The part of the way that the aim's range can spare.
-    spared: i64,
-}
-
-impl Estimate {
-    pub fn new<const N: usize>(rules: &Rules<'_>, aim: &Aim) -> Self {
-        let straight = rules.terrain_costs().min().unwrap_or(1);
-        let diagonal = rules.map.frame.grid.diagonal(straight);
+    /// To stand at an index.
+    pub fn on(at: usize) -> Self {
         Self {
-            target: rules.map.frame.point::<N>(aim.at),
-            straight: straight.into(),
-            diagonal_extra: (diagonal - straight).into(),
-            spared: (diagonal * aim.range.longest()).into(),
+            cell: at,
+            at,
+            size: ONE_CELL,
+            range: None,
+            tolerance: None,
         }
     }
 
-    #[inline]
-    pub fn from<const N: usize>(&self, frame: &Frame, at: usize) -> u32 {
-        let (a, b) = frame.point::<N>(at);
-        let vector = (a - self.target.0, b - self.target.1);
-        let diagonals = if N == 8 {
-            vector.0.abs().min(vector.1.abs())
-        } else {
-            0
+    pub fn is_met(&self, rules: &Rules<'_>, at: usize) -> bool {
+        let cell = |at| rules.map.layout.cell(at);
+        let is_near_enough = match (self.tolerance, &self.range) {
+            (Some(tolerance), _) => self.gap(rules, at) <= tolerance,
+            (None, Some(range)) => {
+                rules
+                    .map
+                    .hits((cell(at), rules.size), (cell(self.at), self.size), range)
+            }
+            (None, None) => at == self.cell,
         };
-        let whole = self.straight * length(N, vector) + self.diagonal_extra * diagonals;
-        (whole - self.spared).max(0) as u32
+        is_near_enough && rules.can_be_at(at) && rules.access(at) == Access::End
+    }
+
+    /// Accepts the positions that are next nearest.
+    pub fn widen(&mut self) {
+        self.tolerance = Some(self.tolerance.map_or(0, |tolerance| tolerance + 1));
+    }
+
+    /// The positions that meet this aim. Those that met it before it was last widened may be
+    /// left out.
+    pub fn positions(self, rules: &Rules<'_>) -> impl Iterator<Item = usize> {
+        let (layout, bulk) = (&rules.map.layout, self.bulk(rules));
+        let may_meet = move |&distance: &u32| {
+            let gap = self.gap_of_distances(distance, distance);
+            gap.abs_diff(self.tolerance.unwrap_or(0)) <= bulk
+        };
+        let distances = (0..=self.radius(rules).min(layout.span())).filter(may_meet);
+        let rings = distances.flat_map(move |distance| layout.ring(self.at, distance));
+        rings
+            .map(|(at, _)| at)
+            .filter(move |&at| self.is_met(rules, at))
+    }
+
+    /// No position that meets this aim is further than this from the target's top-left cell.
+    pub fn radius(&self, rules: &Rules<'_>) -> u32 {
+        self.longest() + self.tolerance.unwrap_or(0) + self.bulk(rules)
+    }
+
+    /// By how many steps a position is too far from the target, or too near.
+    pub fn gap(&self, rules: &Rules<'_>, at: usize) -> u32 {
+        let layout = &rules.map.layout;
+        let (a, b) = layout.grid.vector(layout.cell(at), layout.cell(self.at));
+        // Along one axis, the least and the greatest difference between their cells.
+        let axis = |apart: i64, own: u8, other: u8| {
+            let (low, high) = (apart + 1 - i64::from(own), apart + i64::from(other) - 1);
+            [0.clamp(low, high), if -low > high { low } else { high }]
+        };
+        let (a, b) = (
+            axis(a, rules.size.0, self.size.0),
+            axis(b, rules.size.1, self.size.1),
+        );
+        let distance = |end: usize| length(layout.offsets().len(), (a[end], b[end])) as u32;
+        self.gap_of_distances(distance(0), distance(1))
+    }
+
+    /// The gap of a unit that has cells at every distance from `near` to `far`.
+    fn gap_of_distances(&self, near: u32, far: u32) -> u32 {
+        near.checked_sub(self.longest()).unwrap_or_else(|| {
+            let wanted = self.range.iter().flat_map(|range| range.distances.iter());
+            wanted
+                .map(|it| it.abs_diff(it.clamp(near, far)))
+                .min()
+                .unwrap_or(0)
+        })
+    }
+
+    fn longest(&self) -> u32 {
+        self.range
+            .as_ref()
+            .map_or(0, |range| range.distances.greatest())
+    }
+
+    /// The most that the sizes of the unit and the target change the distance between them.
+    fn bulk(&self, rules: &Rules<'_>) -> u32 {
+        u32::from(rules.size.0 + rules.size.1 + self.size.0 + self.size.1) - 4
     }
 }

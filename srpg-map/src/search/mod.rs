@@ -1,6 +1,12 @@
-//! The one search behind every range and path: Dijkstra's, or A*, on a ring of buckets.
+//! The search behind ranges and paths: Dijkstra's, or A*, on a ring of buckets.
+//!
+//! Each bucket lists the positions whose cost, plus its estimate, is one number. The search takes
+//! a batch from the lowest bucket, offers a step from each to its neighbours, and files the offers
+//! that are improvements in their buckets. Making offers has no branch that depends on the map.
 
 mod aim;
+mod by_turns;
+mod estimate;
 mod trace;
 
 use alloc::vec::Vec;
@@ -8,18 +14,17 @@ use core::hint::select_unpredictable;
 use core::{array, fmt, mem};
 
 pub(crate) use self::aim::Aim;
-use self::aim::Estimate;
-use crate::frame::Frame;
+pub(crate) use self::by_turns::{Question, TurnSearch};
+use self::estimate::Estimate;
+use crate::cell_layout::CellLayout;
 use crate::grid::directions;
 use crate::mover::BARRED;
-use crate::rules::{Access, Rules};
-use crate::{CellSet, CellStatus, MAX_CELLS, MAX_SIDE, Range};
+use crate::rules::{Access, LINK, MAX_STEP, Rules};
+use crate::{CellSet, CellStatus, MAX_CELLS, MAX_SIDE};
 
-/// A diagonal at 200% onto the dearest terrain, with the most that a step rule can add.
-const MAX_STEP: u32 = 3 * u8::MAX as u32;
 /// No cost, with its estimate added, is above this.
 const MAX_COST: u32 = MAX_STEP * (MAX_CELLS + 4 * MAX_SIDE) as u32;
-/// A step changes the cost by at most `MAX_STEP` and the estimate by less, so buckets this far
+/// A step raises the cost by at most `MAX_STEP` and the estimate by no more, so buckets this far
 /// apart are never in use together.
 const BUCKETS: usize = (2 * MAX_STEP as usize).next_power_of_two();
 /// The most entries that are taken from a bucket before their offers are filed.
@@ -36,6 +41,9 @@ pub(crate) enum Horizon {
     Endless,
 }
 
+/// Is told now and then how many entries a search has made, and returns whether it should stop.
+pub(crate) type Watch<'a> = &'a mut dyn FnMut(usize) -> bool;
+
 #[derive(Clone, Copy, Default)]
 struct Entry {
     at: u32,
@@ -44,18 +52,32 @@ struct Entry {
     next: u32,
 }
 
+/// A step that may be an improvement, and that the rules have not been asked about.
+#[derive(Clone, Copy, Default)]
+struct Offer {
+    from: u32,
+    to: u32,
+    /// The cost at `from`.
+    cost: u32,
+    direction: u32,
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Search {
-    pub frame: Frame,
+    pub layout: CellLayout,
     /// `stamp` plus the cost, for each index that the last search reached. Earlier searches left
     /// only lower numbers, so nothing is cleared between them.
     labels: Vec<u32>,
     stamp: u32,
     /// The stamp for the next search. It is 0, which clears everything, until a search has run
-    /// to its end: a step rule may panic in the middle of one.
+    /// to its end, for a step rule may panic in the middle of one.
     next_stamp: u32,
-    /// A bit for each direction in which a cheapest path enters each index. Kept only if `ruled`.
+    /// A bit for each direction in which a cheapest path enters each index, or 0 if the only one is
+    /// through a link. Kept only if `ruled`.
     ways_in: Vec<u8>,
+    /// The `to` and `from` of each link that improved a cost, in order.
+    links_taken: Vec<(usize, usize)>,
+    offers: Vec<Offer>,
     /// Whether the last search had to ask the rules about each step. If not, a step's cost
     /// depended only on the cell entered.
     ruled: bool,
@@ -68,19 +90,43 @@ pub(crate) struct Search {
 }
 
 impl Search {
-    /// Finds the cost of every cell within one turn.
+    /// Finds the cost of every position within one turn.
     pub fn flood(&mut self, rules: &Rules<'_>) {
-        let nowhere = Aim {
-            at: 0,
-            range: Range::default(),
-        };
-        self.dispatch::<false>(rules, Horizon::OneTurn, &nowhere);
+        self.flood_from(rules, [(rules.start, 0)]);
     }
 
-    /// Finds the index at which the cheapest path ends. Where there is none, the search has
-    /// found the cost of every cell within its horizon.
-    pub fn seek(&mut self, rules: &Rules<'_>, horizon: Horizon, aim: &Aim) -> Option<usize> {
-        self.dispatch::<true>(rules, horizon, aim)
+    /// The same for several units at once. Each has a position, and a cost to start with that is
+    /// below `MAX_STEP`.
+    pub fn flood_from(
+        &mut self,
+        rules: &Rules<'_>,
+        starts: impl IntoIterator<Item = (usize, u32)>,
+    ) {
+        self.prepare(&rules.map.layout, starts);
+        self.dispatch::<false>(rules, Horizon::OneTurn, &Aim::on(0), &mut |_| false);
+    }
+
+    /// Finds the position at which the cheapest path ends. If there is none, and `watch` has not
+    /// stopped the search, it has found the cost of every position within its horizon.
+    pub fn seek(
+        &mut self,
+        rules: &Rules<'_>,
+        horizon: Horizon,
+        aim: &Aim,
+        watch: Watch<'_>,
+    ) -> Option<usize> {
+        self.prepare(&rules.map.layout, [(rules.start, 0)]);
+        self.dispatch::<true>(rules, horizon, aim, watch)
+    }
+
+    /// Forgets the last search.
+    pub fn clear(&mut self) {
+        (self.layout, self.count) = Default::default();
+    }
+
+    /// About how many positions the last search reached.
+    pub fn len(&self) -> usize {
+        self.count
     }
 
     #[inline]
@@ -110,154 +156,108 @@ impl Search {
             .filter(|&at| self.can_end(at))
     }
 
+    #[inline]
+    fn prepare(&mut self, layout: &CellLayout, starts: impl IntoIterator<Item = (usize, u32)>) {
+        self.stamp = mem::take(&mut self.next_stamp);
+        if !(1..u32::MAX - MAX_COST).contains(&self.stamp) {
+            self.stamp = 1;
+            self.labels.fill(0);
+            self.buckets.clear();
+            self.buckets.resize(BUCKETS, NONE);
+        }
+        if self.labels.len() < layout.slots() {
+            self.labels.resize(layout.slots(), 0);
+            self.ways_in.resize(layout.slots(), 0);
+        }
+        (self.layout, self.count) = (*layout, 0);
+        self.passed.reset(layout);
+        self.links_taken.clear();
+        for (at, cost) in starts {
+            self.labels[at] = self.stamp + self.cost(at).map_or(cost, |known| known.min(cost));
+            make_room(&mut self.entries, self.count + 1);
+            (self.entries[self.count].at, self.entries[self.count].cost) = (at as u32, cost);
+            self.count += 1;
+        }
+    }
+
     fn dispatch<const AIMED: bool>(
         &mut self,
         rules: &Rules<'_>,
         horizon: Horizon,
         aim: &Aim,
+        watch: Watch<'_>,
     ) -> Option<usize> {
-        let neighbours = rules.map.frame.offsets().len();
-        self.ruled = neighbours == 8
+        self.ruled = !rules.pays_only_for_terrain()
+            || rules.has_barriers
             || rules.heeds_zones()
-            || rules.mover.step_rule.is_some()
             || horizon == Horizon::Endless
                 && rules.terrain_costs().any(|cost| cost > rules.mover.points);
-        self.prepare(&rules.map.frame);
-        match (neighbours, self.ruled) {
-            (4, false) => self.run::<4, false, AIMED>(rules, horizon, aim),
-            (4, true) => self.run::<4, true, AIMED>(rules, horizon, aim),
-            (6, false) => self.run::<6, false, AIMED>(rules, horizon, aim),
-            (6, true) => self.run::<6, true, AIMED>(rules, horizon, aim),
-            _ => self.run::<8, true, AIMED>(rules, horizon, aim),
-        }
+        let run = match (rules.map.layout.offsets().len(), self.ruled) {
+            (4, false) => Self::run::<4, false, AIMED>,
+            (4, true) => Self::run::<4, true, AIMED>,
+            (6, false) => Self::run::<6, false, AIMED>,
+            (6, true) => Self::run::<6, true, AIMED>,
+            _ => Self::run::<8, true, AIMED>,
+        };
+        run(self, rules, horizon, aim, watch)
     }
 
-    fn prepare(&mut self, frame: &Frame) {
-        self.stamp = mem::take(&mut self.next_stamp);
-        if !(1..u32::MAX - MAX_COST).contains(&self.stamp) {
-            self.stamp = 1;
-            self.labels.fill(0);
-            self.entries
-                .resize(self.entries.len().max(1), Entry::default());
-            self.buckets.clear();
-            self.buckets.resize(BUCKETS, NONE);
-        }
-        if self.labels.len() < frame.slots() {
-            self.labels.resize(frame.slots(), 0);
-            self.ways_in.resize(frame.slots(), 0);
-        }
-        self.frame = *frame;
-        self.count = 0;
-        self.passed.reset(frame);
-    }
-
-    /// Takes a bucket's entries in batches. Offering a step to each neighbour has no branch that
-    /// depends on the map, and only the offers that are taken are then filed in buckets.
+    /// The search itself, on a grid with `N` neighbours. Unless it is `RULED`, the terrain's cost
+    /// is the whole cost of a step.
     #[inline(never)]
     fn run<const N: usize, const RULED: bool, const AIMED: bool>(
         &mut self,
         rules: &Rules<'_>,
         horizon: Horizon,
         aim: &Aim,
+        watch: Watch<'_>,
     ) -> Option<usize> {
-        // A copy of the frame stays in registers.
-        let (frame, stamp, start) = (&{ rules.map.frame }, self.stamp, rules.start);
-        let (tiles, costs) = (&rules.map.tiles[..], &rules.mover.class.costs);
-        let labels = &mut self.labels[..tiles.len()];
-        let buckets = &mut self.buckets[..BUCKETS];
-        let offsets: [isize; N] = array::from_fn(|way| frame.offsets[way] as isize);
+        // Copies and slices of known length stay in registers.
+        let (layout, stamp, starts) = (&{ rules.map.layout }, self.stamp, self.count as u32);
+        let tiles = &rules.map.tiles[..];
+        // The least that a step onto each terrain costs. A large unit may not enter its new position.
+        let least_costs = if RULED && rules.is_large() {
+            &[1; 256]
+        } else {
+            &rules.mover.class.costs
+        };
+        let (labels, buckets) = (
+            &mut self.labels[..tiles.len()],
+            &mut self.buckets[..BUCKETS],
+        );
+        let offsets: [isize; N] = array::from_fn(|way| layout.offsets[way] as isize);
+        let links = if RULED { rules.map.links[0].len() } else { 0 };
+        let most_offers = BATCH * N + links * BATCH.min(self.count);
         // A plain search with an aim is always endless, and is quicker for knowing so.
-        let too_dear = match horizon {
+        let too_dear = u64::from(match horizon {
             Horizon::OneTurn if RULED || !AIMED => rules.mover.points.min(MAX_COST) + 1,
             _ => BARRED,
-        };
+        });
+        // Only one unit's search is traced, and needs to know of ways that are equally cheap.
+        let ties = u64::from(RULED && starts == 1);
         let estimate = if AIMED {
-            Estimate::new::<N>(rules, aim)
+            Estimate::new(rules, aim)
         } else {
             Estimate::default()
         };
-
-        let mut level = if AIMED {
-            estimate.from::<N>(frame, start)
-        } else {
-            0
+        let rest = |at| {
+            if AIMED {
+                estimate.from(layout, N, at)
+            } else {
+                0
+            }
         };
-        let (mut top, mut count, mut found, mut is_done) = (level, 1, None, false);
         // On open ground a whole field of paths is as cheap as the estimate. Following just one,
         // depth first, ends at once and gives a natural path, unless free diagonals let it wander.
         let may_wander = N == 8 && estimate.diagonal_extra == 0;
         let mut batch = if AIMED && !may_wander { 1 } else { BATCH };
-        labels[start] = stamp;
-        self.entries[0] = Entry {
-            at: start as u32,
-            cost: 0,
-            next: NONE,
-        };
-        buckets[level as usize % BUCKETS] = 0;
+        let (mut level, mut top) = (rest(rules.start), 0);
+        let (mut filed, mut count, mut found, mut is_done) = (0, self.count, None, false);
 
-        while level <= top && !is_done {
-            let bucket = level as usize % BUCKETS;
-            let (mut head, filed) = (buckets[bucket], count);
-            if head == NONE {
-                (level, batch, is_done) = (level + 1, BATCH, found.is_some());
-                continue;
-            }
-            if self.entries.len() < count + BATCH * N {
-                self.entries
-                    .resize(2 * (count + BATCH * N), Entry::default());
-            }
-            let entries = &mut self.entries[..];
-            for _ in 0..batch {
-                let Some(&Entry { at, cost, next }) = entries.get(head as usize) else {
-                    break;
-                };
-                head = next;
-                let at = at as usize;
-                // An entry that a cheaper one has replaced offers nothing new, and plain steps take
-                // less time than a branch to skip them.
-                if RULED && labels[at] != stamp + cost {
-                    continue;
-                }
-                if AIMED && cost == level && found.is_none() && aim.is_met(rules, at) {
-                    found = Some(at);
-                    // Paths as cheap lie in this bucket. Finish it if one may be straighter.
-                    is_done = !may_wander && !is_in_line::<N>(frame, start, at);
-                }
-                if RULED
-                    && at != start
-                    && rules.controller(at).is_some()
-                    && (horizon == Horizon::OneTurn || self.passed.has(at))
-                {
-                    continue;
-                }
-                let (offers, mut taken) = (&mut entries[count..][..N], 0);
-                for (way, offset) in offsets.into_iter().enumerate() {
-                    let to = at.wrapping_add_signed(offset);
-                    // A label from an earlier search wraps round to more than any cost.
-                    let (label, known) = (labels[to], labels[to].wrapping_sub(stamp));
-                    let step = if RULED {
-                        rules.step(at, way).unwrap_or(BARRED)
-                    } else {
-                        costs[usize::from(tiles[to].terrain.0)]
-                    };
-                    let total = u64::from(cost) + u64::from(step);
-                    let is_better = total < u64::from(known.min(too_dear));
-                    labels[to] =
-                        select_unpredictable(is_better, stamp.wrapping_add(total as u32), label);
-                    if RULED {
-                        let as_cheap =
-                            self.ways_in[to] | u8::from(total == u64::from(known)) << way;
-                        self.ways_in[to] = select_unpredictable(is_better, 1 << way, as_cheap);
-                    }
-                    (offers[taken].at, offers[taken].cost) = (to as u32, total as u32);
-                    taken += usize::from(is_better);
-                }
-                count += taken;
-            }
-            buckets[bucket] = head;
-            for (number, entry) in (filed as u32..).zip(&mut entries[filed..count]) {
+        loop {
+            for (number, entry) in (filed as u32..).zip(&mut self.entries[filed..count]) {
                 let at = entry.at as usize;
-                if tiles[at].status & CellStatus::CONTENTS != CellStatus::TERRAIN_TILE {
+                if RULED || tiles[at].status & CellStatus::CONTENTS != CellStatus::TERRAIN_TILE {
                     match rules.access(at) {
                         Access::Blocked => {
                             labels[at] = 0;
@@ -267,14 +267,103 @@ impl Search {
                         Access::End => {}
                     }
                 }
-                let due = entry.cost
-                    + if AIMED {
-                        estimate.from::<N>(frame, at)
-                    } else {
-                        0
-                    };
+                let due = entry.cost + rest(at);
                 top = top.max(due);
                 entry.next = mem::replace(&mut buckets[due as usize % BUCKETS], number);
+            }
+            filed = count;
+            while buckets[level as usize % BUCKETS] == NONE && !is_done {
+                (level, batch) = (level + 1, BATCH);
+                is_done = level > top || found.is_some() || AIMED && watch(count);
+            }
+            if is_done {
+                break;
+            }
+
+            make_room(&mut self.entries, count + most_offers);
+            if RULED {
+                make_room(&mut self.offers, most_offers);
+            }
+            let (entries, offers) = (&mut self.entries[..], &mut self.offers[..]);
+            let (mut head, mut offered) = (buckets[level as usize % BUCKETS], 0);
+            for _ in 0..batch {
+                let Some(&Entry { at, cost, next }) = entries.get(head as usize) else {
+                    break;
+                };
+                let (from, is_start) = (at as usize, mem::replace(&mut head, next) < starts);
+                // An entry that a cheaper one has replaced offers nothing new, and plain steps take
+                // less time than a branch to skip them.
+                if RULED && !is_start && labels[from] != stamp + cost {
+                    continue;
+                }
+                if AIMED && cost == level && found.is_none() && aim.is_met(rules, from) {
+                    found = Some(from);
+                    // Paths as cheap lie in this bucket. Finish it if one may be straighter.
+                    is_done = !may_wander && !is_in_line::<N>(layout, rules.start, from);
+                }
+                let is_stopped = || horizon == Horizon::OneTurn || self.passed.has(from);
+                if RULED && !is_start && rules.controller(from).is_some() && is_stopped() {
+                    continue;
+                }
+                let (improved, mut taken) = (&mut entries[count..][..N], 0);
+                for (direction, offset) in (0..).zip(offsets) {
+                    let to = from.wrapping_add_signed(offset);
+                    // A label from an earlier search wraps round to more than any cost.
+                    let (label, known) = (labels[to], u64::from(labels[to].wrapping_sub(stamp)));
+                    let total =
+                        u64::from(cost) + u64::from(least_costs[usize::from(tiles[to].terrain.0)]);
+                    let is_better = total < (known + ties).min(too_dear);
+                    if RULED {
+                        offers[offered] = Offer {
+                            from: at,
+                            to: to as u32,
+                            cost,
+                            direction,
+                        };
+                        offered += usize::from(is_better);
+                    } else {
+                        labels[to] = select_unpredictable(
+                            is_better,
+                            stamp.wrapping_add(total as u32),
+                            label,
+                        );
+                        (improved[taken].at, improved[taken].cost) = (to as u32, total as u32);
+                        taken += usize::from(is_better);
+                    }
+                }
+                count += taken;
+                if RULED && rules.map.has_links() {
+                    for to in rules.map.linked(from, false) {
+                        offers[offered] = Offer {
+                            from: at,
+                            to: to as u32,
+                            cost,
+                            direction: LINK as u32,
+                        };
+                        offered += 1;
+                    }
+                }
+            }
+            buckets[level as usize % BUCKETS] = head;
+
+            for offer in &offers[..offered] {
+                let [from, to, direction] =
+                    [offer.from, offer.to, offer.direction].map(|it| it as usize);
+                let Some(step) = rules.step(from, to, direction) else {
+                    continue;
+                };
+                let (label, total) = (labels[to], offer.cost + step);
+                let is_better = u64::from(total) < too_dear.min(label.wrapping_sub(stamp).into());
+                labels[to] = select_unpredictable(is_better, stamp + total, label);
+                let way_in = (1_u32 << direction) as u8;
+                let as_cheap =
+                    self.ways_in[to] | select_unpredictable(stamp + total == label, way_in, 0);
+                self.ways_in[to] = select_unpredictable(is_better, way_in, as_cheap);
+                (entries[count].at, entries[count].cost) = (offer.to, total);
+                count += usize::from(is_better);
+                if direction == LINK && is_better {
+                    self.links_taken.push((to, from));
+                }
             }
         }
         for unfinished in level..top + 1 {
@@ -285,8 +374,16 @@ impl Search {
     }
 }
 
-fn is_in_line<const N: usize>(frame: &Frame, from: usize, to: usize) -> bool {
-    let (from, to) = (frame.point::<N>(from), frame.point::<N>(to));
+#[inline]
+fn make_room<T: Clone + Default>(items: &mut Vec<T>, length: usize) {
+    if items.len() < length {
+        items.resize(2 * length, T::default());
+    }
+}
+
+/// Whether steps in one direction lead from one index to another.
+fn is_in_line<const N: usize>(layout: &CellLayout, from: usize, to: usize) -> bool {
+    let (from, to) = (layout.point(N, from), layout.point(N, to));
     directions(N)
         .iter()
         .any(|&(a, b)| a * (to.1 - from.1) == b * (to.0 - from.0))
@@ -295,7 +392,10 @@ fn is_in_line<const N: usize>(frame: &Frame, from: usize, to: usize) -> bool {
 impl fmt::Debug for Search {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_map()
-            .entries(self.reached().map(|(at, cost)| (self.frame.cell(at), cost)))
+            .entries(
+                self.reached()
+                    .map(|(at, cost)| (self.layout.cell(at), cost)),
+            )
             .finish()
     }
 }

@@ -14,7 +14,7 @@ impl Search {
     /// straight from the start, else the one that does not turn, else the most direct.
     pub fn trace(&self, end: usize, steps: &mut Vec<Cell>) {
         steps.clear();
-        match self.frame.offsets().len() {
+        match self.layout.offsets().len() {
             4 => self.trace_back::<4>(end, steps),
             6 => self.trace_back::<6>(end, steps),
             _ => self.trace_back::<8>(end, steps),
@@ -23,17 +23,24 @@ impl Search {
     }
 
     fn trace_back<const N: usize>(&self, mut at: usize, steps: &mut Vec<Cell>) {
-        let (frame, start) = (&self.frame, self.entries[0].at as usize);
-        let (origin, end) = (frame.point::<N>(start), frame.point::<N>(at));
+        let (layout, start) = (&self.layout, self.entries[0].at as usize);
+        let (origin, end) = (layout.point(N, start), layout.point(N, at));
         let (mut a, mut b, mut heading) = (end.0 - origin.0, end.1 - origin.1, N);
+        let mut links = self.links_taken.iter().rev();
         while at != start {
-            steps.push(frame.cell(at));
-            let before = |way: usize| at.wrapping_add_signed(-frame.offsets[way] as isize);
+            steps.push(layout.cell(at));
+            if self.ruled && self.ways_in[at] == 0 {
+                at = links.find(|link| link.0 == at).expect("a link led here").1;
+                let point = layout.point(N, at);
+                (a, b, heading) = (point.0 - origin.0, point.1 - origin.1, N);
+                continue;
+            }
+            let before = |way: usize| at.wrapping_add_signed(-layout.offsets[way] as isize);
             let ranks: [u32; N] = array::from_fn(|way| match self.ruled {
                 true => u32::from(!self.ways_in[at] >> way & 1),
                 false => self.labels[before(way)].wrapping_sub(self.stamp),
             });
-            // The reasons to prefer a way, packed into one number with the weightiest on top.
+            // The reasons to prefer a way, packed into one number with the strongest on top.
             let preference = |way: usize| {
                 let step = directions(N)[way];
                 let progress = a * step.0 + b * step.1;

@@ -1,18 +1,16 @@
 //! Every rule again, the slow and obvious way, on geometry of its own.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use sortie_srpg_map::{Cell, Grid, Layout, Team};
+use sortie_srpg_map::{Cell, Grid, Layout, Team, Wall};
 
-use crate::world::{OPAQUE, Unit, VIEWER, World, climb};
+use crate::world::{OPAQUE, Size, Unit, VIEWER, World, body, climb};
 
 /// A world as one query knows it.
 pub struct Model<'a> {
     pub world: &'a World,
-    /// The team on each cell that has a known unit.
-    teams: BTreeMap<Cell, Team>,
-    /// Whether every other unit blocks.
-    keeps_clear: bool,
+    /// The id and the team of the object on each cell that has a known one.
+    objects: BTreeMap<Cell, (u64, Option<Team>)>,
 }
 
 fn allied(a: Team, b: Team) -> bool {
@@ -26,38 +24,58 @@ fn around((x, y): Cell, radius: i32) -> impl Iterator<Item = Cell> {
 
 impl<'a> Model<'a> {
     pub fn without_fog(world: &'a World) -> Self {
-        Self {
-            world,
-            keeps_clear: false,
-            teams: world
-                .units
-                .iter()
-                .map(|unit| (unit.cell, unit.team))
-                .collect(),
-        }
+        let cells = |(id, cell, size, team)| body(cell, size).map(move |cell| (cell, (id, team)));
+        let objects = world.objects().flat_map(cells).collect();
+        Self { world, objects }
     }
 
     pub fn new(world: &'a World) -> Self {
         let mut model = Self::without_fog(world);
         if let Some(radius) = world.sight {
             let seen = model.vision(radius);
-            model.teams.retain(|cell, _| seen.contains(cell));
+            for unit in &world.units {
+                if !body(unit.cell, unit.size).any(|cell| seen.contains(&cell)) {
+                    model.objects.retain(|_, object| object.0 != unit.id);
+                }
+            }
         }
         model
     }
 
-    pub fn keeping_clear(&self) -> Self {
-        Self {
-            keeps_clear: true,
-            ..Self::new(self.world)
-        }
+    /// The units that their own queries do not hide.
+    pub fn units(&self) -> impl Iterator<Item = &'a Unit> {
+        let units = self.world.units.iter();
+        units.filter(|unit| self.object(unit.cell).is_some() && unit.without != Some(unit.id))
     }
 
-    /// The units that the fog does not hide.
-    pub fn units(&self) -> impl Iterator<Item = (u64, &'a Unit)> {
-        self.world
-            .units()
-            .filter(|(_, unit)| self.teams.contains_key(&unit.cell))
+    pub fn object(&self, cell: Cell) -> Option<u64> {
+        Some(self.objects.get(&cell)?.0)
+    }
+
+    /// The team of the object that a unit's query knows to be on a cell, other than the unit.
+    fn other(&self, unit: &Unit, cell: Cell) -> Option<Option<Team>> {
+        let &(id, team) = self.objects.get(&cell)?;
+        (id != unit.id && Some(id) != unit.without).then_some(team)
+    }
+
+    /// The top-left cell and the size of what a unit aims at, when it aims at a cell.
+    pub fn target(&self, unit: &Unit, cell: Cell) -> (Cell, Size) {
+        let id = self.other(unit, cell).and(self.object(cell));
+        let object = self.world.objects().find(|it| Some(it.0) == id);
+        object.map_or((cell, (1, 1)), |it| (it.1, it.2))
+    }
+
+    fn height(&self, cell: Cell) -> i64 {
+        self.world.heights.get(&cell).map_or(0, |&it| it.into())
+    }
+
+    pub fn wall(&self, a: Cell, b: Cell) -> Option<Wall> {
+        let from_behind = self.world.walls.get(&(b, a)).map(|&wall| match wall {
+            Wall::LedgeDown => Wall::LedgeUp,
+            Wall::LedgeUp => Wall::LedgeDown,
+            wall => wall,
+        });
+        self.world.walls.get(&(a, b)).copied().or(from_behind)
     }
 
     /// From one centre to another, where neighbours across a side are 1 apart.
@@ -108,7 +126,14 @@ impl<'a> Model<'a> {
         } else {
             x.abs().max(y.abs()) as u32
         };
-        let is_opaque = |cell: &Cell| self.world.terrain.get(cell) == Some(&OPAQUE);
+        let eye = |cell| self.height(cell) + i64::from(self.world.eye_height);
+        // The line is so many half samples along.
+        let blocks = |cell: Cell, halves: u32| {
+            let (done, left) = (i64::from(halves), i64::from(2 * samples - halves));
+            self.world.terrain.get(&cell) == Some(&OPAQUE)
+                || self.height(cell) * (done + left) > eye(from) * left + eye(to) * done
+        };
+        let is_solid = |a, b| self.wall(a, b) == Some(Wall::Solid);
         [1e-6, -1e-6].into_iter().any(|side| {
             let mut last = from;
             (1..=samples).all(|sample| {
@@ -126,9 +151,14 @@ impl<'a> Model<'a> {
                 };
                 let mut between =
                     around(last, 1).filter(|&it| touches(it, last) && touches(it, next));
-                let is_shut = !touches(last, next) && between.all(|cell| is_opaque(&cell));
+                let is_shut = match touches(last, next) {
+                    true => is_solid(last, next),
+                    false => between.all(|it| {
+                        is_solid(last, it) || blocks(it, 2 * sample - 1) || is_solid(it, next)
+                    }),
+                };
                 last = next;
-                !is_shut && (next == to || !is_opaque(&next))
+                !is_shut && (next == to || !blocks(next, 2 * sample))
             })
         })
     }
@@ -141,7 +171,8 @@ impl<'a> Model<'a> {
                 .filter(|unit| allied(unit.team, VIEWER))
         };
         let sees = |eye: &Unit, cell| {
-            self.distance(eye.cell, cell) <= radius.into() && self.sees(eye.cell, cell)
+            body(eye.cell, eye.size)
+                .any(|it| self.distance(it, cell) <= radius.into() && self.sees(it, cell))
         };
         self.world
             .terrain
@@ -152,13 +183,11 @@ impl<'a> Model<'a> {
     }
 
     pub fn can_end(&self, unit: &Unit, cell: Cell) -> bool {
-        cell == unit.cell || !self.teams.contains_key(&cell)
+        body(cell, unit.size).all(|cell| self.other(unit, cell).is_none())
     }
 
     fn has_enemy(&self, unit: &Unit, cell: Cell) -> bool {
-        self.teams
-            .get(&cell)
-            .is_some_and(|&team| !allied(team, unit.team))
+        (self.other(unit, cell).flatten()).is_some_and(|team| !allied(team, unit.team))
     }
 
     pub fn heeds_zones(&self, unit: &Unit) -> bool {
@@ -166,54 +195,84 @@ impl<'a> Model<'a> {
     }
 
     fn is_in_zone(&self, unit: &Unit, cell: Cell) -> bool {
-        self.heeds_zones(unit)
-            && self
-                .neighbours(cell)
-                .any(|other| self.has_enemy(unit, other))
+        let is_controlled = |cell| {
+            (self.neighbours(cell))
+                .any(|it| self.has_enemy(unit, it) && self.can_cross(unit, it, cell))
+        };
+        self.heeds_zones(unit) && body(cell, unit.size).any(is_controlled)
     }
 
-    pub fn step(&self, unit: &Unit, from: Cell, to: Cell) -> Option<u32> {
-        assert_eq!(self.distance(from, to), 1);
-        let entry = |cell| {
-            let is_blocked = self.world.obstacles.contains(&cell)
-                || self.keeps_clear && !self.can_end(unit, cell)
-                || self.has_enemy(unit, cell) && !unit.through_enemies;
-            self.world.classes[unit.class]
-                .cost(*self.world.terrain.get(&cell)?)
-                .filter(|_| !is_blocked)
-        };
-        let mut cost = u32::from(entry(to)?);
-        if let Grid::Square8 { diagonal_percent } = self.world.grid
-            && from.0 != to.0
-            && from.1 != to.1
-        {
-            entry((from.0, to.1)).and(entry((to.0, from.1)))?;
-            cost = (cost * u32::from(diagonal_percent)).div_ceil(100);
+    /// The cells that a step to a neighbour squeezes between.
+    fn corners(&self, from: Cell, to: Cell) -> Vec<Cell> {
+        let is_diagonal =
+            matches!(self.world.grid, Grid::Square8 { .. }) && from.0 != to.0 && from.1 != to.1;
+        if is_diagonal {
+            vec![(from.0, to.1), (to.0, from.1)]
+        } else {
+            vec![]
         }
+    }
+
+    fn can_cross(&self, unit: &Unit, from: Cell, to: Cell) -> bool {
+        let is_open_by =
+            |&it: &Cell| self.can_cross(unit, from, it) && self.can_cross(unit, it, to);
+        (self.height(from) - self.height(to)).abs() <= self.world.classes[unit.class].1.into()
+            && matches!(self.wall(from, to), None | Some(Wall::LedgeDown))
+            && self.corners(from, to).iter().all(is_open_by)
+    }
+
+    /// The cost of the cheapest single step from one cell to another.
+    pub fn step(&self, unit: &Unit, from: Cell, to: Cell) -> Option<u32> {
+        let entry = |cell| {
+            if body(from, unit.size).any(|own| own == cell) {
+                return Some(0);
+            }
+            let is_blocked = self.other(unit, cell) == Some(None) && !unit.over_obstacles
+                || self.has_enemy(unit, cell) && !unit.through_enemies;
+            let cost = self.world.classes[unit.class]
+                .0
+                .cost(*self.world.terrain.get(&cell)?);
+            cost.filter(|_| !is_blocked).map(u32::from)
+        };
+        let on_foot = |(from, to)| {
+            (self.distance(from, to) == 1 && self.can_cross(unit, from, to)).then_some(())?;
+            let mut percent = 100;
+            for corner in self.corners(from, to) {
+                let Grid::Square8 { diagonal_percent } = self.world.grid else {
+                    unreachable!()
+                };
+                percent = entry(corner).and(Some(diagonal_percent.into()))?;
+            }
+            Some((entry(to)? * percent).div_ceil(100))
+        };
+        let by_link =
+            |(from, to)| Some(u32::from(*self.world.links.get(&(from, to))?) + entry(to)?);
+        let dearest = |cost: &dyn Fn((Cell, Cell)) -> Option<u32>| {
+            let mut parts = body(from, unit.size).zip(body(to, unit.size));
+            parts.try_fold(0, |dearest, part| Some(cost(part)?.max(dearest)))
+        };
+        let mut cost = [dearest(&on_foot), dearest(&by_link)]
+            .into_iter()
+            .flatten()
+            .min()?;
+        let mut pairs = body(to, unit.size).flat_map(|a| body(to, unit.size).map(move |b| (a, b)));
+        let is_astride = pairs.any(|(a, b)| {
+            (a.0 - b.0).abs() + (a.1 - b.1).abs() == 1
+                && !self.can_cross(unit, a, b)
+                && !self.can_cross(unit, b, a)
+        });
         if unit.climbs {
             cost += u32::from(climb(from, to)?);
         }
-        (cost <= unit.points).then_some(cost)
+        (cost <= unit.points && !is_astride).then_some(cost)
     }
 
-    /// The least cost of each cell that the unit can get to, in one turn or in any number.
-    pub fn costs(&self, unit: &Unit, one_turn: bool) -> BTreeMap<Cell, u32> {
-        let mut costs = BTreeMap::from([(unit.cell, 0)]);
-        let mut changed = std::collections::VecDeque::from([unit.cell]);
+    /// The least cost of each cell that `steps` lead to from `start`.
+    fn relax(start: Cell, steps: impl Fn(Cell, u32) -> Vec<(Cell, u32)>) -> BTreeMap<Cell, u32> {
+        let (mut costs, mut changed) = (BTreeMap::from([(start, 0)]), VecDeque::from([start]));
         while let Some(from) = changed.pop_front() {
-            if from != unit.cell
-                && self.is_in_zone(unit, from)
-                && (one_turn || !self.can_end(unit, from))
-            {
-                continue;
-            }
-            for to in self.neighbours(from) {
-                let Some(cost) = self.step(unit, from, to).map(|step| costs[&from] + step) else {
-                    continue;
-                };
-                if (!one_turn || cost <= unit.points)
-                    && costs.get(&to).is_none_or(|&old| cost < old)
-                {
+            for (to, cost) in steps(from, costs[&from]) {
+                if costs.get(&to).is_none_or(|&old| cost < old) {
                     costs.insert(to, cost);
                     changed.push_back(to);
                 }
@@ -222,22 +281,64 @@ impl<'a> Model<'a> {
         costs
     }
 
-    pub fn ends(&self, unit: &Unit) -> BTreeSet<Cell> {
-        self.costs(unit, true)
-            .into_keys()
-            .filter(|&cell| self.can_end(unit, cell))
-            .collect()
+    /// The least cost of each cell that the unit can get to, in one turn or in any number.
+    pub fn costs(&self, unit: &Unit, one_turn: bool) -> BTreeMap<Cell, u32> {
+        Self::relax(unit.start, |from, spent| {
+            if from != unit.start
+                && self.is_in_zone(unit, from)
+                && (one_turn || !self.can_end(unit, from))
+            {
+                return vec![];
+            }
+            let linked = self
+                .world
+                .links
+                .keys()
+                .filter(|it| it.0 == from)
+                .map(|it| it.1);
+            let steps = self.neighbours(from).chain(linked);
+            let steps = steps.filter_map(|to| Some((to, spent + self.step(unit, from, to)?)));
+            steps
+                .filter(|it| !one_turn || it.1 <= unit.points)
+                .collect()
+        })
     }
 
-    pub fn hits(&self, unit: &Unit, from: Cell, to: Cell) -> bool {
-        let can_see = || self.world.terrain.contains_key(&to) && self.sees(from, to);
-        unit.range.contains(self.distance(from, to)) && (!unit.needs_sight || can_see())
+    /// The least cost of each cell that some sequence of whole moves gets the unit to.
+    pub fn walkable(&self, unit: &Unit) -> BTreeMap<Cell, u32> {
+        Self::relax(unit.start, |start, spent| {
+            let costs = self.costs(&Unit { start, ..*unit }, true).into_iter();
+            let ends = costs.filter(|it| self.can_end(unit, it.0));
+            ends.map(|(cell, cost)| (cell, spent + cost)).collect()
+        })
+    }
+
+    pub fn ends(&self, unit: &Unit) -> BTreeSet<Cell> {
+        let cells = self.costs(unit, true).into_keys();
+        cells.filter(|&cell| self.can_end(unit, cell)).collect()
+    }
+
+    /// Whether the unit's weapon hits from one cell to another.
+    pub fn hits_cell(&self, unit: &Unit, from: Cell, to: Cell) -> bool {
+        let (is_on_map, rise) = (
+            || self.world.terrain.contains_key(&to),
+            || self.height(to) - self.height(from),
+        );
+        unit.range.contains(self.distance(from, to))
+            && (unit.vertical).is_none_or(|(up, down)| {
+                is_on_map() && (-i64::from(down)..=up.into()).contains(&rise())
+            })
+            && (!unit.needs_sight || is_on_map() && self.sees(from, to))
+    }
+
+    pub fn hits(&self, unit: &Unit, from: Cell, (to, size): (Cell, Size)) -> bool {
+        body(from, unit.size).any(|from| body(to, size).any(|to| self.hits_cell(unit, from, to)))
     }
 
     pub fn targets(&self, unit: &Unit, from: &BTreeSet<Cell>) -> BTreeSet<Cell> {
         let cells = self.world.terrain.keys().copied();
         cells
-            .filter(|&to| from.iter().any(|&from| self.hits(unit, from, to)))
+            .filter(|&to| from.iter().any(|&from| self.hits(unit, from, (to, (1, 1)))))
             .collect()
     }
 

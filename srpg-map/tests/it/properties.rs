@@ -1,28 +1,34 @@
 //! Every query against the model. Results are kept from one world to the next, as a game would.
 
-use std::cell::RefCell;
+use std::cell::{LazyCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use sortie_srpg_map::{
-    Cell, CellSet, Danger, DangerCounts, Error, Goal, Map, Path, Range, Reach, Threat, Vision,
+    Cell, CellSet, Danger, DangerCounts, Error, Goal, Map, Mover, Path, Range, Reach, Threat,
+    Vision,
 };
 
 use crate::model::Model;
 use crate::sketch::cells;
-use crate::world::{Unit, World, worlds};
+use crate::world::{Unit, World, body, worlds};
 
 /// Runs `test` on so many worlds, or on `PROPTEST_CASES` if that is set.
 fn check(cases: u32, test: impl FnMut(&World, &Model<'_>, &Map, &Vision)) {
+    check_worlds(false, cases, test);
+}
+
+fn check_worlds(crowded: bool, cases: u32, test: impl FnMut(&World, &Model<'_>, &Map, &Vision)) {
     let cases = std::env::var("PROPTEST_CASES").map_or(cases, |text| text.parse().unwrap());
     let config = Config {
         cases,
         rng_seed: RngSeed::Fixed(1),
+        max_shrink_iters: 0,
         failure_persistence: None,
         ..Config::default()
     };
     let test = RefCell::new(test);
-    let outcome = TestRunner::new(config).run(&worlds(), |world| {
+    let outcome = TestRunner::new(config).run(&worlds(crowded), |world| {
         let (map, vision) = world.build();
         test.borrow_mut()(&world, &Model::new(&world), &map, &vision);
         Ok(())
@@ -31,12 +37,12 @@ fn check(cases: u32, test: impl FnMut(&World, &Model<'_>, &Map, &Vision)) {
 }
 
 fn end(unit: &Unit, path: &Path) -> Cell {
-    *path.steps().last().unwrap_or(&unit.cell)
+    *path.steps().last().unwrap_or(&unit.start)
 }
 
 /// Asserts that the unit can walk the whole path in one turn, at the path's cost.
 fn assert_one_turn(model: &Model<'_>, unit: &Unit, path: &Path) {
-    let costs = model.turn(unit, unit.cell, path.steps());
+    let costs = model.turn(unit, unit.start, path.steps());
     assert_eq!(
         (costs.len(), *costs.last().unwrap_or(&0)),
         (path.steps().len(), path.cost())
@@ -46,10 +52,24 @@ fn assert_one_turn(model: &Model<'_>, unit: &Unit, path: &Path) {
 }
 
 #[test]
-fn distances_and_neighbours_match_the_model() {
+fn distances_neighbours_walls_and_links_match_the_model() {
     check(200, |world, model, map, _| {
         assert_eq!(BTreeMap::from_iter(map.cells()), world.terrain);
+        assert_eq!(map.walls().count(), world.walls.len());
+        assert!(
+            map.walls()
+                .all(|(a, b, wall)| model.wall(a, b) == Some(wall))
+        );
+        assert_eq!(
+            BTreeMap::from_iter(map.links().map(|it| ((it.0, it.1), it.2))),
+            world.links
+        );
         for &a in &world.probes {
+            assert!(
+                model
+                    .neighbours(a)
+                    .all(|b| map.wall(a, b) == model.wall(a, b))
+            );
             assert_eq!(
                 BTreeSet::from_iter(world.grid.neighbours(a)),
                 model.neighbours(a).collect()
@@ -65,7 +85,7 @@ fn distances_and_neighbours_match_the_model() {
 fn move_range_matches_the_model_and_has_a_path_to_each_cell() {
     let (mut reach, mut path) = (Reach::default(), Path::default());
     check(300, |world, model, map, vision| {
-        for (id, unit) in model.units().take(3) {
+        for unit @ &Unit { id, .. } in model.units().take(3) {
             map.move_range(id, &world.mover(unit, vision), &mut reach)
                 .unwrap();
             let costs = model.costs(unit, true);
@@ -101,20 +121,28 @@ fn move_range_matches_the_model_and_has_a_path_to_each_cell() {
 fn attack_ranges_and_positions_match_the_model() {
     let (mut reach, mut set) = (Reach::default(), CellSet::default());
     check(300, |world, model, map, vision| {
-        for (id, unit) in model.units().take(2) {
+        for unit @ &Unit { id, .. } in model.units().take(2) {
             let ends = model.ends(unit);
             map.move_range(id, &world.mover(unit, vision), &mut reach)
                 .unwrap();
             map.attack_range(&reach, unit.range, &mut set);
             assert_eq!(cells(&set), model.targets(unit, &ends));
-            map.attack_range_from(unit.cell, unit.range, &mut set);
-            assert_eq!(cells(&set), model.targets(unit, &[unit.cell].into()));
+            map.attack_range_from(unit.start, unit.range, &mut set);
+            let small = Unit {
+                size: (1, 1),
+                ..*unit
+            };
+            assert_eq!(cells(&set), model.targets(&small, &[unit.start].into()));
             for &target in world
                 .probes
                 .iter()
                 .filter(|it| world.terrain.contains_key(it))
             {
                 map.attack_positions(&reach, unit.range, target, &mut set);
+                let object = world
+                    .objects()
+                    .find(|it| body(it.1, it.2).any(|it| it == target));
+                let target = object.map_or((target, (1, 1)), |it| (it.1, it.2));
                 let positions = ends
                     .iter()
                     .copied()
@@ -126,8 +154,8 @@ fn attack_ranges_and_positions_match_the_model() {
 }
 
 fn threats<'a>(world: &'a World, vision: &'a Vision) -> impl Iterator<Item = Threat<'a>> {
-    world.units().map(|(id, unit)| Threat {
-        unit: id,
+    world.units.iter().map(|unit| Threat {
+        unit: unit.id,
         mover: world.mover(unit, vision),
         range: unit.range,
     })
@@ -136,10 +164,10 @@ fn threats<'a>(world: &'a World, vision: &'a Vision) -> impl Iterator<Item = Thr
 #[test]
 fn danger_matches_the_model() {
     let (mut danger, mut counts) = (Danger::default(), DangerCounts::default());
-    check(120, |world, model, map, vision| {
+    check(250, |world, model, map, vision| {
         let each: Vec<_> = model
             .units()
-            .map(|(_, it)| model.targets(it, &model.ends(it)))
+            .map(|it| model.targets(it, &model.ends(it)))
             .collect();
         map.danger_zone(threats(world, vision), &mut danger)
             .unwrap();
@@ -153,6 +181,16 @@ fn danger_matches_the_model() {
             let count = each.iter().filter(|targets| targets.contains(cell)).count();
             assert_eq!(counts.count(*cell) as usize, count);
         }
+        let weight = |unit: u64, (x, _): Cell| unit as u32 * 3 + x.rem_euclid(3) as u32;
+        map.danger_sums(threats(world, vision), weight, &mut counts)
+            .unwrap();
+        for &cell in world.terrain.keys() {
+            let threats = model.units().zip(&each).filter(|it| it.1.contains(&cell));
+            assert_eq!(
+                counts.count(cell),
+                threats.map(|it| weight(it.0.id, cell)).sum::<u32>()
+            );
+        }
     });
 }
 
@@ -160,10 +198,15 @@ fn danger_matches_the_model() {
 fn the_wave_matches_the_search_when_no_units_share_a_class() {
     let (mut danger, mut counts) = (Danger::default(), DangerCounts::default());
     check(200, |world, _, map, _| {
-        let classes = vec![world.classes[0].clone(); 40];
+        let classes = vec![world.classes[0].0.clone(); 40];
         let threats = || {
             classes.iter().enumerate().filter_map(|(place, class)| {
-                let (unit, &Unit { points, range, .. }) = world.units().nth(place / 4)?;
+                let &Unit {
+                    id: unit,
+                    points,
+                    range,
+                    ..
+                } = world.units.get(place / 4)?;
                 Some(Threat {
                     unit,
                     mover: class.points(points),
@@ -177,11 +220,11 @@ fn the_wave_matches_the_search_when_no_units_share_a_class() {
     });
 }
 
-/// `danger_counts` always searches, while `danger_zone` sends waves wherever it can.
+/// `danger_counts` searches unit by unit, while `danger_zone` moves many at once wherever it can.
 #[test]
 fn the_wave_matches_the_search() {
     let (mut danger, mut counts) = (Danger::default(), DangerCounts::default());
-    check(1500, |world, _, map, vision| {
+    check(3000, |world, _, map, vision| {
         // One team's few units leave most of the map safe, so that a wrong cell shows.
         for team in 0..3 {
             let chosen =
@@ -198,76 +241,111 @@ fn the_wave_matches_the_search() {
 #[test]
 fn paths_are_the_cheapest_and_split_into_whole_turns() {
     let mut path = Path::default();
-    check(300, |world, model, map, vision| {
-        for (id, armed) in model.units().take(2) {
-            let mover = world.mover(armed, vision);
-            let unarmed = &Unit {
-                range: Range::new(0..=0),
-                needs_sight: false,
-                ..*armed
-            };
-            let [near, all] = [true, false].map(|one_turn| {
-                let mut costs = model.costs(armed, one_turn);
-                costs.retain(|&cell, _| model.can_end(armed, cell));
-                costs
-            });
-            for (unit, &target) in world
-                .probes
+    for (crowded, cases) in [(false, 400), (true, 300)] {
+        check_worlds(crowded, cases, |world, model, map, vision| {
+            for unit in model.units().take(2) {
+                assert_paths(model, map, unit, &world.mover(unit, vision), &mut path);
+            }
+        });
+    }
+}
+
+fn assert_paths(model: &Model<'_>, map: &Map, unit: &Unit, mover: &Mover<'_>, path: &mut Path) {
+    let [near, all] = [true, false].map(|one_turn| {
+        let mut costs = model.costs(unit, one_turn);
+        costs.retain(|&cell, _| model.can_end(unit, cell));
+        costs
+    });
+    let walkable = LazyCell::new(|| model.walkable(unit));
+    for (&cell, is_armed) in model
+        .world
+        .probes
+        .iter()
+        .flat_map(|it| [(it, true), (it, false)])
+    {
+        let (target, range) = (
+            model.target(unit, cell),
+            if is_armed {
+                unit.range
+            } else {
+                Range::new(0..=0)
+            },
+        );
+        let goal = if is_armed {
+            Goal::within(range, cell)
+        } else {
+            Goal::at(cell)
+        };
+        let is_there = |end| {
+            if is_armed {
+                model.hits(unit, end, target)
+            } else {
+                end == cell
+            }
+        };
+        let wanted: Vec<u32> = (0..80).filter(|&it| range.contains(it)).collect();
+        let gap = |end| {
+            let pairs =
+                body(end, unit.size).flat_map(|a| body(target.0, target.1).map(move |b| (a, b)));
+            let distances = pairs.map(|(a, b)| model.distance(a, b));
+            distances
+                .flat_map(|it| wanted.iter().map(move |wanted| wanted.abs_diff(it)))
+                .min()
+        };
+        let least_gap = if all.keys().any(|&end| is_there(end)) {
+            map.path(unit.id, mover, goal, path).unwrap();
+            None
+        } else {
+            assert_eq!(
+                map.path(unit.id, mover, goal, path),
+                Err(Error::NoPath(cell))
+            );
+            map.path(unit.id, mover, goal.or_nearest(), path).unwrap();
+            all.keys().map(|&end| gap(end)).min()
+        };
+        let will_do = |end| least_gap.map_or_else(|| is_there(end), |least| gap(end) == least);
+        let cheapest = |costs: &BTreeMap<Cell, u32>| {
+            costs
                 .iter()
-                .flat_map(|it| [(armed, it), (unarmed, it)])
-            {
-                let cheapest = |costs: &BTreeMap<Cell, u32>| {
-                    costs
-                        .iter()
-                        .filter(|it| model.hits(unit, *it.0, target))
-                        .map(|it| *it.1)
-                        .min()
-                };
-                let this_turn = cheapest(&near).filter(|_| model.heeds_zones(unit));
-                let goal = Goal::within(unit.range, target);
-                let clear = model.keeping_clear().costs(armed, false);
-                let (cost, detour) = if let Some(cost) = this_turn.or(cheapest(&all)) {
-                    map.path(id, &mover, goal, &mut path).unwrap();
-                    assert!(model.hits(unit, end(unit, &path), target));
-                    (cost, cheapest(&clear))
-                } else {
-                    assert_eq!(
-                        map.path(id, &mover, goal, &mut path),
-                        Err(Error::NoPath(target))
-                    );
-                    map.path(id, &mover, goal.or_nearest(), &mut path).unwrap();
-                    let wanted: Vec<u32> = (0..80).filter(|&it| unit.range.contains(it)).collect();
-                    let gap = |cell| {
-                        wanted
-                            .iter()
-                            .map(|it| it.abs_diff(model.distance(cell, target)))
-                            .min()
-                    };
-                    let [(least, cost), (clear_gap, detour)] = [&all, &clear].map(|costs| {
-                        costs
-                            .iter()
-                            .map(|(&cell, &cost)| (gap(cell), cost))
-                            .min()
-                            .unwrap()
-                    });
-                    assert_eq!(gap(end(unit, &path)), least);
-                    (cost, (clear_gap == least).then_some(detour))
-                };
-                let is_whole = path.turns().flatten().eq(path.steps());
-                if !is_whole || path.cost() != cost {
-                    assert_eq!(
-                        (path.cost(), is_whole),
-                        (detour.unwrap_or(cost), detour.is_some())
-                    );
-                }
-                assert_turns(model, unit, &path);
+                .filter(|it| will_do(*it.0))
+                .map(|it| *it.1)
+                .min()
+        };
+        let this_turn = cheapest(&near).filter(|_| model.heeds_zones(unit));
+        let cost = this_turn.or(cheapest(&all)).unwrap();
+        let is_whole = path.turns().flatten().eq(path.steps());
+        if !is_whole || path.cost() != cost {
+            let detour = cheapest(&walkable);
+            assert_eq!(
+                (path.cost(), is_whole),
+                (detour.unwrap_or(cost), detour.is_some())
+            );
+        }
+        assert!(will_do(end(unit, path)));
+        assert_turns(model, unit, path);
+    }
+}
+
+#[test]
+fn a_unit_that_walks_its_path_each_turn_reaches_every_cell_that_moves_can() {
+    let mut path = Path::default();
+    check_worlds(true, 600, |world, model, map, vision| {
+        for unit in model.units().take(2) {
+            let mover = world.mover(unit, vision);
+            for goal in model.walkable(unit).into_keys() {
+                let mut map = map.clone();
+                let has_arrived = (0..world.terrain.len()).any(|_| {
+                    map.path(unit.id, &mover, goal, &mut path).unwrap();
+                    map.walk(unit.id, &mover, path.steps()).unwrap().end == goal
+                });
+                assert!(has_arrived, "{unit:?} to {goal:?}");
             }
         }
     });
 }
 
 fn assert_turns(model: &Model<'_>, unit: &Unit, path: &Path) {
-    let cells = [&[unit.cell], path.steps()].concat();
+    let cells = [&[unit.start], path.steps()].concat();
     let costs = cells
         .windows(2)
         .map(|pair| model.step(unit, pair[0], pair[1]));
@@ -284,26 +362,38 @@ fn assert_turns(model: &Model<'_>, unit: &Unit, path: &Path) {
 #[test]
 fn a_walk_ends_where_the_real_map_stops_it() {
     let mut path = Path::default();
-    check(500, |world, model, map, vision| {
+    check(1000, |world, model, map, vision| {
         let real = Model::without_fog(world);
-        for ((id, unit), &target) in model.units().zip(&world.probes) {
+        for (unit, &target) in model.units().zip(&world.probes) {
+            let (id, unit) = (
+                unit.id,
+                &Unit {
+                    start: unit.cell,
+                    ..*unit
+                },
+            );
+            let knowing = &Unit {
+                without: None,
+                ..*unit
+            };
             let (mover, mut map) = (world.mover(unit, vision), map.clone());
             map.path(id, &mover, Goal::at(target).or_nearest(), &mut path)
                 .unwrap();
             let planned = path.turns().next().unwrap_or_default();
-            let walked = &planned[..real.steps_taken(unit, unit.cell, planned)];
+            let walked = &planned[..real.steps_taken(knowing, unit.start, planned)];
             let walk = map.walk(id, &mover, path.steps()).unwrap();
             assert_eq!(
                 (walk.steps, &walk.end),
-                (walked.len(), walked.last().unwrap_or(&unit.cell))
+                (walked.len(), walked.last().unwrap_or(&unit.start))
             );
             assert_eq!(
                 &walk.cost,
-                real.turn(unit, unit.cell, walked).last().unwrap_or(&0)
+                real.turn(knowing, unit.start, walked).last().unwrap_or(&0)
             );
             assert_eq!(map.object(id).unwrap().cell, walk.end);
             assert_eq!(walk.ambush.is_some(), walked != planned);
-            assert!(model.units().all(|(seen, _)| Some(seen) != walk.ambush));
+            let mut known = world.objects().filter(|it| model.object(it.1).is_some());
+            assert!(walk.ambush == unit.without || known.all(|it| Some(it.0) != walk.ambush));
         }
     });
 }
@@ -312,28 +402,34 @@ fn a_walk_ends_where_the_real_map_stops_it() {
 fn an_arrow_follows_a_wandering_cursor() {
     let (mut arrow, mut rng) = (Path::default(), fastrand::Rng::with_seed(1));
     check(300, |world, model, map, vision| {
-        let Some((id, unit)) = model.units().next() else {
+        let Some(unit @ &Unit { id, .. }) = model.units().next() else {
             return;
         };
-        let (costs, mut cursor) = (model.costs(unit, true), unit.cell);
+        let (costs, mut cursor) = (model.costs(unit, true), unit.start);
         arrow.clear();
         for _ in 0..40 {
             let before = arrow.steps().to_vec();
             let moves: Vec<_> = model
                 .neighbours(cursor)
                 .chain([end(unit, &arrow)])
+                .chain(
+                    world
+                        .links
+                        .keys()
+                        .filter(|it| it.0 == cursor)
+                        .map(|it| it.1),
+                )
                 .collect();
             cursor = rng.choice(moves).unwrap();
             let outcome = map.arrow(id, &world.mover(unit, vision), cursor, &mut arrow);
             let grown = [&before[..], &[cursor]].concat();
-            let is_beside = model.distance(*before.last().unwrap_or(&unit.cell), cursor) == 1;
             assert_eq!(outcome.is_ok(), costs.contains_key(&cursor));
             assert_one_turn(model, unit, &arrow);
             if outcome.is_err() {
                 assert_eq!(arrow.steps(), before);
-            } else if cursor == unit.cell || before.contains(&cursor) {
+            } else if cursor == unit.start || before.contains(&cursor) {
                 assert!(before.starts_with(arrow.steps()) && end(unit, &arrow) == cursor);
-            } else if is_beside && model.turn(unit, unit.cell, &grown).len() == grown.len() {
+            } else if model.turn(unit, unit.start, &grown).len() == grown.len() {
                 assert_eq!(arrow.steps(), grown);
             } else {
                 assert_eq!((end(unit, &arrow), arrow.cost()), (cursor, costs[&cursor]));
@@ -344,7 +440,7 @@ fn an_arrow_follows_a_wandering_cursor() {
 
 #[test]
 fn sight_is_symmetric_and_matches_the_model() {
-    check(150, |world, model, map, vision| {
+    check(400, |world, model, map, vision| {
         assert_eq!(
             cells(vision.cells()),
             model.vision(world.sight.unwrap_or(0))
@@ -361,6 +457,38 @@ fn sight_is_symmetric_and_matches_the_model() {
                     [model.sees(a, b); 2]
                 );
             }
+        }
+    });
+}
+
+/// The map that `build` makes has had other terrains, heights and walls, and a loaded one has not.
+#[cfg(feature = "serde")]
+#[test]
+fn a_saved_map_loads_equal_and_gives_equal_results() {
+    check(400, |world, model, map, vision| {
+        let bytes = postcard::to_allocvec(&(map, vision)).unwrap();
+        let json = serde_json::to_string(&(map, vision)).unwrap();
+        let results = |map: &Map, vision: &Vision| {
+            let (mut reach, mut path, mut danger) = <(Reach, Path, Danger)>::default();
+            map.danger_zone(threats(world, vision), &mut danger)
+                .unwrap();
+            let mut results = format!("{danger:?} {:?}", vision.cells());
+            for (unit, &goal) in model.units().zip(&world.probes) {
+                let mover = world.mover(unit, vision);
+                map.move_range(unit.id, &mover, &mut reach).unwrap();
+                map.path(unit.id, &mover, Goal::at(goal).or_nearest(), &mut path)
+                    .unwrap();
+                results += &format!("{reach:?} {path:?}");
+            }
+            results
+        };
+        let loaded: [(Map, Vision); 2] = [
+            postcard::from_bytes(&bytes).unwrap(),
+            serde_json::from_str(&json).unwrap(),
+        ];
+        for loaded in loaded {
+            assert_eq!(&loaded.0, map);
+            assert_eq!(results(&loaded.0, &loaded.1), results(map, vision));
         }
     });
 }

@@ -3,9 +3,10 @@
 //! The passes are loops over slices of one length, which the compiler turns into vector code.
 
 use alloc::vec::Vec;
+use core::array;
 use core::ops::{Deref, DerefMut};
 
-use crate::cell_set::bit;
+use crate::bits::bit;
 
 /// Derefs to its words. They lie between margins of zeros, so that a shift can read past the ends.
 #[derive(Clone, Default)]
@@ -29,47 +30,47 @@ impl Plane {
     /// Sets `next` to this plane, and to what is `kept` of `next` and of the `cheap` cells beside
     /// this plane. All the cells beside it go to `beside`.
     ///
-    /// A step is one of the `far` offsets or its opposite, or is along the row if `SIDEWAYS`.
+    /// A step is one of the first `N` offsets. The first of them is 1 if `SIDEWAYS`. If `WALLED`,
+    /// a step in each direction enters only the cells that are `open` to it.
     #[inline(never)] // As arguments, the slices are known not to overlap.
-    pub fn grow<const SIDEWAYS: bool, const FAR: usize>(
+    pub fn grow<const N: usize, const SIDEWAYS: bool, const WALLED: bool>(
         &self,
-        far: &[i32],
+        offsets: &[i32; 8],
+        open: &[&[u64]; 6],
         [cheap, kept]: [&[u64]; 2],
         beside: &mut [u64],
         next: &mut [u64],
     ) {
         let words = next.len();
         let (cheap, kept, beside) = (&cheap[..words], &kept[..words], &mut beside[..words]);
-        let (before, own, after) = (
-            self.from(-1, words),
-            self.from(0, words),
-            self.from(1, words),
-        );
-        let (on, back) = (self.shifted(far[0], words), self.shifted(-far[0], words));
-        let (on_too, back_too) = (
-            self.shifted(far[FAR - 1], words),
-            self.shifted(-far[FAR - 1], words),
-        );
+        let own = self.from(0, words);
+        let open: [_; N] = array::from_fn(|way| if WALLED { &open[way][..words] } else { own });
+        // The compiler makes quicker code for the offsets that it knows.
+        let moved: [_; N] = array::from_fn(|way| match way {
+            0 if SIDEWAYS => self.shifted(1, words),
+            _ if SIDEWAYS && way == N / 2 => self.shifted(-1, words),
+            _ => self.shifted(offsets[way], words),
+        });
         for word in 0..words {
-            let mut cells = on(word) | back(word) | on_too(word) | back_too(word);
-            if SIDEWAYS {
-                cells |= before[word] >> 63 | own[word] << 1 | own[word] >> 1 | after[word] << 63;
-            }
+            let entered = |way: usize| moved[way](word) & if WALLED { open[way][word] } else { !0 };
+            let cells = (0..N).fold(0, |cells, way| cells | entered(way));
             beside[word] = cells;
             next[word] = (next[word] | cells & cheap[word]) & kept[word] | own[word];
         }
     }
 
-    /// Sets `next` to the cells of `bounds` that are one of two `offsets` on from this plane.
+    /// Sets `next` to the cells of `bounds` that are one of two `offsets` on from this plane, and
+    /// the cells that are in both of `joining`.
     #[inline(never)]
-    pub fn step(&self, offsets: [i32; 2], bounds: &[u64], next: &mut [u64]) {
-        let (words, bounds) = (next.len(), &bounds[..next.len()]);
+    pub fn step(&self, offsets: [i32; 2], bounds: &[u64], joining: [&[u64]; 2], next: &mut [u64]) {
+        let words = next.len();
+        let (bounds, a, b) = (&bounds[..words], &joining[0][..words], &joining[1][..words]);
         let (one, other) = (
             self.shifted(offsets[0], words),
             self.shifted(offsets[1], words),
         );
         for word in 0..words {
-            next[word] = (one(word) | other(word)) & bounds[word];
+            next[word] = (one(word) | other(word)) & bounds[word] | a[word] & b[word];
         }
     }
 
@@ -99,19 +100,5 @@ impl DerefMut for Plane {
     fn deref_mut(&mut self) -> &mut [u64] {
         let end = self.words.len() - self.margin;
         &mut self.words[self.margin..end]
-    }
-}
-
-/// Adds to `into` what is in `from`.
-pub(super) fn add(into: &mut [u64], from: &[u64]) {
-    into.iter_mut()
-        .zip(from)
-        .for_each(|(into, from)| *into |= from);
-}
-
-/// Adds to `into` what is in both `from` and `mask`.
-pub(super) fn add_masked(into: &mut [u64], from: &[u64], mask: &[u64]) {
-    for ((into, from), mask) in into.iter_mut().zip(from).zip(mask) {
-        *into |= from & mask;
     }
 }

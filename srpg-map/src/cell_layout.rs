@@ -1,12 +1,29 @@
 //! Where each cell is in a map's flat arrays.
 //!
-//! Rows lie one after another, with a border of unused slots, so every cell has a slot for each
-//! neighbour. On staggered grids every second row starts one slot early. A step in one direction
-//! then adds the same number to any index, on every grid.
+//! A cell's position in those arrays is its *index*. Rows lie one after another, with unused slots
+//! around them that act as holes. So every cell has a slot for each neighbour, and a search needs
+//! no test for the edge of the map.
+//!
+//! ```text
+//! Square, 3 by 2, stride 4        Hex with odd rows, 3 by 3, stride 5
+//!
+//!  (0) (1) (2) (3)                   (0) (1) (2) (3)
+//!  (4)  5   6   7                  (4)  5   6   7  (8)
+//!  (8)  9  10  11                    (9) 10  11  12 (13)
+//! (12)(13)(14)(15)(16)            (13) 14  15  16 (17)
+//!
+//! east +1, south +4               east +1, south-east +5, south-west +4
+//! ```
+//!
+//! On staggered grids every second row starts one slot early. A step in one direction then adds
+//! the same *offset* to any index, on every grid. Grids that stagger columns are stored with x and
+//! y swapped, which the code calls *upright*.
 
+use core::array;
 use core::ops::Range;
 
 use crate::grid::Point;
+use crate::line::Bearing;
 use crate::{Cell, Error, Grid};
 
 /// The most cells in a map's bounding rectangle: 2048 by 2048.
@@ -16,13 +33,18 @@ pub const MAX_SIDE: usize = 1 << 13;
 /// How far from 0 a map's x and y may be.
 pub const MAX_COORDINATE: i32 = 1_000_000_000;
 
+/// An object's width and height in cells.
+pub(crate) type Size = (u8, u8);
+pub(crate) const ONE_CELL: Size = (1, 1);
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Frame {
+pub(crate) struct CellLayout {
     pub grid: Grid,
     /// The first column and row, upright.
     origin: Cell,
     /// The number of columns and rows, upright.
     size: (u32, u32),
+    /// What the next row adds to an index, on average half a slot less if rows are staggered.
     stride: u32,
     /// 2⁴⁰ over the length of two rows, rounded up: exact enough to replace dividing by it.
     reciprocal: u64,
@@ -32,9 +54,11 @@ pub(crate) struct Frame {
     phase: u32,
     /// What a step in each of the grid's directions adds to an index.
     pub offsets: [i32; 8],
+    /// The same for each direction of the grid's compass.
+    pub compass: [i32; 8],
 }
 
-impl Frame {
+impl CellLayout {
     pub fn new(grid: Grid, xs: Range<i32>, ys: Range<i32>) -> Result<Self, Error> {
         let (width, height) = (xs.len() as u64, ys.len() as u64);
         if width.max(height) > MAX_SIDE as u64 || width * height > MAX_CELLS as u64 {
@@ -58,7 +82,7 @@ impl Frame {
             .layout()
             .map_or(0, |it| (origin.1 - 1 + i32::from(it.is_even())) & 1);
         let mut stride = size.0.max(1) + 1 + stagger;
-        // The wave shifts words by `offset % 64` and by 64 less that, so it must not be 0.
+        // A `Plane` shifts words by `offset % 64` and by 64 less that, so it must not be 0.
         while (stride + 1) % 64 <= 2 {
             stride += 1;
         }
@@ -66,10 +90,10 @@ impl Frame {
             Grid::Staggered(_) => (stride as i32, stride as i32 - 1),
             _ => (1, stride as i32),
         };
-        let mut offsets = [0; 8];
-        for (offset, step) in offsets.iter_mut().zip(grid.directions()) {
-            *offset = step.0 as i32 * axes.0 + step.1 as i32 * axes.1;
-        }
+        let offsets = |steps: &[Point]| {
+            let offset = |&(a, b): &Point| a as i32 * axes.0 + b as i32 * axes.1;
+            array::from_fn(|direction| steps.get(direction).map_or(0, offset))
+        };
         Ok(Self {
             grid,
             origin,
@@ -78,7 +102,8 @@ impl Frame {
             reciprocal: (1_u64 << 40).div_ceil((2 * stride - stagger).into()),
             stagger,
             phase: phase as u32,
-            offsets,
+            offsets: offsets(grid.directions()),
+            compass: offsets(grid.compass()),
         })
     }
 
@@ -147,13 +172,14 @@ impl Frame {
         ))
     }
 
-    /// An index's point on the lattice, from an origin of the frame's own.
+    /// An index's point on the lattice, from an origin of the layout's own. A caller that knows
+    /// the number of `neighbours` at compile time gets simpler code.
     #[inline]
-    pub fn point<const N: usize>(&self, index: usize) -> Point {
+    pub fn point(&self, neighbours: usize, index: usize) -> Point {
         let row = i64::from(self.row(index));
         let along = index as i64 - row * i64::from(self.stride);
         match self.grid {
-            Grid::Staggered(_) if N == 4 => (along + row, -along),
+            Grid::Staggered(_) if neighbours == 4 => (along + row, -along),
             _ => (along, row),
         }
     }
@@ -164,36 +190,51 @@ impl Frame {
         index.wrapping_add_signed(self.offsets[direction] as isize)
     }
 
-    /// Calls `visit` with the index of each cell within the bounds that is exactly `distance` from
-    /// `centre`, which is within them too.
+    /// The indices that an object covers when its top-left cell is at `index`.
     #[inline]
-    pub fn ring(&self, centre: Cell, distance: u32, mut visit: impl FnMut(usize)) {
-        let Some(at) = self.index(centre) else { return };
-        if distance == 0 {
-            return visit(at);
-        }
-        let (directions, offsets, far) = (self.grid.directions(), self.offsets(), distance as i32);
-        let fits = [-far, far]
-            .iter()
-            .all(|far| self.index((centre.0 + far, centre.1 + far)).is_some());
+    pub fn footprint(&self, index: usize, size: Size) -> impl Iterator<Item = usize> + use<> {
+        let (stride, width) = (self.stride as usize, usize::from(size.0));
+        let rows = (0..usize::from(size.1)).map(move |row| index + row * stride);
+        rows.flat_map(move |start| start..start + width)
+    }
+
+    /// Whether `at` is in the [footprint](Self::footprint) of an object at `index`.
+    #[inline]
+    pub fn is_in_footprint(&self, index: usize, size: Size, at: usize) -> bool {
+        let offset = at.wrapping_sub(index) as u32;
+        offset / self.stride < size.1.into() && offset % self.stride < size.0.into()
+    }
+
+    /// Each index within the bounds that is exactly `distance` from `centre`, with its bearing.
+    #[inline]
+    pub fn ring(&self, centre: usize, distance: u32) -> impl Iterator<Item = (usize, Bearing)> {
+        let (grid, cell, far) = (self.grid, self.cell(centre), distance as i32);
+        let has_corner = |by: i32| self.index((cell.0 + by, cell.1 + by)).is_some();
+        let (is_within_bounds, (a, b)) = (has_corner(-far) && has_corner(far), grid.point(cell));
+        let sides = if far == 0 { 1 } else { self.offsets().len() };
         // Each side starts at a corner, and heads for the next one.
-        for (way, next) in (0..offsets.len()).zip((1..offsets.len()).chain([0])) {
-            if fits {
-                let (corner, step) = (at as i32 + far * offsets[way], offsets[next] - offsets[way]);
-                (0..far).for_each(|steps| visit((corner + steps * step) as usize));
-                continue;
-            }
-            let ((a, b), one, other) = (self.grid.point(centre), directions[way], directions[next]);
-            for (ones, others) in (1..=i64::from(far)).rev().zip(0..) {
-                let point = (
-                    a + ones * one.0 + others * other.0,
-                    b + ones * one.1 + others * other.1,
-                );
-                self.index(self.grid.cell(point))
-                    .into_iter()
-                    .for_each(&mut visit);
-            }
-        }
+        (0..sides).flat_map(move |direction| {
+            let next = grid.next_direction(direction);
+            let (one, other) = (grid.directions()[direction], grid.directions()[next]);
+            let offsets = [self.offsets[direction], self.offsets[next]].map(i64::from);
+            (0..i64::from(far.max(1))).filter_map(move |second| {
+                let first = i64::from(far) - second;
+                let index = if is_within_bounds {
+                    (centre as i64 + first * offsets[0] + second * offsets[1]) as usize
+                } else {
+                    let a = a + first * one.0 + second * other.0;
+                    self.index(grid.cell((a, b + first * one.1 + second * other.1)))?
+                };
+                Some((
+                    index,
+                    Bearing {
+                        direction,
+                        first,
+                        second,
+                    },
+                ))
+            })
+        })
     }
 
     /// The direction of the step between two indices, if they are neighbours.

@@ -1,0 +1,166 @@
+//! The joint move range of many units, 64 cells at a time.
+//!
+//! Shifting a plane by a direction's offset moves every cell in it one step. A wave makes one pass
+//! for each point. A cell that costs `c` is entered `c` passes after it was first beside the front.
+//!
+//! ```text
+//! costs          1 1 U 2 1     U has 3 points
+//! start          . . # . .
+//! pass 1         . # # . .     the cell that costs 2 is beside the front, and waits
+//! pass 2         # # # # .
+//! pass 3         # # # # #
+//! ```
+//!
+//! A unit with fewer points joins the front later, so that all run out of points together.
+
+use alloc::vec::Vec;
+use core::{mem, ops};
+
+use super::ground::Ground;
+use super::plane::Plane;
+use super::strike::Strikers;
+use super::{Member, are_planes_quicker, most_points};
+use crate::bits::{ByteSet, add_masked};
+use crate::cell_layout::CellLayout;
+use crate::rules::Rules;
+use crate::{Grid, Range};
+
+#[derive(Clone, Default)]
+pub(super) struct Wave {
+    ground: Ground,
+    /// The units in the current wave.
+    units: Vec<Member>,
+    /// The cells that a unit can have entered, and may go on from.
+    front: Plane,
+    next: Plane,
+    /// For each pass in turn, the cells beside the front.
+    beside: Vec<u64>,
+}
+
+/// The distances at which any of them hits.
+fn distances(members: &[Member]) -> ByteSet {
+    let union = |all: ByteSet, it: &Member| all.combine(&it.range.distances, |a, b| a | b);
+    members.iter().fold(ByteSet::EMPTY, union)
+}
+
+impl Wave {
+    /// Whether waves can move these units, and are quicker than a search.
+    pub fn suits(rules: &Rules<'_>, members: &[Member]) -> bool {
+        let (points, longest) = (most_points(members), distances(members).greatest());
+        let steps = points / rules.terrain_costs().min().unwrap_or(1);
+        let radius = u64::from(steps.saturating_add(longest).min(rules.map.layout.span()));
+        let passes = u64::from(points) + u64::from(longest) + 1;
+        rules.pays_only_for_terrain()
+            && rules.unit.is_none()
+            && are_planes_quicker(rules.map, passes, members.len() as u64 * radius * radius)
+    }
+
+    /// Moves units that differ only in cell, points and distances. `last` has the rules of the
+    /// last ones that were sent on this map.
+    ///
+    /// Each distance needs a wave of the units that hit at it, but distances that the same units
+    /// have share one.
+    pub fn send(
+        &mut self,
+        rules: &Rules<'_>,
+        members: &[Member],
+        last: Option<&Rules<'_>>,
+        strikers: &mut Strikers,
+    ) {
+        self.ground.update(rules, last);
+        let mut left = distances(members);
+        while let Some(distance) = { left.iter().next() } {
+            let mut shared = left;
+            self.units.clear();
+            for member in members {
+                if member.range.contains(distance) {
+                    self.units.push(*member);
+                    shared = shared.combine(&member.range.distances, |a, b| a & b);
+                } else {
+                    shared = shared.combine(&member.range.distances, |a, b| a & !b);
+                }
+            }
+            let first = self.advance(rules);
+            let range = Range {
+                distances: shared,
+                ..members[0].range
+            };
+            strikers.add_words(rules.map, &range, first, &self.next);
+            left = left.combine(&shared, |a, b| a & !b);
+        }
+    }
+
+    /// The words that the units cannot move out of, in whole vectors.
+    fn stretch(&self, layout: &CellLayout, points: usize) -> ops::Range<usize> {
+        let reach = points * layout.longest_offset();
+        let first = self.units.iter().map(|it| it.at).min().unwrap_or(0);
+        let last = self.units.iter().map(|it| it.at).max().unwrap_or(0);
+        first.saturating_sub(reach) / 256 * 4..layout.words().min((last + reach) / 256 * 4 + 4)
+    }
+
+    /// Leaves in `next` the cells where the units may end. Returns the number of its first word.
+    fn advance(&mut self, rules: &Rules<'_>) -> usize {
+        let (layout, points) = (&rules.map.layout, most_points(&self.units) as usize);
+        let stretch = self.stretch(layout, points);
+        let (first, words) = (stretch.start, stretch.len());
+        let Self {
+            ground,
+            units,
+            front,
+            next,
+            beside,
+        } = self;
+        let grow = match (layout.grid, rules.has_barriers) {
+            (Grid::Hex(_), false) => Plane::grow::<6, true, false>,
+            (Grid::Hex(_), true) => Plane::grow::<6, true, true>,
+            (Grid::Staggered(_), false) => Plane::grow::<4, false, false>,
+            (Grid::Staggered(_), true) => Plane::grow::<4, false, true>,
+            (_, false) => Plane::grow::<4, true, false>,
+            (_, true) => Plane::grow::<4, true, true>,
+        };
+        let open = ground
+            .open
+            .each_ref()
+            .map(|it| it.get(first..).unwrap_or_default());
+        front.reset(words, layout.margin());
+        next.reset(words, layout.margin());
+        beside.resize(beside.len().max(points * layout.words()), 0);
+        for spent in 0..points {
+            for unit in units
+                .iter()
+                .filter(|it| it.points as usize == points - spent)
+            {
+                front.insert(unit.at - 64 * first);
+            }
+            for (place, cost) in ground.costs.iter().enumerate().skip(1) {
+                if let Some(before) = (spent + 1).checked_sub(*cost) {
+                    let cells = &ground.cells[place * layout.words() + first..];
+                    add_masked(next, &beside[before * words..], cells);
+                }
+            }
+            // Each pass finds again all that earlier ones did, so only the last must keep the
+            // cells in zones of control.
+            let kept = if spent + 1 < points {
+                &ground.can_leave
+            } else {
+                &ground.can_enter
+            };
+            let masks = [&ground.cells[first..], &kept[first..]];
+            grow(
+                front,
+                &layout.offsets,
+                &open,
+                masks,
+                &mut beside[spent * words..],
+                next,
+            );
+            mem::swap(front, next);
+        }
+        next.fill(0);
+        add_masked(next, front, &ground.can_end[first..]);
+        units
+            .iter()
+            .for_each(|unit| next.insert(unit.at - 64 * first));
+        first
+    }
+}

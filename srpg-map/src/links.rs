@@ -1,0 +1,75 @@
+//! Links, which join distant cells.
+
+use crate::{Cell, Error, Map};
+
+/// The most links on one map. Each direction counts.
+pub const MAX_LINKS: usize = 1 << 14;
+
+/// A link between two indices.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Link {
+    pub from: usize,
+    pub to: usize,
+    pub extra: u8,
+}
+
+impl Map {
+    /// Lets units step from one cell to another, however far, as through a warp or up a stair.
+    /// The step costs the terrain of `to`, plus `extra`. `None` takes the link away.
+    ///
+    /// A link leads one way, and ignores walls and heights. Weapons, sight and zones of control do
+    /// not pass through it. A link from a cell to itself is ignored.
+    ///
+    /// ```
+    /// # use sortie_srpg_map::*;
+    /// # let mut map = Map::from_fn(Grid::Square, 0..9, 0..9, |_| Some(Terrain(0)))?;
+    /// let (cellar, attic) = ((0, 8), (8, 0));
+    /// map.set_link(cellar, attic, Some(2))?;
+    /// map.set_link(attic, cellar, Some(0))?; // down is quicker
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// A cell is outside the bounds, or the map has [`MAX_LINKS`] already.
+    pub fn set_link(&mut self, from: Cell, to: Cell, extra: Option<u8>) -> Result<(), Error> {
+        let (from, to) = (self.index_in_bounds(from)?, self.index_in_bounds(to)?);
+        for (links, (from, to)) in self.links.iter_mut().zip([(from, to), (to, from)]) {
+            match (position(links, from, to), extra.filter(|_| from != to)) {
+                (Ok(known), Some(extra)) => links[known].extra = extra,
+                (Ok(known), None) => _ = links.remove(known),
+                (Err(_), Some(_)) if links.len() == MAX_LINKS => return Err(Error::TooManyLinks),
+                (Err(free), Some(extra)) => links.insert(free, Link { from, to, extra }),
+                (Err(_), None) => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Each link's `from`, `to` and extra cost.
+    pub fn links(&self) -> impl ExactSizeIterator<Item = (Cell, Cell, u8)> {
+        let cell = |at| self.layout.cell(at);
+        (self.links[0].iter()).map(move |link| (cell(link.from), cell(link.to), link.extra))
+    }
+
+    #[inline]
+    pub(crate) fn has_links(&self) -> bool {
+        !self.links[0].is_empty()
+    }
+
+    /// The extra cost of the link between two indices.
+    pub(crate) fn link(&self, from: usize, to: usize) -> Option<u8> {
+        Some(self.links[0][position(&self.links[0], from, to).ok()?].extra)
+    }
+
+    /// The far ends of the links that leave an index, or `backwards` of those that enter it.
+    #[inline]
+    pub(crate) fn linked(&self, at: usize, backwards: bool) -> impl Iterator<Item = usize> {
+        let links = &self.links[usize::from(backwards)];
+        let onwards = links[links.partition_point(|link| link.from < at)..].iter();
+        onwards.map_while(move |link| (link.from == at).then_some(link.to))
+    }
+}
+
+fn position(links: &[Link], from: usize, to: usize) -> Result<usize, usize> {
+    links.binary_search_by_key(&(from, to), |link| (link.from, link.to))
+}

@@ -1,0 +1,125 @@
+//! The searches that make up one call of `Map::path`.
+//!
+//! Nearly always, one A* search is all it takes. Two things can go wrong:
+//!
+//! - The goal is walled in. A* would learn so only after it had covered the map, so when it takes
+//!   long, a second search works backwards from the goal, and soon runs out of cells.
+//! - No turn can pass the units on the cheapest path. A search by turns then looks for another.
+
+use super::{Goal, Route};
+use crate::Error;
+use crate::rules::Rules;
+use crate::search::{Aim, Horizon, Question, Search, TurnSearch, Watch};
+
+/// A* makes this many entries, plus twice the square of the goal's distance, before the backward
+/// search starts.
+const HEAD_START: usize = 128;
+/// After that, it makes this many for each visit of the backward search, which is far slower.
+const ENTRIES_PER_VISIT: usize = 16;
+
+#[derive(Clone, Default)]
+pub(crate) struct Planner {
+    pub search: Search,
+    forward: TurnSearch,
+    backward: TurnSearch,
+}
+
+impl Planner {
+    pub(super) fn plan(
+        &mut self,
+        rules: &Rules<'_>,
+        goal: &Goal,
+        route: &mut Route,
+    ) -> Result<(), Error> {
+        let mut aim = goal.aim(rules)?;
+        let end = self.find_end(rules, &mut aim, goal.or_nearest);
+        let end = end.ok_or(Error::NoPath(goal.target))?;
+        self.search.trace(end, &mut route.steps);
+        route.cost = self.search.cost(end).expect("the search reached it");
+        if !route.split(rules)? && self.find_walkable(rules, &aim) {
+            route.cost = self.forward.trace(rules, &mut route.steps);
+            route.split(rules)?;
+        }
+        Ok(())
+    }
+
+    /// Finds where the cheapest path ends. If it `may_widen` the aim, it does so as little as it can.
+    fn find_end(&mut self, rules: &Rules<'_>, aim: &mut Aim, may_widen: bool) -> Option<usize> {
+        while aim.positions(rules).next().is_none() {
+            may_widen.then(|| aim.widen())?;
+        }
+        let layout = &rules.map.layout;
+        let distance = layout
+            .grid
+            .distance(layout.cell(rules.start), layout.cell(aim.at))
+            as usize;
+        let head_start = HEAD_START + 2 * distance * distance;
+        let (first_aim, backward, mut visits) = (*aim, &mut self.backward, 0);
+        // Once the backward search has ended: whether the start leads to `aim`, as it is by then.
+        let mut is_reachable = None;
+        let watch = &mut |entries: usize| {
+            while is_reachable.is_none() && head_start + visits * ENTRIES_PER_VISIT < entries {
+                if visits == 0 {
+                    backward.reset(rules, Question::ReachableFrom, &Aim::on(rules.start));
+                    backward.start_at(rules, aim.positions(rules));
+                }
+                visits += 1;
+                match backward.advance(rules) {
+                    Some(at) => is_reachable = (at == rules.start).then_some(true),
+                    None if may_widen => {
+                        aim.widen();
+                        backward.start_at(rules, aim.positions(rules));
+                    }
+                    None => is_reachable = Some(false),
+                }
+            }
+            is_reachable.is_some_and(|it| !it || aim.tolerance != first_aim.tolerance)
+        };
+        if let Some(end) = seek(&mut self.search, rules, &first_aim, watch) {
+            return Some(end);
+        }
+        if !may_widen {
+            return None;
+        }
+        if is_reachable.is_none() {
+            aim.tolerance = self.search.ends().map(|at| aim.gap(rules, at)).min();
+        }
+        seek(&mut self.search, rules, aim, &mut |_| false)
+    }
+
+    /// Looks for the cheapest path that the unit can walk turn by turn, and leaves it in `forward`.
+    fn find_walkable(&mut self, rules: &Rules<'_>, aim: &Aim) -> bool {
+        let Self {
+            forward, backward, ..
+        } = self;
+        forward.reset(rules, Question::Walkable, aim);
+        forward.start_at(rules, [rules.start].into_iter());
+        backward.reset(rules, Question::WalkableFrom, &Aim::on(rules.start));
+        backward.start_at(rules, aim.positions(rules));
+        // If there is none, the search from the end that has less room finds out first.
+        let mut is_known_to_exist = false;
+        while let Some(at) = forward.advance(rules) {
+            if aim.is_met(rules, at) {
+                return true;
+            }
+            if !is_known_to_exist {
+                let Some(at) = backward.advance(rules) else {
+                    break;
+                };
+                is_known_to_exist = at == rules.start;
+            }
+        }
+        false
+    }
+}
+
+/// Finds the cheapest end that the unit can reach in this turn, or else in any number.
+fn seek(search: &mut Search, rules: &Rules<'_>, aim: &Aim, watch: Watch<'_>) -> Option<usize> {
+    // Without zones of control, the cheapest of all is also the cheapest in this turn.
+    let this_turn = rules
+        .heeds_zones()
+        .then(|| search.seek(rules, Horizon::OneTurn, aim, watch));
+    this_turn
+        .flatten()
+        .or_else(|| search.seek(rules, Horizon::Endless, aim, watch))
+}

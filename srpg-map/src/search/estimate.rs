@@ -1,0 +1,55 @@
+//! The heuristic for A*.
+
+use super::Aim;
+use crate::cell_layout::CellLayout;
+use crate::grid::{Point, length};
+use crate::rules::{MAX_STEP, Rules};
+
+/// A lower bound on the cost from a position to an aim. No step lowers it by more than it costs.
+#[derive(Clone, Default)]
+pub(super) struct Estimate {
+    target: Point,
+    /// The least that a straight step costs.
+    straight: i64,
+    /// What a diagonal step costs on top of that.
+    pub diagonal_extra: i64,
+    /// The cost of the part of the way that the aim does not require.
+    spared: i64,
+    /// No estimate is higher, for a link may be just one step away.
+    ceiling: u32,
+}
+
+impl Estimate {
+    pub fn new(rules: &Rules<'_>, aim: &Aim) -> Self {
+        let (layout, neighbours) = (&rules.map.layout, rules.map.layout.offsets().len());
+        let straight = rules.terrain_costs().min().unwrap_or(1);
+        let diagonal = layout.grid.diagonal(straight);
+        let mut estimate = Self {
+            target: layout.point(neighbours, aim.at),
+            straight: straight.into(),
+            diagonal_extra: (diagonal - straight).into(),
+            spared: i64::from(diagonal) * i64::from(aim.radius(rules)),
+            ceiling: u32::MAX,
+        };
+        for link in &rules.map.links[0] {
+            let onwards = estimate.from(layout, neighbours, link.to);
+            // The limit keeps a link from raising the estimate past the ring of buckets.
+            let by_link = (straight + u32::from(link.extra) + onwards).min(MAX_STEP);
+            estimate.ceiling = estimate.ceiling.min(by_link);
+        }
+        estimate
+    }
+
+    #[inline(always)]
+    pub fn from(&self, layout: &CellLayout, neighbours: usize, at: usize) -> u32 {
+        let (a, b) = layout.point(neighbours, at);
+        let (a, b) = (a - self.target.0, b - self.target.1);
+        let diagonals = if neighbours == 8 {
+            a.abs().min(b.abs())
+        } else {
+            0
+        };
+        let whole = self.straight * length(neighbours, (a, b)) + self.diagonal_extra * diagonals;
+        ((whole - self.spared).max(0) as u32).min(self.ceiling)
+    }
+}
