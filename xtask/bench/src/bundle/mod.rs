@@ -2,6 +2,7 @@
 
 pub mod content;
 mod host;
+pub mod shapes;
 mod studio;
 
 pub use host::Host;

@@ -2,8 +2,10 @@
 
 use std::collections::HashSet;
 use std::fs;
+use std::io::Write;
 use std::path::Path;
 
+use harness::bundle::shapes::{self, SHAPES};
 use harness::bundle::{Host, Studio, update};
 use harness::{BatchSize, Bencher, Row, scratch};
 use sortie_bundle::Bundle;
@@ -12,8 +14,8 @@ use tokio::runtime::Runtime;
 use crate::release::Release;
 use crate::{archives, bita};
 
-/// A studio compresses once for all players, so whole files get zstd's best ordinary level.
-const WHOLE_FILE_LEVEL: i32 = 19;
+/// A studio compresses once for all players, so zstd gets its best ordinary level.
+const BEST_LEVEL: i32 = 19;
 
 /// Both releases, published by Sortie and by `bita` on one host.
 pub struct Sites<'a> {
@@ -26,9 +28,15 @@ pub struct Sites<'a> {
 
 impl<'a> Sites<'a> {
     pub fn publish(old: &'a Release, new: &'a Release) -> Self {
-        let (mut studio, runtime) = (Studio::default(), Runtime::new().unwrap());
+        let mut studio = Studio::default();
         studio.publish(&old.folder);
         studio.publish(&new.folder);
+        Self::beside(studio, old, new)
+    }
+
+    /// `studio` has `old` built in, and has published `new`.
+    fn beside(studio: Studio, old: &'a Release, new: &'a Release) -> Self {
+        let runtime = Runtime::new().unwrap();
         let (new_tar, site) = (archives::tar(new), studio.path("site"));
         fs::write(studio.path("old.tar"), archives::tar(old)).unwrap();
         runtime.block_on(bita::compress(&new_tar, &site.join("new.cba")));
@@ -48,13 +56,27 @@ impl<'a> Sites<'a> {
         sites
     }
 
-    pub fn download(&self, row: &Row) {
+    /// The bytes on the wire for Sortie and for `bita`. It prints them beside the limit, which is
+    /// what `zstd --patch-from` makes of the two whole releases.
+    fn bytes(&self, case: &str) -> (u64, u64) {
         let ours = self.host.count(|| drop(self.ours(scratch().path())));
         let bita = self.host.count(|| self.bita(scratch().path()));
+        let old = archives::tar(self.old);
+        let mut patch = zstd::Encoder::with_ref_prefix(Vec::new(), BEST_LEVEL, &old).unwrap();
+        patch.window_log(27).unwrap();
+        patch.long_distance_matching(true).unwrap();
+        patch.write_all(&archives::tar(self.new)).unwrap();
+        let limit = patch.finish().unwrap().len();
+        eprintln!("{case}: sortie {ours}, bita {bita}, zstd --patch-from {limit} bytes");
+        (ours, bita)
+    }
+
+    pub fn download(&self, row: &Row) {
+        let (ours, bita) = self.bytes(&self.new.describe());
         let mut known: HashSet<_> = self.old.files.values().collect();
         let changed = self.new.files.values().filter(|bytes| known.insert(bytes));
-        let whole = changed
-            .map(|bytes| zstd::bulk::compress(bytes, WHOLE_FILE_LEVEL).unwrap().len() as u64);
+        let whole =
+            changed.map(|bytes| zstd::bulk::compress(bytes, BEST_LEVEL).unwrap().len() as u64);
         let peers = [("bita", bita), ("changed files, zstd", whole.sum())];
         row.bytes(&self.new.describe(), ours, &peers);
     }
@@ -81,6 +103,17 @@ impl<'a> Sites<'a> {
         self.runtime
             .block_on(bita::clone(&url, &seed, &folder.join("new.tar")));
     }
+}
+
+pub fn moved(row: &Row) {
+    let (mut ours, mut bita) = (0, 0);
+    for (shape, _) in SHAPES {
+        let studio = shapes::publish(shape);
+        let [old, new] = ["old", "new"].map(|name| Release::read(studio.path(name)));
+        let bytes = Sites::beside(studio, &old, &new).bytes(shape);
+        (ours, bita) = (ours + bytes.0, bita + bytes.1);
+    }
+    row.bytes("six shapes, summed", ours, &[("bita", bita)]);
 }
 
 fn as_new_players(bencher: &mut Bencher, update: impl Fn(&Path)) {

@@ -3,6 +3,7 @@
 mod bounds;
 mod game;
 mod library;
+mod moves;
 mod program;
 
 #[global_allocator]
@@ -19,4 +20,5 @@ fn main() {
     program::commands(&scale, &games);
     drop(games);
     bounds::check(&scale);
+    moves::check(&scale);
 }
