@@ -1,6 +1,7 @@
 //! Packing, reading and updating, end to end. `faulty_disk`, `host`, `stage` and `world` hold no tests.
 
 mod crashes;
+mod deltas;
 mod faulty_disk;
 mod groups;
 mod host;

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::host::Host;
 use super::world::*;
 use crate::{Bundle, Error};
 
@@ -26,6 +27,10 @@ enum Action {
         changes: Vec<(Key, Option<(u64, usize)>)>,
         new_app: bool,
     },
+    /// Publishes after content has moved from the first key to the second.
+    Move(Key, Key, Movement),
+    /// Publishes this many releases, which each edit every file, while the player is away.
+    Absence(usize),
     Prune,
     Update {
         group: usize,
@@ -36,14 +41,27 @@ enum Action {
     Prefer(usize),
 }
 
+#[derive(Clone, Copy, Debug)]
+enum Movement {
+    Rename,
+    Split,
+    Join,
+    Copy,
+}
+
 fn action() -> impl Strategy<Value = Action> {
+    use Movement::*;
+    let key = (0..3usize, 0..3u8, 0..3usize);
     let change = (
-        (0..3usize, 0..3u8, 0..3usize),
+        key.clone(),
         prop::option::weighted(0.8, (0..6u64, 0..3usize)),
     );
+    let movement = prop::sample::select(&[Rename, Split, Join, Copy][..]);
     prop_oneof![
         4 => (prop::collection::vec(change, 1..8), prop::bool::weighted(0.2))
             .prop_map(|(changes, new_app)| Action::Publish { changes, new_app }),
+        3 => (key.clone(), key, movement).prop_map(|(from, to, how)| Action::Move(from, to, how)),
+        1 => (5..12usize).prop_map(Action::Absence),
         1 => Just(Action::Prune),
         4 => (0..3usize).prop_map(|group| Action::Update { group }),
         1 => (1..3usize).prop_map(|group| Action::Remove { group }),
@@ -54,6 +72,22 @@ fn action() -> impl Strategy<Value = Action> {
 fn bytes((seed, edits): (u64, usize)) -> Vec<u8> {
     let first = [noise, prose][seed as usize % 2](seed, seed as usize * 700);
     (0..edits).fold(first, |bytes, _| edited(&bytes))
+}
+
+/// Moves the bytes of the first file at or after `from`.
+fn move_content(content: &mut Content, from: Key, to: Key, how: Movement) {
+    let Some((&from, bytes)) = content.range(from..).find(|(key, _)| key.1 != 9) else {
+        return;
+    };
+    let (mut rest, there) = (bytes.clone(), content.remove(&to).unwrap_or_default());
+    let moved = match how {
+        Movement::Rename | Movement::Copy => edited(&rest),
+        Movement::Split => rest.split_off(rest.len() / 3),
+        Movement::Join => [&rest[..], &there].concat(),
+    };
+    content.remove(&from);
+    content.extend(matches!(how, Movement::Split | Movement::Copy).then_some((from, rest)));
+    content.insert(to, moved);
 }
 
 fn source(content: &Content) -> Files {
@@ -97,13 +131,14 @@ fn live(actions: Vec<Action>) {
     let world = World::new();
     // These files stay, so that no group or variant is ever empty.
     let mut content: Content = (0..3)
-        .map(|n| ((n, 9, n), noise(90 + n as u64, 50)))
+        .map(|n| ((n, 9, n), noise(90 + n as u64, 5000)))
         .collect();
     world.ship(&source(&content));
+    let host = Host::new(&world);
     let mut releases = vec![content.clone()];
     let (mut playing, mut preference, mut groups) = (1, PREFERENCES[0], BTreeSet::from([0]));
     for action in actions {
-        let updater = || world.start().variants(preference);
+        let updater = || world.start_at(&host.url).variants(preference);
         match action {
             Action::Publish { changes, new_app } => {
                 for (key, change) in changes {
@@ -126,14 +161,40 @@ fn live(actions: Vec<Action>) {
                     preference,
                 );
             }
-            Action::Prune => drop(crate::prune(world.path("site"), 2).unwrap()),
+            Action::Move(from, to, how) => {
+                move_content(&mut content, from, to, how);
+                let added = world.publish(&source(&content)).added;
+                releases.extend(added.then(|| content.clone()));
+            }
+            Action::Absence(length) => {
+                for _ in 0..length {
+                    content
+                        .values_mut()
+                        .for_each(|bytes| *bytes = edited(bytes));
+                    world.publish(&source(&content));
+                    releases.push(content.clone());
+                }
+            }
+            Action::Prune => {
+                crate::prune(world.path("site"), 2).unwrap();
+                assert!(
+                    crate::verify_site(world.path("site"))
+                        .wait()
+                        .unwrap()
+                        .is_empty()
+                );
+            }
             Action::Update { group } => {
-                let bundle = update(&updater(), &[GROUPS[group]]).unwrap();
+                let (updater, head) = (updater(), updater().check().wait().unwrap());
+                let plan = updater.plan(head, [GROUPS[group]]).wait().unwrap();
+                let bundle = updater.download(plan.clone()).wait().unwrap();
+                // A delta that fails is made good by whole blocks, and only the count shows it.
+                assert_eq!(host.take_data_sent() as u64, plan.download_size());
                 groups.insert(group);
                 playing = releases.len();
                 assert!(groups.iter().all(|&group| bundle.has_group(GROUPS[group])));
                 assert!(
-                    updater()
+                    updater
                         .plan_installed([GROUPS[group]])
                         .wait()
                         .unwrap()

@@ -4,6 +4,7 @@
 mod hosts;
 mod loader;
 mod program;
+mod released;
 mod scene_walk;
 mod scene_xml;
 #[cfg(unix)]

@@ -38,7 +38,7 @@ fn damage_largest(studio: &Studio, folder: &str) {
 fn every_command_has_help() {
     let studio = Studio::new();
     let overview = studio.run("--help");
-    for command in "keygen publish pack update extract list verify prune scene".split(' ') {
+    for command in "keygen publish info pack update extract list verify prune scene".split(' ') {
         assert!(overview.contains(&format!("  {command} ")), "{overview}");
         assert!(
             studio
@@ -99,6 +99,72 @@ fn a_release_number_is_required_at_first_and_must_rise() {
         said.contains("release 8") && said.contains("will download"),
         "{said}"
     );
+}
+
+#[test]
+fn publish_prints_what_changes_and_a_dry_run_prints_the_same() {
+    let studio = published();
+    (0..12).for_each(|nth| studio.write(&format!("src/new/{nth:02}"), ""));
+    studio.write("src/text/héros 1.txt", "Back!");
+    studio.write("src/bundle.toml", "groups.music = ['music']");
+    fs::remove_file(studio.path("src/empty")).unwrap();
+    let site = files(&studio.path("site"));
+    let dry_run = studio.run(&format!("{PUBLISH} --dry-run"));
+    assert!(files(&studio.path("site")) == site);
+    assert_eq!(
+        dry_run.replace("would publish", "published"),
+        studio.run(PUBLISH)
+    );
+    for lines in [
+        "would publish release 8: 14 assets",
+        "added 12\n  new/00\n",
+        "  new/09\n  and 2 more\nchanged 1\n  text/héros 1.txt\nremoved 1\n  empty\n",
+        "moved 1\n  music/march.ogg: from base to music\n",
+        "  base: 5 B\n  music: 0 B\n",
+    ] {
+        assert!(dry_run.contains(lines), "{dry_run}");
+    }
+    studio.run("keygen other");
+    fs::remove_file(studio.path("src/bundle.toml")).unwrap();
+    let mistaken = "publish src site --key other";
+    let refusal = studio.refusal(&format!("{mistaken} --dry-run"));
+    assert!(refusal.contains("--allow key") && refusal.contains("--allow group"));
+    let said = studio.run(&format!("{mistaken} --allow key --allow group"));
+    assert!(said.contains("the key has changed"), "{said}");
+}
+
+#[test]
+fn a_site_is_described_verified_and_updated_from_as_an_older_app() {
+    let studio = published();
+    let old_head = fs::read(studio.path("site/head")).unwrap();
+    studio.run(&format!("{PUBLISH} --min-app 3"));
+    let (info, key) = (studio.run("info site"), &studio.public_key);
+    let start = format!("release 8\nleast app version 3\nkey {key}\ngroups\n  base: 3 assets");
+    assert!(
+        info.starts_with(&start) && info.contains("  release 7: least app version 0"),
+        "{info}"
+    );
+    assert!(
+        studio
+            .refusal(&format!("{UPDATE} --app 2"))
+            .contains("needs app version 3")
+    );
+    assert!(
+        studio
+            .run(&format!("{UPDATE} --app 3"))
+            .starts_with("installed release 8")
+    );
+
+    studio.write("site/head", old_head);
+    let info = studio.run("info site");
+    assert!(
+        info.starts_with("release 7") && info.contains("  release 8:"),
+        "{info}"
+    );
+    assert!(studio.run(UPDATE).contains("the site is behind"));
+    assert_eq!(studio.run("verify site"), "the site is sound\n");
+    damage_largest(&studio, "site");
+    assert!(studio.refusal("verify site").contains(".data"));
 }
 
 #[test]
@@ -215,6 +281,7 @@ fn a_missing_input_is_named() {
         "publish . site --key nowhere",
         "update nowhere store --public-key KEY",
         "extract nowhere out",
+        "info nowhere",
         "list nowhere",
         "verify nowhere",
         "prune nowhere --keep 2",
