@@ -111,6 +111,7 @@ fn bases<'a>(
     old: &'a OldBlocks,
 ) -> Vec<((usize, usize), Base<'a>)> {
     let (mut bases, mut similar) = (Vec::<((usize, usize), Base)>::new(), None);
+    let anchors = piece.bytes.len() / old.spacing;
     for (age, release) in old.recent.releases.iter().enumerate() {
         let asset = release
             .manifest()
@@ -133,14 +134,15 @@ fn bases<'a>(
         let mut base = choose(similar, ours, old.spacing);
         let wider = choose(similar, anyone, old.spacing);
         // A base in other groups or variants serves fewer players, so it gets a delta of its own.
-        let is_better = wider.anchors > base.anchors + piece.bytes.len() / old.spacing / 8;
+        let is_better = wider.anchors > base.anchors + anchors / 8;
         let wider = (is_better && itself.and_then(anyone).is_none()).then_some(wider);
         // Anchors miss edits that are close together. The name and the position do not.
         let blocks = asset.map_or(&[][..], |asset| &asset.blocks);
-        if (blocks.len() == 1 || base.blocks.is_empty())
-            && let Some(block) = blocks.get(piece.nth).and_then(|block| old.get(&block.hash))
-        {
-            base.add(block, ours(block));
+        if blocks.len() == 1 || base.anchors <= anchors / 64 {
+            let near = blocks.iter().take(piece.nth + 2).skip(piece.nth.max(1) - 1);
+            for block in near.filter_map(|block| old.get(&block.hash)) {
+                base.add(block, ours(block));
+            }
         }
         for base in [base].into_iter().chain(wider) {
             let continues =
