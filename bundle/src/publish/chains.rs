@@ -11,7 +11,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
-use super::history::{DELTA_RELEASES, Recent};
+use super::history::Recent;
 use super::old_blocks::OldBlocks;
 use crate::format::head::{Claims, ManifestDelta};
 use crate::format::manifest::{Asset, Delta, Hash};
@@ -115,6 +115,6 @@ pub(super) fn keep_manifest_deltas(site: &Path, last: &Claims, new: &mut Claims)
     let too_old = new
         .chain
         .len()
-        .saturating_sub(CHAIN_RELEASES - DELTA_RELEASES);
+        .saturating_sub(CHAIN_RELEASES - new.deltas.len());
     new.chain = new.chain[too_old..].iter().filter(pays).copied().collect();
 }
