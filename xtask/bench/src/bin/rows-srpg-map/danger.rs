@@ -1,141 +1,183 @@
 //! The danger zone. The peers find move ranges, and each cell's targets are then marked from a
 //! table of offsets. `hexx` has no square grid.
 
-use std::collections::BTreeSet;
+use std::cell::RefCell;
 use std::hint::black_box;
 
-use bracket_pathfinding::prelude::DijkstraMap;
 use fastrand::Rng;
 use harness::Row;
-use harness::srpg_map::{WEAPONS, classes, field, threats};
-use sortie_srpg_map::{Danger, Grid, Map};
+use harness::srpg_map::{
+    Army, EIGHT, JUMPS, VERTICAL, add_heights_and_walls, climb, field, height,
+};
+use sortie_srpg_map::{Danger, Grid, Map, Range, Wall};
 
-use crate::peers::Board;
+use crate::peers::{Board, Layout, Rule};
 
 const UNITS: u64 = 50;
 
-/// One map, as the peers see it.
-struct Battle {
-    /// For each class.
-    boards: [Board<4>; 3],
-    is_occupied: Vec<bool>,
-    groups: Vec<Group>,
+pub fn plain(row: &Row) {
+    for side in [32, 64] {
+        let layout = Layout::<4>(side);
+        case::<_, false, _>(row, "square", layout, &Army::plain(), |_, _| |_, _| Some(0));
+    }
 }
 
-/// The units that share a class and a weapon.
-struct Group {
-    class: usize,
+pub fn with_rules(row: &Row) {
+    for layout in [32, 64].map(Layout::<4>) {
+        let step_rule = Some(&climb as _);
+        case::<_, false, _>(
+            row,
+            "step rule",
+            layout,
+            &Army {
+                step_rule,
+                ..Army::plain()
+            },
+            |map, _| {
+                let cells = layout.table(map, |cell| cell);
+                move |node, way| {
+                    let ((x, y), (east, south)) = (
+                        cells[node as usize],
+                        [(1, 0), (0, 1), (-1, 0), (0, -1)][way],
+                    );
+                    climb((x, y), (x + east, y + south))
+                }
+            },
+        );
+        // The peers get each class's open sides ready-made.
+        let army = Army::plain().heeding_heights();
+        case::<_, true, _>(row, "heights and walls", layout, &army, |map, class| {
+            let open = layout.table(map, |from| {
+                [0, 1, 2, 3]
+                    .map(|way| Grid::Square.step(from, way))
+                    .map(|to| {
+                        matches!(map.wall(from, to), None | Some(Wall::LedgeDown))
+                            && height(from).abs_diff(height(to)) <= JUMPS[class]
+                    })
+            });
+            move |node, way| open[node as usize][way].then_some(0)
+        });
+        let weapons = [Range::new(3..=12); 4];
+        let army = Army {
+            weapons,
+            ..Army::plain()
+        };
+        case::<8, false, _>(row, "8 neighbours", Layout(layout.0), &army, |_, _| {
+            |_, _| Some(0)
+        });
+    }
+}
+
+/// The units of one map that share a class and a weapon, as the peers see them.
+struct Group<const N: usize, R> {
+    board: Board<N, R>,
     points: u32,
     starts: Vec<usize>,
+    /// What to add to a node for each cell in range.
     targets: Vec<i32>,
+    vertical: (u8, u8),
 }
 
-impl Battle {
-    fn new(map: &Map) -> Self {
-        let boards = classes().map(|(class, _)| Board::new(map, &class));
-        let mut is_occupied = vec![false; boards[0].nodes()];
-        map.objects()
-            .for_each(|object| is_occupied[boards[0].node(object.cell) as usize] = true);
-        let group = |first: usize| Group {
-            class: first % 3,
-            points: classes()[first % 3].1,
-            starts: (first as u64..UNITS)
-                .step_by(12)
-                .map(|unit| crate::start(map, &boards[0], unit) as usize)
-                .collect(),
-            targets: boards[0].offsets_within(|distance| WEAPONS[first % 4].contains(distance)),
-        };
-        Self {
-            groups: (0..12).map(group).collect(),
-            boards,
-            is_occupied,
-        }
-    }
-
-    fn mark(&self, group: &Group, node: i32, cost: u32, zone: &mut [bool]) {
-        if cost == 0 || !self.is_occupied[node as usize] {
-            group
-                .targets
-                .iter()
-                .for_each(|offset| zone[(node + offset) as usize] = true);
-        }
-    }
-
-    fn pathfinding(&self, zone: &mut [bool]) {
+fn case<const N: usize, const HEIGHTS: bool, R: Rule>(
+    row: &Row,
+    name: &str,
+    layout: Layout<N>,
+    army: &Army,
+    rule: impl Fn(&Map, usize) -> R,
+) {
+    let (grid, rng) = (
+        if N == 8 { EIGHT } else { Grid::Square },
+        &mut Rng::with_seed(3),
+    );
+    let mut maps = [(); 16].map(|()| field(grid, layout.0, UNITS, 20, rng));
+    maps.iter_mut()
+        .filter(|_| HEIGHTS)
+        .for_each(|map| add_heights_and_walls(map, rng));
+    // Where all have one weapon, each class is one group.
+    let kinds = if N == 8 { 3 } else { 12 };
+    let battles = maps.each_ref().map(|map| {
+        let groups = Vec::from_iter((0..kinds).map(|kind| {
+            let ((class, points), weapon) = (&army.classes[kind % 3], army.weapons[kind % 4]);
+            let units = map.objects().take(UNITS as usize).skip(kind).step_by(kinds);
+            let around = (-12..=12).flat_map(|y| (-12..=12).map(move |x| (x, y)));
+            let targets = around.filter(|&it| weapon.contains(grid.distance((0, 0), it)));
+            Group {
+                board: Board::new(map, class, rule(map, kind % 3)),
+                points: *points,
+                starts: units.map(|it| layout.node(it.cell) as usize).collect(),
+                targets: targets.map(|(x, y)| y * layout.stride() + x).collect(),
+                vertical: VERTICAL[kind % 4],
+            }
+        }));
+        (
+            groups,
+            layout.table(map, |cell| map.object_at(cell).is_some()),
+        )
+    });
+    let heights = layout.table(&maps[0], height);
+    let mut depths =
+        [0, 1, 2].map(|class| battles[0].0[class].board.bracket_map(army.classes[class].1));
+    // `pathfinding` searches from each unit, and `bracket-pathfinding` from a whole group at once.
+    let mut peer = |is_bracket,
+                    (groups, is_occupied): &(Vec<Group<N, R>>, Vec<bool>),
+                    zone: &mut [bool]| {
         zone.fill(false);
-        for group in &self.groups {
-            for &start in &group.starts {
-                let mark = |node, cost| self.mark(group, node, cost, zone);
-                self.boards[group.class].pathfinding_range(start as i32, group.points, mark);
+        for (kind, group) in groups.iter().enumerate() {
+            let mut mark = |node: i32, cost| {
+                if cost == 0 || !is_occupied[node as usize] {
+                    let (own, (up, down)) = (heights[node as usize], group.vertical);
+                    let reached = own.saturating_sub(down)..=own.saturating_add(up);
+                    for target in group.targets.iter().map(|offset| (node + offset) as usize) {
+                        zone[target] =
+                            !HEIGHTS || zone[target] | reached.contains(&heights[target]);
+                    }
+                }
+            };
+            if is_bracket {
+                group
+                    .board
+                    .bracket_range(&group.starts, group.points, &mut depths[kind % 3], mark);
+            } else {
+                let search = |&start| {
+                    group
+                        .board
+                        .pathfinding_range(start as i32, group.points, &mut mark)
+                };
+                group.starts.iter().for_each(search);
             }
         }
+    };
+    let (mut danger, mut zone) = (Danger::default(), vec![false; layout.nodes()]);
+    for ((map, battle), is_bracket) in maps
+        .iter()
+        .zip(&battles)
+        .flat_map(|it| [(it, false), (it, true)])
+    {
+        map.danger_zone(army.threats(UNITS), &mut danger).unwrap();
+        peer(is_bracket, battle, &mut zone);
+        assert!(
+            map.cells()
+                .all(|(it, _)| zone[layout.node(it) as usize] == danger.cells().contains(it))
+        );
     }
 
-    /// One search from all the units of a group.
-    fn bracket(&self, depths: &mut [DijkstraMap; 3], zone: &mut [bool]) {
-        zone.fill(false);
-        for group @ &Group {
-            class,
-            points,
-            ref starts,
-            ..
-        } in &self.groups
-        {
-            let mark = |node, cost| self.mark(group, node, cost, zone);
-            self.boards[class].bracket_range(starts, points, &mut depths[class], mark);
-        }
-    }
-}
-
-pub fn case(row: &Row, side: i32) {
-    let (classes, mut rng) = (classes(), Rng::with_seed(3));
-    let maps: Vec<_> = (0..16)
-        .map(|_| field(Grid::Square, side, UNITS, 20, &mut rng))
-        .collect();
-    let battles: Vec<_> = maps.iter().map(Battle::new).collect();
-    let board = &battles[0].boards[0];
-    let mut depths = classes
-        .each_ref()
-        .map(|&(_, points)| board.bracket_map(points));
-    let mut zones = [(); 2].map(|()| vec![false; board.nodes()]);
-    let mut danger = Danger::default();
-
-    for (map, battle) in maps.iter().zip(&battles) {
-        map.danger_zone(threats(&classes, UNITS), &mut danger)
-            .unwrap();
-        battle.pathfinding(&mut zones[0]);
-        battle.bracket(&mut depths, &mut zones[1]);
-        for zone in &zones {
-            let cells = map.cells().map(|(cell, _)| cell);
-            let theirs: BTreeSet<_> = cells.filter(|&it| zone[board.node(it) as usize]).collect();
-            assert_eq!(theirs, danger.cells().iter().collect());
-        }
-    }
-
-    let [pathfinding, bracket] = &mut zones;
-    row.case(crate::name(Grid::Square, side))
+    let peer = RefCell::new(|is_bracket| {
+        battles
+            .iter()
+            .for_each(|it| peer(is_bracket, it, black_box(&mut zone)))
+    });
+    let mut ours = |map: &Map| {
+        map.danger_zone(army.threats(UNITS), black_box(&mut danger))
+            .unwrap()
+    };
+    row.case(format!("{name} {}²", layout.0))
         .per(maps.len())
-        .ours(|bencher| {
-            bencher.iter(|| {
-                for map in &maps {
-                    map.danger_zone(threats(&classes, UNITS), black_box(&mut danger))
-                        .unwrap();
-                }
-            });
-        })
+        .ours(|bencher| bencher.iter(|| maps.iter().for_each(&mut ours)))
         .peer("pathfinding", |bencher| {
-            bencher.iter(|| {
-                battles
-                    .iter()
-                    .for_each(|it| it.pathfinding(black_box(pathfinding)))
-            });
+            bencher.iter(|| peer.borrow_mut()(false))
         })
         .peer("bracket-pathfinding", |bencher| {
-            bencher.iter(|| {
-                battles
-                    .iter()
-                    .for_each(|it| it.bracket(&mut depths, black_box(bracket)))
-            });
+            bencher.iter(|| peer.borrow_mut()(true))
         })
         .run();
 }

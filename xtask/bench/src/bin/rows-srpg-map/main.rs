@@ -5,33 +5,29 @@
 
 mod danger;
 mod peers;
+mod sight;
 mod tiled_maps;
 
 use std::collections::BTreeSet;
 use std::hint::black_box;
 
 use fastrand::Rng;
-use harness::srpg_map::{HEX, classes, field, free_cell};
+use harness::srpg_map::{Army, HEX, field, free_cell};
 use harness::{Row, Rows};
 use peers::Board;
-use sortie_srpg_map::{Grid, Map, Path, Reach};
+use sortie_srpg_map::{Cell, Grid, Path, Reach};
 
 fn main() {
     let rows = Rows::from_args();
     rows.row("srpg-map/move", 4.0, |row| {
-        for (side, points) in [32, 256]
-            .into_iter()
-            .flat_map(|side| [5, 8, 20].map(|it| (side, it)))
-        {
+        for (side, points) in [(32, 5), (32, 8), (32, 20), (256, 5), (256, 8), (256, 20)] {
             move_range::<4>(row, Grid::Square, side, points);
             move_range::<6>(row, HEX, side, points);
         }
     });
-    rows.row("srpg-map/danger", 20.0, |row| {
-        for side in [32, 64] {
-            danger::case(row, side);
-        }
-    });
+    rows.row("srpg-map/danger", 20.0, danger::plain);
+    rows.row("srpg-map/danger-rules", 12.0, danger::with_rules);
+    rows.row("srpg-map/sight", 2.0, sight::cases);
     rows.row("srpg-map/path", 5.0, |row| {
         for side in [64, 256] {
             path::<4>(row, Grid::Square, side);
@@ -45,40 +41,35 @@ fn name(grid: Grid, side: i32) -> String {
     format!("{} {side}²", if grid == HEX { "hex" } else { "square" })
 }
 
-fn start<const N: usize>(map: &Map, board: &Board<N>, unit: u64) -> i32 {
-    board.node(map.object(unit).unwrap().cell)
-}
-
 fn move_range<const N: usize>(row: &Row, grid: Grid, side: i32, points: u32) {
-    let ([(class, _), ..], mut rng) = (classes(), Rng::with_seed(1));
-    let maps: Vec<_> = (0..16)
-        .map(|_| field(grid, side, 16, 16, &mut rng))
-        .collect();
-    let boards: Vec<_> = maps
-        .iter()
-        .map(|map| Board::<N>::new(map, &class))
-        .collect();
-    let queries: Vec<_> = (maps.iter().zip(&boards))
-        .flat_map(|(map, board)| {
-            (0..16).map(move |unit| (map, unit, board, start(map, board, unit)))
-        })
-        .collect();
-    let (mut reach, mut depths) = (Reach::default(), boards[0].bracket_map(points));
+    let ([(class, _), ..], rng) = (Army::plain().classes, &mut Rng::with_seed(1));
+    let maps = [(); 16].map(|()| field(grid, side, 16, 16, rng));
+    let boards = maps
+        .each_ref()
+        .map(|map| Board::<N, _>::new(map, &class, |_, _| Some(0)));
+    let mut queries = Vec::new();
+    for (map, board) in maps.iter().zip(&boards) {
+        queries.extend(
+            map.objects()
+                .take(16)
+                .map(|it| (map, it.id, board, board.node(it.cell))),
+        );
+    }
+    let (mover, mut reach, mut depths) = (
+        class.points(points),
+        Reach::default(),
+        boards[0].bracket_map(points),
+    );
 
     for &(map, unit, board, start) in &queries {
-        map.move_range(unit, &class.points(points), &mut reach)
-            .unwrap();
-        let ours: BTreeSet<_> = reach
-            .iter()
-            .map(|(cell, cost)| (board.node(cell), cost))
-            .collect();
+        map.move_range(unit, &mover, &mut reach).unwrap();
+        let ours = BTreeSet::from_iter(reach.iter().map(|(cell, cost)| (board.node(cell), cost)));
         let [mut pathfinding, mut bracket] = [BTreeSet::new(), BTreeSet::new()];
         board.pathfinding_range(start, points, |node, cost| {
             _ = pathfinding.insert((node, cost))
         });
-        board.bracket_range(&[start as usize], points, &mut depths, |node, cost| {
-            bracket.insert((node, cost));
-        });
+        let insert = |node, cost| _ = bracket.insert((node, cost));
+        board.bracket_range(&[start as usize], points, &mut depths, insert);
         assert!(ours == pathfinding && ours == bracket);
         assert!(N == 4 || ours.len() == board.hexx_range(start, points));
     }
@@ -89,14 +80,9 @@ fn move_range<const N: usize>(row: &Row, grid: Grid, side: i32, points: u32) {
         .ours(|bencher| {
             bencher.iter(|| {
                 for &(map, unit, ..) in &queries {
-                    map.move_range(unit, &class.points(points), &mut reach)
-                        .unwrap();
-                    black_box(
-                        reach
-                            .iter()
-                            .map(|((x, y), cost)| x + y + cost as i32)
-                            .sum::<i32>(),
-                    );
+                    map.move_range(unit, &mover, &mut reach).unwrap();
+                    let numbers = reach.iter().map(|((x, y), cost)| x + y + cost as i32);
+                    black_box(numbers.sum::<i32>());
                 }
             });
         })
@@ -121,54 +107,46 @@ fn move_range<const N: usize>(row: &Row, grid: Grid, side: i32, points: u32) {
         });
     if N == 6 {
         case = case.peer("hexx", |bencher| {
-            let range =
-                |&(.., board, start): &(_, _, &Board<N>, _)| board.hexx_range(start, points);
-            bencher.iter(|| queries.iter().map(range).sum::<usize>());
+            let ranges = || queries.iter().map(|it| it.2.hexx_range(it.3, points));
+            bencher.iter(|| ranges().sum::<usize>());
         });
     }
     case.run();
 }
 
 fn path<const N: usize>(row: &Row, grid: Grid, side: i32) {
-    let ([(class, points), ..], mut rng) = (classes(), Rng::with_seed(2));
-    let map = field(grid, side, 48, 16, &mut rng);
-    let board = Board::<N>::new(&map, &class);
-    let queries: Vec<_> = (0..48)
-        .cycle()
-        .take(48 * 256 / side as usize)
-        .map(|unit| (unit, free_cell(&map, &mut rng)))
-        .collect();
-    let nodes: Vec<_> = queries
-        .iter()
-        .map(|&(unit, goal)| (start(&map, &board, unit), board.node(goal)))
-        .collect();
-    let mut path = Path::default();
-    let mut ours = |&(unit, goal): &(u64, (i32, i32))| {
-        map.path(unit, &class.points(points), goal, &mut path)
-            .ok()
-            .map(|()| path.cost())
-    };
-    let pathfinding = |&(start, goal): &(i32, i32)| board.pathfinding_path(start, goal);
-    let hexx = |&(start, goal): &(i32, i32)| board.hexx_path(start, goal);
-
-    assert!(
-        queries
-            .iter()
-            .map(&mut ours)
-            .eq(nodes.iter().map(pathfinding))
+    let ([(class, points), ..], rng) = (Army::plain().classes, &mut Rng::with_seed(2));
+    let (map, mover, mut path) = (
+        field(grid, side, 48, 16, rng),
+        class.points(points),
+        Path::default(),
     );
-    assert!(N == 4 || queries.iter().map(&mut ours).eq(nodes.iter().map(hexx)));
+    let board = Board::<N, _>::new(&map, &class, |_, _| Some(0));
+    let query = |number| {
+        let (unit, goal) = (map.object(number % 48).unwrap(), free_cell(&map, rng));
+        (unit.id, goal, board.node(unit.cell), board.node(goal))
+    };
+    let queries = Vec::from_iter((0..48 * 256 / side as u64).map(query));
+    let mut ours = |&(unit, goal, ..): &(u64, Cell, _, _)| {
+        let outcome = map.path(unit, &mover, goal, &mut path);
+        outcome.ok().map(|()| path.cost())
+    };
+    let pathfinding = |&(.., start, goal): &(_, _, _, _)| board.pathfinding_path(start, goal);
+    let hexx = |&(.., start, goal): &(_, _, _, _)| board.hexx_path(start, goal);
+    for query in &queries {
+        assert!(ours(query) == pathfinding(query) && (N == 4 || ours(query) == hexx(query)));
+    }
 
     let mut case = row
         .case(name(grid, side))
         .per(queries.len())
         .ours(|bencher| bencher.iter(|| queries.iter().filter_map(&mut ours).sum::<u32>()))
         .peer("pathfinding", |bencher| {
-            bencher.iter(|| nodes.iter().filter_map(pathfinding).sum::<u32>())
+            bencher.iter(|| queries.iter().filter_map(pathfinding).sum::<u32>())
         });
     if N == 6 {
         case = case.peer("hexx", |bencher| {
-            bencher.iter(|| nodes.iter().filter_map(hexx).sum::<u32>())
+            bencher.iter(|| queries.iter().filter_map(hexx).sum::<u32>())
         });
     }
     case.run();

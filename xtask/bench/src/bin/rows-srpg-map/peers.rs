@@ -5,74 +5,96 @@ use bracket_pathfinding::prelude::{BaseMap, DijkstraMap, SmallVec};
 use harness::srpg_map::RED;
 use hexx::Hex;
 use pathfinding::prelude::{astar, dijkstra_reach};
-use sortie_srpg_map::{Cell, Grid, Map, MoveClass};
+use sortie_srpg_map::{Cell, Map, MoveClass};
 
-/// As wide as the longest weapon's range.
-const BORDER: i32 = 3;
+/// What a step from a node, in a direction, costs beyond its terrain, if it is allowed.
+pub trait Rule: Fn(i32, usize) -> Option<u8> {}
+impl<R: Fn(i32, usize) -> Option<u8>> Rule for R {}
 
 /// The board of one movement class, with `N` neighbours. Hexagons are in axial coordinates.
-pub struct Board<const N: usize> {
+pub struct Board<const N: usize, R> {
     /// 0 where a red unit cannot enter.
     costs: Vec<u8>,
-    side: i32,
-    stride: i32,
+    layout: Layout<N>,
     offsets: [i32; N],
+    rule: R,
 }
 
-impl<const N: usize> Board<N> {
-    pub fn new(map: &Map, class: &MoveClass) -> Self {
-        assert_eq!(N == 4, map.grid() == Grid::Square);
-        let side = map.bounds().0.end;
-        let stride = side + 2 * BORDER + if N == 6 { side / 2 } else { 0 };
-        let offsets = [1, stride, -1, -stride, stride - 1, 1 - stride];
-        let costs = vec![0; (stride * (side + 2 * BORDER)) as usize];
-        let mut board = Self {
+/// Which node each cell of a map with this side is.
+#[derive(Clone, Copy)]
+pub struct Layout<const N: usize>(pub i32);
+
+impl<const N: usize> Layout<N> {
+    /// As wide as the longest weapon's range.
+    const BORDER: i32 = if N == 8 { 12 } else { 3 };
+
+    pub fn stride(self) -> i32 {
+        self.0 + 2 * Self::BORDER + if N == 6 { self.0 / 2 } else { 0 }
+    }
+
+    pub fn nodes(self) -> usize {
+        (self.stride() * (self.0 + 2 * Self::BORDER)) as usize
+    }
+
+    pub fn node(self, (x, y): Cell) -> i32 {
+        let x = if N == 6 { x - y / 2 + self.0 / 2 } else { x };
+        (y + Self::BORDER) * self.stride() + x + Self::BORDER
+    }
+
+    /// What `value_at` gives for each cell of the map, by node.
+    pub fn table<T: Clone + Default>(self, map: &Map, value_at: impl Fn(Cell) -> T) -> Vec<T> {
+        let mut table = vec![T::default(); self.nodes()];
+        map.cells()
+            .for_each(|(cell, _)| table[self.node(cell) as usize] = value_at(cell));
+        table
+    }
+}
+
+impl<const N: usize, R: Rule> Board<N, R> {
+    pub fn new(map: &Map, class: &MoveClass, rule: R) -> Self {
+        let layout = Layout(map.bounds().0.end);
+        let is_free = |cell| map.object_at(cell).is_none_or(|it| it.team == Some(RED));
+        let cost = |cell| class.cost(map.terrain(cell)?).filter(|_| is_free(cell));
+        let (costs, down) = (
+            layout.table(map, |cell| cost(cell).unwrap_or(0)),
+            layout.stride(),
+        );
+        let offsets = [1, down, -1, -down, down - 1, 1 - down, down + 1, -1 - down];
+        let offsets = std::array::from_fn(|way| offsets[way]);
+        Self {
             costs,
-            side,
-            stride,
-            offsets: std::array::from_fn(|way| offsets[way]),
-        };
-        for (cell, terrain) in map.cells() {
-            if map
-                .object_at(cell)
-                .is_none_or(|object| object.team == Some(RED))
-            {
-                let node = board.node(cell);
-                board.costs[node as usize] = class.cost(terrain).unwrap_or(0);
-            }
+            layout,
+            offsets,
+            rule,
         }
-        board
     }
 
-    pub fn nodes(&self) -> usize {
-        self.costs.len()
-    }
-
-    pub fn node(&self, (x, y): Cell) -> i32 {
-        let x = if N == 6 { x - y / 2 + self.side / 2 } else { x };
-        (y + BORDER) * self.stride + x + BORDER
-    }
-
-    /// What to add to a node for each cell of a square grid that `hits` accepts the distance of.
-    pub fn offsets_within(&self, hits: impl Fn(u32) -> bool) -> Vec<i32> {
-        let square = (-BORDER..=BORDER).flat_map(|y| (-BORDER..=BORDER).map(move |x| (x, y)));
-        let hit = square.filter(|&cell| hits(Grid::Square.distance((0, 0), cell)));
-        hit.map(|(x, y)| y * self.stride + x).collect()
+    pub fn node(&self, cell: Cell) -> i32 {
+        self.layout.node(cell)
     }
 
     fn exits(&self, node: i32) -> impl Iterator<Item = (i32, u32)> {
-        let exits = self.offsets.iter().map(move |offset| node + offset);
-        exits
-            .map(|to| (to, u32::from(self.costs[to as usize])))
-            .filter(|&(_, cost)| cost > 0)
+        let cost_at = |node| Some(u32::from(self.costs[node as usize])).filter(|&cost| cost > 0);
+        self.offsets
+            .iter()
+            .enumerate()
+            .filter_map(move |(way, offset)| {
+                let mut cost = cost_at(node + offset)?;
+                if N == 8 && way >= 4 {
+                    let across = [-1, 1, 1, -1][way - 4];
+                    cost_at(node + across).and(cost_at(node + offset - across))?;
+                    cost = (cost * 141).div_ceil(100);
+                }
+                Some((node + offset, cost + u32::from((self.rule)(node, way)?)))
+            })
     }
 
     fn hex(&self, node: i32) -> Hex {
-        Hex::new(node % self.stride, node / self.stride)
+        Hex::new(node % self.offsets[1], node / self.offsets[1])
     }
 
     fn cost_at(&self, hex: Hex) -> Option<u32> {
-        let cost = self.costs.get((hex.y * self.stride + hex.x) as usize)?;
+        let cost = self.costs.get((hex.y * self.offsets[1] + hex.x) as usize)?;
         (*cost > 0).then_some(u32::from(*cost))
     }
 
@@ -99,9 +121,10 @@ impl<const N: usize> Board<N> {
         let radius = points as i32;
         for &start in starts {
             let Hex { x, y } = self.hex(start as i32);
-            let rows = (y - radius).max(0)..(y + radius + 1).min(self.side + 2 * BORDER);
-            for row in rows.map(|row| row * self.stride) {
-                let nodes = row + (x - radius).max(0)..row + (x + radius + 1).min(self.stride);
+            let rows = (y - radius).max(0)
+                ..(y + radius + 1).min(self.costs.len() as i32 / self.offsets[1]);
+            for row in rows.map(|row| row * self.offsets[1]) {
+                let nodes = row + (x - radius).max(0)..row + (x + radius + 1).min(self.offsets[1]);
                 let depths = &mut depths.map[nodes.start as usize..nodes.end as usize];
                 for (node, depth) in nodes.zip(depths).filter(|(_, depth)| **depth < f32::MAX) {
                     visit(node, std::mem::replace(depth, f32::MAX) as u32);
@@ -111,13 +134,13 @@ impl<const N: usize> Board<N> {
     }
 
     pub fn bracket_map(&self, points: u32) -> DijkstraMap {
-        DijkstraMap::new_empty(self.nodes(), 1, points as f32 + 0.5)
+        DijkstraMap::new_empty(self.costs.len(), 1, points as f32 + 0.5)
     }
 
     /// The number of cells in the move range: `hexx` gives no costs.
     pub fn hexx_range(&self, start: i32, points: u32) -> usize {
         let extra = |hex: Hex| {
-            let is_in_row = (0..self.stride).contains(&hex.x);
+            let is_in_row = (0..self.offsets[1]).contains(&hex.x);
             self.cost_at(hex).filter(|_| is_in_row).map(|cost| cost - 1)
         };
         hexx::algorithms::field_of_movement(self.hex(start), points, extra).len()
@@ -146,7 +169,7 @@ impl<const N: usize> Board<N> {
     }
 }
 
-impl<const N: usize> BaseMap for Board<N> {
+impl<const N: usize, R: Rule> BaseMap for Board<N, R> {
     fn get_available_exits(&self, node: usize) -> SmallVec<[(usize, f32); 10]> {
         let mut exits = SmallVec::new();
         for (to, cost) in self.exits(node as i32) {
