@@ -1,49 +1,67 @@
 //! Saves to one item of a browser's `localStorage`, which is replaced whole or not at all.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::journal::{self, Journal};
-use crate::place::Place;
-use crate::saver::Ledger;
-use crate::{Error, app};
+use crate::storage::{Backend, Storage};
+use crate::{Error, Salvage, app};
 
 /// An item is this, a version, a space, then in base64 a checksum and the records.
 const MARK: &str = "sortie-prefs ";
 const VERSION: u32 = 1;
 
 /// `localStorage`, or a test's stand-in.
-pub(crate) trait Storage: Send + 'static {
+pub(crate) trait Items: Send + 'static {
     fn get(&self, name: &str) -> io::Result<Option<String>>;
     fn set(&self, name: &str, text: &str) -> io::Result<()>;
 }
 
-pub(crate) fn open(storage: impl Storage, studio: &str, game: &str) -> Result<Ledger, Error> {
-    let name = format!("sortie-prefs/{}/{}", app::escape(studio), app::escape(game));
-    let text = storage
-        .get(&name)
-        .map_err(|cause| Error::io(name.as_ref(), cause))?;
+pub(crate) fn item_name(studio: &str, game: &str) -> String {
+    format!("sortie-prefs/{}/{}", app::escape(studio), app::escape(game))
+}
+
+pub(crate) fn open(items: impl Items, name: &str) -> Result<Storage, Error> {
+    let path = Path::new(name);
+    let text = items.get(name).map_err(Error::at(path))?;
     let records = text
         .as_deref()
-        .map(|text| parse(text, name.clone().into()))
-        .transpose()?;
-    let journal = Journal::new(records.unwrap_or_default(), 0);
-    Ok(Ledger {
-        journal,
-        place: Box::new(Item {
-            storage,
-            name,
-            text,
-        }),
-    })
+        .map_or(Ok(Vec::new()), |text| parse(text, path.into()))?;
+    Ok(Storage::new(path, records, 0, Item { items, text }))
+}
+
+/// Moves a damaged item aside, and opens an empty one. One checksum covers all of an item, so no
+/// part of it can be trusted.
+pub(crate) fn salvage(items: impl Items, name: &str) -> Result<(Storage, Salvage), Error> {
+    let fail = Error::at(name.as_ref());
+    let mut report = Salvage::default();
+    if let Some(text) = items.get(name).map_err(fail)?
+        && let Err(Error::Damaged { .. } | Error::NotPrefs { .. }) = parse(&text, name.into())
+    {
+        let mut names = (1..).map(|number| format!("{name}.damaged-{number}"));
+        let is_free = |name: &String| !matches!(items.get(name), Ok(Some(_)));
+        let copy = names.find(is_free).expect("some name is free");
+        let kept = items.set(&copy, &text);
+        items.set(name, &format(&[])).map_err(fail)?;
+        // If there was no room for both, there is now. Failing that, the damaged item goes back.
+        let kept = kept.or_else(|_| items.set(&copy, &text));
+        kept.inspect_err(|_| drop(items.set(name, &text)))
+            .map_err(fail)?;
+        report.copy = Some(copy.into());
+        report.lost.push(0..text.len() as u64);
+    }
+    Ok((open(items, name)?, report))
+}
+
+fn format(records: &[u8]) -> String {
+    let body = [&crc32fast::hash(records).to_le_bytes()[..], records].concat();
+    format!("{MARK}{VERSION} {}", BASE64_STANDARD.encode(body))
 }
 
 fn parse(text: &str, path: PathBuf) -> Result<Vec<u8>, Error> {
-    let parts = text
-        .strip_prefix(MARK)
-        .and_then(|rest| rest.split_once(' '));
+    let parts = text.strip_prefix(MARK).and_then(|t| t.split_once(' '));
     let body = match parts.map(|(version, body)| (version.parse(), body)) {
         Some((Ok(VERSION), body)) => BASE64_STANDARD.decode(body).unwrap_or_default(),
         Some((Ok(version @ 2..), _)) => return Err(Error::NewerFormat { path, version }),
@@ -52,38 +70,31 @@ fn parse(text: &str, path: PathBuf) -> Result<Vec<u8>, Error> {
     let intact = body.split_first_chunk().filter(|&(checksum, records)| {
         *checksum == crc32fast::hash(records).to_le_bytes() && journal::count(records).is_some()
     });
-    intact
-        .map(|(_, records)| records.to_vec())
-        .ok_or(Error::Damaged { path, offset: 0 })
+    let records = intact.map(|(_, records)| records.to_vec());
+    records.ok_or(Error::Damaged { path, offset: 0 })
 }
 
-struct Item<S> {
-    storage: S,
-    name: String,
+struct Item<I> {
+    items: I,
     /// What this handle last read or wrote.
     text: Option<String>,
 }
 
-impl<S: Storage> Place for Item<S> {
-    fn save(&mut self, journal: &mut Journal) -> Result<(), Error> {
-        if journal.pending().is_empty() {
+impl<I: Items> Backend for Item<I> {
+    fn save(&mut self, journal: &mut Journal, path: &Path) -> Result<(), Error> {
+        if !journal.has_pending() {
             return Ok(());
         }
-        let fail = |cause| Error::io(self.name.as_ref(), cause);
-        // A page cannot hold a lock without waiting, so another tab is found out by its save.
-        let current = self.storage.get(&self.name).map_err(fail)?;
+        let name = &path.to_string_lossy();
+        // A page cannot hold a lock without waiting, so another tab is detected by its save.
+        let current = self.items.get(name).map_err(Error::at(path))?;
         if current.is_some() && current != self.text {
-            return Err(Error::InUse {
-                path: self.name.clone().into(),
-            });
+            return Err(Error::InUse { path: path.into() });
         }
         let snapshot = journal.snapshot();
-        let records = snapshot.saved();
-        let body = [&crc32fast::hash(records).to_le_bytes()[..], records].concat();
-        let text = format!("{MARK}{VERSION} {}", BASE64_STANDARD.encode(body));
-        self.storage.set(&self.name, &text).map_err(fail)?;
-        self.text = Some(text);
-        *journal = snapshot;
+        let text = format(&snapshot);
+        self.items.set(name, &text).map_err(Error::at(path))?;
+        (self.text, *journal) = (Some(text), snapshot.into());
         Ok(())
     }
 }
@@ -101,7 +112,7 @@ mod local {
     /// Holds no JavaScript object, since those are not `Send`.
     pub(crate) struct LocalStorage;
 
-    impl super::Storage for LocalStorage {
+    impl super::Items for LocalStorage {
         fn get(&self, name: &str) -> io::Result<Option<String>> {
             storage()?.get_item(name).map_err(thrown)
         }
@@ -130,37 +141,68 @@ mod local {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeMap;
     use std::sync::{Arc, Mutex};
 
     use super::*;
     use crate::Prefs;
 
-    /// One item of at most 100 characters.
-    #[derive(Clone, Default)]
-    struct Small(Arc<Mutex<Option<String>>>);
+    const NAME: &str = "sortie-prefs/Studio/a%2Fb";
 
-    impl Storage for Small {
+    /// Items of at most 100 characters in all.
+    #[derive(Clone, Default)]
+    struct Small(Arc<Mutex<BTreeMap<String, String>>>);
+
+    impl Items for Small {
         fn get(&self, name: &str) -> io::Result<Option<String>> {
-            assert_eq!(name, "sortie-prefs/Studio/a%2Fb");
-            Ok(self.0.lock().unwrap().clone())
+            Ok(self.0.lock().unwrap().get(name).cloned())
         }
 
-        fn set(&self, _: &str, text: &str) -> io::Result<()> {
-            if text.len() > 100 {
+        fn set(&self, name: &str, text: &str) -> io::Result<()> {
+            let mut items = self.0.lock().unwrap();
+            let others = items.iter().filter(|item| item.0 != name);
+            if others.map(|item| item.1.len()).sum::<usize>() + text.len() > 100 {
                 return Err(io::ErrorKind::StorageFull.into());
             }
-            *self.0.lock().unwrap() = Some(text.into());
+            items.insert(name.into(), text.into());
             Ok(())
         }
     }
 
     impl Small {
         fn holding(text: &str) -> Self {
-            Self(Arc::new(Mutex::new(Some(text.into()))))
+            let items = Self::default();
+            items.set(NAME, text).unwrap();
+            items
         }
 
         fn tab(&self) -> Result<Prefs, Error> {
-            open(self.clone(), "Studio", "a/b").map(Prefs::new)
+            open(self.clone(), &item_name("Studio", "a/b")).map(Prefs::new)
+        }
+    }
+
+    #[test]
+    fn salvage_keeps_a_damaged_item_and_lets_the_game_go_on() {
+        // Two of the longer one do not fit.
+        for damaged in ["sortie-prefs 1 AAAAAAFuAgQC".into(), "x".repeat(60)] {
+            let items = Small::holding(&damaged);
+            items.set(&format!("{NAME}.damaged-1"), "older").unwrap();
+            let (storage, report) = salvage(items.clone(), NAME).unwrap();
+            let copy = format!("{NAME}.damaged-2");
+            assert_eq!(report.copy, Some(copy.clone().into()));
+            assert_eq!(items.get(&copy).unwrap(), Some(damaged));
+            Prefs::new(storage).set("n", 1);
+            assert_eq!(items.tab().unwrap().get("n"), Some(1));
+            assert_eq!(salvage(items, NAME).unwrap().1, Salvage::default());
+        }
+    }
+
+    #[test]
+    fn salvage_leaves_an_item_that_is_newer_or_has_no_room_for_a_copy() {
+        for text in ["sortie-prefs 2 ".into(), "x".repeat(95)] {
+            let items = Small::holding(&text);
+            assert!(salvage(items.clone(), NAME).is_err());
+            assert_eq!(items.get(NAME).unwrap(), Some(text));
         }
     }
 

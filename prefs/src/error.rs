@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, io};
 
+const SALVAGE: &str = "salvage opens what is intact";
+
 /// Why a call failed. The message names the file, key or line, and the cause.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -16,7 +18,7 @@ pub enum Error {
         /// What the system said.
         cause: Arc<io::Error>,
     },
-    /// Another handle, process or browser tab has the file.
+    /// Another handle, process or browser tab has the file, or took it while its lock file was gone.
     InUse {
         /// The file.
         path: PathBuf,
@@ -35,7 +37,7 @@ pub enum Error {
         /// How many bytes are left.
         len: u64,
     },
-    /// Nothing in the file looks like this crate's work.
+    /// The file was not written by this crate.
     NotPrefs {
         /// The file.
         path: PathBuf,
@@ -74,52 +76,36 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn io(path: &Path, cause: io::Error) -> Self {
-        let (path, cause) = (path.into(), Arc::new(cause));
-        Self::Io { path, cause }
+    /// Makes the error for a failed call on `path`. Only a lock that is taken would block.
+    pub(crate) fn at(path: &Path) -> impl Fn(io::Error) -> Self + Copy {
+        move |cause| match (path.into(), Arc::new(cause)) {
+            (path, cause) if cause.kind() == io::ErrorKind::WouldBlock => Self::InUse { path },
+            (path, cause) => Self::Io { path, cause },
+        }
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut about = |path: &Path, what: &str| write!(f, "{}{what}", path.display());
         match self {
-            Self::Io { path, cause } => write!(f, "{}: {cause}", path.display()),
-            Self::InUse { path } => {
-                write!(
-                    f,
-                    "{} is in use by another process or handle",
-                    path.display()
-                )
+            Self::Io { path, cause } => about(path, &format!(": {cause}")),
+            Self::InUse { path } => about(path, " is in use by another process or handle"),
+            Self::Damaged { path, offset } => {
+                about(path, &format!(" is damaged from byte {offset}; {SALVAGE}"))
             }
-            Self::Damaged { path, offset } => write!(
-                f,
-                "{} is damaged in both copies, from byte {offset}; salvage opens what is intact",
-                path.display()
-            ),
-            Self::CutShort { path, len } => write!(
-                f,
-                "{} is cut short, at {len} bytes; salvage opens what is intact",
-                path.display()
-            ),
-            Self::NotPrefs { path } => write!(f, "{} is not a sortie-prefs file", path.display()),
-            Self::NewerFormat { path, version } => write!(
-                f,
-                "{} has a newer format (version {version}) than this program reads",
-                path.display()
-            ),
-            Self::ReadOnly { path } => {
-                write!(
-                    f,
-                    "{} was opened read-only, and cannot be saved",
-                    path.display()
-                )
+            Self::CutShort { path, len } => {
+                about(path, &format!(" is cut short, at {len} bytes; {SALVAGE}"))
             }
-            Self::TooLarge { path } => write!(
-                f,
-                "{}: the keys and values are past the limit of {} bytes",
-                path.display(),
-                crate::MAX_SIZE
+            Self::NotPrefs { path } => about(path, " is not a sortie-prefs file"),
+            Self::NewerFormat { path, version } => about(
+                path,
+                &format!(" has format {version}, which is newer than this program"),
             ),
+            Self::ReadOnly { path } => about(path, " was opened read-only, and cannot be saved"),
+            Self::TooLarge { path } => {
+                about(path, " is past the limit of 1 GiB of keys and values")
+            }
             Self::NoDataFolder => f.write_str(
                 "found no folder for application data: pass a path to `Prefs::open`, \
                  or in a browser turn on the feature `web`",

@@ -1,47 +1,41 @@
 //! What the JSON and Unity readers share: text in, and keys that are merged all or not at all.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use hashbrown::HashMap;
-use hashbrown::hash_map::Entry;
-
-use crate::value::Value;
+use crate::value::{self, Node, Token};
 use crate::{Error, Prefs};
 
 /// A file's keys with their encoded values.
 #[derive(Default)]
-pub(crate) struct Batch {
-    /// With each value, its place in the file.
-    keys: HashMap<String, (usize, Vec<u8>)>,
-}
+pub(crate) struct Batch(BTreeMap<String, Vec<u8>>);
 
 impl Batch {
     /// A key may come twice, but not with two values: nothing says which is the player's.
-    pub(crate) fn add(&mut self, key: String, mut encoded: Vec<u8>) -> Result<(), String> {
-        Value::pack(&mut encoded);
-        let place = self.keys.len();
-        match self.keys.entry(key) {
-            Entry::Vacant(entry) => drop(entry.insert((place, encoded))),
-            Entry::Occupied(entry) if entry.get().1 == encoded => {}
-            Entry::Occupied(entry) => {
-                let key = entry.key();
-                return Err(format!(
-                    "the key {key:?} has two different values; remove one"
-                ));
-            }
+    pub(crate) fn add(&mut self, key: &str, mut encoded: Vec<u8>) -> Result<(), String> {
+        // As `store` does, so that `get` can lend the bytes.
+        let value = Node::default().at(&encoded);
+        if let Some(Token::List(_)) = value.token()
+            && let Ok(bytes) = value::decode::<Vec<u8>>(value)
+        {
+            encoded.clear();
+            Token::ByteList(&bytes).write(&mut encoded);
         }
-        Ok(())
+        match self.0.insert(key.into(), encoded) {
+            Some(old) if old != self.0[key] => Err(format!(
+                "the key {key:?} has two different values; remove one"
+            )),
+            _ => Ok(()),
+        }
     }
 
     /// Gives the number of keys.
     pub(crate) fn merge_into(self, prefs: &mut Prefs) -> usize {
-        let mut keys: Vec<_> = self.keys.into_iter().collect();
-        // The saved file must not depend on hash order.
-        keys.sort_unstable_by_key(|(_, (place, _))| *place);
-        keys.iter_mut()
-            .for_each(|(key, (_, encoded))| prefs.table.set_encoded(key, encoded));
-        keys.len()
+        for (key, encoded) in &self.0 {
+            prefs.table.set(key, encoded);
+        }
+        self.0.len()
     }
 }
 
@@ -60,7 +54,7 @@ pub(crate) fn refuse(reason: impl Display) -> Error {
     Error::Import { reason }
 }
 
-/// Refuses the file for what stands at the byte `at` of its text.
+/// Refuses the file for what is at the byte `at` of its text.
 pub(crate) fn refuse_at(text: &str, at: usize, reason: impl Display) -> Error {
     let line = 1 + text.bytes().take(at).filter(|&byte| byte == b'\n').count();
     refuse(format_args!("line {line}: {reason}"))

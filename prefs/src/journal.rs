@@ -1,15 +1,16 @@
-//! Records of sets and removals, as they stand in the file, and the saver's own copy of them.
+//! Records of sets and removals, as the file holds them, and the saver's own copy of them.
 
 use std::cmp::Reverse;
 
 use hashbrown::HashMap;
+use serde_bytes::Bytes;
 
-use crate::value::{put, take_bytes};
+use crate::value::{put, take};
 
 /// The most that one file's keys and values may come to, in bytes: 1 GiB.
 pub const MAX_SIZE: usize = 1 << 30;
 
-/// A key and its new value. No value is empty, so an empty one removes the key.
+/// A key and its encoded value. No value is empty, so an empty one removes the key.
 #[derive(Clone, Copy)]
 pub(crate) struct Record<'a> {
     pub(crate) key: &'a [u8],
@@ -17,27 +18,36 @@ pub(crate) struct Record<'a> {
 }
 
 impl Record<'_> {
-    #[inline]
     pub(crate) fn write(self, out: &mut Vec<u8>) {
-        for field in [self.key, self.value] {
-            put(out, &field.len());
-            out.extend_from_slice(field);
+        put(out, &(Bytes::new(self.key), Bytes::new(self.value)));
+    }
+
+    /// What the key and value count for against `MAX_SIZE`. A removal counts for nothing.
+    pub(crate) fn size(&self) -> usize {
+        match self.value {
+            [] => 0,
+            value => self.key.len() + value.len(),
         }
     }
 }
 
-/// Reads records until what is left, in the field, is not one.
+/// Encodes records into memory that is allocated once, since a value may be very large.
+pub(crate) fn concat(records: &[Record<'_>]) -> Vec<u8> {
+    let most = records.iter().map(|r| r.key.len() + r.value.len() + 10);
+    let mut out = Vec::with_capacity(most.sum());
+    records.iter().for_each(|record| record.write(&mut out));
+    out
+}
+
+/// Reads records until the bytes that are left do not start with one.
 pub(crate) struct Records<'a>(pub(crate) &'a [u8]);
 
 impl<'a> Iterator for Records<'a> {
     type Item = Record<'a>;
 
-    #[inline(always)]
+    #[inline]
     fn next(&mut self) -> Option<Record<'a>> {
-        let mut rest = self.0;
-        let (key, value) = (take_bytes(&mut rest)?, take_bytes(&mut rest)?);
-        self.0 = rest;
-        Some(Record { key, value })
+        take(&mut self.0).map(|(key, value)| Record { key, value })
     }
 }
 
@@ -50,10 +60,9 @@ pub(crate) fn count(bytes: &[u8]) -> Option<usize> {
 }
 
 /// The last record of each key, in the order in which the keys first came.
-fn latest(bytes: &[u8], keys: usize) -> Vec<Record<'_>> {
-    let mut positions = HashMap::with_capacity(keys);
-    let mut latest = Vec::with_capacity(keys);
-    for record in Records(bytes) {
+fn latest<'a>(older: &'a [u8], newer: &'a [u8]) -> Vec<Record<'a>> {
+    let (mut positions, mut latest) = (HashMap::new(), Vec::new());
+    for record in Records(older).chain(Records(newer)) {
         let position = *positions.entry(record.key).or_insert(latest.len());
         match latest.get_mut(position) {
             Some(earlier) => *earlier = record,
@@ -67,78 +76,54 @@ fn latest(bytes: &[u8], keys: usize) -> Vec<Record<'_>> {
 #[derive(Default)]
 pub(crate) struct Changes {
     pub(crate) records: Vec<u8>,
-    /// No less than the length of a snapshot that includes them.
-    pub(crate) live: usize,
+    /// The size of all keys and values once these records are applied.
+    pub(crate) size: usize,
 }
 
-/// Everything saved, then everything that is waiting to be.
+impl Changes {
+    /// Keeps one record for each key, so that failed saves do not pile up in memory.
+    pub(crate) fn merge(&mut self, newer: Self) {
+        self.size = newer.size;
+        if self.records.is_empty() {
+            self.records = newer.records;
+        } else {
+            self.records = concat(&latest(&self.records, &newer.records));
+        }
+    }
+}
+
+/// The records that are saved, and those that are waiting to be.
 ///
-/// A whole new file can be written from this alone. So a compaction needs neither the game's table,
-/// which would cost the game a frame, nor the old file, which may be what has failed.
+/// A whole new file can be written from this alone. So a rewrite needs neither the game's table,
+/// which would cost the game a frame, nor the old file, which may be damaged or gone.
 #[derive(Default)]
 pub(crate) struct Journal {
-    records: Vec<u8>,
-    saved: usize,
-    /// From the newest `Changes`.
-    live: usize,
-    /// About how many keys there are, for a table to make room by.
-    pub(crate) keys: usize,
+    pub(crate) saved: Vec<u8>,
+    pub(crate) pending: Changes,
 }
 
 impl Journal {
-    /// A journal in which all of `records` are saved.
-    pub(crate) fn new(records: Vec<u8>, keys: usize) -> Self {
-        let saved = records.len();
-        Self {
-            records,
-            saved,
-            live: saved,
-            keys,
-        }
-    }
-
-    pub(crate) fn saved(&self) -> &[u8] {
-        &self.records[..self.saved]
-    }
-
-    pub(crate) fn pending(&self) -> &[u8] {
-        &self.records[self.saved..]
-    }
-
-    /// Whether so much has been removed or has shrunk that the save at hand should compact.
-    pub(crate) fn is_mostly_dead(&self) -> bool {
-        !self.pending().is_empty() && self.saved / 4 > self.live + (1 << 19)
-    }
-
-    pub(crate) fn add(&mut self, Changes { records, live }: Changes) {
-        self.live = live;
-        // What a failed save left is merged with this, or a full disk would fill the memory too.
-        let merge = !self.pending().is_empty();
-        self.records.extend(records);
-        if merge {
-            let pending = self.records.split_off(self.saved);
-            latest(&pending, 0)
-                .iter()
-                .for_each(|record| record.write(&mut self.records));
-        }
+    pub(crate) fn has_pending(&self) -> bool {
+        !self.pending.records.is_empty()
     }
 
     pub(crate) fn mark_saved(&mut self) {
-        self.saved = self.records.len();
+        self.saved.extend(std::mem::take(&mut self.pending.records));
     }
 
-    pub(crate) fn forget_pending(&mut self) {
-        self.records.truncate(self.saved);
-    }
-
-    /// One record for each key that has a value, as it will be once the pending ones are saved.
-    pub(crate) fn snapshot(&self) -> Self {
-        let mut live = latest(&self.records, self.keys);
+    /// One record for each key that has a value once the pending records are applied.
+    pub(crate) fn snapshot(&self) -> Vec<u8> {
+        let mut live = latest(&self.saved, &self.pending.records);
         live.retain(|record| !record.value.is_empty());
-        // Reading a record branches on its lengths at every step. In runs, that is predicted.
+        // Opening branches on each record's lengths. Sorted, those branches are predicted.
         live.sort_by_key(|record| Reverse((record.key.len(), record.value.len())));
-        let mut records = Vec::new();
-        live.iter().for_each(|record| record.write(&mut records));
-        Self::new(records, live.len())
+        concat(&live)
+    }
+}
+
+impl From<Vec<u8>> for Journal {
+    fn from(saved: Vec<u8>) -> Self {
+        let pending = Changes::default();
+        Self { saved, pending }
     }
 }

@@ -14,11 +14,10 @@ mod import;
 mod journal;
 #[cfg(feature = "json")]
 mod json;
-mod key_map;
-mod place;
 mod prefs;
 mod saver;
 mod scalar;
+mod storage;
 mod table;
 mod transaction;
 #[cfg(feature = "unity")]

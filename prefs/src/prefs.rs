@@ -1,14 +1,18 @@
 //! The public type.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::saver::{Ledger, Saver};
-use crate::table::Table;
-use crate::value::{self, Token, Value};
+#[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
+use crate::browser::{self, LocalStorage};
+use crate::journal::{self, Changes, MAX_SIZE, Record};
+use crate::saver::Saver;
+use crate::storage::Storage;
+use crate::table::{MAX_SPARE, Table};
+use crate::value::{self, Node, Token};
 use crate::{Error, FromScalar, Salvage, Saving, Scalar, app, file};
 
 /// A game's settings, or one save slot: values by key, held in memory and saved to one file.
@@ -16,11 +20,20 @@ use crate::{Error, FromScalar, Salvage, Saving, Scalar, app, file};
 /// A change is visible at once, and reaches the disk on [`save`](Self::save),
 /// [`close`](Self::close) or drop. A drop cannot report an error, and a drop during a panic saves
 /// nothing. Phones and browsers end a game with no drop at all, so save when it is suspended.
+///
+/// ```no_run
+/// let mut prefs = sortie_prefs::Prefs::open_app("Studio", "Game")?;
+/// let launches = prefs.get_or("launches", 0);
+/// prefs.set("launches", launches + 1);
+/// prefs.save()?;
+/// # Ok::<(), sortie_prefs::Error>(())
+/// ```
 #[doc(alias = "PlayerPrefs")]
 pub struct Prefs {
     pub(crate) table: Table,
     pub(crate) saver: Saver,
-    /// Where a value is encoded before it is compared with the old one.
+    path: PathBuf,
+    /// Where `store` encodes, so that an error leaves the old value alone.
     buffer: Vec<u8>,
 }
 
@@ -28,6 +41,12 @@ impl Prefs {
     /// Opens the file at `path`, or creates it and its folders.
     ///
     /// The file is this handle's until it is closed or dropped.
+    ///
+    /// ```no_run
+    /// # use sortie_prefs::Prefs;
+    /// let slot = Prefs::open(Prefs::app_path("Studio", "Game")?.with_file_name("slot-1"))?;
+    /// # Ok::<(), sortie_prefs::Error>(())
+    /// ```
     ///
     /// # Errors
     /// [`InUse`](Error::InUse), [`Damaged`](Error::Damaged), [`CutShort`](Error::CutShort),
@@ -44,7 +63,7 @@ impl Prefs {
     /// Those of [`app_path`](Self::app_path) and [`open`](Self::open).
     pub fn open_app(studio: &str, game: &str) -> Result<Self, Error> {
         #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
-        return crate::browser::open(crate::browser::LocalStorage, studio, game).map(Self::new);
+        return browser::open(LocalStorage, &browser::item_name(studio, game)).map(Self::new);
         #[cfg(not(all(feature = "web", target_family = "wasm", target_os = "unknown")))]
         Self::open(Self::app_path(studio, game)?)
     }
@@ -57,7 +76,7 @@ impl Prefs {
     /// # Errors
     /// [`NoDataFolder`](Error::NoDataFolder) on Android and in a browser.
     #[doc(alias = "persistentDataPath")]
-    pub fn app_path(studio: &str, game: &str) -> Result<std::path::PathBuf, Error> {
+    pub fn app_path(studio: &str, game: &str) -> Result<PathBuf, Error> {
         app::path(studio, game)
     }
 
@@ -68,102 +87,201 @@ impl Prefs {
     /// # Errors
     /// Those of [`open`](Self::open) but `InUse`. A missing file is [`Io`](Error::Io).
     pub fn open_read_only(path: impl AsRef<Path>) -> Result<Self, Error> {
-        file::read_copy(path.as_ref()).map(Self::new)
+        file::open_read_only(path.as_ref()).map(Self::new)
     }
 
     /// Opens what is intact of a file that [`open`](Self::open) refuses, and reports what is not.
     ///
-    /// The file is first copied to `NAME.damaged-1` (or the next free number), then written anew.
+    /// The file is first copied to `NAME.damaged-1` (or the next free number), then rewritten.
+    ///
+    /// ```no_run
+    /// let (prefs, report) = sortie_prefs::Prefs::salvage("slot-1")?;
+    /// eprintln!("{} keys are left: {report}", prefs.len());
+    /// # Ok::<(), sortie_prefs::Error>(())
+    /// ```
     ///
     /// # Errors
     /// [`InUse`](Error::InUse), [`Io`](Error::Io), or [`NewerFormat`](Error::NewerFormat): that
     /// file is sound, and the newer game still needs it.
     pub fn salvage(path: impl AsRef<Path>) -> Result<(Self, Salvage), Error> {
-        file::salvage(path.as_ref()).map(|(ledger, report)| (Self::new(ledger), report))
+        file::salvage(path.as_ref()).map(|(storage, report)| (Self::new(storage), report))
+    }
+
+    /// As [`salvage`](Self::salvage), for what [`open_app`](Self::open_app) refuses. In a browser,
+    /// the damaged item is kept as `NAME.damaged-1`, and the prefs start empty.
+    ///
+    /// # Errors
+    /// Those of [`app_path`](Self::app_path) and [`salvage`](Self::salvage).
+    pub fn salvage_app(studio: &str, game: &str) -> Result<(Self, Salvage), Error> {
+        #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
+        return browser::salvage(LocalStorage, &browser::item_name(studio, game))
+            .map(|(storage, report)| (Self::new(storage), report));
+        #[cfg(not(all(feature = "web", target_family = "wasm", target_os = "unknown")))]
+        Self::salvage(Self::app_path(studio, game)?)
+    }
+
+    /// Deletes the file at `path`, its lock file, and the copies that are kept beside it. It is no
+    /// error if there is none.
+    ///
+    /// ```
+    /// # use sortie_prefs::Prefs;
+    /// # let folder = tempfile::tempdir().unwrap();
+    /// # let slot = folder.path().join("slot-1");
+    /// Prefs::open(&slot)?.close()?;
+    /// Prefs::delete(&slot)?;
+    /// assert!(!slot.exists());
+    /// # Ok::<(), sortie_prefs::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`InUse`](Error::InUse) if it is open, or [`Io`](Error::Io).
+    pub fn delete(path: impl AsRef<Path>) -> Result<(), Error> {
+        file::delete(path.as_ref()).map_err(Error::at(path.as_ref()))
+    }
+
+    /// The conflict copies of the file at `path`, oldest first.
+    ///
+    /// When another program, such as a cloud sync, replaces a file that is open, the next save keeps
+    /// what it finds as `NAME.conflict-1` (or the next number) before it writes.
+    ///
+    /// ```no_run
+    /// # use sortie_prefs::Prefs;
+    /// for copy in Prefs::conflicts("slot-1")? {
+    ///     let turn = Prefs::open_read_only(&copy)?.get_or("turn", 0);
+    ///     println!("Another device was at turn {turn}.");
+    ///     Prefs::delete(copy)?;
+    /// }
+    /// # Ok::<(), sortie_prefs::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Io`](Error::Io) if the folder cannot be listed.
+    pub fn conflicts(path: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
+        file::conflicts(path.as_ref()).map_err(Error::at(path.as_ref()))
     }
 
     /// Empty prefs with no file, for tests or a guest. Saves succeed, and last until the drop.
     pub fn in_memory() -> Self {
-        Self::new(Ledger::in_memory())
+        Self::new(Storage::in_memory())
     }
 
-    pub(crate) fn new(ledger: Ledger) -> Self {
-        let table = Table::replay(&ledger.journal);
+    pub(crate) fn new(storage: Storage) -> Self {
         Self {
-            table,
-            saver: Saver::new(ledger),
+            table: Table::replay(&storage.journal.saved, storage.keys),
+            path: storage.path.clone(),
+            saver: Saver::new(storage),
             buffer: Vec::new(),
         }
     }
 
     /// The value of `key`. `None` if there is none, it is of another kind, or it does not fit `T`.
     ///
-    /// Integers and floats are different kinds. The integers 0 and 1 also read as bools.
+    /// An integer also reads as a float that holds it exactly, and 0 and 1 read as bools.
+    ///
+    /// ```
+    /// # let mut prefs = sortie_prefs::Prefs::in_memory();
+    /// prefs.set("level", 300);
+    /// assert_eq!(prefs.get("level"), Some(300));
+    /// assert_eq!(prefs.get("level"), Some(300.0));
+    /// assert_eq!(prefs.get::<u8>("level"), None);
+    /// ```
     #[doc(alias("GetInt", "GetFloat", "GetString"))]
     #[inline]
     pub fn get<'a, T: FromScalar<'a>>(&'a self, key: &str) -> Option<T> {
-        self.table.scalar(key, T::from_token)
+        T::from_token(Token::read(&mut self.table.get(key.as_bytes()))?)
     }
 
     /// As [`get`](Self::get), with `default` in place of `None`.
+    ///
+    /// ```
+    /// # let mut prefs = sortie_prefs::Prefs::in_memory();
+    /// assert_eq!(prefs.get_or("volume", 0.8), 0.8);
+    /// ```
     #[inline]
     pub fn get_or<'a, T: FromScalar<'a>>(&'a self, key: &str, default: T) -> T {
         self.get(key).unwrap_or(default)
     }
 
     /// Sets `key` to an integer, float, bool, string or bytes, whatever it held before.
+    ///
+    /// ```
+    /// # let mut prefs = sortie_prefs::Prefs::in_memory();
+    /// prefs.set("name", "Ada");
+    /// prefs.set("fullscreen", true);
+    /// ```
     #[doc(alias("SetInt", "SetFloat", "SetString"))]
     #[inline]
     pub fn set(&mut self, key: &str, value: impl Scalar) {
-        match value.token() {
-            Token::Int(n) => self.table.set_int(key, n),
-            token => {
-                self.buffer.clear();
-                token.write(&mut self.buffer);
-                self.table.set_encoded(key, &mut self.buffer);
-            }
-        }
+        self.table
+            .set_with(key.as_bytes(), |out| value.token().write(out));
     }
 
     /// Sets `key` to any serde value.
+    ///
+    /// ```
+    /// # let mut prefs = sortie_prefs::Prefs::in_memory();
+    /// prefs.store("party", &["Ada", "Lin"])?;
+    /// # Ok::<(), sortie_prefs::Error>(())
+    /// ```
     ///
     /// # Errors
     /// [`Value`](Error::Value) if it nests past [`MAX_DEPTH`](crate::MAX_DEPTH) or its `Serialize`
     /// fails. The key then keeps its old value.
     pub fn store<T: Serialize + ?Sized>(&mut self, key: &str, value: &T) -> Result<(), Error> {
-        value::encode(value, &mut self.buffer).map_err(|fault| fault.at(key))?;
-        Value::pack(&mut self.buffer);
-        self.table.set_encoded(key, &mut self.buffer);
+        value::encode(value, 0, &mut self.buffer).map_err(|fault| fault.at(key))?;
+        self.table.set(key, &self.buffer);
+        self.buffer.clear();
+        self.buffer.shrink_to(MAX_SPARE);
         Ok(())
     }
 
     /// The value of `key` as any serde type, or `None` if there is none. Fields and variants are
     /// matched by name.
     ///
+    /// ```
+    /// # let mut prefs = sortie_prefs::Prefs::in_memory();
+    /// prefs.store("position", &(3, 4))?;
+    /// let position: Option<(i32, i32)> = prefs.load("position")?;
+    /// assert_eq!(position, Some((3, 4)));
+    /// # Ok::<(), sortie_prefs::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// [`Value`](Error::Value), with the path to what does not fit. The value stays stored.
     pub fn load<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, Error> {
-        let load = |value: &Value| value::decode(&value.unpacked());
-        self.table
-            .get(key)
-            .map(load)
-            .transpose()
-            .map_err(|fault| fault.at(key))
+        match self.table.get(key.as_bytes()) {
+            [] => Ok(None),
+            value => Node::with(value, value::decode)
+                .map(Some)
+                .map_err(|f| f.at(key)),
+        }
     }
 
     /// As [`load`](Self::load), but a missing key gives `T::default()`, and a field that was added
     /// since the value was stored is taken from there, through nested structs.
     ///
+    /// ```
+    /// # let mut prefs = sortie_prefs::Prefs::in_memory();
+    /// # use serde::{Deserialize, Serialize};
+    /// #[derive(Serialize, Deserialize, Default)]
+    /// struct Player { gold: u32, pet: String }
+    ///
+    /// prefs.store("player", &std::collections::BTreeMap::from([("gold", 250)]))?;
+    /// let player: Player = prefs.load_or_default("player")?;
+    /// assert_eq!((player.gold, player.pet.as_str()), (250, ""));
+    /// # Ok::<(), sortie_prefs::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// As [`load`](Self::load). A new field in a list's element or a map's entry has no known
-    /// default, and needs `#[serde(default)]`.
+    /// default, and needs `#[serde(default)]` on its struct.
     pub fn load_or_default<T>(&self, key: &str) -> Result<T, Error>
     where
         T: DeserializeOwned + Serialize + Default,
     {
-        match self.table.get(key) {
-            Some(value) => value::decode_with_defaults(&value.unpacked()).map_err(|f| f.at(key)),
-            None => Ok(T::default()),
+        match self.table.get(key.as_bytes()) {
+            [] => Ok(T::default()),
+            value => Node::with(value, value::decode_with_defaults).map_err(|f| f.at(key)),
         }
     }
 
@@ -171,22 +289,28 @@ impl Prefs {
     #[doc(alias = "HasKey")]
     #[inline]
     pub fn contains(&self, key: &str) -> bool {
-        self.table.get(key).is_some()
+        !self.table.get(key.as_bytes()).is_empty()
     }
 
     /// Removes `key`. True if it had a value.
     #[doc(alias = "DeleteKey")]
     pub fn remove(&mut self, key: &str) -> bool {
-        self.table.remove(key)
+        let had_value = self.contains(key);
+        if had_value {
+            self.table.set(key, &[]);
+        }
+        had_value
     }
 
     /// Removes every key.
     #[doc(alias = "DeleteAll")]
     pub fn clear(&mut self) {
-        self.table.clear();
+        for key in self.keys().map(String::from).collect::<Vec<_>>() {
+            self.table.set(&key, &[]);
+        }
     }
 
-    /// Every key, sorted. It sorts on each call, so it is not one for every frame.
+    /// Every key, sorted. It sorts on each call, so do not call it every frame.
     pub fn keys(&self) -> impl ExactSizeIterator<Item = &str> + DoubleEndedIterator {
         self.table.sorted().into_iter().map(|entry| entry.0)
     }
@@ -203,31 +327,78 @@ impl Prefs {
 
     /// Writes every change, all or none, and returns when it is on the disk.
     ///
+    /// If the file was deleted or replaced meanwhile, it writes the whole state again, and keeps the
+    /// other file as one of the [`conflicts`](Self::conflicts). With no changes, it leaves it alone.
+    ///
+    /// ```
+    /// # let mut prefs = sortie_prefs::Prefs::in_memory();
+    /// prefs.set("checkpoint", 4);
+    /// prefs.save()?;
+    /// # Ok::<(), sortie_prefs::Error>(())
+    /// ```
+    ///
     /// # Errors
-    /// [`Io`](Error::Io), [`ReadOnly`](Error::ReadOnly) or [`TooLarge`](Error::TooLarge). The
-    /// changes stay pending, and the next save tries them again in a whole new file.
+    /// [`Io`](Error::Io), [`InUse`](Error::InUse), [`ReadOnly`](Error::ReadOnly) or
+    /// [`TooLarge`](Error::TooLarge). The changes stay pending, and the next save tries them again.
     #[doc(alias = "Save")]
     pub fn save(&mut self) -> Result<(), Error> {
-        let changes = self.table.take_changes(&mut self.buffer);
-        self.saver.settled().save(changes)
+        let changes = self.take_changes()?;
+        self.saver.idle().save(changes)
     }
 
-    /// As [`save`](Self::save), on another thread: this only copies the changed values.
+    /// As [`save`](Self::save), on another thread: this only copies the changed values. [`Saving`]
+    /// has an example.
     ///
     /// Saves land in the order they were asked for, and the game may go on reading and setting.
     /// A browser has no other thread, so there the save has ended when this returns.
     pub fn save_in_background(&mut self) -> Saving {
-        self.saver
-            .save_in_background(self.table.take_changes(&mut self.buffer))
+        let changes = self.take_changes();
+        changes.map_or_else(Saving::failed, |c| self.saver.save_in_background(c))
+    }
+
+    /// Writes every key and value, saved or not, to another file, all or nothing. It replaces the
+    /// prefs that were there. This handle stays on its own file, which is not saved.
+    ///
+    /// ```no_run
+    /// # use sortie_prefs::Prefs;
+    /// Prefs::open_read_only("slot-1")?.save_as("slot-2")?;
+    /// # Ok::<(), sortie_prefs::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`InUse`](Error::InUse) if that file is open, [`Io`](Error::Io) or
+    /// [`TooLarge`](Error::TooLarge).
+    pub fn save_as(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let (path, sorted) = (path.as_ref(), self.table.sorted().into_iter());
+        let records = Vec::from_iter(sorted.map(|(key, value)| Record {
+            key: key.as_bytes(),
+            value,
+        }));
+        if records.iter().map(Record::size).sum::<usize>() > MAX_SIZE {
+            return Err(Error::TooLarge { path: path.into() });
+        }
+        file::save_as(path, journal::concat(&records)).map_err(Error::at(path))
     }
 
     /// Goes back to the last save that succeeded. It first waits for any save in the background.
+    ///
+    /// ```
+    /// # let mut prefs = sortie_prefs::Prefs::in_memory();
+    /// prefs.set("volume", 0.5);
+    /// prefs.save()?;
+    /// prefs.set("volume", 1.0);
+    /// prefs.discard(); // the player pressed Cancel
+    /// assert_eq!(prefs.get("volume"), Some(0.5));
+    /// # Ok::<(), sortie_prefs::Error>(())
+    /// ```
     pub fn discard(&mut self) {
-        let journal = &mut self.saver.settled().journal;
-        if self.table.has_changes() || !journal.pending().is_empty() {
-            journal.forget_pending();
-            self.table = Table::replay(journal);
+        let journal = &mut self.saver.idle().journal;
+        if journal.has_pending() {
+            // The table counts a failed save as made.
+            journal.pending = Changes::default();
+            self.table = Table::replay(&journal.saved, self.table.len());
         }
+        self.table.discard();
     }
 
     /// Saves and frees the file, as a drop does, but reports the error.
@@ -236,22 +407,30 @@ impl Prefs {
     /// Those of [`save`](Self::save). To be able to try again, call `save` first.
     pub fn close(mut self) -> Result<(), Error> {
         let result = self.save();
-        // The answer is final: the drop must not try again behind the caller's back.
-        *self.saver.settled() = Ledger::in_memory();
+        // The result is final: the drop must not try again.
+        *self.saver.idle() = Storage::in_memory();
         result
+    }
+
+    fn take_changes(&mut self) -> Result<Changes, Error> {
+        let too_large = || Error::TooLarge {
+            path: self.path.clone(),
+        };
+        self.table.take_changes().ok_or_else(too_large)
     }
 }
 
 impl Drop for Prefs {
     fn drop(&mut self) {
         // A panic may have left the changes half made.
-        if std::thread::panicking() {
-            return;
-        }
-        let mut ledger = self.saver.settled();
-        let pending = !ledger.journal.pending().is_empty();
-        if pending || self.table.has_changes() || ledger.place.needs_repair() {
-            let _ = ledger.save(self.table.take_changes(&mut self.buffer));
+        if !std::thread::panicking()
+            && let Ok(changes) = self.take_changes()
+        {
+            let mut storage = self.saver.idle();
+            let has_changes = !changes.records.is_empty() || storage.journal.has_pending();
+            if has_changes || storage.backend.needs_repair() {
+                let _ = storage.save(changes);
+            }
         }
     }
 }

@@ -5,12 +5,21 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, JoinHandle};
 
 use crate::Error;
-use crate::journal::{Changes, Journal};
-use crate::place::{Memory, Place};
+use crate::journal::Changes;
+use crate::storage::Storage;
 
 /// A save that was started by [`Prefs::save_in_background`](crate::Prefs::save_in_background).
 ///
 /// Dropping it does not stop the save.
+///
+/// ```
+/// # let mut prefs = sortie_prefs::Prefs::in_memory();
+/// let autosave = prefs.save_in_background();
+/// // In each later frame:
+/// if let Some(Err(error)) = autosave.poll() {
+///     eprintln!("Could not save: {error}");
+/// }
+/// ```
 #[derive(Clone, Debug)]
 #[must_use = "only this handle tells whether the save failed"]
 pub struct Saving(Arc<OnceLock<Result<(), Error>>>);
@@ -29,66 +38,50 @@ impl Saving {
         self.0.wait().clone()
     }
 
+    pub(crate) fn failed(error: Error) -> Self {
+        Self(Arc::new(Err(error).into()))
+    }
+
     fn end(&self, result: Result<(), Error>) {
         self.0.get_or_init(|| result);
-    }
-}
-
-/// A journal and the place that it is saved to.
-pub(crate) struct Ledger {
-    pub(crate) journal: Journal,
-    pub(crate) place: Box<dyn Place>,
-}
-
-impl Ledger {
-    pub(crate) fn in_memory() -> Self {
-        Self {
-            journal: Journal::default(),
-            place: Box::new(Memory::default()),
-        }
-    }
-
-    pub(crate) fn save(&mut self, changes: Changes) -> Result<(), Error> {
-        self.journal.add(changes);
-        self.place.save(&mut self.journal)
     }
 }
 
 type Job = (Changes, Saving);
 
 pub(crate) struct Saver {
-    ledger: Arc<Mutex<Ledger>>,
+    storage: Arc<Mutex<Storage>>,
     /// Started by the first background save.
     worker: Option<(Sender<Job>, JoinHandle<()>)>,
     newest: Option<Saving>,
 }
 
 impl Saver {
-    pub(crate) fn new(ledger: Ledger) -> Self {
+    pub(crate) fn new(storage: Storage) -> Self {
         Self {
-            ledger: Arc::new(Mutex::new(ledger)),
+            storage: Arc::new(Mutex::new(storage)),
             worker: None,
             newest: None,
         }
     }
 
-    /// The ledger, once every background save has ended.
-    pub(crate) fn settled(&mut self) -> MutexGuard<'_, Ledger> {
+    /// The storage, once every background save has ended.
+    pub(crate) fn idle(&mut self) -> MutexGuard<'_, Storage> {
         if let Some(saving) = self.newest.take() {
             // If it failed, its records are still pending in the journal.
             let _ = saving.wait();
         }
-        lock(&self.ledger)
+        lock(&self.storage)
     }
 
     pub(crate) fn save_in_background(&mut self, changes: Changes) -> Saving {
         let saving = Saving(Arc::default());
         if self.worker.is_none() && !cfg!(target_family = "wasm") {
             let (sender, jobs) = mpsc::channel();
-            let ledger = self.ledger.clone();
+            let storage = self.storage.clone();
             let thread = thread::Builder::new().name("sortie-prefs".into());
             self.worker = thread
-                .spawn(move || work(&ledger, &jobs))
+                .spawn(move || work(&storage, &jobs))
                 .ok()
                 .map(|t| (sender, t));
         }
@@ -98,7 +91,7 @@ impl Saver {
             None => Some(job),
         };
         match unsent {
-            Some((changes, _)) => saving.end(lock(&self.ledger).save(changes)),
+            Some((changes, _)) => saving.end(lock(&self.storage).save(changes)),
             None => self.newest = Some(saving.clone()),
         }
         saving
@@ -115,20 +108,20 @@ impl Drop for Saver {
     }
 }
 
-fn work(ledger: &Mutex<Ledger>, jobs: &Receiver<Job>) {
+fn work(storage: &Mutex<Storage>, jobs: &Receiver<Job>) {
     for (mut changes, first) in jobs {
         // Saves that queued behind a slow disk land as one, so the queue cannot outgrow it.
         let mut savings = vec![first];
         for (more, saving) in jobs.try_iter() {
             changes.records.extend(more.records);
-            changes.live = more.live;
+            changes.size = more.size;
             savings.push(saving);
         }
-        let result = lock(ledger).save(changes);
+        let result = lock(storage).save(changes);
         savings.iter().for_each(|saving| saving.end(result.clone()));
     }
 }
 
-fn lock(ledger: &Mutex<Ledger>) -> MutexGuard<'_, Ledger> {
-    ledger.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock(storage: &Mutex<Storage>) -> MutexGuard<'_, Storage> {
+    storage.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -19,23 +19,23 @@ pub trait FromScalar<'a>: Sized {
 }
 
 macro_rules! scalars {
-    ($($type:ty => |$value:ident| $token:expr,)*) => {$(
+    ($($type:ty => $token:expr,)*) => {$(
         impl Scalar for $type {
-            #[inline(always)]
+            #[inline]
             fn token(&self) -> Token<'_> {
-                let $value = self;
-                $token
+                let to_token: for<'a> fn(&'a Self) -> Token<'a> = $token;
+                to_token(self)
             }
         }
     )*};
 }
 
 macro_rules! from_scalars {
-    ($($type:ty => |$token:ident| $value:expr,)*) => {$(
+    ($($type:ty => $convert:expr,)*) => {$(
         impl<'a> FromScalar<'a> for $type {
-            #[inline(always)]
-            fn from_token($token: Token<'a>) -> Option<Self> {
-                $value
+            #[inline]
+            fn from_token(token: Token<'a>) -> Option<Self> {
+                $convert(token)
             }
         }
     )*};
@@ -44,22 +44,12 @@ macro_rules! from_scalars {
 macro_rules! integers {
     ($widen:ident: $($type:ty)*) => {
         scalars! { $($type => |n| Token::$widen(*n as _),)* }
-        from_scalars! { $($type => |token| integer(token),)* }
+        from_scalars! { $($type => integer,)* }
     };
 }
 
 integers!(signed: i8 i16 i32 i64 i128 isize);
 integers!(unsigned: u8 u16 u32 u64 u128 usize);
-
-#[inline(always)]
-fn integer<T: TryFrom<i64> + TryFrom<u128> + TryFrom<i128>>(token: Token<'_>) -> Option<T> {
-    match token {
-        Token::Int(n) => T::try_from(n).ok(),
-        Token::Above(n) => T::try_from(n).ok(),
-        Token::Below(n) => T::try_from(n).ok(),
-        _ => None,
-    }
-}
 
 scalars! {
     bool => |b| Token::Bool(*b),
@@ -78,28 +68,46 @@ impl<const N: usize> Scalar for [u8; N] {
 }
 
 impl<T: Scalar + ?Sized> Scalar for &T {
-    #[inline(always)]
     fn token(&self) -> Token<'_> {
         (**self).token()
     }
 }
 
 from_scalars! {
-    bool => |token| token.to_bool(),
-    f32 => |token| token.to_f32(),
+    bool => Token::to_bool,
+    f32 => |token| match token {
+        Token::F32(x) => Some(x),
+        Token::F64(x) => Some(x as f32).filter(|near| near.is_finite() == x.is_finite()),
+        _ => exact_float(token, f32::MANTISSA_DIGITS).map(|x| x as f32),
+    },
     f64 => |token| match token {
         Token::F32(x) => Some(x.into()),
         Token::F64(x) => Some(x),
-        _ => None,
+        _ => exact_float(token, f64::MANTISSA_DIGITS),
     },
-    &'a str => |token| match token {
-        Token::Str(text) | Token::Variant(text) => Some(text),
-        _ => None,
-    },
+    &'a str => Token::to_str,
     &'a [u8] => |token| match token {
-        Token::Bytes(bytes) => Some(bytes),
+        Token::Bytes(bytes) | Token::ByteList(bytes) => Some(bytes),
         _ => None,
     },
     String => |token| <&str>::from_token(token).map(Into::into),
     Vec<u8> => |token| <&[u8]>::from_token(token).map(Into::into),
+}
+
+#[inline]
+fn integer<T: TryFrom<i64> + TryFrom<u128> + TryFrom<i128>>(token: Token<'_>) -> Option<T> {
+    match token {
+        Token::Int(n) => T::try_from(n).ok(),
+        Token::Above(n) => T::try_from(n).ok(),
+        Token::Below(n) => T::try_from(n).ok(),
+        _ => None,
+    }
+}
+
+/// An integer, if a float with this many significant bits holds it exactly.
+fn exact_float(token: Token<'_>, digits: u32) -> Option<f64> {
+    let signed = integer::<i128>(token);
+    let magnitude = signed.map(i128::unsigned_abs).or_else(|| integer(token))?;
+    let is_exact = magnitude.leading_zeros() + magnitude.trailing_zeros() + digits >= u128::BITS;
+    is_exact.then(|| signed.map_or(magnitude as f64, |n| n as f64))
 }

@@ -1,84 +1,53 @@
-//! The keys and values that the game reads and sets, and which of them have changed.
+//! The keys and encoded values that the game reads and sets, and what they were at the last save.
 
-use crate::journal::{Changes, Journal, Record, Records};
-use crate::key_map::{Blank, KeyMap};
-use crate::value::{Token, Value};
+use hashbrown::HashMap;
+use smallvec::SmallVec;
 
+use crate::journal::{self, Changes, MAX_SIZE, Record, Records};
+
+/// The most unused memory that a buffer keeps for next time, in bytes.
+pub(crate) const MAX_SPARE: usize = 1 << 20;
+
+pub(crate) type Value = SmallVec<[u8; 16]>;
+
+#[derive(Default)]
 pub(crate) struct Table {
-    entries: KeyMap<Entry>,
-    /// The position of each entry that is not `State::Saved`.
-    changed: Vec<usize>,
+    entries: HashMap<SmallVec<[u8; 32]>, Entry>,
+    /// One record for each changed entry, with the value that it had at the last save.
+    undo: Vec<u8>,
     /// How many entries have a value.
     len: usize,
-    /// The sum of `weight` over those entries.
-    live: usize,
-    /// How many entries the last sweep had to keep.
-    kept: usize,
+    /// The size of all keys and values at the last save.
+    saved_size: usize,
+    /// How many entries there may be before those of removed keys are swept out.
+    sweep_at: usize,
 }
 
+#[derive(Default)]
 struct Entry {
-    /// A removed key keeps its entry until a sweep.
-    value: Option<Value>,
-    state: State,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum State {
-    Saved,
-    Changed,
-    /// Changed, and the last save has no such key.
-    Added,
-}
-
-impl Blank for Entry {
-    const BLANK: Self = Self {
-        value: None,
-        state: State::Saved,
-    };
-}
-
-impl Entry {
-    /// Whether it holds a value, or a removal that is still to be saved.
-    fn matters(&self) -> bool {
-        self.value.is_some() || self.state == State::Changed
-    }
-}
-
-/// No less than the length of a key's record, and nothing if it has no value.
-#[inline]
-fn weight(key: &[u8], value: Option<&Value>) -> usize {
-    match value {
-        Some(Value::Long(encoded)) => key.len() + encoded.len() + 32,
-        Some(_) => key.len() + 32,
-        None => 0,
-    }
+    /// Empty if the key has been removed since the last save.
+    value: Value,
+    changed: bool,
 }
 
 impl Table {
-    /// What the journal has saved, with nothing changed.
-    pub(crate) fn replay(journal: &Journal) -> Self {
-        let (mut entries, mut len) = (KeyMap::<Entry>::with_capacity(journal.keys), 0);
-        let mut live = 0;
-        for Record { key, value } in Records(journal.saved()) {
-            let position = match entries.find(key) {
-                Ok((position, _)) => position,
-                Err(vacancy) => entries.insert(vacancy, key),
-            };
-            let held = &mut entries.at(position).value;
-            len = len + usize::from(!value.is_empty()) - usize::from(held.is_some());
-            live -= weight(key, held.as_ref());
-            match value {
-                [] => *held = None,
-                _ => *held = Some(Value::new(value)),
-            }
-            live += weight(key, held.as_ref());
-        }
-        Self {
-            entries,
-            changed: Vec::new(),
-            len,
-            live,
-            kept: 0,
+    /// The table that saved records describe. `keys` is about how many keys they set.
+    pub(crate) fn replay(records: &[u8], keys: usize) -> Self {
+        let mut table = Self::default();
+        table.entries.reserve(keys);
+        Records(records).for_each(|record| table.put_saved(record));
+        table.len = table.entries.len();
+        table.saved_size = table.records().map(|record| record.size()).sum();
+        table
+    }
+
+    fn put_saved(&mut self, Record { key, value }: Record<'_>) {
+        if value.is_empty() {
+            self.entries.remove(key);
+        } else {
+            let (value, changed) = (Value::from_slice(value), false);
+            self.entries
+                .insert(SmallVec::from_slice(key), Entry { value, changed });
         }
     }
 
@@ -86,178 +55,112 @@ impl Table {
         self.len
     }
 
-    #[inline(never)]
-    pub(crate) fn get(&self, key: &str) -> Option<&Value> {
-        self.entries.find(key.as_bytes()).ok()?.1.value.as_ref()
+    /// The encoded value. Empty if the key has none.
+    #[inline]
+    pub(crate) fn get(&self, key: &[u8]) -> &[u8] {
+        self.entries.get(key).map_or(&[], |entry| &entry.value)
     }
 
-    /// Gives a key's value to `convert`, if it is a scalar.
-    #[inline(always)]
-    pub(crate) fn scalar<'a, T>(
-        &'a self,
-        key: &str,
-        convert: impl FnOnce(Token<'a>) -> Option<T>,
-    ) -> Option<T> {
-        let value = match self.entries.glance(key.as_bytes()) {
-            Some((
-                _,
-                Entry {
-                    value: Some(Value::Int(n)),
-                    ..
-                },
-            )) => return convert(Token::Int(*n)),
-            Some((_, entry)) => entry.value.as_ref(),
-            None => self.get(key),
-        };
-        match value? {
-            Value::Int(n) => convert(Token::Int(*n)),
-            other => convert(other.scalar()?),
-        }
+    /// Every key that has a value, in no order.
+    fn records(&self) -> impl Iterator<Item = Record<'_>> {
+        let live = self
+            .entries
+            .iter()
+            .filter(|(_, entry)| !entry.value.is_empty());
+        live.map(|(key, Entry { value, .. })| Record { key, value })
     }
 
     /// Every key and its value, sorted by key.
-    pub(crate) fn sorted(&self) -> Vec<(&str, &Value)> {
-        let entries = self.entries.iter();
-        let mut live: Vec<_> = entries
-            .filter_map(|(key, entry)| Some((str::from_utf8(key).ok()?, entry.value.as_ref()?)))
-            .collect();
-        live.sort_unstable_by_key(|entry| entry.0);
-        live
+    pub(crate) fn sorted(&self) -> Vec<(&str, &[u8])> {
+        let records = self.records();
+        let as_text = records.filter_map(|r| Some((str::from_utf8(r.key).ok()?, r.value)));
+        let mut sorted = Vec::from_iter(as_text);
+        sorted.sort_unstable();
+        sorted
     }
 
-    #[inline(always)]
-    pub(crate) fn set_int(&mut self, key: &str, n: i64) {
-        if let Some((position, _)) = self.entries.glance(key.as_bytes())
-            && let Entry {
-                value: Some(Value::Int(old)),
-                state,
-            } = self.entries.at(position)
-            && *state != State::Saved
-        {
-            *old = n;
-        } else {
-            self.set_any_int(key, n);
+    /// Sets a key to an encoded value, or removes it if that is empty.
+    pub(crate) fn set(&mut self, key: &str, encoded: &[u8]) {
+        self.set_with(key.as_bytes(), |value| {
+            value.reserve_exact(encoded.len());
+            value.extend_from_slice(encoded);
+        });
+    }
+
+    /// As `set`, to what `write` appends to an empty value.
+    #[inline]
+    pub(crate) fn set_with(&mut self, key: &[u8], write: impl FnOnce(&mut Value)) {
+        let value = match self.entries.get_mut(key) {
+            Some(entry) if entry.changed => &mut entry.value,
+            _ => return self.first_change(key, write),
+        };
+        self.len -= usize::from(!value.is_empty());
+        value.clear();
+        write(value);
+        self.len += usize::from(!value.is_empty());
+        if value.capacity() - value.len() > MAX_SPARE.min(3 * value.len() + 4096) {
+            value.shrink_to_fit();
         }
     }
 
     #[inline(never)]
-    fn set_any_int(&mut self, key: &str, n: i64) {
-        let position = self.position(key);
-        match &mut self.entries.at(position).value {
-            Some(Value::Int(old)) if *old == n => {}
-            Some(Value::Int(old)) => {
-                *old = n;
-                self.touch(position, State::Changed);
-            }
-            _ => self.replace(position, Some(Value::Int(n))),
+    fn first_change(&mut self, key: &[u8], write: impl FnOnce(&mut Value)) {
+        if self.entries.len() > self.sweep_at.max(2 * self.len) + 64 {
+            self.sweep();
         }
+        let entry = self.entries.raw_entry_mut().from_key(key);
+        let (_, entry) = entry.or_insert_with(|| (SmallVec::from_slice(key), Entry::default()));
+        entry.changed = true;
+        let value = &entry.value;
+        Record { key, value }.write(&mut self.undo);
+        self.set_with(key, write);
     }
 
-    /// `encoded` is scrap afterwards.
-    pub(crate) fn set_encoded(&mut self, key: &str, encoded: &mut Vec<u8>) {
-        let position = self.position(key);
-        let Some(old) = &mut self.entries.at(position).value else {
-            return self.replace(position, Some(Value::new(encoded)));
-        };
-        let old_weight = weight(key.as_bytes(), Some(old));
-        if old.assign(encoded) {
-            self.live = self.live - old_weight + weight(key.as_bytes(), Some(old));
-            self.touch(position, State::Changed);
-        }
-    }
-
-    pub(crate) fn remove(&mut self, key: &str) -> bool {
-        let Ok((position, Entry { value: Some(_), .. })) = self.entries.find(key.as_bytes()) else {
-            return false;
-        };
-        self.replace(position, None);
-        true
-    }
-
-    pub(crate) fn clear(&mut self) {
-        for position in 0..self.entries.len() {
-            if self.entries.at(position).value.is_some() {
-                self.replace(position, None);
-            }
-        }
-    }
-
-    /// Where a key's entry is. One is made if need be.
-    #[inline(always)]
-    fn position(&mut self, key: &str) -> usize {
-        match self.entries.find(key.as_bytes()) {
-            Ok((position, _)) => position,
-            Err(_) if self.entries.len() >= 2 * self.len.max(self.kept) + 64 => {
-                self.sweep_and_add(key)
-            }
-            Err(vacancy) => self.entries.insert(vacancy, key.as_bytes()),
-        }
-    }
-
-    /// Drops the entries of removed keys, which have come to outnumber the rest.
-    #[cold]
-    fn sweep_and_add(&mut self, key: &str) -> usize {
-        self.entries.retain(Entry::matters);
-        self.kept = self.entries.len();
-        let states = self
-            .entries
-            .iter()
-            .map(|(_, entry)| entry.state)
-            .enumerate();
-        self.changed = states
-            .filter(|entry| entry.1 != State::Saved)
-            .map(|entry| entry.0)
-            .collect();
-        self.position(key)
-    }
-
-    /// `value` differs from what is there.
-    fn replace(&mut self, position: usize, value: Option<Value>) {
-        self.len += usize::from(value.is_some());
-        let (key, entry) = self.entries.entry_at(position);
-        self.live += weight(key, value.as_ref());
-        let old = std::mem::replace(&mut entry.value, value);
-        self.live -= weight(key, old.as_ref());
-        self.len -= usize::from(old.is_some());
-        self.touch(
-            position,
-            if old.is_some() {
-                State::Changed
+    /// Forgets the keys that were both added and removed since the last save.
+    fn sweep(&mut self) {
+        for old in Records(&std::mem::take(&mut self.undo)) {
+            if old.value.is_empty() && self.get(old.key).is_empty() {
+                self.entries.remove(old.key);
             } else {
-                State::Added
-            },
-        );
-    }
-
-    fn touch(&mut self, position: usize, state: State) {
-        let entry = self.entries.at(position);
-        if entry.state == State::Saved {
-            entry.state = state;
-            self.changed.push(position);
-        }
-    }
-
-    pub(crate) fn has_changes(&self) -> bool {
-        !self.changed.is_empty()
-    }
-
-    /// A record of each change, which from now on counts as saved.
-    pub(crate) fn take_changes(&mut self, buffer: &mut Vec<u8>) -> Changes {
-        let mut records = Vec::new();
-        for position in self.changed.drain(..) {
-            let (key, entry) = self.entries.entry_at(position);
-            if entry.matters() {
-                let value = entry
-                    .value
-                    .as_ref()
-                    .map_or(&[][..], |value| value.packed(buffer));
-                Record { key, value }.write(&mut records);
+                old.write(&mut self.undo);
             }
-            entry.state = State::Saved;
         }
-        Changes {
-            records,
-            live: self.live,
+        self.sweep_at = 2 * self.entries.len();
+    }
+
+    /// Goes back to the last save.
+    pub(crate) fn discard(&mut self) {
+        let undo = std::mem::take(&mut self.undo);
+        for old in Records(&undo) {
+            self.len -= usize::from(!self.get(old.key).is_empty());
+            self.len += usize::from(!old.value.is_empty());
+            self.put_saved(old);
         }
+    }
+
+    /// A record of each value that differs from the last save's. They now count as saved.
+    ///
+    /// `None` if the table is past `MAX_SIZE`. Nothing has then been copied or changed.
+    pub(crate) fn take_changes(&mut self) -> Option<Changes> {
+        let (mut changed, mut size) = (Vec::new(), self.saved_size);
+        for old in Records(&self.undo) {
+            let value = self.get(old.key);
+            let new = Record { value, ..old };
+            size = size + new.size() - old.size();
+            changed.extend((new.value != old.value).then_some(new));
+        }
+        let records = (size <= MAX_SIZE).then(|| journal::concat(&changed))?;
+        for Record { key, .. } in Records(&self.undo) {
+            match self.entries.get_mut(key) {
+                Some(entry) if !entry.value.is_empty() => entry.changed = false,
+                _ => drop(self.entries.remove(key)),
+            }
+        }
+        // The same keys are likely to change again, and a warm `set` must not allocate.
+        self.undo.clear();
+        self.undo.reserve(records.len().min(MAX_SPARE));
+        self.undo.shrink_to(MAX_SPARE);
+        self.saved_size = size;
+        Some(Changes { records, size })
     }
 }

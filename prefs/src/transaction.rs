@@ -73,12 +73,7 @@ impl Transaction<'_> {
     }
 
     fn remember(&mut self, key: &str) -> &mut Prefs {
-        let old = || {
-            self.prefs
-                .table
-                .get(key)
-                .map_or(Vec::new(), |value| value.packed(&mut Vec::new()).to_vec())
-        };
+        let old = || self.prefs.table.get(key.as_bytes()).to_vec();
         self.undo.entry_ref(key).or_insert_with(old);
         self.prefs
     }
@@ -94,12 +89,8 @@ impl Deref for Transaction<'_> {
 
 impl Drop for Transaction<'_> {
     fn drop(&mut self) {
-        for (key, old) in &mut self.undo {
-            if old.is_empty() {
-                self.prefs.remove(key);
-            } else {
-                self.prefs.table.set_encoded(key, old);
-            }
+        for (key, old) in &self.undo {
+            self.prefs.table.set(key, old);
         }
     }
 }

@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use crate::value::put;
-
-pub(crate) const VERSION: u32 = 1;
+const VERSION: u8 = 1;
 
 /// The number, the body's length, the body's checksum, and the checksum of those three.
 pub(super) const HEAD: usize = 8 + 4 + 4 + 4;
@@ -13,54 +11,74 @@ pub(super) const HEAD: usize = 8 + 4 + 4 + 4;
 pub(super) const NUMBERS: Range<u64> = 1..u64::MAX / 2;
 
 /// A frame whose head is sound. Its body may not be.
-#[derive(Clone)]
 pub(super) struct Frame {
-    /// One more than the frame before it, even across compactions.
+    /// One more than the frame before it, even across rewrites.
     pub(super) number: u64,
+    /// Where the body is in the stream.
     pub(super) body: Range<usize>,
     checksum: u32,
 }
 
 impl Frame {
-    /// Appends a frame that will stand at `at` in the stream.
-    pub(super) fn write(out: &mut Vec<u8>, at: usize, number: u64, body: &[u8]) {
-        let start = out.len();
-        out.extend(number.to_le_bytes());
-        out.extend((body.len() as u32).to_le_bytes());
-        out.extend(crc32fast::hash(body).to_le_bytes());
-        out.extend(head_checksum(at, &out[start..]).to_le_bytes());
-        out.extend_from_slice(body);
+    /// The frame for `body` that starts at `at` in the stream.
+    pub(super) fn new(at: usize, number: u64, body: &[u8]) -> Self {
+        Self {
+            number,
+            body: at + HEAD..at + HEAD + body.len(),
+            checksum: crc32fast::hash(body),
+        }
+    }
+
+    pub(super) fn head(&self) -> [u8; HEAD] {
+        let mut head = [0; HEAD];
+        head[..8].copy_from_slice(&self.number.to_le_bytes());
+        head[8..12].copy_from_slice(&(self.body.len() as u32).to_le_bytes());
+        head[12..16].copy_from_slice(&self.checksum.to_le_bytes());
+        // Starts from the position, so that a frame inside someone's value is not taken for one.
+        let mut hasher = crc32fast::Hasher::new_with_initial((self.body.start - HEAD) as u32);
+        hasher.update(&head[..16]);
+        head[16..].copy_from_slice(&hasher.finalize().to_le_bytes());
+        head
     }
 
     /// The frame at `at`, if there is one and its number is wanted.
     #[inline]
     pub(super) fn read(stream: &[u8], at: usize, numbers: &Range<u64>) -> Option<Self> {
         let head: &[u8; HEAD] = stream.get(at..)?.first_chunk()?;
-        let number = u64::from_le_bytes(*head.first_chunk()?);
-        let [_, _, len, checksum, own] = head.as_chunks().0 else {
-            return None;
-        };
-        let [len, checksum, own] = [*len, *checksum, *own].map(u32::from_le_bytes);
-        let body = at + HEAD..(at + HEAD).checked_add(len as usize)?;
-        (numbers.contains(&number) && own == head_checksum(at, &head[..HEAD - 4])).then_some(Self {
-            number,
-            body,
+        let [len, checksum] = [2, 3].map(|word| u32::from_le_bytes(head.as_chunks().0[word]));
+        let frame = Self {
+            number: u64::from_le_bytes(*head.first_chunk()?),
+            body: at + HEAD..(at + HEAD).checked_add(len as usize)?,
             checksum,
-        })
+        };
+        (numbers.contains(&frame.number) && frame.head() == *head).then_some(frame)
     }
 
     pub(super) fn intact_body<'a>(&self, stream: &'a [u8]) -> Option<&'a [u8]> {
-        stream
-            .get(self.body.clone())
-            .filter(|body| crc32fast::hash(body) == self.checksum)
+        let body = stream.get(self.body.clone())?;
+        (crc32fast::hash(body) == self.checksum).then_some(body)
     }
 }
 
-/// Starts from the frame's position, so that a frame inside someone's value is not taken for one.
-fn head_checksum(at: usize, head: &[u8]) -> u32 {
-    let mut hasher = crc32fast::Hasher::new_with_initial(at as u32);
-    hasher.update(head);
-    hasher.finalize()
+/// Where a file's frames end, and which frames they are.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct LogEnd {
+    /// The position in the stream, and the number, of the next frame.
+    pub(super) at: usize,
+    pub(super) number: u64,
+    /// A hash of every frame so far. It tells this file from an older, newer or other one.
+    pub(super) fingerprint: u64,
+}
+
+impl LogEnd {
+    pub(super) fn after(self, frame: &Frame) -> Self {
+        let mixed = self.fingerprint.rotate_left(29) ^ u64::from(frame.checksum) << 32;
+        Self {
+            at: frame.body.end,
+            number: frame.number + 1,
+            fingerprint: (mixed ^ frame.number).wrapping_mul(0x9e37_79b9_7f4a_7c15),
+        }
+    }
 }
 
 /// The body of the first frame. Every version starts it with the version.
@@ -76,31 +94,21 @@ impl Header {
     pub(super) const LEN: usize = 1 + 8 + 8;
 
     pub(super) fn to_bytes(self) -> Vec<u8> {
-        let mut out = Vec::new();
-        put(
-            &mut out,
-            &(
-                VERSION,
-                self.file_len.to_le_bytes(),
-                self.snapshot_end.to_le_bytes(),
-            ),
-        );
-        out
+        let lens = [self.file_len, self.snapshot_end].map(u64::to_le_bytes);
+        [&[VERSION], lens.as_flattened()].concat()
     }
 
     /// The error is the version, when that is a newer one.
     pub(super) fn parse(body: &[u8]) -> Result<Option<Self>, u32> {
-        match postcard::take_from_bytes(body) {
-            Ok((VERSION, rest)) if body.len() == Self::LEN => {
-                Ok(postcard::from_bytes(rest).ok().map(|lens: [[u8; 8]; 2]| {
-                    let [file_len, snapshot_end] = lens.map(u64::from_le_bytes);
-                    Self {
-                        file_len,
-                        snapshot_end,
-                    }
+        let (version, rest) = postcard::take_from_bytes(body).unwrap_or_default();
+        match rest.as_chunks().0 {
+            _ if version > u32::from(VERSION) => Err(version),
+            &[file_len, snapshot_end] if body[0] == VERSION && body.len() == Self::LEN => {
+                Ok(Some(Self {
+                    file_len: u64::from_le_bytes(file_len),
+                    snapshot_end: u64::from_le_bytes(snapshot_end),
                 }))
             }
-            Ok((version, _)) if version > VERSION => Err(version),
             _ => Ok(None),
         }
     }

@@ -6,49 +6,55 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::blocks::{PAIR, file_offset};
+use super::copies::{self, DAMAGED};
 use super::disk::{Disk, LockedFile};
-use super::log::resume;
-use super::survey::{Purpose, Survey};
+use super::reader::LenientReader;
+use super::scan::{Purpose, Scan};
+use super::writer::Writer;
 use crate::Error;
 use crate::journal::{Changes, Records};
-use crate::saver::Ledger;
+use crate::storage::Storage;
 
 /// What [`Prefs::salvage`](crate::Prefs::salvage) found. `Display` words it for a player or a log.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Salvage {
-    /// Where the file is kept as it was. `None` if it needed no salvage.
+    /// Where the file, or a browser's item, is kept as it was. `None` if it needed no salvage.
     pub copy: Option<PathBuf>,
-    /// The byte ranges of that file whose saves are gone. Keys that stood only there are missing.
+    /// The byte ranges of that file whose saves are gone. Keys that were only there are missing.
     pub lost: Vec<Range<u64>>,
     /// The keys, sorted, that a lost save may have changed or removed. Each has its value from
     /// before that save.
     pub doubtful: Vec<String>,
 }
 
-pub(crate) fn salvage(path: &Path) -> Result<(Ledger, Salvage), Error> {
-    let fail = |cause| Error::io(path, cause);
+pub(crate) fn salvage(path: &Path) -> Result<(Storage, Salvage), Error> {
+    let fail = Error::at(path);
     // Asked first, so that a mistyped path leaves no lock file or folder behind.
     let len = path.metadata().map_err(fail)?.len();
-    let mut disk = LockedFile::new(path)?;
-    let survey = Survey::of(path, disk.reader().map_err(fail)?, Purpose::Salvage)?;
+    let disk = LockedFile::new(path).map_err(fail)?;
+    let mut file = disk.open(false).map_err(fail)?;
+    let scan = Scan::of(path, &mut file, Purpose::Salvage)?;
     let mut report = Salvage::default();
-    if survey.refusal.is_some() {
+    if scan.refusal.is_some() {
         let in_file = |gap: &Range<usize>| {
             let end = file_offset(gap.end).min(len.next_multiple_of(PAIR as u64));
             file_offset(gap.start).min(end)..end
         };
-        report.copy = Some(disk.keep_copy().map_err(fail)?);
-        report.lost = survey.gaps.iter().map(in_file).collect();
-        report.doubtful = doubtful(&survey);
+        let contents = LenientReader::new(&mut file).map_err(fail)?;
+        report.copy = Some(copies::keep(&disk.path, DAMAGED, contents).map_err(fail)?);
+        report.lost = scan.gaps.iter().map(in_file).collect();
+        report.doubtful = doubtful(&scan);
     }
-    let mut ledger = resume(disk, path, survey);
-    ledger.save(Changes::default())?;
-    Ok((ledger, report))
+    drop(file);
+    let writer = Writer::new(disk, Some(&scan));
+    let mut storage = Storage::new(path, scan.records, scan.keys, writer);
+    storage.save(Changes::default())?;
+    Ok((storage, report))
 }
 
-fn doubtful(survey: &Survey) -> Vec<String> {
-    let (before, after) = survey.records.split_at(survey.doubtful);
+fn doubtful(scan: &Scan) -> Vec<String> {
+    let (before, after) = scan.records.split_at(scan.doubtful);
     let mut keys: BTreeMap<_, _> = Records(before).map(|r| (r.key, r.value)).collect();
     for record in Records(after) {
         keys.remove(record.key);
@@ -63,11 +69,7 @@ impl fmt::Display for Salvage {
         let Some(copy) = &self.copy else {
             return f.write_str("nothing was lost: the file needed no salvage");
         };
-        write!(
-            f,
-            "a copy of the file as it was is kept at {}",
-            copy.display()
-        )?;
+        write!(f, "the damaged file is kept at {}", copy.display())?;
         if self.lost.is_empty() {
             f.write_str("\nnothing was lost")?;
         }

@@ -17,6 +17,13 @@ impl Prefs {
     /// Importing it gives values that load as these do. `docs/prefs.md` lists the forms of what
     /// JSON lacks, such as NaN and keys that are not strings.
     ///
+    /// ```
+    /// # let mut prefs = sortie_prefs::Prefs::in_memory();
+    /// prefs.import_json(r#"{"volume": 0.5}"#)?;
+    /// assert_eq!(prefs.export_json()?, "{\n  \"volume\": 0.5\n}");
+    /// # Ok::<(), sortie_prefs::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// [`Value`](Error::Value) if a value's bytes were not written by this crate.
     pub fn export_json(&self) -> Result<String, Error> {

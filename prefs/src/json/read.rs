@@ -1,7 +1,7 @@
 //! From JSON to values.
 //!
 //! Each value is taken as raw text first. That keeps the digits of a 128-bit integer, tells `60`
-//! from `60.0`, and says where in the file the value stands.
+//! from `60.0`, and says where in the file the value is.
 
 use std::fmt;
 
@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 
 use super::{BYTES, FLOAT, MAP, SOME};
 use crate::import::{self, Batch, refuse, refuse_at};
-use crate::value::Token;
+use crate::value::{Fault, Token};
 use crate::{Error, MAX_DEPTH};
 
 pub(super) fn object(file: &[u8]) -> Result<Batch, Error> {
@@ -24,7 +24,7 @@ pub(super) fn object(file: &[u8]) -> Result<Batch, Error> {
         let mut encoded = Vec::new();
         reader.value(value, 0, &mut encoded)?;
         batch
-            .add(key, encoded)
+            .add(&key, encoded)
             .map_err(|reason| refuse_at(text, offset(text, value), reason))?;
     }
     Ok(batch)
@@ -62,7 +62,7 @@ impl Reader<'_> {
             Some(b'"') => Token::Str(&self.parse::<String>(raw, "valid Unicode")?).write(out),
             Some(b'[') => {
                 let elements: Vec<&RawValue> = self.parse(raw, "an array")?;
-                self.holder(raw, Token::List(elements.len()), elements, depth, out)?;
+                self.collection(raw, Token::List(elements.len()), elements, depth, out)?;
             }
             Some(b'{') => self.object(raw, depth, out)?,
             _ => number(json)
@@ -72,7 +72,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn holder<'r>(
+    fn collection<'r>(
         &self,
         raw: &RawValue,
         token: Token<'_>,
@@ -81,10 +81,7 @@ impl Reader<'_> {
         out: &mut Vec<u8>,
     ) -> Result<(), Error> {
         if depth == MAX_DEPTH {
-            return Err(self.refuse(
-                raw,
-                format_args!("nested past the limit of {MAX_DEPTH} levels"),
-            ));
+            return Err(self.refuse(raw, Fault::too_deep()));
         }
         token.write(out);
         parts
@@ -93,11 +90,10 @@ impl Reader<'_> {
     }
 
     fn object(&self, raw: &RawValue, depth: usize, out: &mut Vec<u8>) -> Result<(), Error> {
-        let Members::<&RawValue>(members) = self.parse(raw, "an object")?;
-        let mut entries = members;
+        let Members::<&RawValue>(mut entries) = self.parse(raw, "an object")?;
         if let [(key, value)] = entries[..] {
             match &*self.parse::<String>(key, "valid Unicode")? {
-                SOME => return self.holder(raw, Token::Some, [value], depth, out),
+                SOME => return self.collection(raw, Token::Some, [value], depth, out),
                 BYTES => {
                     let bytes = BASE64_STANDARD.decode(self.parse::<String>(value, "base64")?);
                     let bytes = bytes.map_err(|_| self.refuse(value, "expected base64"))?;
@@ -114,7 +110,7 @@ impl Reader<'_> {
             }
         }
         let token = Token::Map(entries.len());
-        self.holder(
+        self.collection(
             raw,
             token,
             entries.into_iter().flat_map(<[_; 2]>::from),

@@ -5,64 +5,68 @@ use serde::ser::{Error as _, Serialize, SerializeMap, Serializer};
 
 use super::{BYTES, FLOAT, MAP, SOME};
 use crate::Error;
-use crate::value::{Fault, Token, Tree, Value};
+use crate::value::{Fault, MAX_READ_DEPTH, Node, Token};
 
-pub(super) fn object(entries: &[(&str, &Value)]) -> Result<String, Error> {
+pub(super) fn object(entries: &[(&str, &[u8])]) -> Result<String, Error> {
     let mut out = Vec::new();
     let mut serializer = serde_json::Serializer::pretty(&mut out);
-    let mut object = serializer
-        .serialize_map(Some(entries.len()))
-        .expect("writing to a Vec");
+    let mut object = serializer.serialize_map(None).expect("writing to a Vec");
     for (key, value) in entries {
-        let encoded = value.unpacked();
-        let tree = Tree::parse(&encoded).map_err(|fault| fault.at(key))?;
-        object
-            .serialize_entry(key, &Json(&tree))
-            .map_err(|cause| Fault::other(cause).at(key))?;
+        let write = |node: Node<'_>| {
+            object
+                .serialize_entry(key, &Json(node, 0))
+                .map_err(Fault::other)
+        };
+        Node::with(value, write).map_err(|fault| fault.at(key))?;
     }
     object.end().expect("writing to a Vec");
     Ok(String::from_utf8(out).expect("JSON is UTF-8"))
 }
 
-struct Json<'t, 'a>(&'t Tree<'a>);
+/// A value and how deep it is nested.
+struct Json<'a>(Node<'a>, usize);
 
-impl Serialize for Json<'_, '_> {
+impl Serialize for Json<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let tree = self.0;
-        match tree.token {
-            Token::Some => to.collect_map([(SOME, Json(&tree.parts[0]))]),
-            Token::Bytes(bytes) => to.collect_map([(BYTES, BASE64_STANDARD.encode(bytes))]),
+        let &Self(node, depth) = self;
+        if depth > MAX_READ_DEPTH {
+            return Err(S::Error::custom(Fault::too_deep()));
+        }
+        let malformed = || S::Error::custom(Fault::malformed());
+        let inner = |child| Json(child, depth + 1);
+        let children = || node.children().ok_or_else(malformed);
+        match node.token().ok_or_else(malformed)? {
+            Token::Null => to.serialize_unit(),
+            Token::Some => to.collect_map([(SOME, inner(children()?[0]))]),
+            Token::Bool(b) => to.serialize_bool(b),
+            Token::Int(n) => to.serialize_i64(n),
+            Token::Above(n) => to.serialize_u128(n),
+            Token::Below(n) => to.serialize_i128(n),
             Token::F32(x) if !x.is_finite() => to.collect_map([(FLOAT, x.to_string())]),
             Token::F64(x) if !x.is_finite() => to.collect_map([(FLOAT, x.to_string())]),
             // An import reads the digits as an `f64`, and rounding twice can miss by a bit.
             Token::F32(x) if format!("{x:e}").parse().map(|x: f64| x as f32) != Ok(x) => {
                 to.serialize_f64(x.into())
             }
-            Token::List(_) | Token::Tuple(_) => to.collect_seq(tree.parts.iter().map(Json)),
-            Token::Map(_) | Token::Flat(_) => {
-                let entries = || tree.entries().map(|[key, value]| (Json(key), Json(value)));
-                if fits_an_object(tree) {
-                    return to.collect_map(entries());
-                }
-                to.collect_map([(MAP, entries().collect::<Vec<_>>())])
-            }
-            Token::Null => to.serialize_unit(),
-            Token::Bool(b) => to.serialize_bool(b),
-            Token::Int(n) => to.serialize_i64(n),
-            Token::Above(n) => to.serialize_u128(n),
-            Token::Below(n) => to.serialize_i128(n),
             Token::F32(x) => to.serialize_f32(x),
             Token::F64(x) => to.serialize_f64(x),
             Token::Str(text) | Token::Variant(text) => to.serialize_str(text),
-            _ => Err(S::Error::custom(Fault::malformed())),
+            Token::Bytes(bytes) => to.collect_map([(BYTES, BASE64_STANDARD.encode(bytes))]),
+            Token::ByteList(bytes) => to.collect_seq(bytes),
+            Token::List(_) | Token::Tuple(_) => to.collect_seq(children()?.into_iter().map(inner)),
+            Token::Skipped => Err(malformed()),
+            Token::Map(_) | Token::Flat(_) | Token::Struct(_) | Token::Sparse(_) => {
+                let Some(fields) = node.fields() else {
+                    let parts = Vec::from_iter(children()?.into_iter().map(inner));
+                    return to.collect_map([(MAP, Vec::from_iter(parts.chunks(2)))]);
+                };
+                let written = fields.into_iter().filter(|field| !field.1.is_skipped());
+                let fields = Vec::from_iter(written.map(|(name, value)| (name, inner(value))));
+                match fields[..] {
+                    [(BYTES | FLOAT | MAP | SOME, _)] => to.collect_map([(MAP, fields)]),
+                    _ => to.collect_map(fields),
+                }
+            }
         }
-    }
-}
-
-fn fits_an_object(map: &Tree<'_>) -> bool {
-    let mut keys = map.entries().map(|[key, _]| key.text());
-    match (keys.next(), keys.next()) {
-        (Some(Some(BYTES | FLOAT | MAP | SOME)), None) => false,
-        _ => map.entries().all(|[key, _]| key.text().is_some()),
     }
 }

@@ -17,6 +17,13 @@ impl Prefs {
     /// `file` is the contents of a Linux `prefs` file, an Android `playerprefs.xml`, a Windows
     /// `.reg` export, or a macOS or iOS `.plist`. `docs/prefs-unity.md` says where to find each.
     ///
+    /// ```
+    /// # let mut prefs = sortie_prefs::Prefs::in_memory();
+    /// prefs.import_unity(r#"<map><int name="gold" value="5"/></map>"#)?;
+    /// assert_eq!(prefs.get("gold"), Some(5));
+    /// # Ok::<(), sortie_prefs::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// [`Import`](Error::Import), with the line or key. Nothing has then changed.
     pub fn import_unity(&mut self, file: impl AsRef<[u8]>) -> Result<usize, Error> {

@@ -8,48 +8,38 @@ use std::fmt;
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use crate::import::{Batch, refuse};
-use crate::value::Token;
+use crate::value::{Fault, Node, Token};
 use crate::{Error, MAX_DEPTH};
 
-/// The most that a plist may unfold to, in bytes: 128 MiB. A binary one can name a value many times.
+/// The most that a plist may expand to, in bytes: 128 MiB. A binary one can name a value many times.
 pub const MAX_PLIST: usize = 128 << 20;
 
 /// What each value counts for, beyond its own bytes.
 const VALUE_COST: usize = 32;
 
 pub(super) fn read(file: &[u8]) -> Result<Batch, Error> {
-    let root = plist::from_bytes(file).map_err(|cause| refuse(format_args!("bad plist: {cause}")));
-    root.map(|Root(batch)| batch)
+    let bad = |cause: &dyn fmt::Display| refuse(format_args!("bad plist: {cause}"));
+    let Encoded(root) = plist::from_bytes(file).map_err(|cause| bad(&cause))?;
+    let keys = Node::default().at(&root).fields();
+    let mut batch = Batch::default();
+    for (key, value) in keys.ok_or_else(|| bad(&"expected a dictionary"))? {
+        batch.add(key, value.bytes.into()).map_err(refuse)?;
+    }
+    Ok(batch)
 }
 
-struct Root(Batch);
+/// The whole plist as one value.
+struct Encoded(Vec<u8>);
 
-impl<'de> Deserialize<'de> for Root {
+impl<'de> Deserialize<'de> for Encoded {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        from.deserialize_map(Self(Batch::default()))
-    }
-}
-
-impl<'de> Visitor<'de> for Root {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a dictionary")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        let mut budget = MAX_PLIST;
-        while let Some(key) = map.next_key::<String>()? {
-            budget = budget.saturating_sub(key.len());
-            let mut out = Vec::new();
-            map.next_value_seed(Writer {
-                out: &mut out,
-                budget: &mut budget,
-                depth: 0,
-            })?;
-            self.0.add(key, out).map_err(de::Error::custom)?;
-        }
-        Ok(self)
+        let mut out = Vec::new();
+        from.deserialize_any(Writer {
+            out: &mut out,
+            budget: &mut { MAX_PLIST },
+            depth: 0,
+        })?;
+        Ok(Self(out))
     }
 }
 
@@ -65,25 +55,19 @@ impl Writer<'_> {
         let start = self.out.len();
         token.write(self.out);
         let left = self.budget.checked_sub(VALUE_COST + self.out.len() - start);
-        let too_much = || {
-            E::custom(format_args!(
-                "it unfolds past the limit of {MAX_PLIST} bytes"
-            ))
-        };
+        let too_much = || E::custom(format!("it expands past the limit of {MAX_PLIST} bytes"));
         *self.budget = left.ok_or_else(too_much)?;
         Ok(())
     }
 
     /// Writes parts for as long as `next` has more, then puts their count before them.
-    fn holder<E: de::Error>(
+    fn collection<E: de::Error>(
         mut self,
         token: fn(usize) -> Token<'static>,
         mut next: impl FnMut(&mut Self) -> Result<bool, E>,
     ) -> Result<(), E> {
-        if self.depth == MAX_DEPTH {
-            return Err(E::custom(format_args!(
-                "nested past the limit of {MAX_DEPTH} levels"
-            )));
+        if self.depth > MAX_DEPTH {
+            return Err(E::custom(Fault::too_deep()));
         }
         let (start, mut count) = (self.out.len(), 0);
         while next(&mut self)? {
@@ -137,13 +121,13 @@ impl<'de> Visitor<'de> for Writer<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
-        self.holder(Token::List, |writer| {
+        self.collection(Token::List, |writer| {
             Ok(list.next_element_seed(writer.part())?.is_some())
         })
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        self.holder(Token::Map, |writer| {
+        self.collection(Token::Map, |writer| {
             match map.next_key_seed(writer.part())? {
                 Some(()) => map.next_value_seed(writer.part()).map(|()| true),
                 None => Ok(false),

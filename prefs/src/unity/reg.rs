@@ -57,7 +57,7 @@ fn add(batch: &mut Batch, line: &str) -> Result<(), String> {
         .and_then(|(name, rest)| Some((name, rest.trim_start().strip_prefix('=')?.trim_start())));
     let (name, data) = assignment.ok_or("expected a [section] or \"name\"=value")?;
     let value = value(data).map_err(|reason| format!("{name:?} {reason}"))?;
-    batch.add(key(&name), value)
+    batch.add(&key(&name), value)
 }
 
 /// The string that `text` starts with, and what follows it.

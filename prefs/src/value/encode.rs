@@ -5,21 +5,25 @@ use serde::ser::{self, Serialize, Serializer};
 use super::MAX_DEPTH;
 use super::fault::{Fault, Step};
 use super::shapes::ShapeTrie;
-use super::token::{Token, put, tag};
+use super::token::{Token, put, tag, take_tagged, unpack};
 
-/// Replaces the contents of `out` with `value`.
-pub(crate) fn encode<T: Serialize + ?Sized>(value: &T, out: &mut Vec<u8>) -> Result<(), Fault> {
-    out.clear();
+/// Appends `value` to the empty `out`. Its shapes are numbered from `first_shape`, which is 0 unless
+/// they are to follow another value's.
+pub(crate) fn encode<T: Serialize + ?Sized>(
+    value: &T,
+    first_shape: usize,
+    out: &mut Vec<u8>,
+) -> Result<(), Fault> {
     let mut encoder = Encoder {
         out: std::mem::take(out),
-        shapes: ShapeTrie::new(),
+        shapes: ShapeTrie::new(first_shape),
         depth: 0,
         last_struct: "",
     };
-    let result = value.serialize(&mut encoder);
+    value.serialize(&mut encoder)?;
+    encoder.shapes.prepend_to(&mut encoder.out)?;
     *out = encoder.out;
-    result?;
-    encoder.shapes.prepend_to(out)
+    Ok(())
 }
 
 struct Encoder {
@@ -30,13 +34,13 @@ struct Encoder {
 }
 
 impl Encoder {
-    #[inline(always)]
+    #[inline]
     fn token(&mut self, token: Token<'_>) -> Result<(), Fault> {
         token.write(&mut self.out);
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn descend(&mut self) -> Result<(), Fault> {
         self.depth += 1;
         if self.depth > MAX_DEPTH {
@@ -47,7 +51,7 @@ impl Encoder {
 
     /// Starts a collection or struct. Its count or shape is known only at its end, so one byte is
     /// held for that.
-    #[inline(always)]
+    #[inline]
     fn open(&mut self, tag: u8) -> Result<Open<'_>, Fault> {
         let outer_depth = self.depth;
         self.descend()?;
@@ -59,6 +63,7 @@ impl Encoder {
             outer_depth,
             count: 0,
             node: ShapeTrie::ROOT,
+            is_byte_list: start == 0 && matches!(tag, tag::LIST | tag::TUPLE),
         })
     }
 
@@ -81,13 +86,27 @@ impl Encoder {
         })
     }
 
+    /// Puts a number that needs more than the one byte held for it.
     #[cold]
     fn widen(&mut self, held: usize, number: usize) {
-        let end = self.out.len();
-        put(&mut self.out, &number);
-        self.out[held] = self.out.remove(end);
-        let rest = self.out.len() - end;
-        self.out[held + 1..].rotate_right(rest);
+        let mut varint = Vec::new();
+        put(&mut varint, &number);
+        self.out.splice(held..=held, varint);
+    }
+
+    /// Shortens the last element, which starts at `start`, to one byte. If it is not a byte, gives
+    /// false and turns the bytes before it back into integers.
+    fn pack_element(&mut self, start: usize) -> bool {
+        let number = take_tagged::<i64>(&mut &self.out[start..], tag::INT);
+        if let Some(Ok(byte)) = number.map(u8::try_from) {
+            self.out.truncate(start);
+            self.out.push(byte);
+            return true;
+        }
+        let mut integers = Vec::new();
+        unpack(&self.out[2..start], &mut integers);
+        self.out.splice(2..start, integers);
+        false
     }
 }
 
@@ -97,22 +116,32 @@ struct Open<'a> {
     start: usize,
     outer_depth: usize,
     count: usize,
+    /// Where a struct's names so far lead in the `ShapeTrie`.
     node: usize,
+    /// It is the whole value, and a list with nothing but bytes so far.
+    is_byte_list: bool,
 }
 
 impl Open<'_> {
-    #[inline(always)]
+    #[inline]
     fn element<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Fault> {
-        let index = self.count;
-        self.count += 1;
+        let start = self.encoder.out.len();
         value
             .serialize(&mut *self.encoder)
-            .map_err(|fault| fault.under(Step::Index(index)))
+            .map_err(|fault| fault.under(Step::Index(self.count)))?;
+        self.count += 1;
+        if self.is_byte_list {
+            self.is_byte_list = self.encoder.pack_element(start);
+        }
+        Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn close(self, number: usize) -> Result<(), Fault> {
         self.encoder.depth = self.outer_depth;
+        if self.is_byte_list {
+            self.encoder.out[0] = tag::BYTE_LIST;
+        }
         if number < 0x80 {
             self.encoder.out[self.start + 1] = number as u8;
         } else {
@@ -124,7 +153,7 @@ impl Open<'_> {
 
 macro_rules! scalars {
     ($($method:ident($type:ty) => $token:expr,)*) => {$(
-        #[inline(always)]
+        #[inline]
         fn $method(self, value: $type) -> Result<(), Fault> {
             self.token($token(value.into()))
         }
@@ -172,7 +201,6 @@ impl<'a> Serializer for &'a mut Encoder {
         self.token(Token::Null)
     }
 
-    #[inline]
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<(), Fault> {
         let start = self.out.len();
         self.serialize_newtype_struct("", value)?;
@@ -182,12 +210,10 @@ impl<'a> Serializer for &'a mut Encoder {
         Ok(())
     }
 
-    #[inline]
     fn serialize_unit(self) -> Result<(), Fault> {
         self.token(Token::Null)
     }
 
-    #[inline]
     fn serialize_unit_struct(self, _: &'static str) -> Result<(), Fault> {
         self.token(Token::Null)
     }
@@ -202,14 +228,10 @@ impl<'a> Serializer for &'a mut Encoder {
         // An adjacently tagged enum is a struct that holds an enum of its own name. Writing that
         // as a string, like an internal tag, lets `fill` tell both from a field of an enum type.
         let is_tag = name == self.last_struct;
-        self.token(if is_tag {
-            Token::Str(variant)
-        } else {
-            Token::Variant(variant)
-        })
+        let token = if is_tag { Token::Str } else { Token::Variant };
+        self.token(token(variant))
     }
 
-    #[inline]
     fn serialize_newtype_struct<T: Serialize + ?Sized>(
         self,
         _: &'static str,
@@ -221,7 +243,6 @@ impl<'a> Serializer for &'a mut Encoder {
         Ok(())
     }
 
-    #[inline]
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         self,
         _: &'static str,
@@ -247,12 +268,10 @@ impl<'a> Serializer for &'a mut Encoder {
         self.open(tag::TUPLE)
     }
 
-    #[inline]
     fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Open<'a>, Fault> {
         self.open(tag::TUPLE)
     }
 
-    #[inline]
     fn serialize_tuple_variant(
         self,
         _: &'static str,
@@ -263,18 +282,16 @@ impl<'a> Serializer for &'a mut Encoder {
         self.open_variant(variant, tag::TUPLE)
     }
 
-    #[inline]
     fn serialize_map(self, len: Option<usize>) -> Result<Open<'a>, Fault> {
         self.open(if len.is_some() { tag::MAP } else { tag::FLAT })
     }
 
-    #[inline(always)]
+    #[inline]
     fn serialize_struct(self, name: &'static str, _: usize) -> Result<Open<'a>, Fault> {
         self.last_struct = name;
         self.open(tag::STRUCT)
     }
 
-    #[inline]
     fn serialize_struct_variant(
         self,
         _: &'static str,
@@ -292,13 +309,13 @@ macro_rules! collections {
             type Ok = ();
             type Error = Fault;
 
-            $(#[inline(always)]
+            $(#[inline]
             fn $method<T: Serialize + ?Sized>(&mut self, $value: &T) -> Result<(), Fault> {
                 let $open = self;
                 $body
             })*
 
-            #[inline(always)]
+            #[inline]
             fn end(self) -> Result<(), Fault> {
                 let count = self.count;
                 self.close(count)
@@ -324,7 +341,7 @@ macro_rules! structs {
             type Ok = ();
             type Error = Fault;
 
-            #[inline(always)]
+            #[inline]
             fn serialize_field<T: Serialize + ?Sized>(
                 &mut self,
                 name: &'static str,
@@ -341,7 +358,7 @@ macro_rules! structs {
                 self.encoder.token(Token::Skipped)
             }
 
-            #[inline(always)]
+            #[inline]
             fn end(self) -> Result<(), Fault> {
                 let shape = self.encoder.shapes.number(self.node);
                 self.close(shape)

@@ -2,9 +2,10 @@
 
 use std::fmt::{self, Display, Write};
 
+use super::MAX_DEPTH;
 use crate::Error;
 
-/// Boxed, to keep a `Result` in registers.
+/// A cause, and the path to it from the inside out. Boxed, to keep a `Result` in registers.
 #[derive(Debug)]
 pub(crate) struct Fault(Box<(Cause, Vec<Step>)>);
 
@@ -30,22 +31,16 @@ impl Fault {
         Self(Box::new((cause, Vec::new())))
     }
 
-    #[cold]
     pub(crate) fn other(reason: impl Display) -> Self {
         Self::new(Cause::Other(reason.to_string()))
     }
 
-    #[cold]
     pub(crate) fn malformed() -> Self {
         Self::other("the stored bytes are not a value")
     }
 
-    #[cold]
     pub(crate) fn too_deep() -> Self {
-        Self::other(format_args!(
-            "nested past the limit of {} levels",
-            super::MAX_DEPTH
-        ))
+        Self::other(format!("nested past the limit of {MAX_DEPTH} levels"))
     }
 
     #[cold]
@@ -54,7 +49,6 @@ impl Fault {
         self
     }
 
-    #[cold]
     pub(crate) fn in_field(self, name: &str) -> Self {
         self.under(Step::Field(name.into()))
     }
@@ -63,16 +57,10 @@ impl Fault {
         &self.0.0
     }
 
-    /// From the whole value down to the fault.
-    pub(crate) fn path(&self) -> impl Iterator<Item = &Step> {
-        self.0.1.iter().rev()
-    }
-
     /// The public error for a fault in the value of `key`.
-    #[cold]
     pub(crate) fn at(self, key: &str) -> Error {
         let mut path = key.to_owned();
-        for step in self.path() {
+        for step in self.0.1.iter().rev() {
             let _ = match step {
                 Step::Field(name) => write!(path, ".{name}"),
                 Step::Index(index) => write!(path, "[{index}]"),
@@ -91,7 +79,7 @@ impl Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.cause() {
             Cause::MissingField(_) => f.write_str(
-                "missing field: it was not stored, and has no default; give it #[serde(default)]",
+                "missing field: it was not stored, and has no default; put #[serde(default)] on its struct",
             ),
             Cause::DuplicateField(name) => write!(f, "duplicate field `{name}`"),
             Cause::UnknownVariant(reason) | Cause::Other(reason) => f.write_str(reason),

@@ -4,18 +4,17 @@ mod decode;
 mod encode;
 mod fault;
 mod fill;
+mod node;
 mod shapes;
-mod stored;
 mod token;
-mod tree;
 
 pub(crate) use decode::decode;
 pub(crate) use encode::encode;
+#[cfg(any(feature = "json", feature = "unity"))]
+pub(crate) use fault::Fault;
 pub(crate) use fill::decode_with_defaults;
-pub(crate) use stored::Value;
-pub(crate) use token::{Token, put, take_bytes};
-#[cfg(feature = "json")]
-pub(crate) use {fault::Fault, tree::Tree};
+pub(crate) use node::Node;
+pub(crate) use token::{Token, put, take};
 
 /// How deep a stored value may nest. Each struct, collection, enum payload and `Some` is a level.
 pub const MAX_DEPTH: usize = 128;
@@ -24,4 +23,4 @@ pub const MAX_DEPTH: usize = 128;
 pub const MAX_NAME: usize = 1024;
 
 /// Reading allows more, since a later version of a type may wrap each level in an `Option`.
-const MAX_READ_DEPTH: usize = 2 * MAX_DEPTH + 2;
+pub(crate) const MAX_READ_DEPTH: usize = 2 * MAX_DEPTH + 2;

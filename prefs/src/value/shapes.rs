@@ -5,23 +5,23 @@ use std::ptr;
 
 use super::MAX_NAME;
 use super::fault::Fault;
-use super::token::{put, tag, take, take_tag};
+use super::token::{put, tag, take_tagged};
 
 /// The shapes met while writing. serde gives names one at a time, so they form a trie, and a
 /// struct's shape is the node that its names lead to.
 pub(super) struct ShapeTrie {
-    nodes: Vec<Node>,
-    /// The last node of each shape, by its number.
-    ends: Vec<usize>,
+    nodes: Vec<TrieNode>,
+    /// The names of each shape, in the order of their numbers.
+    shapes: Vec<Vec<&'static str>>,
+    first_number: usize,
 }
 
-/// Links are indexes. The root is no one's child, so 0 also means "none".
+/// Links are indexes into `nodes`.
 #[derive(Default)]
-struct Node {
+struct TrieNode {
     name: &'static str,
     parent: usize,
-    first_child: usize,
-    next_sibling: usize,
+    children: Vec<usize>,
     /// The child that was taken last time, which in a list is nearly always the one wanted.
     recent: Option<(&'static str, usize)>,
     shape: Option<usize>,
@@ -30,92 +30,73 @@ struct Node {
 impl ShapeTrie {
     pub(super) const ROOT: usize = 0;
 
-    pub(super) fn new() -> Self {
-        let (nodes, ends) = Default::default();
-        Self { nodes, ends }
+    pub(super) fn new(first_number: usize) -> Self {
+        Self {
+            nodes: vec![TrieNode::default()],
+            shapes: Vec::new(),
+            first_number,
+        }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn child(&mut self, node: usize, name: &'static str) -> usize {
-        match self.nodes.get(node) {
-            Some(Node {
-                recent: Some((recent, child)),
-                ..
-            }) if ptr::eq(*recent, name) => *child,
+        match self.nodes[node].recent {
+            Some((recent, child)) if ptr::eq(recent, name) => child,
             _ => self.find_child(node, name),
         }
     }
 
     #[cold]
     fn find_child(&mut self, parent: usize, name: &'static str) -> usize {
-        let next_sibling = self.node(parent).first_child;
-        let mut child = next_sibling;
-        while child != Self::ROOT && self.nodes[child].name != name {
-            child = self.nodes[child].next_sibling;
-        }
-        if child == Self::ROOT {
-            child = self.nodes.len();
-            self.nodes.push(Node {
+        let mut children = self.nodes[parent].children.iter().copied();
+        let known = children.find(|&child| self.nodes[child].name == name);
+        let child = known.unwrap_or(self.nodes.len());
+        if known.is_none() {
+            self.nodes[parent].children.push(child);
+            self.nodes.push(TrieNode {
                 name,
                 parent,
-                next_sibling,
-                ..Node::default()
+                ..TrieNode::default()
             });
-            self.nodes[parent].first_child = child;
         }
         self.nodes[parent].recent = Some((name, child));
         child
     }
 
     /// The number of the shape that ends at `node`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn number(&mut self, node: usize) -> usize {
-        let known = self.nodes.get(node).and_then(|node| node.shape);
+        let known = self.nodes[node].shape;
         known.unwrap_or_else(|| self.add_shape(node))
     }
 
     #[cold]
-    fn add_shape(&mut self, node: usize) -> usize {
-        let number = self.ends.len();
-        self.node(node).shape = Some(number);
-        self.ends.push(node);
-        number
-    }
-
-    /// Makes the root on first use, so that a value with no struct allocates nothing.
-    fn node(&mut self, index: usize) -> &mut Node {
-        if self.nodes.is_empty() {
-            self.nodes.reserve(16);
-            self.nodes.push(Node::default());
+    fn add_shape(&mut self, mut node: usize) -> usize {
+        let number = self.first_number + self.shapes.len();
+        self.nodes[node].shape = Some(number);
+        let mut names = Vec::new();
+        while node != Self::ROOT {
+            names.push(self.nodes[node].name);
+            node = self.nodes[node].parent;
         }
-        &mut self.nodes[index]
+        names.reverse();
+        self.shapes.push(names);
+        number
     }
 
     /// Puts the shapes, if any, before the value in `out`.
     pub(super) fn prepend_to(&self, out: &mut Vec<u8>) -> Result<(), Fault> {
-        if self.ends.is_empty() {
-            return Ok(());
+        if !self.shapes.is_empty() {
+            let value_len = out.len();
+            put(out, &(tag::SHAPES, &self.shapes));
+            out.rotate_left(value_len);
         }
-        let value_len = out.len();
-        put(out, &(tag::SHAPES, self.ends.len()));
-        let mut names = Vec::with_capacity(self.nodes.len());
-        for mut node in self.ends.iter().copied() {
-            names.clear();
-            while node != Self::ROOT {
-                names.push(self.nodes[node].name);
-                node = self.nodes[node].parent;
-            }
-            names.reverse();
-            check(&names)?;
-            put(out, &names);
-        }
-        let shapes_len = out.len() - value_len;
-        out.rotate_right(shapes_len);
-        Ok(())
+        check(&self.shapes)
     }
 }
 
 /// A shape as it is read.
+#[derive(Clone)]
 pub(super) struct Shape<'a> {
     pub(super) names: Vec<&'a str>,
     /// The list of a type's fields that was last found equal to `names`.
@@ -125,28 +106,20 @@ pub(super) struct Shape<'a> {
 impl<'a> Shape<'a> {
     /// Takes the shapes, if any, off the front of a value.
     pub(super) fn read_all(input: &mut &'a [u8]) -> Result<Vec<Self>, Fault> {
-        let count: usize = if take_tag(input, tag::SHAPES) {
-            take(input)?
-        } else {
-            0
+        let shapes: Vec<Vec<&str>> = take_tagged(input, tag::SHAPES).unwrap_or_default();
+        check(&shapes)?;
+        let shape = |names| Self {
+            names,
+            equal: Cell::default(),
         };
-        let read = |_| {
-            let names: Vec<&str> = take(input)?;
-            check(&names)?;
-            let equal = Cell::new(None);
-            Ok(Self { names, equal })
-        };
-        (0..count).map(read).collect()
+        Ok(shapes.into_iter().map(shape).collect())
     }
 
     /// Whether a type has just these fields, in this order.
-    #[inline(always)]
+    #[inline]
     pub(super) fn is(&self, fields: &'static [&'static str]) -> bool {
-        self.equal.get().is_some_and(|equal| ptr::eq(equal, fields)) || self.compare(fields)
-    }
-
-    fn compare(&self, fields: &'static [&'static str]) -> bool {
-        let equal = self.names == fields;
+        let equal =
+            self.equal.get().is_some_and(|seen| ptr::eq(seen, fields)) || self.names == fields;
         if equal {
             self.equal.set(Some(fields));
         }
@@ -155,11 +128,10 @@ impl<'a> Shape<'a> {
 }
 
 /// A name is stored once and used many times, so its length bounds how far a value can expand.
-fn check(names: &[&str]) -> Result<(), Fault> {
-    if names.iter().any(|name| name.len() > MAX_NAME) {
-        return Err(Fault::other(format_args!(
-            "a name is past the limit of {MAX_NAME} bytes"
-        )));
+fn check(shapes: &[Vec<&str>]) -> Result<(), Fault> {
+    if shapes.iter().flatten().any(|name| name.len() > MAX_NAME) {
+        let reason = format!("a name is past the limit of {MAX_NAME} bytes");
+        return Err(Fault::other(reason));
     }
     Ok(())
 }

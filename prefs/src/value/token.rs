@@ -1,9 +1,9 @@
 //! The wire form of values: a one-byte tag, then at most one postcard primitive.
 
-use postcard::ser_flavors::Flavor;
-use serde::{Deserialize, Serialize};
+use std::io::Write;
 
-use super::fault::Fault;
+use serde::{Deserialize, Serialize};
+use serde_bytes::Bytes;
 
 /// The tags. They are part of the file format: see `docs/prefs-format.md`.
 pub(super) mod tag {
@@ -59,8 +59,8 @@ pub enum Token<'a> {
     /// A `Struct` with `Skipped` among its values.
     Sparse(usize),
     Skipped,
-    /// Not a tag: a whole value as it stands encoded, which a `Tree` passes on untouched.
-    Unread(&'a [u8]),
+    /// A whole value that is a list of integers from 0 to 255, which is how serde sees a `Vec<u8>`.
+    ByteList(&'a [u8]),
 }
 
 impl<'a> Token<'a> {
@@ -78,16 +78,6 @@ impl<'a> Token<'a> {
         i64::try_from(n).map_or(Self::Above(n), Self::Int)
     }
 
-    /// The nearest `f32` to a float of either width, unless it is out of range.
-    #[inline]
-    pub(crate) fn to_f32(self) -> Option<f32> {
-        match self {
-            Self::F32(x) => Some(x),
-            Self::F64(x) => Some(x as f32).filter(|near| near.is_finite() == x.is_finite()),
-            _ => None,
-        }
-    }
-
     /// Unity has no bools, so ports have 0 and 1.
     #[inline]
     pub(crate) fn to_bool(self) -> Option<bool> {
@@ -98,36 +88,44 @@ impl<'a> Token<'a> {
         }
     }
 
-    #[inline(always)]
-    pub(crate) fn write(self, out: &mut Vec<u8>) {
+    /// A string, or the name of a variant with no payload.
+    pub(crate) fn to_str(self) -> Option<&'a str> {
         match self {
-            Self::Null => out.push(tag::NULL),
-            Self::Some => out.push(tag::SOME),
-            Self::Bool(b) => out.push(if b { tag::TRUE } else { tag::FALSE }),
-            Self::Int(n) => put_tagged(out, tag::INT, (n << 1 ^ n >> 63).cast_unsigned()),
+            Self::Str(text) | Self::Variant(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// Always inlined, so that a caller that knows the variant pays for no `match`.
+    #[inline(always)]
+    pub(crate) fn write(self, out: &mut impl Write) {
+        match self {
+            Self::Null => put(out, &tag::NULL),
+            Self::Some => put(out, &tag::SOME),
+            Self::Bool(b) => put(out, if b { &tag::TRUE } else { &tag::FALSE }),
+            Self::Int(n) => put(out, &(tag::INT, n)),
             Self::Above(n) => put(out, &(tag::ABOVE, n)),
             Self::Below(n) => put(out, &(tag::BELOW, n)),
-            Self::F32(x) => {
-                let [a, b, c, d] = x.to_le_bytes();
-                out.extend_from_slice(&[tag::F32, a, b, c, d]);
-            }
+            Self::F32(x) => put(out, &(tag::F32, x)),
             Self::F64(x) => put(out, &(tag::F64, x)),
-            Self::Str(text) => put_bytes(out, tag::STR, text.as_bytes()),
-            Self::Variant(name) => put_bytes(out, tag::VARIANT, name.as_bytes()),
-            Self::Bytes(bytes) => put_bytes(out, tag::BYTES, bytes),
+            Self::Str(text) => put(out, &(tag::STR, text)),
+            Self::Variant(name) => put(out, &(tag::VARIANT, name)),
+            Self::Bytes(bytes) => put(out, &(tag::BYTES, Bytes::new(bytes))),
             Self::List(len) => put(out, &(tag::LIST, len)),
             Self::Tuple(len) => put(out, &(tag::TUPLE, len)),
             Self::Map(len) => put(out, &(tag::MAP, len)),
             Self::Flat(len) => put(out, &(tag::FLAT, len)),
             Self::Struct(shape) => put(out, &(tag::STRUCT, shape)),
             Self::Sparse(shape) => put(out, &(tag::SPARSE, shape)),
-            Self::Skipped => out.push(tag::SKIPPED),
-            Self::Unread(encoded) => out.extend_from_slice(encoded),
+            Self::Skipped => put(out, &tag::SKIPPED),
+            Self::ByteList(bytes) => put(out, &(tag::BYTE_LIST, Bytes::new(bytes))),
         }
     }
 
-    pub(crate) fn read(input: &mut &'a [u8]) -> Result<Self, Fault> {
-        Ok(match take::<u8>(input)? {
+    /// Takes a token off the front. `None` if the bytes are not one.
+    #[inline]
+    pub(crate) fn read(input: &mut &'a [u8]) -> Option<Self> {
+        Some(match *input.split_off_first()? {
             tag::NULL => Self::Null,
             tag::SOME => Self::Some,
             tag::FALSE => Self::Bool(false),
@@ -147,140 +145,42 @@ impl<'a> Token<'a> {
             tag::STRUCT => Self::Struct(take(input)?),
             tag::SPARSE => Self::Sparse(take(input)?),
             tag::SKIPPED => Self::Skipped,
-            _ => return Err(Fault::malformed()),
+            tag::BYTE_LIST => Self::ByteList(take(input)?),
+            _ => return None,
         })
     }
 }
 
-/// Appends plain postcard.
-#[inline(always)]
-pub(crate) fn put<T: Serialize + ?Sized>(out: &mut Vec<u8>, value: &T) {
-    postcard::serialize_with_flavor(value, Append(out)).expect("plain data fits in a Vec");
-}
-
-/// As `put` of a tag and a varint. Small numbers, which are most, get one write of a known size.
-#[inline(always)]
-fn put_tagged(out: &mut Vec<u8>, tag: u8, n: u64) {
-    let [low, middle, high] = [n as u8, (n >> 7) as u8, (n >> 14) as u8];
-    match n {
-        0..0x80 => out.extend_from_slice(&[tag, low]),
-        0x80..0x4000 => out.extend_from_slice(&[tag, low | 0x80, middle]),
-        0x4000..0x20_0000 => out.extend_from_slice(&[tag, low | 0x80, middle | 0x80, high]),
-        _ => put_large(out, tag, n),
-    }
-}
-
-#[inline(never)]
-fn put_large(out: &mut Vec<u8>, tag: u8, n: u64) {
-    put(out, &(tag, n));
-}
-
-#[inline(always)]
-fn put_bytes(out: &mut Vec<u8>, tag: u8, bytes: &[u8]) {
-    put_tagged(out, tag, bytes.len() as u64);
-    out.extend_from_slice(bytes);
-}
-
-/// As `take` of a varint, with the same short cut as `put_tagged`.
-#[inline(always)]
-pub(crate) fn take_varint(input: &mut &[u8]) -> Option<u64> {
-    let bits = |byte: u8, shift: u32| u64::from(byte & 0x7f) << shift;
-    let (n, rest) = match **input {
-        [a @ ..0x80, ref rest @ ..] => (a.into(), rest),
-        [a, b @ ..0x80, ref rest @ ..] => (bits(a, 0) | bits(b, 7), rest),
-        [a, b, c @ ..0x80, ref rest @ ..] => (bits(a, 0) | bits(b, 7) | bits(c, 14), rest),
-        _ => take_large(input)?,
-    };
-    *input = rest;
-    Some(n)
-}
-
-#[inline(never)]
-fn take_large(input: &[u8]) -> Option<(u64, &[u8])> {
-    postcard::take_from_bytes(input).ok()
-}
-
-/// As `take` of a byte string.
-#[inline(always)]
-pub(crate) fn take_bytes<'a>(input: &mut &'a [u8]) -> Option<&'a [u8]> {
-    let len = usize::try_from(take_varint(input)?).ok()?;
-    input.split_off(..len)
-}
-
-/// Takes an `Int`, if one comes next.
-#[inline(always)]
-pub(super) fn take_int(input: &mut &[u8]) -> Option<i64> {
-    let mut rest = input.strip_prefix(&[tag::INT])?;
-    let zigzag = take_varint(&mut rest)?;
-    *input = rest;
-    Some((zigzag >> 1).cast_signed() ^ -(zigzag & 1).cast_signed())
-}
-
-/// Takes a `Str`, if one comes next.
-#[inline(always)]
-pub(super) fn take_str<'a>(input: &mut &'a [u8]) -> Option<&'a str> {
-    let mut rest = input.strip_prefix(&[tag::STR])?;
-    let text = str::from_utf8(take_bytes(&mut rest)?).ok()?;
-    *input = rest;
-    Some(text)
-}
-
-/// Takes a float of this tag and width, if one comes next.
-#[inline(always)]
-pub(super) fn take_fixed<const N: usize>(input: &mut &[u8], tag: u8) -> Option<[u8; N]> {
-    let (bytes, rest) = input.strip_prefix(&[tag])?.split_first_chunk()?;
-    *input = rest;
-    Some(*bytes)
+/// Appends plain postcard to a buffer in memory.
+#[inline]
+pub(crate) fn put<T: Serialize + ?Sized>(out: &mut impl Write, value: &T) {
+    postcard::to_io(value, out).expect("writing plain data to memory");
 }
 
 /// Takes plain postcard off the front.
-#[inline(always)]
-pub(super) fn take<'a, T: Deserialize<'a>>(input: &mut &'a [u8]) -> Result<T, Fault> {
-    let (value, rest) = postcard::take_from_bytes(input).map_err(|_| Fault::malformed())?;
-    *input = rest;
-    Ok(value)
+#[inline]
+pub(crate) fn take<'a, T: Deserialize<'a>>(input: &mut &'a [u8]) -> Option<T> {
+    let value;
+    (value, *input) = postcard::take_from_bytes(input).ok()?;
+    Some(value)
 }
 
-/// Moves past `tag` if it comes next.
-#[inline(always)]
-pub(super) fn take_tag(input: &mut &[u8], tag: u8) -> bool {
-    match input.split_first() {
-        Some((&first, rest)) if first == tag => {
-            *input = rest;
-            true
-        }
-        _ => false,
-    }
+/// Takes `tag` and the `T` that follows it, if they come next.
+#[inline]
+pub(super) fn take_tagged<'a, T: Deserialize<'a>>(input: &mut &'a [u8], tag: u8) -> Option<T> {
+    let value;
+    (value, *input) = postcard::take_from_bytes(input.strip_prefix(&[tag])?).ok()?;
+    Some(value)
 }
 
 /// Every value takes a byte or more, which bounds a count before anyone allocates by it.
-fn take_count(input: &mut &[u8]) -> Result<usize, Fault> {
-    let count = take(input)?;
-    if count > input.len() {
-        return Err(Fault::malformed());
-    }
-    Ok(count)
+fn take_count(input: &mut &[u8]) -> Option<usize> {
+    take(input).filter(|&count| count <= input.len())
 }
 
-struct Append<'a>(&'a mut Vec<u8>);
-
-impl Flavor for Append<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
-        self.0.push(byte);
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
-        self.0.extend_from_slice(bytes);
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn finalize(self) -> postcard::Result<()> {
-        Ok(())
+/// The elements of a `ByteList`, encoded as those of any other list.
+pub(super) fn unpack(bytes: &[u8], out: &mut Vec<u8>) {
+    for &byte in bytes {
+        Token::Int(byte.into()).write(out);
     }
 }

@@ -38,7 +38,6 @@ fn the_wrong_kind_or_a_number_that_does_not_fit_is_none() {
     let mut prefs = Prefs::in_memory();
     prefs.set("n", 300);
     assert_eq!(prefs.get::<u8>("n"), None);
-    assert_eq!(prefs.get::<f32>("n"), None);
     assert_eq!(prefs.get::<bool>("n"), None);
     assert_eq!(prefs.get_or("n", "default"), "default");
     prefs.set("n", -1);
@@ -50,6 +49,38 @@ fn the_wrong_kind_or_a_number_that_does_not_fit_is_none() {
     assert_eq!(prefs.get("n"), Some(0.5_f32));
     prefs.set("n", "text");
     assert_eq!((prefs.get("n"), prefs.len()), (Some("text"), 1));
+}
+
+#[test]
+fn an_integer_reads_as_a_float_that_holds_it_exactly() {
+    let mut prefs = Prefs::in_memory();
+    for (n, f32, f64) in [
+        (0, Some(0.0), Some(0.0)),
+        (-(1 << 24), Some(-16_777_216.0), Some(-16_777_216.0)),
+        ((1 << 24) + 1, None, Some(16_777_217.0)),
+        ((1 << 53) + 1, None, None),
+        (
+            i128::MIN,
+            Some(-(2_f32.powi(127))),
+            Some(-(2_f64.powi(127))),
+        ),
+        (i128::MAX, None, None),
+    ] {
+        prefs.set("n", n);
+        assert_eq!((prefs.get("n"), prefs.get("n")), (f32, f64), "{n}");
+    }
+    prefs.set("n", u128::MAX);
+    assert_eq!(prefs.get::<f32>("n"), None);
+}
+
+#[test]
+fn a_list_that_starts_with_bytes_may_go_on_with_anything() {
+    let mut prefs = Prefs::in_memory();
+    prefs.store("list", &[0, 255, 256, 1]).unwrap();
+    assert_eq!(prefs.get::<&[u8]>("list"), None);
+    assert_eq!(prefs.load("list").unwrap(), Some([0, 255, 256, 1]));
+    prefs.store("tuple", &(200, [1, 2], "a")).unwrap();
+    assert_eq!(prefs.load("tuple").unwrap(), Some((200, [1, 2], 'a')));
 }
 
 #[test]

@@ -3,11 +3,14 @@
 mod basics;
 #[cfg(feature = "json")]
 mod json;
+mod meddling;
+mod memory;
 mod pinned;
 #[cfg(feature = "cli")]
 mod program;
 mod saving;
 mod serde_model;
+mod slots;
 #[cfg(feature = "unity")]
 mod unity;
 mod versions;

@@ -1,4 +1,4 @@
-//! A file of the first format. Every later release must open it.
+//! Files of the first format. Every later release must open them.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -9,6 +9,8 @@ use sortie_prefs::Prefs;
 use crate::scratch;
 
 const FILE: &[u8] = include_bytes!("../files/version-1.prefs");
+/// The same keys, with a stamp at the end of each save.
+const STAMPED: &[u8] = include_bytes!("../files/version-1-stamped.prefs");
 
 #[derive(Serialize, Deserialize, Debug, PartialEq)]
 enum Class {
@@ -48,10 +50,22 @@ fn save() -> Save {
 }
 
 #[test]
-fn the_first_format_opens() {
-    let (_folder, path) = scratch();
-    fs::write(&path, FILE).unwrap();
-    let prefs = Prefs::open(&path).unwrap();
+fn the_first_format_opens_and_takes_more_saves() {
+    for file in [FILE, STAMPED] {
+        let (_folder, path) = scratch();
+        fs::write(&path, file).unwrap();
+        for _ in 0..2 {
+            let mut prefs = Prefs::open(&path).unwrap();
+            assert_holds_the_sample(&prefs);
+            prefs.set("more", 1);
+            prefs.save().unwrap();
+            prefs.remove("more");
+        }
+        assert!(Prefs::conflicts(&path).unwrap().is_empty());
+    }
+}
+
+fn assert_holds_the_sample(prefs: &Prefs) {
     assert_eq!(prefs.len(), 7);
     assert_eq!(prefs.load("save").unwrap(), Some(save()));
     assert_eq!(
@@ -88,5 +102,5 @@ fn the_same_calls_write_the_same_bytes() {
     prefs.set("bytes", [1]);
     prefs.store("list", &[2, 3]).unwrap();
     prefs.close().unwrap();
-    assert!(fs::read(&path).unwrap() == FILE);
+    assert!(fs::read(&path).unwrap() == STAMPED);
 }

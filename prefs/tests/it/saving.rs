@@ -1,11 +1,12 @@
 //! Saves to real files, from threads and processes.
 
 use std::io::{BufRead, BufReader};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::{env, fs, thread};
 
-use sortie_prefs::{Error, Prefs};
+use sortie_prefs::{Error, Prefs, Transaction};
 
 use crate::scratch;
 
@@ -41,6 +42,37 @@ fn a_drop_during_a_panic_saves_nothing() {
     });
     assert!(game.join().is_err());
     assert_eq!(Prefs::open(&path).unwrap().get("gold"), Some(100));
+}
+
+#[test]
+fn a_transaction_that_fails_or_panics_leaves_nothing_for_the_drop_to_save() {
+    let (_folder, path) = scratch();
+    let mut prefs = Prefs::open(&path).unwrap();
+    prefs.set("map", 1);
+    prefs.save().unwrap();
+    prefs.set("unsaved", 1);
+    let half = |slot: &mut Transaction<'_>| {
+        slot.clear();
+        slot.store("map", &2).unwrap();
+        slot.set("map", 3);
+        slot.set("units", 3);
+        assert_eq!((slot.get("map"), slot.len()), (Some(3), 2));
+    };
+    let failed = prefs.transaction(|slot| {
+        half(slot);
+        Err::<(), _>("early return")
+    });
+    assert_eq!(failed, Err("early return"));
+    let panics = AssertUnwindSafe(|| {
+        prefs.transaction(|slot| -> Result<(), ()> {
+            half(slot);
+            panic!("in the middle")
+        })
+    });
+    assert!(catch_unwind(panics).is_err());
+    drop(prefs);
+    let keys = ["map", "unsaved", "units"];
+    assert_eq!(keys.map(|key| saved(&path, key)), [Some(1), Some(1), None]);
 }
 
 #[test]

@@ -61,6 +61,13 @@ fn android() {
 }
 
 #[test]
+fn android_with_a_plug_ins_set_and_null() {
+    let expected = json!({ "gold": 5, "topics": ["news", "sales"] });
+    gives(include_str!("../files/android-set.xml"), expected);
+    gives("<map><null name='token'/></map>", json!({ "token": null }));
+}
+
+#[test]
 fn windows() {
     let expected = json!({
         "Lives": -2, "Volume": f64::from(0.025_f32), "max_h2": 7, "静音": "田鼠", "Größe": 1,
@@ -85,8 +92,13 @@ fn apple() {
 #[test]
 fn a_refused_file_names_the_cause_and_changes_nothing() {
     let reg = |line| format!("REGEDIT4\n[HKEY]\n\"a_h1\"=dword:00000001\n{line}");
-    let linux = |line| format!("<unity_prefs>\n<pref name='a' type='int'>1</pref>\n{line}");
-    let deep = format!("<plist><dict><key>a</key>{}", "<array>".repeat(100_000));
+    let linux =
+        |line| format!("<unity_prefs>\n<pref name='a' type='int'>1</pref>\n{line}</unity_prefs>");
+    let nested = |name| format!("<{name}>").repeat(100_000) + &format!("</{name}>").repeat(100_000);
+    let deep = format!(
+        "<plist><dict><key>a</key>{}</dict></plist>",
+        nested("array")
+    );
     for (file, reason) in [
         (String::new(), "empty"),
         ("volume=3".into(), "not Unity's"),
@@ -102,7 +114,7 @@ fn a_refused_file_names_the_cause_and_changes_nothing() {
             reg("[OTHER]\n\"a_h1\"=dword:00000002"),
             "line 5: the key \"a\" has two different values",
         ),
-        (linux(""), "line 3: the file ends before"),
+        (linux("<unity_prefs>"), "never closed"),
         (
             linux("<pref name='b' type='int'>1.5</pref>"),
             "line 3: \"b\" has the type int",
@@ -112,8 +124,15 @@ fn a_refused_file_names_the_cause_and_changes_nothing() {
             "not base64",
         ),
         (linux("<pref type='int'>1</pref>"), "has no `name`"),
-        (linux("</unity_prefs><unity_prefs/>"), "more after the root"),
-        (format!("<map>{}", "<a>".repeat(100_000)), "inside a value"),
+        (
+            linux("") + "<unity_prefs/>",
+            "bad XML: unknown token at 3:15",
+        ),
+        (
+            format!("<map><string name='a'>{}</string></map>", nested("a")),
+            "inside a value",
+        ),
+        ("<!DOCTYPE map [<!ENTITY a 'b'>]><map/>".into(), "DTD"),
         ("<plist><array/></plist>".into(), "expected a dictionary"),
         ("bplist00".into(), "bad plist"),
         (deep, "bad plist"),
@@ -126,7 +145,7 @@ fn a_refused_file_names_the_cause_and_changes_nothing() {
 }
 
 #[test]
-fn a_small_plist_that_unfolds_without_end_is_refused() {
+fn a_small_plist_that_expands_without_end_is_refused() {
     // A dictionary, its key, forty arrays that each hold the next twice, and 60,000 bytes.
     let mut objects = vec![vec![0xd1, 1, 2], vec![0x51, b'a']];
     objects.extend((3..43).map(|next| vec![0xa2, next, next]));
@@ -146,5 +165,5 @@ fn a_small_plist_that_unfolds_without_end_is_refused() {
         .import_unity(file)
         .unwrap_err()
         .to_string();
-    assert!(error.contains("unfolds past the limit"), "{error}");
+    assert!(error.contains("expands past the limit"), "{error}");
 }

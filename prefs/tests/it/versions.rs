@@ -1,6 +1,8 @@
 //! A save from one version of a game opens in the next.
 
+use std::array::from_fn;
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -404,4 +406,170 @@ fn an_imported_export_is_filled_like_its_original() {
         let save: New = prefs.load_or_default("player").unwrap();
         assert_eq!((save.stats, save.rest.gold), (FILLED, 9));
     }
+}
+
+#[test]
+fn a_flattened_option_keeps_its_value_when_that_gains_a_field() {
+    types! {
+        struct Pet { pet: String, stats: Stats, age: u8, toy: Option<u8> }
+        struct Horse { horse: String }
+        struct Hero { gold: u8, #[serde(flatten)] pet: Option<Pet>, #[serde(flatten)] horse: Option<Horse> }
+    }
+    fn pet(name: &str, stats: Stats, toy: Option<u8>) -> Option<Pet> {
+        Some(Pet {
+            pet: name.into(),
+            stats,
+            age: 2,
+            toy,
+        })
+    }
+    default!(
+        Hero = Hero {
+            gold: 5,
+            pet: pet("Cat", DEFAULT, Some(1)),
+            horse: Some(Horse {
+                horse: "Ash".into()
+            })
+        }
+    );
+
+    let hero = |gold, pet| Hero {
+        gold,
+        pet,
+        horse: None,
+    };
+    let old = json!({ "gold": 1, "pet": "Rex", "stats": OLD, "removed": 0 });
+    assert_eq!(
+        filled::<Hero>(&old).unwrap(),
+        hero(1, pet("Rex", FILLED, None))
+    );
+    let also_no_gold = json!({ "pet": "Rex", "stats": FILLED });
+    assert_eq!(
+        filled::<Hero>(&also_no_gold).unwrap(),
+        hero(5, pet("Rex", FILLED, None))
+    );
+    assert_eq!(filled::<Hero>(&hero(1, None)).unwrap(), hero(1, None));
+    assert_eq!(filled::<Hero>(&json!({})).unwrap(), hero(5, None));
+}
+
+#[test]
+fn an_untagged_default_variant_is_filled_and_the_others_stay_what_they_are() {
+    types! {
+        #[serde(untagged)]
+        enum Reward { Chest { gold: f32, keys: u8, luck: u8 }, Item { gold: u8, id: u8, stats: Stats }, Coins { gold: f32 } }
+        struct Quest { reward: Reward, level: u8 }
+    }
+    default!(
+        Quest = Quest {
+            reward: Reward::Chest {
+                gold: 0.5,
+                keys: 1,
+                luck: 7
+            },
+            level: 4
+        }
+    );
+
+    // With and without another new field beside it.
+    for quest in [json!({ "level": 4 }), json!({})] {
+        let load = |reward| {
+            let mut quest = quest.clone();
+            quest["reward"] = reward;
+            filled::<Quest>(&quest).map(|quest| quest.reward)
+        };
+        let chest = Reward::Chest {
+            gold: 2.0,
+            keys: 3,
+            luck: 7,
+        };
+        assert_eq!(load(json!({ "gold": 2.0, "keys": 3 })).unwrap(), chest);
+        for whole in [
+            Reward::Coins { gold: 2.0 },
+            Reward::Item {
+                gold: 2,
+                id: 9,
+                stats: FILLED,
+            },
+        ] {
+            assert_eq!(load(json!(whole)).unwrap(), whole);
+        }
+        assert!(load(json!({ "id": 9 })).is_err());
+    }
+}
+
+#[test]
+fn a_unit_variant_or_struct_may_gain_and_lose_fields() {
+    types! {
+        struct OldFlags;
+        struct Flags { #[serde(default)] hard: bool }
+        enum Old { Pause, Shop, Map }
+        enum New { Pause { #[serde(default)] cursor: u8 }, Shop(Option<u8>), Map { zoom: u8 } }
+    }
+    default!(New = New::Map { zoom: 3 });
+    let new = [New::Pause { cursor: 0 }, New::Shop(None)];
+    assert_eq!(reload::<Vec<New>>(&[Old::Pause, Old::Shop]).unwrap(), new);
+    assert_eq!(path_in(reload::<New>(&Old::Map)), "player.Map.zoom");
+    assert_eq!(filled::<New>(&Old::Map).unwrap(), New::default());
+    assert_eq!(
+        reload::<Old>(&New::Pause { cursor: 1 }).unwrap(),
+        Old::Pause
+    );
+    assert_eq!(reload::<Flags>(&OldFlags).unwrap(), Flags { hard: false });
+    assert_eq!(reload::<OldFlags>(&Flags { hard: true }).unwrap(), OldFlags);
+}
+
+#[test]
+fn each_element_of_an_array_is_filled_from_its_own_default_in_a_few_loads() {
+    static LOADS: AtomicUsize = AtomicUsize::new(0);
+    fn counted<'de, D: serde::Deserializer<'de>>(from: D) -> Result<u8, D::Error> {
+        LOADS.fetch_add(1, Ordering::Relaxed);
+        u8::deserialize(from)
+    }
+    types! {
+        struct Old { first: u8, cells: [[OldStats; 16]; 16] }
+        struct New { #[serde(deserialize_with = "counted")] first: u8, cells: [[Stats; 16]; 16] }
+    }
+    fn cells(hp: i32) -> [[Stats; 16]; 16] {
+        from_fn(|y| {
+            from_fn(|x| Stats {
+                hp,
+                luck: (16 * y + x) as u8,
+            })
+        })
+    }
+    default!(
+        New = New {
+            first: 0,
+            cells: cells(10)
+        }
+    );
+    let old = Old {
+        first: 1,
+        cells: from_fn(|_| [OLD; 16]),
+    };
+    assert_eq!(filled::<New>(&old).unwrap().cells, cells(OLD.hp));
+    assert_eq!(LOADS.load(Ordering::Relaxed), 4);
+}
+
+#[test]
+fn the_elements_of_an_array_may_be_different_variants() {
+    types! {
+        #[serde(tag = "type")]
+        enum Weapon { Sword { luck: u8 }, Bow { luck: u8 } }
+        struct Rack([Weapon; 4]);
+    }
+    default!(Rack = Rack(from_fn(|_| Weapon::Sword { luck: 7 })));
+    let rack = |last| ["Sword", "Sword", "Sword", last].map(|tag| json!({ "type": tag }));
+    assert_eq!(filled::<Rack>(&rack("Sword")).unwrap(), Rack::default());
+    assert_eq!(path_in(filled::<Rack>(&rack("Bow"))), "player[3].luck");
+}
+
+#[test]
+fn serde_default_on_a_struct_fills_a_lists_elements() {
+    types! { #[serde(default)] struct Unit { hp: i32, moves: u8 } }
+    default!(Unit = Unit { hp: 10, moves: 5 });
+    assert_eq!(
+        reload::<Vec<Unit>>(&[OLD]).unwrap(),
+        [Unit { hp: 3, moves: 5 }]
+    );
 }

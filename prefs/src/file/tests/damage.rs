@@ -6,10 +6,8 @@ use std::io::Cursor;
 use super::simulated::Simulated;
 use super::{State, filler, state};
 use crate::file::blocks::{BLOCK, MARK, PAIR};
-use crate::file::disk::Disk;
 use crate::file::frame::{Frame, Header, NUMBERS};
-use crate::file::source::Source;
-use crate::file::survey::{Purpose, Survey};
+use crate::file::scan::{Purpose, Scan};
 use crate::{Error, Prefs, Salvage};
 
 /// A file with a snapshot of several frames and a log of many saves, and its state.
@@ -62,6 +60,7 @@ fn salvage(bytes: &[u8]) -> (State, Salvage) {
             .all(|copy| fs::read(copy).unwrap() == bytes)
     );
     assert!(state(&Prefs::open_read_only(&path).unwrap()) == state(&prefs));
+    assert!(Prefs::conflicts(&path).unwrap().is_empty());
     (state(&prefs), report)
 }
 
@@ -154,10 +153,10 @@ fn only_the_newest_save_may_vanish_when_both_its_copies_are_bad() {
 fn a_file_cut_at_any_length_says_so() {
     let bytes = small();
     for len in 0..bytes.len() {
-        let cut = Source::new(Cursor::new(&bytes[..len]), len as u64);
-        let survey = Survey::of("cut".as_ref(), cut, Purpose::Open).unwrap();
+        let cut = Cursor::new(&bytes[..len]);
+        let scan = Scan::of("cut".as_ref(), cut, Purpose::Open).unwrap();
         assert!(
-            matches!(survey.refusal, Some(Error::CutShort { .. })),
+            matches!(scan.refusal, Some(Error::CutShort { .. })),
             "{len}"
         );
     }
@@ -206,17 +205,14 @@ fn someone_elses_file_is_named_and_left_alone() {
 
 #[test]
 fn a_newer_format_is_named_and_not_even_salvaged() {
-    let mut bytes = MARK.to_vec();
-    let mut frame = Vec::new();
-    Frame::write(&mut frame, 0, 1, &[2, 0xff]);
-    bytes.extend(frame);
-    let mut disk = Simulated::holding(bytes);
+    let body = [2, 0xff];
+    let disk = Simulated::holding([&MARK[..], &Frame::new(0, 1, &body).head(), &body].concat());
     assert!(matches!(
         disk.open(),
         Err(Error::NewerFormat { version: 2, .. })
     ));
-    let survey = Survey::of("new".as_ref(), disk.reader().unwrap(), Purpose::Salvage);
-    assert!(matches!(survey, Err(Error::NewerFormat { .. })));
+    let scan = Scan::of("new".as_ref(), Cursor::new(disk.bytes()), Purpose::Salvage);
+    assert!(matches!(scan, Err(Error::NewerFormat { .. })));
 }
 
 /// An empty file that no writer makes: its header has this number, and so many bytes too many.
@@ -225,13 +221,8 @@ fn forged(number: u64, extra: usize) -> Simulated {
         file_len: PAIR as u64,
         snapshot_end: 0,
     };
-    let mut block = MARK.to_vec();
-    Frame::write(
-        &mut block,
-        0,
-        number,
-        &[header.to_bytes(), vec![0; extra]].concat(),
-    );
+    let body = [header.to_bytes(), vec![0; extra]].concat();
+    let mut block = [&MARK[..], &Frame::new(0, number, &body).head(), &body].concat();
     block.resize(BLOCK, 0);
     Simulated::holding(block.repeat(2))
 }

@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 
 use fastrand::Rng;
 
-use super::simulated::{Fault, Simulated};
+use super::simulated::{Fault, Lock, Simulated};
 use super::{State, filler, state};
 use crate::{Error, Prefs};
 
@@ -103,6 +103,7 @@ fn after_any_failed_call_the_changes_stay_pending_and_go_to_a_new_file() {
         prefs.save().unwrap();
         assert_eq!(disk.machine().calls[0], "create");
         assert_power_cut_leaves(&disk, &allowed[1..], 4);
+        assert!(disk.machine().conflict_copies.is_empty());
     }
 }
 
@@ -178,6 +179,8 @@ fn nothing_is_written_when_nothing_changed() {
         prefs.remove("absent");
         prefs.set("passing", 1);
         prefs.remove("passing");
+        prefs.set("int", 5);
+        prefs.set("int", 1);
         prefs.save().unwrap();
     }
     assert_eq!(disk.machine().calls, ["sync", "sync folder"]);
@@ -219,4 +222,63 @@ fn the_file_shrinks_with_its_data() {
         prefs.save_in_background().wait().unwrap();
         assert_eq!(disk.bytes().len(), first_len);
     }
+}
+
+#[test]
+fn a_file_that_is_not_this_handles_survives_a_failure_at_any_call() {
+    let other = Simulated::default();
+    other.open().unwrap().set("other device", b"1");
+    let other = other.bytes();
+    for fault in (0..16).flat_map(|call| [Fault::DeadFrom(call), Fault::FailsAt(call)]) {
+        let disk = Simulated::default();
+        let mut prefs = disk.open().unwrap();
+        disk.put_file(other.clone(), true);
+        disk.machine().calls.clear();
+        disk.machine().fault = Some(fault);
+        prefs.set("this device", b"1");
+        let saved = prefs.save().is_ok();
+        let is_kept = disk.machine().conflict_copies.contains(&other);
+        assert!(is_kept || (!saved && disk.bytes() == other), "{fault:?}");
+    }
+}
+
+#[test]
+fn no_changes_leave_a_replaced_file_alone_even_when_a_repair_is_due() {
+    let sound = Simulated::default();
+    sound.open().unwrap().set("backup", b"1");
+    let empty = Simulated::default();
+    empty.open().unwrap();
+    let meanwhile: [&dyn Fn(&Simulated); 3] = [
+        &|disk| disk.put_file(sound.bytes(), true),
+        &|disk| disk.delete_file(),
+        &|disk| disk.machine().lock = Lock::TakenByAnother,
+    ];
+    for event in meanwhile {
+        let disk = Simulated::holding([empty.bytes(), b"flaw".into()].concat());
+        let mut prefs = disk.open().unwrap();
+        event(&disk);
+        prefs.save().unwrap();
+        drop(prefs);
+        assert_eq!(disk.machine().calls, [""; 0]);
+    }
+}
+
+/// The two files have one length, and the same last save at the same place.
+#[test]
+fn a_file_that_differs_only_in_an_earlier_save_is_noticed() {
+    let devices = [b"a", b"b"].map(|gold| {
+        let disk = Simulated::default();
+        let mut prefs = disk.open().unwrap();
+        prefs.set("gold", gold);
+        prefs.save().unwrap();
+        prefs.set("turn", b"2");
+        prefs.save().unwrap();
+        (disk, prefs)
+    });
+    let [(disk, mut prefs), (other, _)] = devices;
+    disk.put_file(other.bytes(), true);
+    prefs.set("turn", b"3");
+    prefs.save().unwrap();
+    assert_power_cut_leaves(&disk, &[state(&prefs)], 1);
+    assert!(disk.machine().conflict_copies == [other.bytes()]);
 }

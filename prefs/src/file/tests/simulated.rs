@@ -1,14 +1,14 @@
-//! A disk that can fail at any call, and that keeps only what was synced when the power goes.
+//! A disk that can fail at any call, that keeps only what was synced when the power goes, and on
+//! which other programs replace and delete the file.
 
-use std::io::{self, Cursor, ErrorKind, Read, Seek, SeekFrom};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 
 use fastrand::Rng;
 
 use crate::file::blocks::BLOCK;
 use crate::file::disk::Disk;
-use crate::file::log::open_on;
-use crate::file::source::Source;
+use crate::file::open::open_on;
 use crate::{Error, Prefs};
 
 #[derive(Clone, Default)]
@@ -26,6 +26,16 @@ pub(super) struct Machine {
     /// Holds every call up.
     stalled: bool,
     pub(super) unreadable_blocks: Vec<usize>,
+    pub(super) conflict_copies: Vec<Vec<u8>>,
+    pub(super) lock: Lock,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Lock {
+    #[default]
+    Held,
+    Deleted,
+    TakenByAnother,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -53,15 +63,28 @@ fn put(file: &mut Vec<u8>, at: usize, bytes: &[u8]) {
 impl Simulated {
     pub(super) fn holding(bytes: Vec<u8>) -> Self {
         let disk = Self::default();
-        let mut machine = disk.machine();
-        machine.files.push(File {
+        disk.put_file(bytes, false);
+        disk
+    }
+
+    /// Another program writes over the file in place, or renames a new one over it.
+    pub(super) fn put_file(&self, bytes: Vec<u8>, in_place: bool) {
+        let mut machine = self.machine();
+        let index = machine.named.filter(|_| in_place).unwrap_or_else(|| {
+            machine.files.push(File::default());
+            machine.files.len() - 1
+        });
+        machine.files[index] = File {
             cached: bytes.clone(),
             durable: bytes,
             unsynced: Vec::new(),
-        });
-        (machine.named, machine.durably_named) = (Some(0), Some(0));
-        drop(machine);
-        disk
+        };
+        (machine.named, machine.durably_named) = (Some(index), Some(index));
+    }
+
+    pub(super) fn delete_file(&self) {
+        let mut machine = self.machine();
+        (machine.named, machine.durably_named) = (None, None);
     }
 
     pub(super) fn machine(&self) -> MutexGuard<'_, Machine> {
@@ -69,12 +92,17 @@ impl Simulated {
     }
 
     pub(super) fn open(&self) -> Result<Prefs, Error> {
+        self.machine().draft = None;
         open_on(self.clone(), "simulated".as_ref()).map(Prefs::new)
     }
 
     pub(super) fn bytes(&self) -> Vec<u8> {
+        self.bytes_if_any().unwrap()
+    }
+
+    pub(super) fn bytes_if_any(&self) -> Option<Vec<u8>> {
         let machine = self.machine();
-        machine.files[machine.named.unwrap()].cached.clone()
+        Some(machine.files[machine.named?].cached.clone())
     }
 
     pub(super) fn stall(&self, stalled: bool) {
@@ -139,50 +167,42 @@ impl Simulated {
 }
 
 impl Machine {
-    fn target(&mut self) -> &mut File {
-        &mut self.files[self.draft.or(self.named).unwrap()]
-    }
-
     pub(super) fn has_draft(&self) -> bool {
         self.draft.is_some()
     }
 }
 
 impl Disk for Simulated {
-    fn reader(&mut self) -> io::Result<Source<impl Read + Seek>> {
-        let mut machine = self.machine();
-        machine.draft = None;
-        let bytes = machine.files[machine.named.ok_or(ErrorKind::NotFound)?]
-            .cached
-            .clone();
-        let len = bytes.len() as u64;
-        Ok(Source::new(
-            Platter(Cursor::new(bytes), machine.unreadable_blocks.clone()),
-            len,
-        ))
+    type File = OpenFile;
+
+    fn holds_lock(&self) -> bool {
+        self.machine().lock == Lock::Held
     }
 
-    fn write(&mut self, offset: u64, bytes: &[u8]) -> io::Result<()> {
-        self.call("write", |machine, succeeds| {
-            let bytes = if succeeds {
-                bytes
-            } else {
-                &bytes[..bytes.len().div_ceil(2)]
-            };
-            put(&mut machine.target().cached, offset as usize, bytes);
-            machine
-                .target()
-                .unsynced
-                .push((offset as usize, bytes.into()));
+    fn keep_lock(&mut self) -> io::Result<()> {
+        let mut machine = self.machine();
+        if machine.lock == Lock::TakenByAnother {
+            return Err(ErrorKind::WouldBlock.into());
+        }
+        machine.lock = Lock::Held;
+        Ok(())
+    }
+
+    fn open(&self, _: bool) -> io::Result<OpenFile> {
+        let index = self.machine().named.ok_or(ErrorKind::NotFound)?;
+        Ok(OpenFile {
+            disk: self.clone(),
+            index,
+            position: 0,
         })
     }
 
     /// As on Linux, a failed sync forgets its writes, and no later sync makes up for it.
-    fn sync(&mut self) -> io::Result<()> {
+    fn sync(&self, file: &OpenFile) -> io::Result<()> {
         self.call("sync", |machine, succeeds| {
             let File {
                 durable, unsynced, ..
-            } = machine.target();
+            } = &mut machine.files[file.index];
             unsynced
                 .drain(..)
                 .filter(|_| succeeds)
@@ -190,28 +210,39 @@ impl Disk for Simulated {
         })
     }
 
-    fn create_draft(&mut self) -> io::Result<()> {
+    fn create_draft(&self) -> io::Result<OpenFile> {
         self.call("create", |machine, _| {
             machine.draft = Some(machine.files.len());
             machine.files.push(File::default());
+        })?;
+        let index = self.machine().draft.unwrap();
+        Ok(OpenFile {
+            disk: self.clone(),
+            index,
+            position: 0,
         })
     }
 
-    fn delete_draft(&mut self) {
+    fn delete_draft(&self) {
         let _ = self.call("delete", |machine, _| machine.draft = None);
     }
 
-    fn publish_draft(&mut self) -> io::Result<()> {
-        self.call("rename", |machine, succeeds| {
-            machine.named = if succeeds {
-                machine.draft.take()
-            } else {
-                machine.named
-            };
+    fn keep_conflict_copy(&self) -> io::Result<()> {
+        let bytes = self.bytes();
+        self.call("copy", |machine, succeeds| {
+            machine.conflict_copies.extend(succeeds.then_some(bytes));
         })
     }
 
-    fn sync_folder(&mut self) -> io::Result<()> {
+    fn rename_draft(&self) -> io::Result<()> {
+        self.call("rename", |machine, succeeds| {
+            if succeeds {
+                machine.named = machine.draft.take();
+            }
+        })
+    }
+
+    fn sync_folder(&self) -> io::Result<()> {
         self.call("sync folder", |machine, succeeds| {
             if succeeds {
                 let replaced = std::mem::replace(&mut machine.durably_named, machine.named);
@@ -223,22 +254,52 @@ impl Disk for Simulated {
     }
 }
 
-/// A file's bytes, and the blocks of it that give an error.
-struct Platter(Cursor<Vec<u8>>, Vec<usize>);
+pub(super) struct OpenFile {
+    disk: Simulated,
+    index: usize,
+    position: usize,
+}
 
-impl Read for Platter {
+impl Read for OpenFile {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let at = self.0.position() as usize;
-        if self.1.contains(&(at / BLOCK)) {
+        let (machine, at) = (self.disk.machine(), self.position);
+        if machine.unreadable_blocks.contains(&(at / BLOCK)) {
             return Err(io::Error::other("bad sector"));
         }
-        let len = buffer.len().min(BLOCK - at % BLOCK);
-        self.0.read(&mut buffer[..len])
+        let rest = machine.files[self.index]
+            .cached
+            .get(at..)
+            .unwrap_or_default();
+        let len = rest.take((BLOCK - at % BLOCK) as u64).read(buffer)?;
+        self.position += len;
+        Ok(len)
     }
 }
 
-impl Seek for Platter {
+impl Write for OpenFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.disk.call("write", |machine, succeeds| {
+            let len = bytes.len().div_ceil(if succeeds { 1 } else { 2 });
+            let file = &mut machine.files[self.index];
+            put(&mut file.cached, self.position, &bytes[..len]);
+            file.unsynced.push((self.position, bytes[..len].into()));
+        })?;
+        self.position += bytes.len();
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Seek for OpenFile {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.0.seek(to)
+        self.position = match to {
+            SeekFrom::Start(at) => at as usize,
+            SeekFrom::End(0) => self.disk.machine().files[self.index].cached.len(),
+            other => panic!("no save seeks to {other:?}"),
+        };
+        Ok(self.position as u64)
     }
 }

@@ -2,46 +2,66 @@
 
 mod parts;
 
-use serde::de::value::{BorrowedStrDeserializer, MapAccessDeserializer, SeqDeserializer};
-use serde::de::{Deserialize, Deserializer, Error, IgnoredAny, Unexpected, Visitor};
+use serde::de::value::{MapAccessDeserializer, SeqDeserializer};
+use serde::de::{DeserializeOwned, Deserializer, Error, Unexpected, Visitor};
 
 use super::MAX_READ_DEPTH;
 use super::fault::Fault;
+use super::node::Node;
 use super::shapes::Shape;
-use super::token::{Token, tag, take_fixed, take_int, take_str, take_tag, take_varint};
+use super::token::{Token, tag, take_tagged, unpack};
 
-pub(crate) fn decode<'de, T: Deserialize<'de>>(mut input: &'de [u8]) -> Result<T, Fault> {
-    let shapes = &Shape::read_all(&mut input)?;
-    let attempt = |by_position| {
-        let mut decoder = Decoder {
+pub(crate) fn decode<T: DeserializeOwned>(value: Node<'_>) -> Result<T, Fault> {
+    // A struct that has not changed is read by position, with no name compared. A visitor written
+    // by hand may refuse that, and an error needs names in its path: so an error is tried by name.
+    let decoded = attempt(value, true).or_else(|_| attempt(value, false));
+    decoded.map(|(value, _)| value)
+}
+
+/// Decodes once. Also tells whether the type read named values without saying which it wants, as
+/// flattened and untagged types do. Those can drop a value and report no error.
+pub(super) fn attempt<T: DeserializeOwned>(
+    value: Node<'_>,
+    by_position: bool,
+) -> Result<(T, bool), Fault> {
+    let (mut input, mut list) = (value.bytes, Vec::new());
+    if let Some(bytes) = take_tagged::<&[u8]>(&mut input, tag::BYTE_LIST) {
+        Token::List(bytes.len()).write(&mut list);
+        unpack(bytes, &mut list);
+        input = &list;
+    }
+    let mut decoder = Decoder::new(input, value.shapes, by_position);
+    let value = T::deserialize(&mut decoder)?;
+    decoder.finish_value(input.len())?;
+    Ok((value, decoder.read_a_map))
+}
+
+struct Decoder<'de> {
+    whole: &'de [u8],
+    /// What is left of `whole`. Its length serves as a position.
+    input: &'de [u8],
+    shapes: &'de [Shape<'de>],
+    depth: usize,
+    by_position: bool,
+    /// An error has left the input in the middle of a value.
+    interrupted: bool,
+    read_a_map: bool,
+}
+
+impl<'de> Decoder<'de> {
+    fn new(input: &'de [u8], shapes: &'de [Shape<'de>], by_position: bool) -> Self {
+        Self {
             whole: input,
             input,
             shapes,
             depth: 0,
-            derailed: false,
             by_position,
-        };
-        let value = T::deserialize(&mut decoder)?;
-        decoder.past(input.len()).map(|_| value)
-    };
-    // A struct that has not changed is read by position, with no name compared. A visitor written
-    // by hand may not take that, and an error must have names in its path: so names get a turn.
-    attempt(true).or_else(|_| attempt(false))
-}
+            interrupted: false,
+            read_a_map: false,
+        }
+    }
 
-struct Decoder<'a, 'de> {
-    whole: &'de [u8],
-    /// What is left of `whole`. Its length serves as a position.
-    input: &'de [u8],
-    shapes: &'a [Shape<'de>],
-    depth: usize,
-    by_position: bool,
-    /// An error has left the input in the middle of a value.
-    derailed: bool,
-}
-
-impl<'a, 'de> Decoder<'a, 'de> {
-    #[inline(always)]
+    #[inline]
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
         self.depth += 1;
         let result = if self.depth > MAX_READ_DEPTH {
@@ -51,43 +71,42 @@ impl<'a, 'de> Decoder<'a, 'de> {
         };
         self.depth -= 1;
         if result.is_err() {
-            self.derailed = true;
+            self.interrupted = true;
         }
         result
     }
 
     /// Makes sure that the input is past the value that started at `start`, and gives its position.
-    /// A type may swallow its error and take a default, and what follows must still be read aright.
-    #[inline(always)]
-    fn past(&mut self, start: usize) -> Result<usize, Fault> {
-        if self.derailed {
-            self.skip_from(start)?;
+    /// A type may ignore an error and take a default, and what follows must still be read correctly.
+    #[inline]
+    fn finish_value(&mut self, start: usize) -> Result<usize, Fault> {
+        match (self.interrupted, self.by_position) {
+            (false, _) => {}
+            // The ignored error may have been only a refusal to be read by position.
+            (true, true) => return Err(Fault::malformed()),
+            (true, false) => self.skip_value(start)?,
         }
         Ok(self.input.len())
     }
 
-    #[cold]
-    fn skip_from(&mut self, start: usize) -> Result<(), Fault> {
-        // What was swallowed may have been only a refusal to be read by position.
-        if self.by_position {
-            return Err(Fault::malformed());
-        }
-        (self.input, self.derailed) = (&self.whole[self.whole.len() - start..], false);
-        IgnoredAny::deserialize(self).map(drop)
+    fn skip_value(&mut self, start: usize) -> Result<(), Fault> {
+        let (shapes, bytes) = (self.shapes, &self.whole[self.whole.len() - start..]);
+        let mut rest = Node { shapes, bytes };
+        rest.take_value().ok_or_else(Fault::malformed)?;
+        (self.input, self.interrupted) = (rest.bytes, false);
+        Ok(())
     }
 
-    #[inline(always)]
-    fn shape(&self, number: usize) -> Result<&'a Shape<'de>, Fault> {
-        self.shapes.get(number).ok_or_else(Fault::malformed)
+    fn token(&mut self) -> Result<Token<'de>, Fault> {
+        Token::read(&mut self.input).ok_or_else(Fault::malformed)
     }
 
-    #[inline(never)]
     fn visit<V: Visitor<'de>>(&mut self, token: Token<'de>, visitor: V) -> Result<V::Value, Fault> {
         match token {
             Token::Null => visitor.visit_unit(),
             Token::Some => self.nested(|decoder| visitor.visit_some(decoder)),
             Token::Bool(b) => visitor.visit_bool(b),
-            Token::Int(n) => visit_unsigned(n, visitor),
+            Token::Int(n) => visit_unsigned(visitor, n),
             Token::Above(n) => match u64::try_from(n) {
                 Ok(n) => visitor.visit_u64(n),
                 Err(_) => visitor.visit_u128(n),
@@ -98,37 +117,44 @@ impl<'a, 'de> Decoder<'a, 'de> {
             Token::Str(text) | Token::Variant(text) => visitor.visit_borrowed_str(text),
             Token::Bytes(bytes) => visitor.visit_borrowed_bytes(bytes),
             Token::List(len) | Token::Tuple(len) => self.elements(len, visitor),
-            _ => self.entries(token, |entries| visitor.visit_map(entries)),
+            _ => {
+                self.read_a_map = true;
+                self.entries(token, |entries| visitor.visit_map(entries))
+            }
         }
     }
 
     #[inline(never)]
     fn struct_by_name<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value, Fault> {
-        match Token::read(&mut self.input)? {
+        let token = match self.token()? {
             // serde would take a list for a struct, by position, and so mix up the fields.
             Token::List(_) | Token::Tuple(_) => {
-                self.nested(|_| Err(Fault::invalid_type(Unexpected::Seq, &visitor)))
+                return self.nested(|_| Err(Fault::invalid_type(Unexpected::Seq, &visitor)));
             }
-            Token::Map(len) => self.visit(Token::Flat(len), visitor),
-            token => self.visit(token, visitor),
-        }
+            // A unit struct has gained fields.
+            Token::Null => Token::Flat(0),
+            Token::Map(len) => Token::Flat(len),
+            token @ (Token::Struct(_) | Token::Sparse(_) | Token::Flat(_)) => token,
+            token => return self.visit(token, visitor),
+        };
+        self.entries(token, |entries| visitor.visit_map(entries))
     }
 }
 
-#[inline(always)]
-fn visit_unsigned<'de, V: Visitor<'de>>(n: i64, visitor: V) -> Result<V::Value, Fault> {
+#[inline]
+fn visit_unsigned<'de, V: Visitor<'de>>(visitor: V, n: i64) -> Result<V::Value, Fault> {
     match u64::try_from(n) {
         Ok(n) => visitor.visit_u64(n),
         Err(_) => visitor.visit_i64(n),
     }
 }
 
-/// Methods that expect one tag, and take the long way for any other.
+/// Methods that expect one tag, and leave any other to `deserialize_any`.
 macro_rules! expecting {
-    ($($take:expr => $visit:expr, for $($method:ident)*;)*) => {$($(
-        #[inline(always)]
+    ($($tag:ident => $visit:expr, for $($method:ident)*;)*) => {$($(
+        #[inline]
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-            match $take(&mut self.input) {
+            match take_tagged(&mut self.input, tag::$tag) {
                 Some(value) => $visit(visitor, value),
                 None => self.deserialize_any(visitor),
             }
@@ -136,58 +162,64 @@ macro_rules! expecting {
     )*)*};
 }
 
-impl<'de> Deserializer<'de> for &mut Decoder<'_, 'de> {
+impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     type Error = Fault;
 
     #[inline(never)]
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        let token = Token::read(&mut self.input)?;
+        let token = self.token()?;
         self.visit(token, visitor)
     }
 
     expecting! {
-        take_int => V::visit_i64,
-            for deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128;
-        take_int => |visitor, n| visit_unsigned(n, visitor),
-            for deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128;
-        |input| take_fixed(input, tag::F64).map(f64::from_le_bytes) => V::visit_f64,
-            for deserialize_f64;
-        take_str => V::visit_borrowed_str, for deserialize_str deserialize_string deserialize_char;
+        INT => V::visit_i64, for deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64;
+        INT => visit_unsigned, for deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64;
+        F64 => V::visit_f64, for deserialize_f64;
+        STR => V::visit_borrowed_str, for deserialize_str deserialize_string;
     }
 
-    #[inline(always)]
+    #[inline]
     fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        if let Some(bytes) = take_fixed(&mut self.input, tag::F32) {
-            return visitor.visit_f32(f32::from_le_bytes(bytes));
+        if let Some(x) = take_tagged(&mut self.input, tag::F32) {
+            return visitor.visit_f32(x);
         }
-        let token = Token::read(&mut self.input)?;
-        match (token.to_f32(), token) {
-            (Some(x), _) => visitor.visit_f32(x),
-            (None, Token::F64(x)) => Err(Fault::invalid_value(Unexpected::Float(x), &visitor)),
-            (None, _) => self.visit(token, visitor),
+        match take_tagged::<f64>(&mut self.input, tag::F64) {
+            Some(x) if (x as f32).is_finite() == x.is_finite() => visitor.visit_f32(x as f32),
+            Some(x) => Err(Fault::invalid_value(Unexpected::Float(x), &visitor)),
+            None => self.deserialize_any(visitor),
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
         if let [first @ (tag::FALSE | tag::TRUE), rest @ ..] = self.input {
             self.input = rest;
             return visitor.visit_bool(*first == tag::TRUE);
         }
-        let token = Token::read(&mut self.input)?;
+        let token = self.token()?;
         self.visit(token.to_bool().map_or(token, Token::Bool), visitor)
     }
 
-    #[inline]
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        if take_tag(&mut self.input, tag::NULL) {
+        if take_tagged(&mut self.input, tag::NULL) == Some(()) {
             return visitor.visit_none();
         }
-        take_tag(&mut self.input, tag::SOME);
+        take_tagged::<()>(&mut self.input, tag::SOME);
         self.nested(|decoder| visitor.visit_some(decoder))
     }
 
-    #[inline]
+    /// Also takes a struct, for a unit struct or variant that has lost its fields.
+    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        match self.input {
+            [tag::STRUCT..=tag::SPARSE | tag::MAP, ..] => self.deserialize_ignored_any(visitor),
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
+    fn deserialize_unit_struct<V: Visitor<'de>>(self, _: &str, to: V) -> Result<V::Value, Fault> {
+        self.deserialize_unit(to)
+    }
+
     fn deserialize_newtype_struct<V: Visitor<'de>>(
         self,
         _: &'static str,
@@ -197,11 +229,9 @@ impl<'de> Deserializer<'de> for &mut Decoder<'_, 'de> {
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        match Token::read(&mut self.input)? {
-            Token::Bytes(bytes) => {
-                SeqDeserializer::new(bytes.iter().copied()).deserialize_any(visitor)
-            }
-            token => self.visit(token, visitor),
+        match take_tagged::<&[u8]>(&mut self.input, tag::BYTES) {
+            Some(bytes) => SeqDeserializer::new(bytes.iter().copied()).deserialize_any(visitor),
+            None => self.deserialize_any(visitor),
         }
     }
 
@@ -209,7 +239,15 @@ impl<'de> Deserializer<'de> for &mut Decoder<'_, 'de> {
         self.deserialize_seq(visitor)
     }
 
-    #[inline(always)]
+    /// A struct variant's fields come this way, and have `Null` if it was a unit variant.
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        match take_tagged(&mut self.input, tag::NULL) {
+            Some(()) => self.visit(Token::Flat(0), visitor),
+            None => self.deserialize_any(visitor),
+        }
+    }
+
+    #[inline]
     fn deserialize_struct<V: Visitor<'de>>(
         self,
         _: &'static str,
@@ -217,14 +255,9 @@ impl<'de> Deserializer<'de> for &mut Decoder<'_, 'de> {
         visitor: V,
     ) -> Result<V::Value, Fault> {
         let mut rest = self.input;
-        if self.by_position
-            && take_tag(&mut rest, tag::STRUCT)
-            && let Some(number) = take_varint(&mut rest)
-            && self
-                .shapes
-                .get(number as usize)
-                .is_some_and(|shape| shape.is(fields))
-        {
+        let number = take_tagged::<usize>(&mut rest, tag::STRUCT);
+        let shape = number.and_then(|number| self.shapes.get(number));
+        if self.by_position && shape.is_some_and(|shape| shape.is(fields)) {
             self.input = rest;
             return self.elements(fields.len(), visitor);
         }
@@ -237,12 +270,10 @@ impl<'de> Deserializer<'de> for &mut Decoder<'_, 'de> {
         _: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Fault> {
-        let token = match Token::read(&mut self.input)? {
-            Token::Str(name) | Token::Variant(name) => {
-                return visitor.visit_enum(BorrowedStrDeserializer::new(name));
-            }
+        let token = match self.token()? {
+            Token::Str(name) | Token::Variant(name) => return parts::unit_variant(name, visitor),
             Token::Map(1) | Token::Flat(1) => Token::Flat(1),
-            token @ Token::Struct(number) if self.shape(number)?.names.len() == 1 => token,
+            token @ Token::Struct(shape) if self.names(shape)?.len() == 1 => token,
             token => return self.visit(token, visitor),
         };
         self.entries(token, |entries| {
@@ -250,7 +281,10 @@ impl<'de> Deserializer<'de> for &mut Decoder<'_, 'de> {
         })
     }
 
-    serde::forward_to_deserialize_any! {
-        bytes byte_buf unit unit_struct tuple_struct map identifier ignored_any
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        self.skip_value(self.input.len())?;
+        visitor.visit_unit()
     }
+
+    serde::forward_to_deserialize_any!(i128 u128 char bytes byte_buf tuple_struct identifier);
 }

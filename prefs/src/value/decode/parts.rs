@@ -1,88 +1,82 @@
 //! Hands a visitor the elements of a list, or the entries of a map or struct.
 
-use serde::de::value::BorrowedStrDeserializer;
+use serde::de::value::{BorrowedStrDeserializer, MapAccessDeserializer};
 use serde::de::{Deserialize, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
 use super::Decoder;
 use crate::value::fault::{Fault, Step};
-use crate::value::token::{Token, tag, take_tag};
+use crate::value::token::{Token, tag, take_tagged};
 
-impl<'a, 'de> Decoder<'a, 'de> {
-    #[inline(always)]
+impl<'de> Decoder<'de> {
+    #[inline]
     pub(super) fn elements<V: Visitor<'de>>(
         &mut self,
         len: usize,
         visitor: V,
     ) -> Result<V::Value, Fault> {
         self.nested(|decoder| {
-            let mut progress = Progress {
-                read: 0,
-                last: decoder.input.len(),
-            };
+            let (mut read, mut last) = (0, decoder.input.len());
             let value = visitor.visit_seq(Elements {
                 decoder,
                 len,
-                progress: &mut progress,
+                read: &mut read,
+                last: &mut last,
             })?;
-            decoder.past(progress.last)?;
-            none_left(len - progress.read).map(|()| value)
+            decoder.finish_value(last)?;
+            none_left(len - read).map(|()| value)
         })
+    }
+
+    pub(super) fn names(&self, shape: usize) -> Result<&'de [&'de str], Fault> {
+        Ok(&self.shapes.get(shape).ok_or_else(Fault::malformed)?.names)
     }
 
     /// Visits a map or struct as the map that `visit` is given.
     pub(super) fn entries<T>(
         &mut self,
         token: Token<'de>,
-        visit: impl FnOnce(&mut Entries<'_, 'a, 'de>) -> Result<T, Fault>,
+        visit: impl FnOnce(&mut Entries<'_, 'de>) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         let (left, names) = match token {
-            Token::Map(len) | Token::Flat(len) => (len, None),
-            Token::Struct(number) | Token::Sparse(number) => {
-                let names = &self.shape(number)?.names[..];
-                (names.len(), Some(names))
+            Token::Map(len) | Token::Flat(len) => (len, &[][..]),
+            Token::Struct(shape) | Token::Sparse(shape) => {
+                self.names(shape).map(|n| (n.len(), n))?
             }
             _ => return Err(Fault::malformed()),
         };
-        let keys_are_fields = matches!(token, Token::Flat(_));
         self.nested(|decoder| {
-            let key = Key::Name("");
-            let mut entries = Entries {
-                decoder,
-                left,
-                names,
-                keys_are_fields,
-                key,
-            };
+            let mut entries = Entries::new(decoder, left, names);
+            entries.is_map = matches!(token, Token::Map(_));
             let value = visit(&mut entries)?;
             none_left(entries.left).map(|()| value)
         })
     }
 }
 
-#[inline(always)]
+/// Visits a variant that was stored with no payload. Its payload reads as `Null`, in case the type
+/// has since given it one.
+pub(super) fn unit_variant<'de, V: Visitor<'de>>(name: &'de str, to: V) -> Result<V::Value, Fault> {
+    let (mut payload, names) = (Decoder::new(&[tag::NULL], &[], false), [name]);
+    let entries = Entries::new(&mut payload, 1, &names);
+    to.visit_enum(MapAccessDeserializer::new(entries))
+}
+
+#[inline]
 fn none_left(left: usize) -> Result<(), Fault> {
-    match left {
-        0 => Ok(()),
-        _ => Err(Fault::other(format_args!(
-            "{left} more stored than the type has room for"
-        ))),
-    }
+    let too_many = || Fault::other(format!("{left} more stored than the type has room for"));
+    if left == 0 { Ok(()) } else { Err(too_many()) }
 }
 
 /// Goes to the visitor by value: serde's wrapper for a reference would cost a call for each field.
-struct Elements<'d, 'a, 'de> {
-    decoder: &'d mut Decoder<'a, 'de>,
+struct Elements<'d, 'de> {
+    decoder: &'d mut Decoder<'de>,
     len: usize,
-    progress: &'d mut Progress,
-}
-
-struct Progress {
-    read: usize,
+    read: &'d mut usize,
     /// Where the element read last starts.
-    last: usize,
+    last: &'d mut usize,
 }
 
-impl<'de> SeqAccess<'de> for Elements<'_, '_, 'de> {
+impl<'de> SeqAccess<'de> for Elements<'_, 'de> {
     type Error = Fault;
 
     #[inline(always)]
@@ -90,12 +84,12 @@ impl<'de> SeqAccess<'de> for Elements<'_, '_, 'de> {
         &mut self,
         seed: T,
     ) -> Result<Option<T::Value>, Fault> {
-        let index = self.progress.read;
+        let index = *self.read;
         if index == self.len {
             return Ok(None);
         }
-        self.progress.read += 1;
-        self.progress.last = self.decoder.past(self.progress.last)?;
+        *self.read += 1;
+        *self.last = self.decoder.finish_value(*self.last)?;
         match seed.deserialize(&mut *self.decoder) {
             Ok(value) => Ok(Some(value)),
             Err(fault) => Err(fault.under(Step::Index(index))),
@@ -108,86 +102,81 @@ impl<'de> SeqAccess<'de> for Elements<'_, '_, 'de> {
         self.next_element_seed(std::marker::PhantomData)
     }
 
-    #[inline]
     fn size_hint(&self) -> Option<usize> {
-        Some(self.len - self.progress.read)
+        Some(self.len - *self.read)
     }
 }
 
-pub(super) struct Entries<'d, 'a, 'de> {
-    decoder: &'d mut Decoder<'a, 'de>,
+pub(super) struct Entries<'d, 'de> {
+    decoder: &'d mut Decoder<'de>,
     left: usize,
-    /// A struct's keys. A map's stand in the input.
-    names: Option<&'a [&'de str]>,
-    keys_are_fields: bool,
-    key: Key<'de>,
+    /// A struct's keys. Empty if the keys are in the input.
+    names: &'d [&'de str],
+    /// Whether an error's path shows the key as a map's, rather than as a field.
+    is_map: bool,
+    /// The input from the key read last, in case an error needs it.
+    key: &'de [u8],
 }
 
-/// The key read last, kept in case an error needs it.
-#[derive(Clone, Copy)]
-enum Key<'de> {
-    Name(&'de str),
-    At(&'de [u8]),
-}
+impl<'d, 'de> Entries<'d, 'de> {
+    fn new(decoder: &'d mut Decoder<'de>, left: usize, names: &'d [&'de str]) -> Self {
+        Self {
+            decoder,
+            left,
+            names,
+            is_map: false,
+            key: &[],
+        }
+    }
 
-impl Entries<'_, '_, '_> {
+    /// The name of the struct's field that is being read.
+    fn name(&self) -> Option<&'de str> {
+        self.names.iter().nth_back(self.left).copied()
+    }
+
     #[cold]
     fn locate(&self, fault: Fault) -> Fault {
-        let token = match self.key {
-            Key::Name(name) => return fault.in_field(name),
-            Key::At(mut input) => Token::read(&mut input),
-        };
-        let key = match token {
-            Ok(Token::Str(name)) if self.keys_are_fields => return fault.in_field(name),
-            Ok(Token::Str(text)) => format!("{text:?}"),
-            Ok(Token::Variant(name)) => name.into(),
-            Ok(Token::Int(n)) => n.to_string(),
-            Ok(Token::Above(n)) => n.to_string(),
-            _ => "..".into(),
-        };
-        fault.under(Step::Key(key))
+        let key = self.name().map(Token::Str);
+        fault.under(match key.or_else(|| Token::read(&mut { self.key })) {
+            Some(Token::Str(name)) if !self.is_map => Step::Field(name.into()),
+            Some(Token::Str(text)) => Step::Key(format!("{text:?}")),
+            Some(Token::Variant(name)) => Step::Key(name.into()),
+            Some(Token::Int(n)) => Step::Key(n.to_string()),
+            Some(Token::Above(n)) => Step::Key(n.to_string()),
+            _ => Step::Key("..".into()),
+        })
     }
 }
 
-impl<'de> MapAccess<'de> for Entries<'_, '_, 'de> {
+impl<'de> MapAccess<'de> for Entries<'_, 'de> {
     type Error = Fault;
 
-    #[inline]
     fn next_key_seed<K: DeserializeSeed<'de>>(
         &mut self,
         seed: K,
     ) -> Result<Option<K::Value>, Fault> {
-        while self.names.is_some()
-            && self.left > 0
-            && take_tag(&mut self.decoder.input, tag::SKIPPED)
-        {
+        while self.left > 0 {
             self.left -= 1;
+            let Some(name) = self.name() else {
+                self.key = self.decoder.input;
+                return self.next_value_seed(seed).map(Some);
+            };
+            if take_tagged::<()>(&mut self.decoder.input, tag::SKIPPED).is_none() {
+                let name = BorrowedStrDeserializer::new(name);
+                return seed.deserialize(name).map(Some);
+            }
         }
-        if self.left == 0 {
-            return Ok(None);
-        }
-        self.left -= 1;
-        if let Some(names) = self.names {
-            let name = names[names.len() - self.left - 1];
-            self.key = Key::Name(name);
-            return seed
-                .deserialize(BorrowedStrDeserializer::new(name))
-                .map(Some);
-        }
-        self.key = Key::At(self.decoder.input);
-        self.next_value_seed(seed).map(Some)
+        Ok(None)
     }
 
-    #[inline]
     fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Fault> {
         let start = self.decoder.input.len();
-        let value = seed
-            .deserialize(&mut *self.decoder)
-            .map_err(|fault| self.locate(fault))?;
-        self.decoder.past(start).map(|_| value)
+        let value = seed.deserialize(&mut *self.decoder);
+        let value = value.map_err(|fault| self.locate(fault))?;
+        self.decoder.finish_value(start).map(|_| value)
     }
 
     fn size_hint(&self) -> Option<usize> {
-        self.names.is_none().then_some(self.left)
+        self.names.is_empty().then_some(self.left)
     }
 }

@@ -43,11 +43,16 @@ impl Store for Prefs {
 
 /// A map with our hasher, in a JSON file that is replaced atomically.
 pub struct Json {
-    pub map: hashbrown::HashMap<String, Value>,
+    map: hashbrown::HashMap<String, Value>,
     path: PathBuf,
 }
 
 impl Json {
+    #[inline]
+    pub fn get(&self, key: &str) -> i64 {
+        self.map.get(key).and_then(Value::as_i64).unwrap_or(0)
+    }
+
     /// Allocates only for a new key.
     #[inline]
     pub fn set(&mut self, key: &str, n: i64) {
@@ -70,24 +75,18 @@ impl Store for Json {
     fn save(&mut self, changes: &Settings) {
         changes.iter().for_each(|(key, n)| self.set(key, *n));
         let draft = self.path.with_extension("draft");
-        let mut file = File::create(&draft).unwrap();
-        file.write_all(&serde_json::to_vec(&self.map).unwrap())
-            .unwrap();
+        let (mut file, json) = (File::create(&draft).unwrap(), serde_json::to_vec(&self.map));
+        file.write_all(&json.unwrap()).unwrap();
         file.sync_data().unwrap();
         fs::rename(draft, &self.path).unwrap();
         if cfg!(unix) {
-            File::open(self.path.parent().unwrap())
-                .unwrap()
-                .sync_all()
-                .unwrap();
+            let folder = File::open(self.path.parent().unwrap());
+            folder.unwrap().sync_all().unwrap();
         }
     }
 
     fn sum(&self, settings: &Settings) -> i64 {
-        settings
-            .iter()
-            .map(|(key, _)| self.map.get(key).and_then(Value::as_i64).unwrap_or(0))
-            .sum()
+        settings.iter().map(|(key, _)| self.get(key)).sum()
     }
 }
 
@@ -111,10 +110,8 @@ impl Store for redb::Database {
     fn sum(&self, settings: &Settings) -> i64 {
         let table = self.begin_read().unwrap().open_table(TABLE).unwrap();
         let rows = table.iter().unwrap().map(Result::unwrap);
-        sum_by_name(
-            rows.map(|(key, n)| (key.value().into(), n.value())),
-            settings,
-        )
+        let rows = rows.map(|(key, n)| (key.value().into(), n.value()));
+        sum_by_name(rows, settings)
     }
 }
 

@@ -1,102 +1,82 @@
 //! The rows about whole structs: store and load. The peers, too, keep fields by name.
 
-use std::fmt::Debug;
 use std::hint::black_box;
 
 use harness::prefs::{Player, player};
-use harness::{Bencher, Row};
+use harness::{BatchSize, Bencher, Row};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sortie_prefs::Prefs;
 
-trait Kind: Serialize + DeserializeOwned + PartialEq + Debug {}
-impl Kind for u16 {}
-impl Kind for String {}
+const CASES: [&str; 2] = ["numbers", "a string in each item"];
 
-const ITEMS: usize = 1000;
-
-fn name(kind: u16) -> String {
-    format!("Iron sword +{kind}")
+fn players() -> (Player<u16>, Player<String>) {
+    let named = player(1000, |kind| format!("Iron sword +{kind}"));
+    (player(1000, |kind| kind), named)
 }
 
 pub fn store(row: &Row) {
-    store_case(row, "numbers", |kind| kind);
-    store_case(row, "a string in each item", name);
+    store_case(row, CASES[0], || players().0);
+    store_case(row, CASES[1], || players().1);
 }
 
 pub fn load(row: &Row) {
-    load_case(row, "numbers", |kind| kind);
-    load_case(row, "a string in each item", name);
+    load_case(row, CASES[0], &players().0);
+    load_case(row, CASES[1], &players().1);
 }
 
-fn message_pack<K: Kind>(player: &Player<K>, out: &mut Vec<u8>) {
-    rmp_serde::encode::write_named(out, player).unwrap();
-}
-
-fn cbor<K: Kind>(player: &Player<K>, out: &mut Vec<u8>) {
-    *out = cbor4ii::serde::to_vec(std::mem::take(out), player).unwrap();
-}
-
-fn json<K: Kind>(player: &Player<K>, out: &mut Vec<u8>) {
-    serde_json::to_writer(out, player).unwrap();
-}
-
-fn store_case<K: Kind>(row: &Row, case: &str, kind: fn(u16) -> K) {
+fn store_case<K: Serialize + DeserializeOwned + PartialEq>(
+    row: &Row,
+    case: &str,
+    player: fn() -> Player<K>,
+) {
     /// The value changes each time, and a peer keeps its buffer.
     fn each<K>(
         mut player: Player<K>,
-        mut store: impl FnMut(&Player<K>, &mut Vec<u8>),
+        mut store: impl FnMut(&mut Vec<u8>, &Player<K>),
     ) -> impl FnMut(&mut Bencher) {
         let mut buffer = Vec::new();
         move |bencher| {
             bencher.iter(|| {
                 player.gold ^= 1;
                 buffer.clear();
-                store(black_box(&player), &mut buffer);
+                store(&mut buffer, black_box(&player));
                 black_box(&buffer);
             });
         }
     }
     let mut prefs = Prefs::in_memory();
+    let ours = |_: &mut _, player: &_| prefs.store("player", player).unwrap();
+    let rmp = |out: &mut _, player: &_| rmp_serde::encode::write_named(out, player).unwrap();
+    let cbor = |out: &mut _, p: &_| *out = cbor4ii::serde::to_vec(std::mem::take(out), p).unwrap();
+    let json = |out: &mut Vec<u8>, player: &_| serde_json::to_writer(out, player).unwrap();
     row.case(case)
-        .ours(each(player(ITEMS, kind), |player, _| {
-            prefs.store("player", player).unwrap()
-        }))
-        .peer("rmp-serde", each(player(ITEMS, kind), message_pack))
-        .peer("cbor4ii", each(player(ITEMS, kind), cbor))
-        .peer("serde_json", each(player(ITEMS, kind), json))
+        .ours(each(player(), ours))
+        .peer("rmp-serde", each(player(), rmp))
+        .peer("cbor4ii", each(player(), cbor))
+        .peer("serde_json", each(player(), json))
         .run();
     let stored: Player<K> = prefs.load("player").unwrap().unwrap();
-    assert_eq!(stored.items, player(ITEMS, kind).items);
+    assert!(stored.items == player().items);
 }
 
-fn load_case<K: Kind>(row: &Row, case: &str, kind: fn(u16) -> K) {
-    fn each<K: Kind>(player: &Player<K>, load: impl Fn() -> Player<K>) -> impl FnMut(&mut Bencher) {
-        assert_eq!(load(), *player);
-        move |bencher| bencher.iter_batched(|| (), |()| load(), harness::BatchSize::PerIteration)
+fn load_case<T: Serialize + DeserializeOwned + PartialEq>(row: &Row, case: &str, value: &T) {
+    fn each<T: PartialEq>(value: &T, load: impl Fn() -> T) -> impl FnMut(&mut Bencher) {
+        assert!(load() == *value);
+        move |bencher| bencher.iter_batched(|| (), |()| load(), BatchSize::PerIteration)
     }
-    let player = player(ITEMS, kind);
     let mut prefs = Prefs::in_memory();
-    prefs.store("player", &player).unwrap();
-    let [message_pack, cbor, json] = [message_pack, cbor, json].map(|encode| {
-        let mut out = Vec::new();
-        encode(&player, &mut out);
-        out
-    });
-    let json = String::from_utf8(json).unwrap();
+    prefs.store("player", value).unwrap();
+    let rmp = rmp_serde::to_vec_named(value).unwrap();
+    let cbor = cbor4ii::serde::to_vec(Vec::new(), value).unwrap();
+    let json = serde_json::to_string(value).unwrap();
+    let rmp = || rmp_serde::from_slice(&rmp).unwrap();
+    let cbor = || cbor4ii::serde::from_slice(&cbor).unwrap();
+    let json = || serde_json::from_str(&json).unwrap();
     row.case(case)
-        .ours(each(&player, || prefs.load("player").unwrap().unwrap()))
-        .peer(
-            "rmp-serde",
-            each(&player, || rmp_serde::from_slice(&message_pack).unwrap()),
-        )
-        .peer(
-            "cbor4ii",
-            each(&player, || cbor4ii::serde::from_slice(&cbor).unwrap()),
-        )
-        .peer(
-            "serde_json",
-            each(&player, || serde_json::from_str(&json).unwrap()),
-        )
+        .ours(each(value, || prefs.load("player").unwrap().unwrap()))
+        .peer("rmp-serde", each(value, rmp))
+        .peer("cbor4ii", each(value, cbor))
+        .peer("serde_json", each(value, json))
         .run();
 }

@@ -1,0 +1,257 @@
+//! Saves to the file: one more frame in its log, or a whole new file when that will not do.
+//!
+//! Other programs delete and replace the file, so each save opens it by name and checks that it is
+//! still the one that this handle left. That takes one small read, since each save ends with a
+//! *stamp*: a record that removes a key named after the file's fingerprint. Where the stamp is not
+//! there to check, as in the first save, the whole file is scanned.
+
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use super::blocks::{self, PAIR, PAYLOAD, StreamWriter};
+use super::disk::Disk;
+use super::frame::{Frame, HEAD, Header, LogEnd, NUMBERS};
+use super::os::if_found;
+use super::scan::{Purpose, Scan};
+use crate::Error;
+use crate::journal::{Journal, Record, Records};
+use crate::storage::Backend;
+
+/// The length of a file with no keys.
+const MIN_FILE: u64 = 64 << 10;
+/// A stamp's record: two lengths, and a key of a NUL and eight hex digits.
+const STAMP: usize = 2 + 9;
+
+pub(super) struct Writer<D> {
+    disk: D,
+    state: State,
+    end: LogEnd,
+    file_len: u64,
+    /// The fingerprints that the file can have by this handle's doing: the last good one, and that
+    /// of each save that has failed since.
+    own: Vec<u64>,
+    /// The stamp that ends the log, if this handle wrote it and nothing has failed since.
+    stamp: Option<Vec<u8>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    /// All that the file holds is on the disk.
+    Durable,
+    /// Sound, but its last owner may have died between a write and the sync.
+    Inherited,
+    /// Torn, damaged, or in doubt after an error: nothing is added to such a file.
+    Flawed,
+}
+
+/// What a save finds under the file's name.
+#[derive(PartialEq)]
+enum Found {
+    /// The file as this handle left it.
+    Unchanged,
+    /// This handle's saves, with a flaw or with a failed save.
+    Flawed,
+    Foreign,
+}
+
+impl<D: Disk> Backend for Writer<D> {
+    fn save(&mut self, journal: &mut Journal, path: &Path) -> Result<(), Error> {
+        let result = if journal.has_pending() {
+            self.write(journal)
+        } else {
+            self.repair_or_sync(journal)
+        };
+        result.map_err(|cause| {
+            (self.state, self.stamp) = (State::Flawed, None);
+            Error::at(path)(cause)
+        })
+    }
+
+    fn needs_repair(&self) -> bool {
+        self.state == State::Flawed
+    }
+}
+
+impl<D: Disk> Writer<D> {
+    /// Goes on from the scan of the file, or from none if there is no file that may be overwritten.
+    pub(super) fn new(disk: D, scan: Option<&Scan>) -> Self {
+        let flawless = scan.is_some_and(|scan| scan.flawless);
+        Self {
+            disk,
+            state: if flawless {
+                State::Inherited
+            } else {
+                State::Flawed
+            },
+            end: scan.map(|scan| scan.end).unwrap_or_default(),
+            file_len: scan.map_or(0, |scan| scan.file_len),
+            own: Vec::from_iter(scan.map(|scan| scan.end.fingerprint)),
+            stamp: None,
+        }
+    }
+
+    /// A save with no changes. It touches the file only if that is still this
+    /// handle's, so that a deleted slot stays deleted and a restored backup stays restored.
+    fn repair_or_sync(&mut self, journal: &mut Journal) -> io::Result<()> {
+        if self.state == State::Durable || !self.disk.holds_lock() {
+            return Ok(());
+        }
+        match (self.inspect()?, self.state) {
+            (None | Some(Found::Foreign), _) => Ok(()),
+            (Some(Found::Unchanged), State::Inherited) => self.make_durable(&self.disk.open(true)?),
+            _ => self.rewrite(journal),
+        }
+    }
+
+    fn write(&mut self, journal: &mut Journal) -> io::Result<()> {
+        self.disk.keep_lock()?;
+        let pending = &journal.pending;
+        // One more head must fit, for the next save to check that it is blank.
+        let end = self.end.at + HEAD + pending.records.len() + STAMP + HEAD;
+        let fits = blocks::file_offset(end) < self.file_len;
+        if self.state != State::Flawed
+            && fits
+            && self.file_len <= max_file_len(pending.size)
+            && let Ok(mut file) = self.disk.open(true)
+            && self.compare(&mut file) == Found::Unchanged
+        {
+            self.append(&mut file, &pending.records)?;
+            journal.mark_saved();
+            return Ok(());
+        }
+        self.rewrite(journal)
+    }
+
+    /// `None` if there is no file.
+    fn inspect(&self) -> io::Result<Option<Found>> {
+        Ok(if_found(self.disk.open(false))?.map(|mut file| self.compare(&mut file)))
+    }
+
+    fn compare(&self, file: &mut D::File) -> Found {
+        // The stamp is where this handle put it, and no frame follows it.
+        if let Some(stamp) = &self.stamp
+            && file.seek(SeekFrom::End(0)).ok() == Some(self.file_len)
+            && let Ok(tail) = blocks::read(file, self.end.at - STAMP..self.end.at + HEAD)
+            && tail.strip_suffix(&[0; HEAD]) == Some(stamp)
+        {
+            return Found::Unchanged;
+        }
+        match Scan::of(Path::new(""), file, Purpose::Salvage) {
+            Ok(scan) if scan.flawless && scan.end == self.end => Found::Unchanged,
+            Ok(scan) if self.own.contains(&scan.end.fingerprint) => Found::Flawed,
+            _ => Found::Foreign,
+        }
+    }
+
+    fn make_durable(&mut self, file: &D::File) -> io::Result<()> {
+        self.disk.sync(file)?;
+        self.disk.sync_folder()?;
+        self.state = State::Durable;
+        Ok(())
+    }
+
+    fn append(&mut self, file: &mut D::File, records: &[u8]) -> io::Result<()> {
+        if self.state == State::Inherited {
+            self.make_durable(file)?;
+        }
+        let unstamped = self
+            .end
+            .after(&Frame::new(self.end.at, self.end.number, records));
+        let key = format!("\0{:08x}", unstamped.fingerprint >> 32).into_bytes();
+        let mut stamp = Vec::new();
+        Record {
+            key: &key,
+            value: &[],
+        }
+        .write(&mut stamp);
+
+        let body = [records, &stamp].concat();
+        let frame = Frame::new(self.end.at, self.end.number, &body);
+        let mut stream = StreamWriter::new(file, self.end.at);
+        self.end = self.end.after(&frame);
+        self.own.push(self.end.fingerprint);
+        stream.write_all(&frame.head())?;
+        stream.write_all(&body)?;
+        stream.flush()?;
+        self.disk.sync(file)?;
+        (self.own, self.stamp) = (vec![self.end.fingerprint], Some(stamp));
+        Ok(())
+    }
+
+    /// Writes a whole new file, and first keeps the old one if it is not this handle's.
+    pub(super) fn rewrite(&mut self, journal: &mut Journal) -> io::Result<()> {
+        let snapshot = journal.snapshot();
+        let replaced = self.write_draft(&snapshot).and_then(|(end, file_len)| {
+            // As late as can be, to leave other programs the least time to slip in.
+            self.disk.keep_lock()?;
+            if self.inspect()? == Some(Found::Foreign) {
+                self.disk.keep_conflict_copy()?;
+            }
+            (self.end, self.file_len, self.stamp) = (end, file_len, None);
+            self.own.push(end.fingerprint);
+            self.disk.rename_draft()
+        });
+        replaced.inspect_err(|_| self.disk.delete_draft())?;
+        self.disk.sync_folder()?;
+        (self.own, self.state) = (vec![self.end.fingerprint], State::Durable);
+        *journal = snapshot.into();
+        Ok(())
+    }
+
+    /// Gives where the draft's frames end, and its length.
+    fn write_draft(&self, snapshot: &[u8]) -> io::Result<(LogEnd, u64)> {
+        let parts = split(snapshot);
+        let snapshot_end = HEAD + Header::LEN + parts.len() * HEAD + snapshot.len();
+        let size: usize = Records(snapshot).map(|record| record.size()).sum();
+        // The log gets half of what the limit leaves, so that the data can shrink a little too.
+        let least = (snapshot_end.div_ceil(PAYLOAD) * PAIR) as u64;
+        let limit = max_file_len(size);
+        let pairs = limit.midpoint(least + MIN_FILE).min(limit).max(least) / PAIR as u64;
+        let header = Header {
+            file_len: pairs * PAIR as u64,
+            snapshot_end: snapshot_end as u64,
+        };
+        // No game saves often enough to run out of numbers, but a file may claim that it has.
+        let number = (self.end.number % (NUMBERS.end / 2)).max(NUMBERS.start);
+        let mut end = LogEnd {
+            number,
+            ..LogEnd::default()
+        };
+
+        let mut draft = self.disk.create_draft()?;
+        let mut stream = StreamWriter::new(&mut draft, 0);
+        for body in std::iter::once(&header.to_bytes()[..]).chain(parts) {
+            let frame = Frame::new(end.at, end.number, body);
+            stream.write_all(&frame.head())?;
+            stream.write_all(body)?;
+            end = end.after(&frame);
+        }
+        // The log is written out, not just reserved: then a save's sync has no metadata to flush.
+        let log_len = pairs * PAYLOAD as u64 - header.snapshot_end;
+        io::copy(&mut io::repeat(0).take(log_len), &mut stream)?;
+        stream.flush()?;
+        self.disk.sync(&draft).map(|()| (end, header.file_len))
+    }
+}
+
+/// The longest that a file may be whose keys and values have this size.
+fn max_file_len(size: usize) -> u64 {
+    3 * size as u64 + MIN_FILE
+}
+
+/// Cuts between records, into parts of a block or less where it can, so that damage costs few keys.
+fn split(snapshot: &[u8]) -> Vec<&[u8]> {
+    let mut parts = Vec::new();
+    let mut records = Records(snapshot);
+    let (mut start, mut end) = (0, 0);
+    while records.next().is_some() {
+        let next_end = snapshot.len() - records.0.len();
+        if next_end - start > PAYLOAD && end > start {
+            parts.push(&snapshot[start..end]);
+            start = end;
+        }
+        end = next_end;
+    }
+    parts.extend((end > start).then(|| &snapshot[start..end]));
+    parts
+}

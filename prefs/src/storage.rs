@@ -1,0 +1,73 @@
+//! Where saves go. The backends that write nothing are here; files and browsers have their own.
+
+use std::path::{Path, PathBuf};
+
+use crate::Error;
+use crate::journal::{Changes, Journal};
+
+pub(crate) trait Backend: Send {
+    /// Makes the journal's pending records durable, and marks them saved. On an error they stay
+    /// pending. `path` is for that error.
+    fn save(&mut self, journal: &mut Journal, path: &Path) -> Result<(), Error>;
+
+    /// Whether a save should write, even with nothing pending.
+    fn needs_repair(&self) -> bool {
+        false
+    }
+}
+
+/// A journal and the backend that saves it.
+pub(crate) struct Storage {
+    pub(crate) path: PathBuf,
+    pub(crate) journal: Journal,
+    /// About how many keys the journal had on opening.
+    pub(crate) keys: usize,
+    pub(crate) backend: Box<dyn Backend>,
+}
+
+impl Storage {
+    pub(crate) fn new(
+        path: &Path,
+        saved: Vec<u8>,
+        keys: usize,
+        backend: impl Backend + 'static,
+    ) -> Self {
+        Self {
+            path: path.into(),
+            journal: saved.into(),
+            keys,
+            backend: Box::new(backend),
+        }
+    }
+
+    pub(crate) fn in_memory() -> Self {
+        Self::new("memory".as_ref(), Vec::new(), 0, Memory)
+    }
+
+    pub(crate) fn save(&mut self, changes: Changes) -> Result<(), Error> {
+        self.journal.pending.merge(changes);
+        self.backend.save(&mut self.journal, &self.path)
+    }
+}
+
+/// Every save succeeds, so nothing ever reads the journal.
+struct Memory;
+
+impl Backend for Memory {
+    fn save(&mut self, journal: &mut Journal, _: &Path) -> Result<(), Error> {
+        *journal = Journal::default();
+        Ok(())
+    }
+}
+
+/// A copy of a file.
+pub(crate) struct ReadOnly;
+
+impl Backend for ReadOnly {
+    fn save(&mut self, journal: &mut Journal, path: &Path) -> Result<(), Error> {
+        if journal.has_pending() {
+            return Err(Error::ReadOnly { path: path.into() });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,171 @@
+//! Other programs delete and replace a real file while it is open.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::Path;
+
+use fastrand::Rng;
+#[cfg(unix)]
+use sortie_prefs::Error;
+use sortie_prefs::Prefs;
+
+use crate::scratch;
+
+type State = BTreeMap<String, Vec<u8>>;
+
+fn state(prefs: &Prefs) -> State {
+    let entry = |key: &str| (key.into(), prefs.get(key).unwrap());
+    prefs.keys().map(entry).collect()
+}
+
+/// Few keys and mostly equal lengths, so that two devices' files look much alike.
+fn change(prefs: &mut Prefs, rng: &mut Rng) {
+    let len = if rng.u8(..20) == 0 { 40_000 } else { 4 };
+    let key = ["gold", "turn", "map"][rng.usize(..3)];
+    let old = prefs.get_or(key, &[0][..])[0];
+    prefs.set(key, vec![old.wrapping_add(rng.u8(1..3)); len]);
+}
+
+/// The file `start`, or a new one, after some saves on another device.
+fn played_elsewhere(start: Option<&Vec<u8>>, saves: usize, rng: &mut Rng) -> Vec<u8> {
+    let (_folder, path) = scratch();
+    if let Some(start) = start {
+        fs::write(&path, start).unwrap();
+    }
+    let mut prefs = Prefs::open(&path).unwrap();
+    for _ in 0..saves {
+        change(&mut prefs, rng);
+        prefs.save().unwrap();
+    }
+    fs::read(path).unwrap()
+}
+
+/// Deletes the file or its folder, or puts the same, an older, a newer or another file there.
+fn meddle(path: &Path, versions: &[Vec<u8>], rng: &mut Rng) {
+    let folder = path.parent().unwrap();
+    let bytes = match rng.u8(..7) {
+        0 => return drop(fs::remove_file(path)),
+        // Windows may keep a folder until the lock file in it is closed.
+        1 if cfg!(unix) => return drop(fs::remove_dir_all(folder)),
+        1 | 2 => versions[versions.len() - 1].clone(),
+        3 => rng.choice(versions).unwrap().clone(),
+        4 => played_elsewhere(versions.last(), 1, rng),
+        5 => played_elsewhere(rng.choice(versions), 2, rng),
+        _ => played_elsewhere(None, 2, rng),
+    };
+    fs::create_dir_all(folder).unwrap();
+    if rng.bool() {
+        fs::write(path, bytes).unwrap();
+    } else {
+        fs::write(folder.join("download"), bytes).unwrap();
+        fs::rename(folder.join("download"), path).unwrap();
+    }
+}
+
+fn conflict_copies(path: &Path) -> Vec<Vec<u8>> {
+    let copies = Prefs::conflicts(path).unwrap().into_iter();
+    copies.map(|copy| fs::read(copy).unwrap()).collect()
+}
+
+fn trial(rng: &mut Rng) {
+    let (folder, _) = scratch();
+    let path = &folder.path().join("saves/slot");
+    let mut prefs = Prefs::open(path).unwrap();
+    let mut versions = vec![fs::read(path).unwrap()];
+    for _ in 0..4 {
+        for _ in 0..rng.u8(..3) {
+            meddle(path, &versions, rng);
+        }
+        let (found, copies) = (fs::read(path).ok(), conflict_copies(path));
+        let mut expected_copies = BTreeSet::from_iter(copies);
+        let changes = rng.u8(..4) > 0;
+        if changes {
+            change(&mut prefs, rng);
+            expected_copies.extend(found.clone().filter(|found| Some(found) != versions.last()));
+        }
+        let expected = state(&prefs);
+        let way = rng.u8(..6);
+        match way {
+            0 => std::mem::replace(&mut prefs, Prefs::in_memory())
+                .close()
+                .unwrap(),
+            1 => prefs = Prefs::in_memory(),
+            2 | 3 => prefs.save_in_background().wait().unwrap(),
+            _ => prefs.save().unwrap(),
+        }
+        let mut copies = conflict_copies(path);
+        copies.sort();
+        assert!(copies == Vec::from_iter(expected_copies));
+        if changes {
+            assert!(state(&Prefs::open_read_only(path).unwrap()) == expected);
+        } else {
+            assert!(fs::read(path).ok() == found);
+        }
+        if way < 2 {
+            prefs = Prefs::open(path).unwrap();
+        }
+        if way < 2 || changes {
+            versions.push(fs::read(path).unwrap());
+        }
+    }
+}
+
+#[test]
+fn a_thousand_random_trials_lose_no_save_and_no_other_file() {
+    for seed in 0..1000 {
+        let result = std::panic::catch_unwind(|| trial(&mut Rng::with_seed(seed)));
+        assert!(result.is_ok(), "seed {seed}");
+    }
+}
+
+#[test]
+fn each_distinct_foreign_file_is_kept_once_until_the_game_deletes_it() {
+    let (_folder, path) = scratch();
+    for (launch, foreign) in ["one", "two", "one"].into_iter().enumerate() {
+        let mut prefs = Prefs::open(&path).unwrap();
+        fs::write(&path, foreign).unwrap();
+        prefs.set("launch", launch);
+    }
+    assert_eq!(conflict_copies(&path), [b"one", b"two"]);
+    Prefs::delete(&Prefs::conflicts(&path).unwrap()[0]).unwrap();
+    assert_eq!(conflict_copies(&path), [b"two"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_handle_whose_lock_another_took_overwrites_nothing() {
+    for second_closes_first in [false, true] {
+        let (_folder, path) = scratch();
+        let mut first = Prefs::open(&path).unwrap();
+        fs::remove_file(path.with_extension("lock")).unwrap();
+        let mut second = Prefs::open(&path).unwrap();
+        first.set("owner", 1);
+        second.set("owner", 2);
+        if !second_closes_first {
+            assert!(matches!(first.save(), Err(Error::InUse { .. })));
+        }
+        second.close().unwrap();
+        let result = first.save_in_background().wait();
+        assert!(matches!(result, Err(Error::InUse { .. })));
+        drop(first);
+        assert_eq!(Prefs::open(&path).unwrap().get("owner"), Some(2));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_lock_file_that_is_deleted_or_restored_is_locked_again() {
+    for restored in [false, true] {
+        let (_folder, path) = scratch();
+        let mut prefs = Prefs::open(&path).unwrap();
+        let lock = path.with_extension("lock");
+        let backup = fs::read(&lock).unwrap();
+        fs::remove_file(&lock).unwrap();
+        if restored {
+            fs::write(&lock, backup).unwrap();
+        }
+        prefs.set("n", 1);
+        prefs.save().unwrap();
+        assert!(matches!(Prefs::open(&path), Err(Error::InUse { .. })));
+    }
+}

@@ -1,0 +1,68 @@
+//! How much memory large values and undoing take.
+
+use allocation_counter::measure;
+use sortie_prefs::{Error, MAX_SIZE, Prefs};
+
+use crate::scratch;
+
+#[test]
+fn a_large_value_takes_four_times_its_size_to_save_and_none_once_removed() {
+    const LEN: usize = 5_000_000;
+    let ways: [fn(&mut Prefs, &Vec<u8>); 2] = [
+        |prefs, bytes| prefs.set("world", bytes),
+        |prefs, bytes| prefs.store("world", bytes).unwrap(),
+    ];
+    for set in ways {
+        let (_folder, path) = scratch();
+        let (mut prefs, bytes) = (Prefs::open(&path).unwrap(), vec![200; LEN]);
+        let used = measure(|| {
+            set(&mut prefs, &bytes);
+            prefs.set("turn", 1);
+            prefs.save().unwrap();
+            prefs.remove("world");
+            prefs.save().unwrap();
+        });
+        assert!(used.bytes_max <= 4 * LEN as u64, "{used:?}");
+        assert!(used.bytes_current < 2_200_000, "{used:?}");
+    }
+}
+
+#[test]
+fn a_save_past_the_limit_is_refused_before_anything_is_copied() {
+    let (_folder, path) = scratch();
+    let (mut prefs, bytes) = (Prefs::open(&path).unwrap(), vec![0; MAX_SIZE / 32]);
+    (0..32).for_each(|n| prefs.set(&n.to_string(), &bytes));
+    let used = measure(|| {
+        let results = [
+            prefs.save(),
+            prefs.save_in_background().wait(),
+            prefs.save_as(path.with_extension("2")),
+        ];
+        assert!(
+            results
+                .iter()
+                .all(|result| matches!(result, Err(Error::TooLarge { .. })))
+        );
+    });
+    assert!(used.bytes_max < 10_000, "{used:?}");
+    prefs.clear();
+    prefs.set("small", 1);
+    prefs.close().unwrap();
+    assert_eq!(Prefs::open(&path).unwrap().len(), 1);
+}
+
+#[test]
+fn undoing_a_change_does_not_rebuild_the_rest() {
+    let (_folder, path) = scratch();
+    let mut prefs = Prefs::open(&path).unwrap();
+    (0..10_000).for_each(|n| prefs.set(&n.to_string(), n));
+    prefs.save().unwrap();
+    let used = measure(|| {
+        let failed = prefs.transaction(|prefs| Err::<(), _>(prefs.remove("1")));
+        assert_eq!(failed, Err(true));
+        prefs.set("2", 0);
+        prefs.discard();
+    });
+    assert!(used.bytes_total < 1000, "{used:?}");
+    assert_eq!((prefs.get("1"), prefs.get("2")), (Some(1), Some(2)));
+}
