@@ -62,6 +62,14 @@ impl<C: ?Sized> Procedure<C> for Boxed<C> {
         self.state.update(context, tick)
     }
 
+    fn resume(&mut self, context: &mut C, popped: Self) -> Step<Self> {
+        self.state.resume(context, popped)
+    }
+
+    fn loaded(&mut self, context: &mut C) {
+        self.state.loaded(context);
+    }
+
     fn leave(&mut self, context: &mut C, next: Option<&Self>) {
         self.state.leave(context, next);
     }

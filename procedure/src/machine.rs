@@ -10,6 +10,7 @@ pub const MAX_STEPS: usize = 64;
 
 /// How a call left the machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Outcome {
     /// A state is on top, and the next tick updates it.
     Running,
@@ -24,27 +25,37 @@ pub enum Outcome {
 ///
 /// Dropping a machine calls no `leave`, as it has no context to pass: call
 /// [`shutdown`](Self::shutdown) first.
+///
+/// ```
+/// use std::time::Duration;
+/// use sortie_procedure::{Machine, Procedure, Step, Tick};
+///
+/// #[derive(Debug, PartialEq)]
+/// enum Screen { Level, Pause }
+///
+/// impl Procedure<()> for Screen {
+///     fn update(&mut self, _: &mut (), _: Tick) -> Step<Self> { Step::Stay }
+/// }
+///
+/// let second = Duration::from_secs(1);
+/// let mut machine = Machine::start(Screen::Level, &mut ());
+/// machine.tick(&mut (), 3 * second);
+/// machine.apply(Step::Push(Screen::Pause), &mut ());
+/// machine.tick(&mut (), second);
+///
+/// // The level's clock stands still under the pause menu.
+/// assert!(machine.stack().eq([(&Screen::Level, 3 * second), (&Screen::Pause, second)]));
+/// assert_eq!((machine.state(), machine.elapsed()), (Some(&Screen::Pause), second));
+/// ```
 #[derive(Clone, Debug)]
-#[doc(
-    alias = "Fsm",
-    alias = "ProcedureManager",
-    alias = "ProcedureComponent"
-)]
+#[doc(alias("Fsm", "ProcedureManager", "ProcedureComponent"))]
 pub struct Machine<S> {
-    /// The state to update, apart from the stack so that an idle tick makes one test.
-    /// `None` at the end, and while a step is owed.
-    top: Option<Entered<S>>,
-    /// The other states, bottom first.
-    stack: Vec<Entered<S>>,
-    /// The step to take before any update.
-    owed: Step<S>,
-}
-
-/// A state between its `enter` and its `leave`.
-#[derive(Clone, Debug)]
-pub(crate) struct Entered<S> {
-    pub state: S,
-    pub elapsed: Duration,
+    /// The states between their `enter` and their `leave`, bottom first, each with its time.
+    pub(crate) stack: Vec<(S, Duration)>,
+    /// The step to take before any update: the first one, or the one past `MAX_STEPS`.
+    pub(crate) pending: Step<S>,
+    /// Whether the machine was deserialized, and its states have yet to be told.
+    pub(crate) just_loaded: bool,
 }
 
 impl<S> Machine<S> {
@@ -52,9 +63,9 @@ impl<S> Machine<S> {
     /// an engine's resources are set up.
     pub const fn new(first: S) -> Self {
         Self {
-            top: None,
             stack: Vec::new(),
-            owed: Step::Push(first),
+            pending: Step::Push(first),
+            just_loaded: false,
         }
     }
 
@@ -65,55 +76,43 @@ impl<S> Machine<S> {
         S: Procedure<C>,
     {
         let mut machine = Self::new(first);
-        machine.resume(context);
+        machine.tick(context, Duration::ZERO);
         machine
     }
 
-    /// Updates the top state, and takes the step that it answers.
-    #[inline]
+    /// Updates the top state, and takes the step that it returns. If a step is pending, as in a
+    /// [`new`](Self::new) machine, the tick takes that step instead.
     pub fn tick<C: ?Sized>(&mut self, context: &mut C, dt: Duration) -> Outcome
     where
         S: Procedure<C>,
     {
-        let Some(top) = &mut self.top else {
-            return self.resume(context);
+        self.report_load(context);
+        let step = match (&self.pending, self.stack.last_mut()) {
+            (Step::Stay, Some((state, time))) => {
+                *time = time.saturating_add(dt);
+                state.update(context, Tick { dt, elapsed: *time })
+            }
+            _ => mem::replace(&mut self.pending, Step::Stay),
         };
-        let elapsed = top.elapsed.checked_add(dt).unwrap_or_else(for_ever);
-        // The two usual steps are taken in line, and a clock that restarts is written only once.
-        match top.state.update(context, Tick { dt, elapsed }) {
-            Step::Stay => {
-                top.elapsed = elapsed;
-                Outcome::Running
-            }
-            Step::Go(next) => match top.replace(next, context) {
-                Step::Stay => Outcome::Running,
-                step => self.settle(step, context, MAX_STEPS - 1),
-            },
-            step => {
-                top.elapsed = elapsed;
-                self.settle(step, context, MAX_STEPS)
-            }
-        }
+        self.take_steps(step, context)
     }
 
-    /// Takes a step from outside, as if the top state had answered it: a pause pushed when the
-    /// window loses focus, say. It replaces a step that was still owed. An ended machine
-    /// stays ended.
+    /// Takes a step from outside, as if the top state had returned it: a pause pushed when the
+    /// window loses focus, say. It replaces a pending step. An ended machine stays ended.
     pub fn apply<C: ?Sized>(&mut self, step: Step<S>, context: &mut C) -> Outcome
     where
         S: Procedure<C>,
     {
+        self.report_load(context);
+        // A machine that was never ticked has yet to enter the state that a push covers.
+        if self.stack.is_empty() && matches!(step, Step::Push(_)) {
+            self.tick(context, Duration::ZERO);
+        }
         if self.outcome() == Outcome::Ended || matches!(step, Step::Stay) {
             return self.outcome();
         }
-        // A machine that was never ticked has yet to enter the state that this step is about.
-        if self.state().is_none() && matches!(step, Step::Push(_)) {
-            self.resume(context);
-            return self.apply(step, context);
-        }
-        self.owed = Step::Stay;
-        self.top = self.top.take().or_else(|| self.stack.pop());
-        self.settle(step, context, MAX_STEPS)
+        self.pending = Step::Stay;
+        self.take_steps(step, context)
     }
 
     /// Leaves every state, top first, and enters `next`.
@@ -140,127 +139,91 @@ impl<S> Machine<S> {
 
     /// The top state, to change its data.
     pub fn state_mut(&mut self) -> Option<&mut S> {
-        let top = self.top.as_mut().or(self.stack.last_mut())?;
-        Some(&mut top.state)
+        self.stack.last_mut().map(|(state, _)| state)
+    }
+
+    /// The time spent in the top state, as its last update saw it: for drawing a fade, say.
+    /// It is zero when there is no state.
+    #[doc(alias = "CurrentStateTime")]
+    pub fn elapsed(&self) -> Duration {
+        self.stack.last().map_or(Duration::ZERO, |&(_, time)| time)
     }
 
     /// Every state on the stack, bottom first, which is the order to draw them in.
     pub fn states(&self) -> impl DoubleEndedIterator<Item = &S> {
-        self.entered().map(|entered| &entered.state)
+        self.stack().map(|(state, _)| state)
     }
 
-    fn entered(&self) -> impl DoubleEndedIterator<Item = &Entered<S>> {
-        self.stack.iter().chain(&self.top)
+    /// [`states`](Self::states), each with the time spent in it.
+    pub fn stack(&self) -> impl DoubleEndedIterator<Item = (&S, Duration)> {
+        self.stack.iter().map(|(state, time)| (state, *time))
     }
 
     fn outcome(&self) -> Outcome {
-        match (&self.top, &self.owed) {
-            (Some(_), _) => Outcome::Running,
-            (None, Step::Stay) => Outcome::Ended,
-            (None, _) => Outcome::Redirecting,
+        match self.pending {
+            Step::Stay if self.stack.is_empty() => Outcome::Ended,
+            Step::Stay => Outcome::Running,
+            _ => Outcome::Redirecting,
         }
     }
 
-    #[cold]
-    fn resume<C: ?Sized>(&mut self, context: &mut C) -> Outcome
+    fn report_load<C: ?Sized>(&mut self, context: &mut C)
     where
         S: Procedure<C>,
     {
-        let step = mem::replace(&mut self.owed, Step::Stay);
-        self.top = self.stack.pop();
-        self.settle(step, context, MAX_STEPS)
-    }
-
-    /// Takes `step`, and those that follow from it, up to `most`.
-    #[inline(never)]
-    fn settle<C: ?Sized>(&mut self, mut step: Step<S>, context: &mut C, most: usize) -> Outcome
-    where
-        S: Procedure<C>,
-    {
-        for _ in 0..most {
-            step = self.take(step, context);
-            if matches!(step, Step::Stay) {
-                return self.outcome();
+        if mem::take(&mut self.just_loaded) {
+            for (state, _) in &mut self.stack {
+                state.loaded(context);
             }
         }
-        self.stack.extend(self.top.take());
-        self.owed = step;
-        Outcome::Redirecting
     }
 
-    /// Takes one step, and returns what the state that it entered answers.
-    fn take<C: ?Sized>(&mut self, step: Step<S>, context: &mut C) -> Step<S>
+    /// Takes `step` and those that follow from it, up to `MAX_STEPS`.
+    fn take_steps<C: ?Sized>(&mut self, mut step: Step<S>, context: &mut C) -> Outcome
     where
         S: Procedure<C>,
     {
-        match (step, &mut self.top) {
-            (Step::Stay, _) => {}
-            (Step::Go(next), Some(top)) => return top.replace(next, context),
-            (Step::Go(next) | Step::Push(next), _) => {
-                self.stack.extend(self.top.take());
-                return self.top.insert(Entered::new(next)).state.enter(context);
-            }
-            (Step::Pop, _) => {
-                if let Some(mut left) = self.pop() {
-                    left.leave(context, self.state());
+        for _ in 0..MAX_STEPS {
+            step = match step {
+                Step::Stay => return self.outcome(),
+                Step::Go(next) => {
+                    self.leave_top(context, Some(&next));
+                    self.push(next).enter(context)
                 }
-            }
-            (Step::Reset(next), _) => {
-                self.leave_all(context, Some(&next));
-                return self.take(Step::Push(next), context);
-            }
-            (Step::Exit, _) => self.leave_all(context, None),
+                Step::Push(next) => self.push(next).enter(context),
+                Step::Pop => match (self.stack.pop(), self.state_mut()) {
+                    (Some((mut popped, _)), below) => {
+                        popped.leave(context, below.as_deref());
+                        below.map_or(Step::Stay, |below| below.resume(context, popped))
+                    }
+                    (None, _) => Step::Stay,
+                },
+                Step::Reset(next) => {
+                    while self.leave_top(context, Some(&next)).is_some() {}
+                    self.push(next).enter(context)
+                }
+                Step::Exit => {
+                    while self.leave_top(context, None).is_some() {}
+                    Step::Stay
+                }
+            };
         }
-        Step::Stay
+        self.pending = step;
+        self.outcome()
     }
 
-    fn leave_all<C: ?Sized>(&mut self, context: &mut C, next: Option<&S>)
+    fn push(&mut self, state: S) -> &mut S {
+        self.stack.push((state, Duration::ZERO));
+        self.state_mut().expect("a state was just pushed")
+    }
+
+    /// Leaves the top state, if there is one, on the way to `next`.
+    fn leave_top<C: ?Sized>(&mut self, context: &mut C, next: Option<&S>) -> Option<S>
     where
         S: Procedure<C>,
     {
-        while let Some(mut left) = self.pop() {
-            left.leave(context, next);
-        }
+        let (mut state, _) = self.stack.pop()?;
+        state.leave(context, next);
+        Some(state)
     }
-
-    fn pop(&mut self) -> Option<S> {
-        mem::replace(&mut self.top, self.stack.pop()).map(|entered| entered.state)
-    }
-}
-
-#[cfg(feature = "serde")]
-impl<S> Machine<S> {
-    /// The entered states, bottom first, and the step that is owed.
-    pub(crate) fn parts(&self) -> (impl Iterator<Item = &Entered<S>>, &Step<S>) {
-        (self.entered(), &self.owed)
-    }
-
-    pub(crate) fn from_parts(mut stack: Vec<Entered<S>>, owed: Step<S>) -> Self {
-        let top = stack.pop_if(|_| matches!(owed, Step::Stay));
-        Self { top, stack, owed }
-    }
-}
-
-impl<S> Entered<S> {
-    fn new(state: S) -> Self {
-        let elapsed = Duration::ZERO;
-        Self { state, elapsed }
-    }
-
-    #[inline]
-    fn replace<C: ?Sized>(&mut self, next: S, context: &mut C) -> Step<S>
-    where
-        S: Procedure<C>,
-    {
-        self.state.leave(context, Some(&next));
-        *self = Self::new(next);
-        self.state.enter(context)
-    }
-}
-
-/// Where a clock stops. Being cold, it costs a tick less than `saturating_add` does.
-#[cold]
-#[inline(never)]
-fn for_ever() -> Duration {
-    Duration::MAX
 }

@@ -8,7 +8,6 @@ pub mod map;
 pub mod new_project;
 pub mod pictures;
 pub mod server;
-mod units;
 
 #[cfg(doctest)]
 mod manual {

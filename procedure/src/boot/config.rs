@@ -1,29 +1,23 @@
-//! What a build decides about its boot.
+//! The settings of the boot flow.
 
-use alloc::{string::String, vec::Vec};
+use alloc::{string::String, vec, vec::Vec};
 use core::time::Duration;
 
-use super::Stage;
-
-/// Where a build gets its assets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[doc(alias = "ResourceMode")]
-pub enum Mode {
-    /// From loose files, while the game is being made.
-    #[doc(alias = "EditorResourceMode")]
-    Editor,
-    /// From the app itself.
-    Package,
-    /// From the app, and from updates fetched at boot.
-    Updatable,
-}
-
 /// The settings of a [`Boot`](super::Boot).
+///
+/// ```
+/// use std::time::Duration;
+///
+/// let config = sortie_procedure::boot::Config::new("title")
+///     .languages(["en-us", "zh-cn"])
+///     .splash(Duration::from_secs(2))
+///     .ask_above(50_000_000);
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Config {
-    mode: Mode,
     pub(super) scene: String,
+    /// Never empty.
     pub(super) languages: Vec<String>,
     pub(super) splash: Duration,
     pub(super) timeout: Duration,
@@ -34,12 +28,11 @@ pub struct Config {
 }
 
 impl Config {
-    /// A boot in `mode` that ends in the scene `first_scene`.
-    pub fn new(mode: Mode, first_scene: impl Into<String>) -> Self {
+    /// A boot that ends in the scene `first_scene`.
+    pub fn new(first_scene: impl Into<String>) -> Self {
         Self {
-            mode,
             scene: first_scene.into(),
-            languages: Vec::new(),
+            languages: vec![String::new()],
             splash: Duration::ZERO,
             timeout: Duration::from_secs(30),
             retries: 3,
@@ -52,6 +45,9 @@ impl Config {
     /// The tags of the game's languages, its default first. With none, the language is `""`.
     pub fn languages(mut self, tags: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.languages = tags.into_iter().map(Into::into).collect();
+        if self.languages.is_empty() {
+            self.languages.push(String::new());
+        }
         self
     }
 
@@ -87,25 +83,11 @@ impl Config {
         self
     }
 
-    /// Fails when the update does, where the flow would have started on the installed assets.
+    /// Stops at [`Status::Failed`](super::Status::Failed) when the update fails or is declined.
+    /// By default the game then starts on its installed assets.
     pub fn require_update(mut self) -> Self {
         self.require_update = true;
         self
-    }
-
-    pub(super) fn after_launch(&self) -> Stage {
-        match self.splash {
-            Duration::ZERO => self.after_splash(),
-            _ => Stage::Splash,
-        }
-    }
-
-    pub(super) fn after_splash(&self) -> Stage {
-        match self.mode {
-            Mode::Editor => Stage::Preload,
-            Mode::Package => Stage::InitResources,
-            Mode::Updatable => Stage::CheckVersion,
-        }
     }
 
     /// The pause before retry number `retry`, counted from 0.

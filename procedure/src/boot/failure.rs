@@ -26,8 +26,8 @@ pub enum Cause<E> {
     Declined,
     /// The game's list of scenes does not have this one.
     UnknownScene(String),
-    /// The mode needs a method that the host does not implement.
-    Unsupported,
+    /// The newest release needs a newer app, and the player declined to get it.
+    NeedsNewerApp,
 }
 
 impl<E: fmt::Display> fmt::Display for Failure<E> {
@@ -43,7 +43,7 @@ impl<E: fmt::Display> fmt::Display for Cause<E> {
             Self::TimedOut(time) => write!(f, "no progress for {time:?}"),
             Self::Declined => f.write_str("the player declined the update"),
             Self::UnknownScene(scene) => write!(f, "there is no scene named {scene:?}"),
-            Self::Unsupported => f.write_str("the host does not implement this stage"),
+            Self::NeedsNewerApp => f.write_str("the newest release needs a newer app"),
         }
     }
 }

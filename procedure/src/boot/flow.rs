@@ -1,38 +1,45 @@
 //! The flow from tick to tick: its waits, the player's answers, and what follows a failure.
 
-use alloc::string::String;
+use alloc::{string::String, vec::Vec};
 use core::{mem, time::Duration};
 
-use super::{
-    Cause, Config, Failure, Host, Progress, Stage,
-    attempt::{Attempt, Load, Next},
-    match_language,
-    progress::Meter,
-};
+use super::work::{MODE_CHANGED, Next, updates};
+use super::{Cause, Config, Failure, Host, Mode, Progress, Source, Stage};
+use super::{preload::Load, progress::Meter};
 
-/// The boot flow. `P` and `E` are the [`Host`]'s procedure and error.
+/// The boot flow. `E` is the [`Host`]'s error. The [module](super) has an example.
 ///
 /// Keep it for the life of the game, since it also changes scenes. The player's answers
 /// ([`accept`](Self::accept), [`retry`](Self::retry) and the like) take effect at the next
 /// tick, and do nothing when the question is not open.
 #[derive(Debug)]
-pub struct Boot<P, E> {
-    config: Config,
-    stage: Stage,
+pub struct Boot<E> {
+    pub(super) config: Config,
+    pub(super) stage: Stage,
     phase: Phase<E>,
     /// Whether the host has been told of `stage`.
     announced: bool,
-    /// The host's work that is under way, and is owed one `cancel`.
-    attempt: Option<Attempt<P>>,
+    /// The stage of the work that the host has begun, which ends with one `cancel`.
+    pub(super) attempt: Option<Stage>,
+    pub(super) meter: Meter,
+    pub(super) loads: Vec<Load>,
     retries: u32,
-    language: String,
+    /// The stage that the host's mode starts with. It is known once `Launch` has ended.
+    after_splash: Stage,
+    pub(super) language: String,
+    pub(super) chosen_language: String,
+    /// Whether `launch` has succeeded on the assets that are installed now.
+    pub(super) launched: bool,
+    /// Whether a failed load may still start a repair unasked: once, before the first scene.
+    may_repair: bool,
     download: u64,
     offline: Option<Failure<E>>,
     /// Whether the host holds a scene, or part of one.
-    scene_held: bool,
+    pub(super) holds_scene: bool,
 }
 
-/// What the flow is doing, or is waiting for.
+/// What the flow is doing, or is waiting for. Match every variant: a game that ignores a question
+/// waits for ever.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Status<'a, E> {
     /// The stage is under way.
@@ -51,7 +58,8 @@ pub enum Status<'a, E> {
     },
     /// Stopped until [`Boot::retry`] or [`Boot::quit`].
     Failed(&'a Failure<E>),
-    /// Stopped, as the newest release needs a newer app. [`Boot::retry`] checks again.
+    /// The newest release needs a newer app. [`Boot::decline`] plays the installed release, and
+    /// [`Boot::retry`] checks again.
     NeedsNewerApp,
     /// A scene is loaded, and its procedure has been handed to the game.
     Ready,
@@ -62,65 +70,80 @@ pub enum Status<'a, E> {
 #[derive(Debug)]
 enum Phase<E> {
     Working,
-    Splash { shown: Duration },
-    Retrying { cause: Cause<E>, wait: Duration },
+    /// Launching on the built-in assets, since the installed ones failed for this cause.
+    LaunchingBuiltIn(Cause<E>),
+    Splash(Duration),
+    Retrying(Cause<E>, Duration),
     Asking,
-    Declined,
+    /// The player's "no", until the next tick acts on it.
+    Declined(Cause<E>),
     Failed(Failure<E>),
     NeedsNewerApp,
     Ready,
     Quit,
 }
 
-impl<P, E> Boot<P, E> {
+impl<E> Boot<E> {
     /// A flow whose first tick enters [`Stage::Launch`].
     pub fn new(config: Config) -> Self {
         Self {
-            language: config.languages.first().cloned().unwrap_or_default(),
+            language: config.languages[0].clone(),
+            chosen_language: config.languages[0].clone(),
             config,
             stage: Stage::Launch,
             phase: Phase::Working,
             announced: false,
             attempt: None,
+            meter: Meter::default(),
+            loads: Vec::new(),
             retries: 0,
+            after_splash: Stage::Preload,
+            launched: false,
+            may_repair: true,
             download: 0,
             offline: None,
-            scene_held: false,
+            holds_scene: false,
         }
     }
 
     /// Moves the flow on by one frame. Gives the scene's procedure in the tick that finishes
     /// loading it.
+    ///
+    /// `dt` is real time. On a game clock that is paused or slowed, nothing would time out.
     #[must_use = "the procedure is given only once"]
-    pub fn tick(
-        &mut self,
-        host: &mut impl Host<Procedure = P, Error = E>,
-        dt: Duration,
-    ) -> Option<P> {
+    pub fn tick<H: Host<Error = E>>(&mut self, host: &mut H, dt: Duration) -> Option<H::Procedure> {
         if !mem::replace(&mut self.announced, true) {
             self.end_attempt(host);
             host.entered(self.stage);
         }
-        match &mut self.phase {
-            Phase::Working => match self.work(host, dt) {
-                Ok(Some(next)) => return self.finish(host, next),
-                Ok(None) => {}
-                Err(cause) => self.fail(host, cause),
+        let must_launch = !self.launched && matches!(self.stage, Stage::Launch | Stage::Preload);
+        let launch_on = must_launch.then_some(Source::Installed);
+        // Each arm that does not set a phase leaves the flow working.
+        match mem::replace(&mut self.phase, Phase::Working) {
+            Phase::Splash(shown) => match shown.saturating_add(dt) {
+                shown if shown < self.config.splash => self.phase = Phase::Splash(shown),
+                _ => self.enter(self.after_splash),
             },
-            Phase::Splash { shown } => {
-                *shown = shown.saturating_add(dt);
-                if *shown >= self.config.splash {
-                    self.enter(self.config.after_splash());
-                }
+            Phase::Retrying(cause, wait) if wait > dt => {
+                self.phase = Phase::Retrying(cause, wait - dt);
             }
-            Phase::Retrying { wait, .. } => {
-                *wait = wait.saturating_sub(dt);
-                if wait.is_zero() {
-                    self.phase = Phase::Working;
+            Phase::Retrying(..) => {}
+            Phase::Declined(cause) => self.fail_update(host, cause),
+            Phase::LaunchingBuiltIn(cause) => match self.work(host, Some(Source::BuiltIn), dt) {
+                Ok(None) => self.phase = Phase::LaunchingBuiltIn(cause),
+                // With or without a screen, an update may bring the fix.
+                _ if self.stage == Stage::Launch => self.leave_launch(host),
+                _ => self.fail_load(cause),
+            },
+            Phase::Working => match self.work(host, launch_on, dt) {
+                Ok(next) => return self.finish(host, next?),
+                Err(cause) if self.stage.is_update() => self.fail_update(host, cause),
+                Err(cause) if launch_on.is_some() && updates(host).is_some() => {
+                    self.phase = Phase::LaunchingBuiltIn(cause);
                 }
-            }
-            Phase::Declined => self.fail(host, Cause::Declined),
-            _ => {}
+                Err(cause) => self.fail_load(cause),
+            },
+            waiting => self.phase = waiting,
         }
         None
     }
@@ -133,16 +156,19 @@ impl<P, E> Boot<P, E> {
     /// What to show the player.
     pub fn status(&self) -> Status<'_, E> {
         match &self.phase {
-            Phase::Working | Phase::Declined => Status::Working(match &self.attempt {
-                Some(attempt) if self.announced => attempt.meter.progress(),
-                _ => self.new_meter().progress(),
-            }),
-            Phase::Splash { shown } => Status::Working(Progress {
+            Phase::Working | Phase::LaunchingBuiltIn(_) | Phase::Declined(_) => {
+                let mut progress = self.meter.progress();
+                if self.stage == Stage::UpdateResources && progress.total == 0 {
+                    progress.total = self.download;
+                }
+                Status::Working(progress)
+            }
+            Phase::Splash(shown) => Status::Working(Progress {
                 done: shown.as_millis() as u64,
                 total: self.config.splash.as_millis() as u64,
                 speed: 1000,
             }),
-            Phase::Retrying { cause, wait } => Status::Retrying { cause, wait: *wait },
+            Phase::Retrying(cause, wait) => Status::Retrying { cause, wait: *wait },
             Phase::Asking => Status::Asking {
                 bytes: self.download,
             },
@@ -153,20 +179,26 @@ impl<P, E> Boot<P, E> {
         }
     }
 
-    /// The language that `Launch` picked: the saved one, else the system's, else the default.
+    /// The player's language: the saved one, else the system's, else the default.
+    pub fn chosen_language(&self) -> &str {
+        &self.chosen_language
+    }
+
+    /// The language that the game is in. It is the [chosen one](Self::chosen_language) unless that
+    /// has yet to be downloaded: then it is the one last played, or another that is on the device.
     pub fn language(&self) -> &str {
         &self.language
     }
 
     /// Why the game started on its installed assets, if it did: its update failed or was
-    /// declined.
+    /// declined, or the newest release needs a newer app.
     pub fn offline(&self) -> Option<&Failure<E>> {
         self.offline.as_ref()
     }
 
     /// Ends the splash early.
     pub fn skip_splash(&mut self) {
-        if let Phase::Splash { shown } = &mut self.phase {
+        if let Phase::Splash(shown) = &mut self.phase {
             *shown = self.config.splash;
         }
     }
@@ -178,23 +210,24 @@ impl<P, E> Boot<P, E> {
         }
     }
 
-    /// Says no to the download, or calls off an update that is under way. The game starts on
-    /// its installed assets if it may, and fails with [`Cause::Declined`] otherwise.
+    /// Says no to the download or to a newer app, or calls off an update that is under way. The
+    /// game starts on its installed assets if it may, and stops at [`Status::Failed`] otherwise.
     pub fn decline(&mut self) {
-        use Phase::{Asking, Retrying, Working};
-        if self.stage.is_update() && matches!(self.phase, Asking | Working | Retrying { .. }) {
-            self.phase = Phase::Declined;
+        match self.phase {
+            Phase::NeedsNewerApp => self.phase = Phase::Declined(Cause::NeedsNewerApp),
+            Phase::Asking | Phase::Working | Phase::Retrying(..) if self.stage.is_update() => {
+                self.phase = Phase::Declined(Cause::Declined);
+            }
+            _ => {}
         }
     }
 
-    /// Enters the stage that stopped the flow again, with a new count of retries.
+    /// Tries again after a stop. An updatable game checks for a release, plans and repairs afresh,
+    /// whichever stage had failed. Any other enters that stage again.
     pub fn retry(&mut self) {
-        match &self.phase {
-            Phase::Failed(Failure {
-                stage: Stage::UpdateResources,
-                cause: Cause::Declined,
-            }) => self.offer_download(),
-            Phase::Failed(_) | Phase::NeedsNewerApp => self.enter(self.stage),
+        match self.phase {
+            Phase::Failed(_) | Phase::NeedsNewerApp if self.is_updatable() => self.check_again(),
+            Phase::Failed(_) => self.enter(self.stage),
             _ => {}
         }
     }
@@ -220,119 +253,96 @@ impl<P, E> Boot<P, E> {
         self.stage = stage;
         self.announced = false;
         self.retries = 0;
-        self.phase = match stage {
-            Stage::Splash => Phase::Splash {
-                shown: Duration::ZERO,
-            },
-            _ => Phase::Working,
+        self.meter = Meter::default();
+        self.phase = Phase::Working;
+    }
+
+    fn is_updatable(&self) -> bool {
+        self.after_splash == Stage::CheckVersion
+    }
+
+    /// Starts the update over, and keeps nothing of what was loaded from the old assets.
+    fn check_again(&mut self) {
+        (self.offline, self.launched) = (None, false);
+        self.enter(Stage::CheckVersion);
+    }
+
+    fn leave_launch(&mut self, host: &mut impl Host) {
+        self.after_splash = match host.mode() {
+            Mode::Editor => Stage::Preload,
+            Mode::Package => Stage::InitResources,
+            Mode::Updatable(_) => Stage::CheckVersion,
         };
-    }
-
-    fn offer_download(&mut self) {
-        self.enter(Stage::UpdateResources);
-        if self
-            .config
-            .ask_above
-            .is_some_and(|free| self.download > free)
-        {
-            self.phase = Phase::Asking;
+        if self.config.splash.is_zero() {
+            self.enter(self.after_splash);
+        } else {
+            self.enter(Stage::Splash);
+            self.phase = Phase::Splash(Duration::ZERO);
         }
     }
 
-    fn new_meter(&self) -> Meter {
-        match self.stage {
-            Stage::UpdateResources => Meter::expecting(self.download),
-            _ => Meter::default(),
-        }
-    }
-
-    fn end_attempt(&mut self, host: &mut impl Host) -> Option<Attempt<P>> {
-        self.attempt.take().inspect(|_| host.cancel())
-    }
-
-    fn finish(&mut self, host: &mut impl Host, next: Next) -> Option<P> {
-        let attempt = self.end_attempt(host);
+    fn finish<P>(&mut self, host: &mut impl Host, next: Next<P>) -> Option<P> {
         match next {
+            Next::Launched => {
+                self.launched = true;
+                if self.stage == Stage::Launch {
+                    self.leave_launch(host);
+                }
+            }
             Next::Stage(stage) => self.enter(stage),
             Next::Download(bytes) => {
                 self.download = bytes;
-                self.offer_download();
+                self.enter(Stage::UpdateResources);
+                if self.config.ask_above.is_some_and(|free| bytes > free) {
+                    self.phase = Phase::Asking;
+                }
             }
             Next::NeedsNewerApp => self.phase = Phase::NeedsNewerApp,
-            Next::Scene => self.phase = Phase::Ready,
+            Next::Scene(procedure) => {
+                (self.phase, self.may_repair) = (Phase::Ready, false);
+                return Some(procedure);
+            }
         }
-        attempt?.procedure
+        None
     }
 
-    /// Retries, goes on without the update, or stops.
-    fn fail(&mut self, host: &mut impl Host<Error = E>, cause: Cause<E>) {
+    /// After a failure in an update stage: retries, goes on without the update, or stops.
+    fn fail_update(&mut self, host: &mut impl Host<Error = E>, cause: Cause<E>) {
         self.end_attempt(host);
-        let stage = self.stage;
-        let transient = match &cause {
-            Cause::Host(error) => host.is_transient(error),
-            cause => matches!(cause, Cause::TimedOut(_)),
+        let (stage, updates) = (self.stage, updates(host).expect(MODE_CHANGED));
+        let is_complete = |tag: &String| updates.assets_complete(Source::Installed, tag);
+        let can_start =
+            !self.config.require_update && self.config.languages.iter().any(is_complete);
+        let worth_a_retry = match &cause {
+            Cause::Host(error) => updates.is_transient(error),
+            // A player who could be playing has waited long enough for a site that never answered.
+            Cause::TimedOut(_) => !(stage == Stage::CheckVersion && can_start),
+            _ => false,
         };
-        // A missing method is the programmer's mistake, which starting offline would hide.
-        let optional = !self.config.require_update && !matches!(cause, Cause::Unsupported);
-        let can_start = stage.is_update() && optional && host.assets_complete();
-        // A player who could be playing has waited long enough for a host that never answered.
-        let silent = stage == Stage::CheckVersion && matches!(cause, Cause::TimedOut(_));
-        let worth_a_retry = stage.is_update() && transient && !(silent && can_start);
         if worth_a_retry && self.retries < self.config.retries {
-            let wait = self.config.pause(self.retries);
+            self.phase = Phase::Retrying(cause, self.config.pause(self.retries));
             self.retries += 1;
-            self.phase = Phase::Retrying { cause, wait };
         } else if can_start {
+            self.enter(match cause {
+                // The site works, so the installed release can still get a repair or a language.
+                Cause::NeedsNewerApp => Stage::CheckResources,
+                _ => Stage::Preload,
+            });
             self.offline = Some(Failure { stage, cause });
-            self.enter(Stage::Preload);
         } else {
             self.phase = Phase::Failed(Failure { stage, cause });
         }
     }
 
-    /// Polls the host once. `None` while the stage goes on.
-    fn work(
-        &mut self,
-        host: &mut impl Host<Procedure = P, Error = E>,
-        dt: Duration,
-    ) -> Result<Option<Next>, Cause<E>> {
-        let attempt = match &mut self.attempt {
-            Some(attempt) => attempt,
-            None => {
-                let attempt = self.begin_attempt(host)?;
-                self.attempt.insert(attempt)
-            }
-        };
-        attempt.poll(host, self.stage, &self.config, &self.language, dt)
-    }
-
-    fn begin_attempt(
-        &mut self,
-        host: &mut impl Host<Procedure = P>,
-    ) -> Result<Attempt<P>, Cause<E>> {
-        let mut attempt = Attempt::new(self.new_meter());
-        match self.stage {
-            Stage::Launch => {
-                let mut wanted = host
-                    .saved_language()
-                    .into_iter()
-                    .chain(host.system_languages());
-                let found = wanted.find_map(|tag| match_language(&self.config.languages, &tag));
-                if let Some(tag) = found {
-                    self.language = tag.into();
-                }
-            }
-            Stage::Preload => attempt.loads.resize(host.preloads(), Load::default()),
-            Stage::LoadingScene => {
-                let scene = &self.config.scene;
-                let unknown = || Cause::UnknownScene(scene.clone());
-                attempt.procedure = Some(host.procedure(scene).ok_or_else(unknown)?);
-                if mem::replace(&mut self.scene_held, true) {
-                    host.unload_scene();
-                }
-            }
-            _ => {}
+    /// After a failure in any other stage: stops, unless the load may have met damage that the
+    /// update did not know of.
+    fn fail_load(&mut self, cause: Cause<E>) {
+        let online = self.is_updatable() && self.offline.is_none();
+        if online && matches!(cause, Cause::Host(_)) && mem::take(&mut self.may_repair) {
+            self.check_again();
+        } else {
+            let stage = self.stage;
+            self.phase = Phase::Failed(Failure { stage, cause });
         }
-        Ok(attempt)
     }
 }

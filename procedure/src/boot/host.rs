@@ -4,7 +4,7 @@ use alloc::{string::String, vec::Vec};
 
 use super::Stage;
 
-/// How a piece of the host's work stands.
+/// Whether a piece of the host's work is finished.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Poll<T> {
     /// Still going. The time-out starts again whenever `done` reaches a new high.
@@ -16,11 +16,9 @@ pub enum Poll<T> {
     },
     /// Finished.
     Done(T),
-    /// What the methods of an update answer unless the host implements them.
-    Unsupported,
 }
 
-/// What the host answers for a stage. `?` works on the host's own errors.
+/// What the host returns for a stage. `?` works on the host's own errors.
 pub type Polled<T, E> = Result<Poll<T>, E>;
 
 impl<T> Poll<T> {
@@ -32,59 +30,81 @@ impl<T> Poll<T> {
         match self {
             Self::Pending { done, total } => Poll::Pending { done, total },
             Self::Done(value) => Poll::Done(convert(value)),
-            Self::Unsupported => Poll::Unsupported,
         }
     }
 }
 
-/// What is known of the newest release.
+/// Where a build gets its assets. `E` is the host's error.
+#[doc(alias = "ResourceMode")]
+#[expect(missing_debug_implementations, reason = "a host need not be Debug")]
+#[non_exhaustive]
+pub enum Mode<'a, E> {
+    /// From loose files, while the game is being made.
+    #[doc(alias = "EditorResourceMode")]
+    Editor,
+    /// From the app itself.
+    Package,
+    /// From the app, and from the updates that this host fetches at boot.
+    Updatable(&'a mut dyn UpdateHost<Error = E>),
+}
+
+/// How the site's newest release compares with the installed one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Release {
-    /// Its list of assets is already here.
+    /// It is no newer, so there is no list of assets to fetch.
     Known,
-    /// Its list of assets has to be fetched.
+    /// It is newer, and this app may use it.
     New,
-    /// This version of the app may not use it.
+    /// It is newer, and this app may not use it.
     NeedsNewerApp,
 }
 
-/// The game's side of the boot flow.
+/// Which assets an updatable game reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// The newest release on the device. Scenes are only ever loaded from this one.
+    Installed,
+    /// The release inside the app, for the update screen when the installed one fails to launch.
+    BuiltIn,
+}
+
+/// The game's side of the boot flow. The [module](super) has an example.
 ///
 /// Each method that returns [`Polled`] is called once a tick until it is done, fails or times
 /// out, and must not block for long. Its first call starts the work, which is usually
 /// `self.job.get_or_insert_with(…)`. Then [`cancel`](Self::cancel) ends the attempt.
 ///
 /// The flow does not keep the host, so a host can be built from borrows each frame.
-///
-/// | Mode | Implement |
-/// |---|---|
-/// | all | `launch`, `procedure`, `load_scene`, `cancel` |
-/// | [`Updatable`](super::Mode::Updatable) | also `check_version`, `update_version`, `check_resources`, `update_resources`, `is_transient`, `assets_complete` |
 pub trait Host {
-    /// What the list of scenes gives for a scene: the game's next state, or a tag to build it from.
+    /// What a loaded scene becomes: usually the game's next state, holding the scene's assets.
     type Procedure;
     /// The host's own error.
     type Error;
 
-    /// Opens what is installed, in the variant for `language`, so that the update screen has
-    /// its text and pictures before any network call.
+    /// Where this build gets its assets. It must be the same at every call.
+    fn mode(&mut self) -> Mode<'_, Self::Error>;
+
+    /// Loads the text and pictures of the splash and the update screen in `language`, with no
+    /// network call. In an updatable game it is called again whenever the assets change.
     fn launch(&mut self, language: &str) -> Polled<(), Self::Error>;
 
-    /// The game's list of scenes: what runs in `scene`, or `None` if there is no such scene.
-    /// It is asked before the old scene is unloaded.
-    fn procedure(&self, scene: &str) -> Option<Self::Procedure>;
+    /// Loads `scene`, and gives the procedure that runs in it.
+    fn load_scene(&mut self, scene: &str) -> Polled<Self::Procedure, Self::Error>;
 
-    /// Loads `scene`.
-    fn load_scene(&mut self, scene: &str) -> Polled<(), Self::Error>;
-
-    /// Drops any job that the stage has started. Called once after every attempt, finished or
-    /// not, so that the next call starts afresh. Keep what finished stages have produced.
+    /// Drops any job that this trait's methods have started. Called once after every attempt,
+    /// finished or not, so that the next starts afresh. Keep what finished stages have produced.
     fn cancel(&mut self);
+
+    /// Whether the game has a scene of this name. It is asked before the old scene is unloaded.
+    fn has_scene(&self, _scene: &str) -> bool {
+        true
+    }
 
     /// Frees the scene that `load_scene` last worked on, whole or in part.
     fn unload_scene(&mut self) {}
 
-    /// Told as each stage begins, for logs and screens.
+    /// Called as each stage begins, for logs and screens.
     fn entered(&mut self, _stage: Stage) {}
 
     /// The language that the player chose in an earlier run.
@@ -111,37 +131,47 @@ pub trait Host {
     fn preload(&mut self, _index: usize) -> Polled<(), Self::Error> {
         Ok(Poll::Done(()))
     }
+}
 
-    /// Asks for the newest release.
-    fn check_version(&mut self) -> Polled<Release, Self::Error> {
-        Ok(Poll::Unsupported)
-    }
+/// What an updatable game needs besides its [`Host`], and hands over in [`Mode::Updatable`].
+/// Its methods are polled in the same way.
+///
+/// None has a default, so a game that forgets one does not compile:
+///
+/// ```compile_fail,E0046
+/// struct Updates;
+/// impl sortie_procedure::boot::UpdateHost for Updates { type Error = String; }
+/// ```
+pub trait UpdateHost {
+    /// The [`Host`]'s error.
+    type Error;
+
+    /// Whether `source` has all that the game needs to start in `language`, with no download.
+    fn assets_complete(&self, source: Source, language: &str) -> bool;
+
+    /// Makes `source`, in `language`, the assets that the game reads. [`Host::launch`] follows.
+    fn select(&mut self, source: Source, language: &str);
+
+    /// The language that [`Source::Installed`] was last selected in, in this run or an earlier one.
+    fn last_language(&self) -> Option<String>;
+
+    /// Asks for the newest release. Every update starts here, so drop any earlier plan.
+    fn check_version(&mut self) -> Polled<Release, Self::Error>;
 
     /// Fetches the list of assets of a [`Release::New`].
-    fn update_version(&mut self) -> Polled<(), Self::Error> {
-        Ok(Poll::Unsupported)
-    }
+    fn update_version(&mut self, language: &str) -> Polled<(), Self::Error>;
 
-    /// Compares the release with the built-in and downloaded assets that are needed at boot.
-    /// Gives the bytes to download, or `None` when the game is up to date. `Some(0)` is an
-    /// update with nothing to fetch and still a switch to make, as when assets were renamed.
-    fn check_resources(&mut self) -> Polled<Option<u64>, Self::Error> {
-        Ok(Poll::Unsupported)
-    }
+    /// Finds what is missing or damaged, in `language`, of the release that `update_version`
+    /// fetched, or else of the installed release. Gives the bytes to download, or `None` when there
+    /// is nothing to do. `Some(0)` is a switch with nothing to fetch, as when assets were renamed.
+    fn check_resources(&mut self, language: &str) -> Polled<Option<u64>, Self::Error>;
 
-    /// Downloads what is missing, and switches the game to the new release.
-    fn update_resources(&mut self) -> Polled<(), Self::Error> {
-        Ok(Poll::Unsupported)
-    }
+    /// Downloads what `check_resources` found, and installs it.
+    fn update_resources(&mut self) -> Polled<(), Self::Error>;
 
-    /// Whether trying again can help: yes for a dropped connection, no for a bad signature or
-    /// a full disk.
-    fn is_transient(&self, _error: &Self::Error) -> bool {
-        false
-    }
+    /// Drops any job that this trait's methods have started, as [`Host::cancel`] does.
+    fn cancel(&mut self);
 
-    /// Whether the game can start on the installed assets, when its update fails or is declined.
-    fn assets_complete(&self) -> bool {
-        false
-    }
+    /// Whether trying again can help: yes for a dropped connection, no for a bad signature.
+    fn is_transient(&self, error: &Self::Error) -> bool;
 }

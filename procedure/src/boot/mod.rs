@@ -9,32 +9,33 @@
 //! Preload → LoadingScene → the game's procedure for that scene → LoadingScene → …
 //! ```
 //!
-//! [`Boot`] decides what comes next, and keeps the clocks. The game's [`Host`] does the work.
-//! The repository's `docs/boot.md` has a whole host for a game that updates.
+//! [`Boot`] decides what comes next, and keeps the clocks. The game's [`Host`] does the work, with
+//! an [`UpdateHost`] if the game updates. The manual's `boot.md` has one to copy.
 //!
 //! ```
 //! use sortie_procedure::boot::{Boot, Config, Host, Mode, Poll, Polled, Status};
 //!
 //! struct Game;
+//! struct Menu { background: Vec<u8> }
 //!
 //! impl Host for Game {
-//!     type Procedure = &'static str;
+//!     type Procedure = Menu;
 //!     type Error = std::io::Error;
 //!
+//!     fn mode(&mut self) -> Mode<'_, Self::Error> {
+//!         Mode::Package
+//!     }
 //!     fn launch(&mut self, _language: &str) -> Polled<(), Self::Error> {
 //!         Ok(Poll::Done(()))
 //!     }
-//!     fn procedure(&self, scene: &str) -> Option<&'static str> {
-//!         (scene == "title").then_some("Menu")
-//!     }
-//!     fn load_scene(&mut self, _scene: &str) -> Polled<(), Self::Error> {
-//!         Ok(Poll::Done(()))
+//!     fn load_scene(&mut self, _scene: &str) -> Polled<Menu, Self::Error> {
+//!         Ok(Poll::Done(Menu { background: vec![0; 64] }))
 //!     }
 //!     fn cancel(&mut self) {}
 //! }
 //!
-//! let mut boot = Boot::new(Config::new(Mode::Package, "title"));
-//! let first = loop {
+//! let mut boot = Boot::new(Config::new("title"));
+//! let menu = loop {
 //!     if let Some(procedure) = boot.tick(&mut Game, std::time::Duration::from_millis(16)) {
 //!         break procedure;
 //!     }
@@ -42,22 +43,23 @@
 //!         panic!("{failure}");
 //!     }
 //! };
-//! assert_eq!(first, "Menu");
+//! assert_eq!(menu.background.len(), 64);
 //! ```
 
-mod attempt;
 mod config;
 mod failure;
 mod flow;
 mod host;
 mod language;
+mod preload;
 mod progress;
 mod stage;
+mod work;
 
-pub use config::{Config, Mode};
+pub use config::Config;
 pub use failure::{Cause, Failure};
 pub use flow::{Boot, Status};
-pub use host::{Host, Poll, Polled, Release};
+pub use host::{Host, Mode, Poll, Polled, Release, Source, UpdateHost};
 pub use language::match_language;
 pub use progress::Progress;
 pub use stage::Stage;

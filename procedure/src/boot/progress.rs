@@ -52,13 +52,6 @@ pub(super) struct Meter {
 }
 
 impl Meter {
-    pub fn expecting(total: u64) -> Self {
-        Self {
-            total,
-            ..Self::default()
-        }
-    }
-
     /// Takes the host's report for a tick of `dt`. False when it has stalled for `timeout`.
     pub fn report(&mut self, done: u64, total: u64, dt: Duration, timeout: Duration) -> bool {
         if total > 0 {

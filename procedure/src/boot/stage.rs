@@ -4,8 +4,9 @@ use core::fmt;
 
 /// A step of the boot flow. `Display` prints its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Stage {
-    /// Picks the language and opens what is installed.
+    /// Picks the language, and loads what the splash and the update screen show.
     #[doc(alias = "ProcedureLaunch")]
     Launch,
     /// Waits while the game shows its logo.
@@ -26,7 +27,7 @@ pub enum Stage {
     /// Downloads what is missing.
     #[doc(alias = "ProcedureUpdateResources")]
     UpdateResources,
-    /// Runs the loads that every scene needs.
+    /// Launches again if the assets have changed, and runs the loads that every scene needs.
     #[doc(alias = "ProcedurePreload")]
     Preload,
     /// Unloads the old scene and loads the new one.

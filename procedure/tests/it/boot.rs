@@ -2,25 +2,23 @@
 
 use std::time::Duration;
 
-use sortie_procedure::boot::{
-    Boot, Cause, Failure, Host, Mode, Poll, Polled, Release, Stage, Status,
-};
+use sortie_procedure::boot::{Boot, Cause, Host, Mode, Poll, Polled, Release, Stage, Status};
 
-use crate::scripted::{Act, DT, Run, config};
+use crate::scripted::{Act, Build, DT, Run, config};
 
 const SECOND: Duration = Duration::from_secs(1);
 
 #[test]
 fn each_mode_takes_its_own_way() {
     for (mode, way) in [
-        (Mode::Editor, ""),
-        (Mode::Package, " InitResources"),
+        (Build::Editor, ""),
+        (Build::Package, " InitResources"),
         (
-            Mode::Updatable,
+            Build::Updatable,
             " CheckVersion UpdateVersion CheckResources UpdateResources",
         ),
     ] {
-        let mut run = Run::new(config(mode).splash(SECOND));
+        let mut run = Run::new(mode, config().splash(SECOND));
         assert_eq!(run.settle(), Some("Menu"));
         assert_eq!(
             run.path(),
@@ -33,7 +31,7 @@ fn each_mode_takes_its_own_way() {
 
 #[test]
 fn an_up_to_date_game_fetches_nothing() {
-    let mut run = Run::new(config(Mode::Updatable).ask_above(0));
+    let mut run = Run::new(Build::Updatable, config().ask_above(0));
     (run.host.release, run.host.missing) = (Release::Known, None);
     assert_eq!(run.settle(), Some("Menu"));
     assert_eq!(
@@ -44,7 +42,7 @@ fn an_up_to_date_game_fetches_nothing() {
 
 #[test]
 fn an_empty_update_completes_without_a_question() {
-    let mut run = Run::new(config(Mode::Updatable).ask_above(0));
+    let mut run = Run::new(Build::Updatable, config().ask_above(0));
     run.host.missing = Some(0);
     assert_eq!(run.settle(), Some("Menu"));
     assert_eq!(run.attempts(Stage::UpdateResources), 1);
@@ -53,7 +51,7 @@ fn an_empty_update_completes_without_a_question() {
 #[test]
 fn the_splash_lasts_its_time_unless_skipped() {
     let time = |splash, skip| {
-        let mut run = Run::new(config(Mode::Editor).splash(splash));
+        let mut run = Run::new(Build::Editor, config().splash(splash));
         run.tick(DT);
         if skip {
             run.tick(DT);
@@ -70,7 +68,7 @@ fn the_splash_lasts_its_time_unless_skipped() {
 
 #[test]
 fn a_download_waits_for_the_player_however_long() {
-    let mut run = Run::new(config(Mode::Updatable).ask_above(4999));
+    let mut run = Run::new(Build::Updatable, config().ask_above(4999));
     run.boot.accept();
     run.settle();
     (0..100).for_each(|_| assert_eq!(run.tick(SECOND), None));
@@ -80,14 +78,15 @@ fn a_download_waits_for_the_player_however_long() {
     assert_eq!(run.progress().total, 5000);
     assert_eq!(run.settle(), Some("Menu"));
     assert_eq!(
-        Run::new(config(Mode::Updatable).ask_above(5000)).settle(),
+        Run::new(Build::Updatable, config().ask_above(5000)).settle(),
         Some("Menu")
     );
 }
 
 #[test]
 fn a_download_reports_its_speed_and_time_left_without_allocating() {
-    let mut run = Run::new(config(Mode::Updatable)).with(Stage::UpdateResources, &[Act::Work(400)]);
+    let mut run =
+        Run::new(Build::Updatable, config()).with(Stage::UpdateResources, &[Act::Work(400)]);
     run.reach(Stage::UpdateResources);
     assert_eq!(run.progress().time_left(), None);
     let counted = allocation_counter::measure(|| (1..100).for_each(|_| _ = run.tick(DT)));
@@ -114,23 +113,56 @@ fn a_download_reports_its_speed_and_time_left_without_allocating() {
 }
 
 #[test]
-fn a_newer_app_is_a_stop_even_with_complete_assets() {
-    let mut run = Run::new(config(Mode::Updatable));
-    (run.host.release, run.host.complete) = (Release::NeedsNewerApp, true);
-    run.settle();
+fn a_newer_app_is_a_question_and_declining_plays_the_installed_release() {
+    let mut run = Run::new(Build::Updatable, config()).playable();
+    (run.host.release, run.host.missing) = (Release::NeedsNewerApp, None);
+    for _ in 0..2 {
+        run.boot.retry();
+        assert_eq!(
+            (run.settle(), run.boot.status()),
+            (None, Status::NeedsNewerApp)
+        );
+    }
     run.boot.decline();
-    assert_eq!(
-        (run.settle(), run.boot.status()),
-        (None, Status::NeedsNewerApp)
-    );
-    run.host.release = Release::Known;
-    run.boot.retry();
     assert_eq!(run.settle(), Some("Menu"));
+    assert_eq!(run.boot.offline().unwrap().cause, Cause::NeedsNewerApp);
+    // The newer release's list is never fetched, and the installed one can still be repaired.
+    assert_eq!(
+        run.path(),
+        "Launch CheckVersion CheckVersion CheckResources Preload LoadingScene"
+    );
+}
+
+#[test]
+fn a_newer_app_cannot_be_declined_if_the_update_is_required_or_nothing_is_playable() {
+    let required = Run::new(Build::Updatable, config().require_update()).playable();
+    for mut run in [required, Run::new(Build::Updatable, config())] {
+        run.host.release = Release::NeedsNewerApp;
+        run.settle();
+        run.boot.decline();
+        run.assert_fails(Stage::CheckVersion, Cause::NeedsNewerApp);
+        run.host.release = Release::New;
+        run.boot.retry();
+        assert_eq!(run.settle(), Some("Menu"));
+    }
+}
+
+#[test]
+fn only_a_download_makes_the_game_launch_again() {
+    for (missing, launches) in [(None, 1), (Some(0), 2)] {
+        let mut run = Run::new(Build::Updatable, config());
+        run.host.missing = missing;
+        assert_eq!(run.settle(), Some("Menu"));
+        assert_eq!(
+            (run.attempts(Stage::Launch), run.host.selected.len()),
+            (launches, launches)
+        );
+    }
 }
 
 #[test]
 fn scenes_follow_one_another_and_a_load_can_be_overtaken() {
-    let mut run = Run::new(config(Mode::Editor));
+    let mut run = Run::new(Build::Editor, config());
     run.boot.load_scene("village");
     assert_eq!(run.settle(), Some("Level"));
     run = run.with(Stage::LoadingScene, &[Act::Work(10)]);
@@ -156,8 +188,8 @@ impl Host for Packaged<'_> {
         Ok(Poll::Done(()))
     }
 
-    fn procedure(&self, _: &str) -> Option<()> {
-        Some(())
+    fn mode(&mut self) -> Mode<'_, String> {
+        Mode::Package
     }
 
     fn load_scene(&mut self, _: &str) -> Polled<(), String> {
@@ -179,15 +211,11 @@ impl Host for Packaged<'_> {
             Poll::Done(())
         })
     }
-
-    fn assets_complete(&self) -> bool {
-        true
-    }
 }
 
 #[test]
 fn preloads_run_side_by_side_and_add_up() {
-    let (mut boot, mut polls) = (Boot::new(config(Mode::Package)), [0; 3]);
+    let (mut boot, mut polls) = (Boot::new(config()), [0; 3]);
     let mut seen = Vec::new();
     while boot.tick(&mut Packaged(&mut polls), DT).is_none() {
         let Status::Working(progress) = boot.status() else {
@@ -200,23 +228,8 @@ fn preloads_run_side_by_side_and_add_up() {
 }
 
 #[test]
-fn a_host_that_cannot_update_fails_by_name_in_updatable_mode() {
-    let mut boot = Boot::new(config(Mode::Updatable));
-    (0..10).for_each(|_| assert_eq!(boot.tick(&mut Packaged(&mut [0; 3]), DT), None));
-    let failure = Failure {
-        stage: Stage::CheckVersion,
-        cause: Cause::Unsupported,
-    };
-    assert_eq!(boot.status(), Status::Failed(&failure));
-    assert_eq!(
-        failure.to_string(),
-        "CheckVersion failed: the host does not implement this stage"
-    );
-}
-
-#[test]
 fn a_preload_of_unknown_size_is_not_shown_as_finished() {
-    let mut run = Run::new(config(Mode::Editor)).with(Stage::Preload, &[Act::Late(5)]);
+    let mut run = Run::new(Build::Editor, config()).with(Stage::Preload, &[Act::Late(5)]);
     run.reach(Stage::Preload);
     (0..3).for_each(|_| _ = run.tick(DT));
     let Status::Working(progress) = run.boot.status() else {

@@ -2,20 +2,14 @@
 
 use std::time::Duration;
 
-use sortie_procedure::boot::{Cause, Failure, Mode, Stage, Status};
+use sortie_procedure::boot::{Cause, Failure, Source, Stage, Status};
 
-use crate::scripted::{Act, DT, Fault, Run, config};
+use crate::scripted::{Act, Build, DT, Fault, Run, UPDATE, config};
 
 const DROPPED: Act = Act::Fail(1, Fault::Network);
 const FORGED: Act = Act::Fail(1, Fault::Signature);
 const TIMED_OUT: Cause<Fault> = Cause::TimedOut(Duration::from_secs(2));
 
-const UPDATE: [Stage; 4] = [
-    Stage::CheckVersion,
-    Stage::UpdateVersion,
-    Stage::CheckResources,
-    Stage::UpdateResources,
-];
 const LOCAL: [Stage; 4] = [
     Stage::Launch,
     Stage::InitResources,
@@ -24,14 +18,14 @@ const LOCAL: [Stage; 4] = [
 ];
 
 fn updatable() -> Run {
-    Run::new(config(Mode::Updatable))
+    Run::new(Build::Updatable, config())
 }
 
 #[test]
 fn a_local_stage_fails_at_once_and_can_be_retried() {
     for stage in LOCAL {
-        let mut run = Run::new(config(Mode::Package)).with(stage, &[DROPPED, Act::Stall(3)]);
-        run.host.complete = true;
+        let mut run = Run::new(Build::Package, config()).with(stage, &[DROPPED, Act::Stall(3)]);
+        run = run.playable();
         run.assert_fails(stage, Cause::Host(Fault::Network));
         run.boot.retry();
         run.assert_fails(stage, TIMED_OUT);
@@ -89,7 +83,7 @@ fn a_slow_download_outlasts_the_time_out() {
 #[test]
 fn the_time_out_counts_from_the_last_progress() {
     for (act, polls) in [(Act::Stall(50), 50), (Act::Circle, 4)] {
-        let mut run = Run::new(config(Mode::Editor)).with(Stage::Launch, &[act]);
+        let mut run = Run::new(Build::Editor, config()).with(Stage::Launch, &[act]);
         run.assert_fails(Stage::Launch, TIMED_OUT);
         assert_eq!(run.time, polls * DT + Duration::from_secs(2));
     }
@@ -98,8 +92,8 @@ fn the_time_out_counts_from_the_last_progress() {
 #[test]
 fn one_long_tick_is_not_a_time_out() {
     for timeout in [5 * DT, 300 * DT] {
-        let config = config(Mode::Updatable).timeout(timeout);
-        let mut run = Run::new(config).with(Stage::CheckVersion, &[Act::Late(4)]);
+        let config = config().timeout(timeout);
+        let mut run = Run::new(Build::Updatable, config).with(Stage::CheckVersion, &[Act::Late(4)]);
         run.reach(Stage::CheckVersion);
         run.tick(Duration::MAX);
         assert_eq!(run.settle(), Some("Menu"));
@@ -112,7 +106,7 @@ fn a_game_with_complete_assets_starts_offline_and_can_tell() {
     for stage in UPDATE {
         for fault in [Fault::Network, Fault::Signature] {
             let mut run = updatable().with(stage, &[Act::Fail(0, fault); 4]);
-            run.host.complete = true;
+            run = run.playable();
             assert_eq!(run.settle(), Some("Menu"));
             let cause = Cause::Host(fault);
             assert_eq!(run.boot.offline(), Some(&Failure { stage, cause }));
@@ -123,7 +117,7 @@ fn a_game_with_complete_assets_starts_offline_and_can_tell() {
 #[test]
 fn a_host_that_never_answers_costs_a_playable_game_one_time_out() {
     let mut run = updatable().with(Stage::CheckVersion, &[Act::Stall(0); 4]);
-    run.host.complete = true;
+    run = run.playable();
     assert_eq!(run.settle(), Some("Menu"));
     assert_eq!(run.attempts(Stage::CheckVersion), 1);
     assert_eq!(run.boot.offline().unwrap().cause, TIMED_OUT);
@@ -131,21 +125,22 @@ fn a_host_that_never_answers_costs_a_playable_game_one_time_out() {
 
 #[test]
 fn a_game_can_require_its_update() {
-    let mut run = Run::new(config(Mode::Updatable).require_update().retries(0, DT));
+    let mut run = Run::new(Build::Updatable, config().require_update().retries(0, DT));
     run = run.with(Stage::CheckVersion, &[DROPPED]);
-    run.host.complete = true;
+    run = run.playable();
     run.assert_fails(Stage::CheckVersion, Cause::Host(Fault::Network));
 }
 
 #[test]
 fn declining_starts_offline_or_fails_and_a_retry_asks_again() {
-    let mut run = Run::new(config(Mode::Updatable).ask_above(0));
+    let mut run = Run::new(Build::Updatable, config().ask_above(0));
     run.settle();
     run.boot.decline();
     run.assert_fails(Stage::UpdateResources, Cause::Declined);
     run.boot.retry();
+    run.settle();
     assert_eq!(run.boot.status(), Status::Asking { bytes: 5000 });
-    run.host.complete = true;
+    run = run.playable();
     run.boot.decline();
     assert_eq!(run.settle(), Some("Menu"));
     assert_eq!(run.boot.offline().unwrap().cause, Cause::Declined);
@@ -156,7 +151,7 @@ fn declining_starts_offline_or_fails_and_a_retry_asks_again() {
 fn a_running_download_is_cancelled_by_declining_or_quitting() {
     let downloading = || {
         let mut run = updatable().with(Stage::UpdateResources, &[Act::Work(100)]);
-        run.host.complete = true;
+        run = run.playable();
         run.reach(Stage::UpdateResources);
         run
     };
@@ -174,11 +169,92 @@ fn a_running_download_is_cancelled_by_declining_or_quitting() {
 
 #[test]
 fn an_unknown_scene_fails_by_name_and_leaves_the_old_one_loaded() {
-    let mut run = Run::new(config(Mode::Editor));
+    let mut run = Run::new(Build::Editor, config());
     run.settle();
     run.boot.load_scene("vilage");
     run.assert_fails(Stage::LoadingScene, Cause::UnknownScene("vilage".into()));
     assert_eq!(run.host.scene.as_deref(), Some("title"));
     run.boot.load_scene("village");
     assert_eq!(run.settle(), Some("Level"));
+}
+
+fn sources(run: &Run) -> Vec<Source> {
+    run.host
+        .selected
+        .iter()
+        .map(|(source, _)| *source)
+        .collect()
+}
+
+#[test]
+fn a_failed_launch_updates_on_the_built_in_assets_and_launches_again() {
+    // The built-in assets work, or they fail too, as when the app has none.
+    for acts in [&[FORGED][..], &[Act::Stall(1)], &[FORGED, FORGED]] {
+        let mut run = updatable().playable().with(Stage::Launch, acts);
+        assert_eq!(run.settle(), Some("Menu"));
+        assert_eq!(
+            sources(&run),
+            [Source::Installed, Source::BuiltIn, Source::Installed]
+        );
+        assert_eq!((run.attempts(Stage::Launch), run.boot.offline()), (3, None));
+    }
+}
+
+#[test]
+fn a_broken_release_with_no_fix_stops_and_never_plays_the_built_in_one() {
+    let only_built_in_works = [FORGED, Act::Work(2)].repeat(3);
+    let mut run = updatable()
+        .playable()
+        .with(Stage::Launch, &only_built_in_works);
+    run = run.with(Stage::CheckVersion, &[FORGED; 2]);
+    for checks in 1..=2 {
+        run.assert_fails(Stage::Preload, Cause::Host(Fault::Signature));
+        assert_eq!(run.attempts(Stage::CheckVersion), checks);
+        assert_eq!(
+            sources(&run).last(),
+            Some(&Source::BuiltIn),
+            "for the screen"
+        );
+        assert!(run.boot.offline().is_some());
+        run.boot.retry();
+    }
+    assert_eq!((run.settle(), run.boot.offline()), (Some("Menu"), None));
+}
+
+#[test]
+fn a_failed_load_at_boot_is_repaired_once_unasked_and_then_at_each_retry() {
+    for stage in [Stage::Preload, Stage::LoadingScene] {
+        let mut run = updatable().with(stage, &[FORGED; 3]);
+        for updates in 2..=3 {
+            run.assert_fails(stage, Cause::Host(Fault::Signature));
+            assert_eq!(UPDATE.map(|it| run.attempts(it)), [updates; 4]);
+            run.boot.retry();
+        }
+        assert_eq!(run.settle(), Some("Menu"));
+    }
+}
+
+#[test]
+fn a_later_scene_that_fails_updates_only_when_the_player_retries() {
+    let mut run = updatable().with(Stage::LoadingScene, &[Act::Work(0), FORGED]);
+    run.host.missing = None;
+    run.settle();
+    run.boot.load_scene("village");
+    run.assert_fails(Stage::LoadingScene, Cause::Host(Fault::Signature));
+    assert_eq!(run.attempts(Stage::CheckVersion), 1);
+    run.boot.retry();
+    assert_eq!(run.settle(), Some("Level"));
+    assert_eq!(
+        [Stage::CheckVersion, Stage::Launch].map(|it| run.attempts(it)),
+        [2, 2]
+    );
+}
+
+#[test]
+fn a_retry_after_a_failed_download_checks_and_plans_afresh() {
+    let mut run = updatable().with(Stage::UpdateResources, &[FORGED]);
+    run.assert_fails(Stage::UpdateResources, Cause::Host(Fault::Signature));
+    run.boot.retry();
+    assert_eq!(run.settle(), Some("Menu"));
+    assert_eq!(UPDATE.map(|it| run.attempts(it)), [2; 4]);
 }

@@ -3,14 +3,15 @@
 use std::time::Duration;
 
 use proptest::{collection::vec, prelude::*, sample::select};
-use sortie_procedure::boot::{Config, Mode, Release, Stage, Status};
+use sortie_procedure::boot::{Config, Release, Stage, Status};
 
-use crate::scripted::{Act, DT, Fault, Run, config};
+use crate::scripted::{Act, Build, DT, Fault, Run, config};
 
 /// The longest that one attempt takes: 30 polls with progress, then the time-out of 20.
 const ATTEMPT: u32 = 30 + 20 + 1;
-/// The splash, then four local stages, and four that are tried four times with three pauses.
-const MOST_TICKS: u32 = 10 + 4 * ATTEMPT + 4 * (4 * ATTEMPT + 5 + 10 + 20);
+/// The splash, then two rounds: of six local attempts, and four stages that are tried four times
+/// with three pauses.
+const MOST_TICKS: u32 = 10 + 2 * (6 * ATTEMPT + 4 * (4 * ATTEMPT + 5 + 10 + 20));
 
 fn act() -> impl Strategy<Value = (Stage, Act)> {
     use Stage::*;
@@ -37,13 +38,13 @@ fn act() -> impl Strategy<Value = (Stage, Act)> {
 
 prop_compose! {
     fn settings()(
-        mode in select(vec![Mode::Editor, Mode::Package, Mode::Updatable, Mode::Updatable]),
+        mode in select(vec![Build::Editor, Build::Package, Build::Updatable, Build::Updatable]),
         splash in 0..10u32,
         ask_above in 0..10_000u64,
         required: bool,
-    ) -> (Config, bool) {
-        let config = config(mode).splash(splash * DT).ask_above(ask_above);
-        (if required { config.require_update() } else { config }, required)
+    ) -> (Build, Config, bool) {
+        let config = config().splash(splash * DT).ask_above(ask_above);
+        (mode, if required { config.require_update() } else { config }, required)
     }
 }
 
@@ -65,7 +66,7 @@ proptest! {
 
     #[test]
     fn the_flow_never_hangs(
-        (config, required) in settings(),
+        (build, config, required) in settings(),
         acts in vec(act(), 0..40),
         release in select(vec![Release::Known, Release::New, Release::New, Release::NeedsNewerApp]),
         missing in prop::option::of(0..10_000u64),
@@ -73,10 +74,13 @@ proptest! {
         buttons in vec(0..20u8, 0..60),
         lengths in vec(prop_oneof![9 => 100..300u64, 1 => 100..10_000_000u64], 1..10),
     ) {
-        let mut run = Run::new(config);
-        let most_stops = acts.len() + 5;
+        let mut run = Run::new(build, config);
+        if complete {
+            run = run.playable();
+        }
+        let most_stops = 2 * acts.len() + 5;
         run.host.acts = acts.into();
-        (run.host.release, run.host.missing, run.host.complete) = (release, missing, complete);
+        (run.host.release, run.host.missing) = (release, missing);
         let mut lengths = lengths.into_iter().map(Duration::from_millis).cycle();
         for button in buttons {
             press(&mut run, button);
@@ -99,6 +103,6 @@ proptest! {
         } else {
             assert_eq!((release, run.boot.stage()), (Release::NeedsNewerApp, Stage::CheckVersion));
         }
-        assert!(run.boot.offline().is_none() || (complete && !required));
+        assert!(run.boot.offline().is_none() || (!run.host.complete.is_empty() && !required));
     }
 }

@@ -1,11 +1,11 @@
 //! Which language a player gets.
 
-use sortie_procedure::boot::{Mode, match_language};
+use sortie_procedure::boot::{Source, Stage, match_language};
 
-use crate::scripted::{Run, config};
+use crate::scripted::{Act, Build, Fault, Run, config};
 
 fn picked(saved: Option<&str>, system: &[&str]) -> String {
-    let mut run = Run::new(config(Mode::Editor).languages(["en-us", "zh-cn", "zh-tw"]));
+    let mut run = Run::new(Build::Editor, config());
     run.host.saved = saved.map(String::from);
     run.host.system = system.iter().map(|&tag| tag.into()).collect();
     run.settle();
@@ -77,4 +77,92 @@ fn the_region_decides_within_a_language() {
     ] {
         assert_eq!(match_language(&tags, wanted), Some(expected), "{wanted}");
     }
+}
+
+#[test]
+fn regions_go_by_their_group_and_scripts_by_their_default() {
+    // The second of each pair wins, in either order.
+    for (wanted, pair) in [
+        ("es-MX", ["es-ES", "es-419"]),
+        ("es-MX", ["es", "es-419"]),
+        ("es_US", ["es-AR", "es-419"]),
+        ("es-CO", ["es-ES", "es-MX"]),
+        ("es-GQ", ["es-419", "es-ES"]),
+        ("es", ["es-419", "es-ES"]),
+        ("pt-AO", ["pt-BR", "pt-PT"]),
+        ("pt-AO", ["pt", "pt-PT"]),
+        ("pt", ["pt-PT", "pt-BR"]),
+        ("pt-BR", ["pt-PT", "pt"]),
+        ("en-AU", ["en-US", "en-GB"]),
+        ("en-AU", ["en", "en-GB"]),
+        ("en-IN", ["en-NZ", "en-GB"]),
+        ("en-CA", ["en-GB", "en-US"]),
+        ("en", ["en-GB", "en-US"]),
+        ("zh-MO", ["zh-TW", "zh-HK"]),
+        ("zh-Hant", ["zh-HK", "zh-TW"]),
+        ("ar-DZ", ["ar-EG", "ar-MA"]),
+        ("de-AT", ["de-CH", "de-DE"]),
+        ("sr", ["sr-Latn", "sr-Cyrl"]),
+        ("sr-RS", ["sr-Latn-RS", "sr-Cyrl"]),
+        ("sr-Cyrl-RS", ["sr@latin", "sr"]),
+        ("sr-ME", ["sr", "sr-Latn"]),
+        ("sr_RS.UTF-8@latin", ["sr-RS", "sr-Latn"]),
+        ("sr-Latn", ["sr", "sr@latin"]),
+        ("uz_UZ@cyrillic", ["uz", "uz-Cyrl"]),
+        ("de_DE@euro", ["de-AT", "de-DE"]),
+        ("ca@valencia", ["ca", "ca@valencia"]),
+        ("ca", ["ca@valencia", "ca"]),
+        ("no", ["nb", "no"]),
+        ("zh-CN", ["zh-Hans-CN", "zh_cn"]),
+    ] {
+        for tags in [pair, [pair[1], pair[0]]] {
+            assert_eq!(match_language(&tags, wanted), Some(pair[1]), "{wanted}");
+        }
+    }
+}
+
+/// The player has chosen `zh-tw`, which is not downloaded, and last played in `zh-cn`.
+fn switching() -> Run {
+    let mut run = Run::new(Build::Updatable, config()).playable();
+    run.host.complete.push("zh-cn".into());
+    (run.host.saved, run.host.last) = (Some("zh-tw".into()), Some("zh-cn".into()));
+    run
+}
+
+#[test]
+fn offline_the_game_goes_on_in_the_language_last_played_and_can_tell() {
+    for (last, expected) in [
+        (Some("zh-cn"), "zh-cn"),
+        (Some("ja"), "en-us"),
+        (None, "en-us"),
+    ] {
+        let mut run = switching().with(Stage::CheckVersion, &[Act::Fail(0, Fault::Signature)]);
+        run.host.last = last.map(String::from);
+        assert_eq!(run.settle(), Some("Menu"));
+        assert_eq!([run.boot.language(), &run.host.variant], [expected; 2]);
+        assert_eq!(run.boot.chosen_language(), "zh-tw");
+    }
+}
+
+#[test]
+fn each_launch_is_in_a_language_that_its_assets_have() {
+    let mut run = switching().with(Stage::Launch, &[Act::Fail(0, Fault::Signature)]);
+    assert_eq!((run.settle(), run.boot.language()), (Some("Menu"), "zh-tw"));
+    let expected = [
+        (Source::Installed, "zh-cn"),
+        (Source::BuiltIn, "en-us"),
+        (Source::Installed, "zh-tw"),
+    ];
+    assert_eq!(
+        run.host.selected,
+        expected.map(|(source, tag)| (source, tag.into()))
+    );
+}
+
+#[test]
+fn a_game_with_no_languages_starts_offline_too() {
+    let mut run = Run::new(Build::Updatable, config().languages([""; 0]));
+    run = run.with(Stage::CheckVersion, &[Act::Fail(0, Fault::Signature)]);
+    run.host.complete.push(String::new());
+    assert_eq!((run.settle(), run.boot.language()), (Some("Menu"), ""));
 }

@@ -34,6 +34,11 @@ impl Procedure<Script> for Named {
         script.on_update.take().unwrap_or(Step::Stay)
     }
 
+    fn resume(&mut self, script: &mut Script, popped: Self) -> Step<Self> {
+        script.log.push(format!("{}<{}", self.0, popped.0));
+        Step::Stay
+    }
+
     fn leave(&mut self, script: &mut Script, next: Option<&Self>) {
         script
             .log
@@ -67,7 +72,7 @@ fn going_to_the_same_state_restarts_its_clock() {
 #[test]
 fn a_covered_state_is_not_ticked_and_keeps_its_clock() {
     let log = log_of(&[Step::Push(Named('b')), Step::Stay, Step::Pop, Step::Stay]);
-    assert_eq!(log, "+a a@1 +b b@1 b@2 -b>a a@2");
+    assert_eq!(log, "+a a@1 +b b@1 b@2 -b>a a<b a@2");
 }
 
 #[test]
@@ -182,6 +187,18 @@ fn boxed_states_get_every_call_and_print_their_type() {
             Step::Go(Boxed::new(Title))
         }
 
+        fn resume(
+            &mut self,
+            _: &mut Vec<String>,
+            _: Boxed<Vec<String>>,
+        ) -> Step<Boxed<Vec<String>>> {
+            Step::Exit
+        }
+
+        fn loaded(&mut self, log: &mut Vec<String>) {
+            log.push("loaded".into());
+        }
+
         fn leave(&mut self, log: &mut Vec<String>, next: Option<&Boxed<Vec<String>>>) {
             log.push(format!("{next:?}"));
         }
@@ -192,6 +209,13 @@ fn boxed_states_get_every_call_and_print_their_type() {
     assert!(
         matches!(&log[..], [a, next, b] if a == "enter" && a == b && next.ends_with("::Title)"))
     );
+    let mut title = Boxed::new(Title);
+    title.loaded(&mut log);
+    assert_eq!(log[3], "loaded");
+    assert!(matches!(
+        title.resume(&mut log, Boxed::new(Title)),
+        Step::Exit
+    ));
 }
 
 /// A context that borrows, as an engine's system parameters do.
@@ -245,5 +269,5 @@ fn what_a_game_keeps_can_be_an_engine_resource() {
     resource::<Machine<Named>>();
     resource::<Machine<Boxed<std::rc::Rc<u8>>>>();
     resource::<Wait<std::cell::Cell<u8>>>();
-    resource::<Boot<Named, std::io::Error>>();
+    resource::<Boot<std::io::Error>>();
 }

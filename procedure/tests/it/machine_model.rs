@@ -9,6 +9,7 @@ use sortie_procedure::{Machine, Outcome, Procedure, Step, Tick};
 enum Call {
     Enter(u32),
     Update(u32, u64),
+    Resume(u32, u32),
     Leave(u32, Option<u32>),
 }
 
@@ -37,6 +38,10 @@ impl Procedure<World> for State {
         world.call(Call::Update(self.0, tick.elapsed.as_secs()))
     }
 
+    fn resume(&mut self, world: &mut World, popped: Self) -> Step<Self> {
+        world.call(Call::Resume(self.0, popped.0))
+    }
+
     fn leave(&mut self, world: &mut World, next: Option<&Self>) {
         world
             .calls
@@ -62,6 +67,9 @@ fn model(stack: &mut Vec<(u32, u64)>, world: &mut World, step: Step<State>) {
     if let Some(next) = next {
         stack.push((next, 0));
         let step = world.call(Call::Enter(next));
+        model(stack, world, step);
+    } else if let Some(uncovered) = on_top {
+        let step = world.call(Call::Resume(uncovered, left[0].0));
         model(stack, world, step);
     }
 }
@@ -104,7 +112,8 @@ proptest! {
                 model(&mut stack, &mut expected, step);
             }
             assert_eq!(outcome, if stack.is_empty() { Outcome::Ended } else { Outcome::Running });
-            assert!(machine.states().map(|state| state.0).eq(stack.iter().map(|state| state.0)));
+            assert!(machine.stack().map(|(state, time)| (state.0, time.as_secs())).eq(stack.clone()));
+            assert_eq!(machine.elapsed().as_secs(), stack.last().map_or(0, |top| top.1));
         }
         assert_eq!(world.calls, expected.calls);
         let count = |kind: fn(&&Call) -> bool| world.calls.iter().filter(kind).count();

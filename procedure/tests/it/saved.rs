@@ -21,6 +21,10 @@ impl Procedure<Vec<String>> for Flow {
         }
     }
 
+    fn loaded(&mut self, log: &mut Vec<String>) {
+        log.push(format!("loaded {self:?}"));
+    }
+
     fn update(&mut self, log: &mut Vec<String>, tick: Tick) -> Step<Self> {
         log.push(format!("{self:?} {:?}", tick.elapsed));
         Step::Pop
@@ -44,7 +48,15 @@ fn version_1_is_pinned_and_resumes_without_entering() {
         assert_eq!(postcard::to_allocvec(&machine).unwrap(), bytes);
         let mut log = Vec::new();
         while machine.tick(&mut log, Duration::from_secs(1)) == Outcome::Running {}
-        assert_eq!(log, ["Pause 3s", "Level(7) 91.5s"]);
+        assert_eq!(
+            log,
+            [
+                "loaded Level(7)",
+                "loaded Pause",
+                "Pause 3s",
+                "Level(7) 91.5s"
+            ]
+        );
     }
 }
 
@@ -82,11 +94,24 @@ fn a_machine_resumes_before_its_start_amid_redirects_and_after_its_end() {
         machine = reload(&machine);
         assert_eq!(machine.tick(&mut log, Duration::ZERO), outcome);
     }
-    assert_eq!(log.len(), 101 + 1);
+    assert_eq!(
+        log.len(),
+        101 + 1 + 2,
+        "the entries, an update and two loads"
+    );
 }
 
 #[test]
 fn a_later_version_is_refused_by_name() {
     let error = serde_json::from_str::<Machine<Flow>>(r#"{"V2":{}}"#).unwrap_err();
     assert!(error.to_string().contains("V2"), "{error}");
+}
+
+#[test]
+fn a_step_from_outside_also_comes_after_loaded() {
+    let mut log = Vec::new();
+    let mut machine = reload(&Machine::start(Flow::Level(1), &mut Vec::new()));
+    machine.apply(Step::Push(Flow::Pause), &mut log);
+    machine.tick(&mut log, Duration::ZERO);
+    assert_eq!(log, ["loaded Level(1)", "enter Pause", "Pause 0ns"]);
 }

@@ -3,10 +3,18 @@
 use std::{collections::VecDeque, time::Duration};
 
 use sortie_procedure::boot::{
-    Boot, Cause, Config, Failure, Host, Mode, Poll, Polled, Progress, Release, Stage, Status,
+    Boot, Cause, Config, Failure, Host, Mode, Poll, Polled, Progress, Release, Source, Stage,
+    Status, UpdateHost,
 };
 
 pub const DT: Duration = Duration::from_millis(100);
+
+pub const UPDATE: [Stage; 4] = [
+    Stage::CheckVersion,
+    Stage::UpdateVersion,
+    Stage::CheckResources,
+    Stage::UpdateResources,
+];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault {
@@ -29,14 +37,29 @@ pub enum Act {
     Circle,
 }
 
+/// The [`Mode`] that a scripted host gives.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Build {
+    Editor,
+    Package,
+    Updatable,
+}
+
 pub struct Scripted {
+    build: Build,
     /// Each attempt takes the first act for its stage. With none, it succeeds at once.
     pub acts: VecDeque<(Stage, Act)>,
     pub release: Release,
     pub missing: Option<u64>,
-    pub complete: bool,
+    /// The languages in which the installed assets are complete. Only `en-us` is built in.
+    pub complete: Vec<String>,
+    /// The language of the last plan.
+    planned: String,
+    pub selected: Vec<(Source, String)>,
+    pub last: Option<String>,
     pub saved: Option<String>,
     pub system: Vec<String>,
+    /// The language of the last launch.
     pub variant: String,
     pub entered: Vec<Stage>,
     pub attempts: Vec<Stage>,
@@ -47,7 +70,8 @@ pub struct Scripted {
 
 impl Scripted {
     fn poll<T>(&mut self, stage: Stage, value: T) -> Polled<T, Fault> {
-        assert_eq!(self.entered.last(), Some(&stage));
+        let entered = *self.entered.last().unwrap();
+        assert!(entered == stage || (entered, stage) == (Stage::Preload, Stage::Launch));
         let (act, polls) = self.job.get_or_insert_with(|| {
             self.attempts.push(stage);
             let index = self.acts.iter().position(|act| act.0 == stage);
@@ -86,15 +110,20 @@ impl Host for Scripted {
         self.poll(Stage::Launch, ())
     }
 
-    fn procedure(&self, scene: &str) -> Option<&'static str> {
-        match scene {
-            "title" => Some("Menu"),
-            "village" => Some("Level"),
-            _ => None,
+    fn mode(&mut self) -> Mode<'_, Fault> {
+        match self.build {
+            Build::Editor => Mode::Editor,
+            Build::Package => Mode::Package,
+            Build::Updatable => Mode::Updatable(self),
         }
     }
 
-    fn load_scene(&mut self, scene: &str) -> Polled<(), Fault> {
+    fn has_scene(&self, scene: &str) -> bool {
+        matches!(scene, "title" | "village")
+    }
+
+    fn load_scene(&mut self, scene: &str) -> Polled<&'static str, Fault> {
+        assert!(!matches!(self.selected.last(), Some((Source::BuiltIn, _))));
         if self.job.is_none() {
             assert_eq!(
                 self.scene.replace(scene.into()),
@@ -103,7 +132,8 @@ impl Host for Scripted {
             );
         }
         assert_eq!(self.scene.as_deref(), Some(scene));
-        self.poll(Stage::LoadingScene, ())
+        let procedure = if scene == "title" { "Menu" } else { "Level" };
+        self.poll(Stage::LoadingScene, procedure)
     }
 
     fn unload_scene(&mut self) {
@@ -112,6 +142,7 @@ impl Host for Scripted {
 
     fn cancel(&mut self) {
         assert!(self.job.take().is_some(), "nothing to cancel");
+        assert!(!UPDATE.contains(self.attempts.last().unwrap()));
     }
 
     fn entered(&mut self, stage: Stage) {
@@ -133,51 +164,78 @@ impl Host for Scripted {
     fn preload(&mut self, _: usize) -> Polled<(), Fault> {
         self.poll(Stage::Preload, ())
     }
+}
+
+impl UpdateHost for Scripted {
+    type Error = Fault;
+
+    fn assets_complete(&self, source: Source, language: &str) -> bool {
+        match source {
+            Source::Installed => self.complete.iter().any(|tag| tag == language),
+            Source::BuiltIn => language == "en-us",
+        }
+    }
+
+    fn select(&mut self, source: Source, language: &str) {
+        self.selected.push((source, language.into()));
+    }
+
+    fn last_language(&self) -> Option<String> {
+        self.last.clone()
+    }
 
     fn check_version(&mut self) -> Polled<Release, Fault> {
         self.poll(Stage::CheckVersion, self.release)
     }
 
-    fn update_version(&mut self) -> Polled<(), Fault> {
+    fn update_version(&mut self, _: &str) -> Polled<(), Fault> {
         self.poll(Stage::UpdateVersion, ())
     }
 
-    fn check_resources(&mut self) -> Polled<Option<u64>, Fault> {
+    fn check_resources(&mut self, language: &str) -> Polled<Option<u64>, Fault> {
+        self.planned = language.into();
         self.poll(Stage::CheckResources, self.missing)
     }
 
     fn update_resources(&mut self) -> Polled<(), Fault> {
-        self.poll(Stage::UpdateResources, ())
+        let polled = self.poll(Stage::UpdateResources, ())?;
+        Ok(polled.map(|()| self.complete.push(self.planned.clone())))
+    }
+
+    fn cancel(&mut self) {
+        assert!(self.job.take().is_some(), "nothing to cancel");
+        assert!(UPDATE.contains(self.attempts.last().unwrap()));
     }
 
     fn is_transient(&self, fault: &Fault) -> bool {
         *fault == Fault::Network
     }
-
-    fn assets_complete(&self) -> bool {
-        self.complete
-    }
 }
 
-pub fn config(mode: Mode) -> Config {
-    Config::new(mode, "title").timeout(Duration::from_secs(2))
+pub fn config() -> Config {
+    let config = Config::new("title").languages(["en-us", "zh-cn", "zh-tw"]);
+    config.timeout(Duration::from_secs(2))
 }
 
 /// A flow and its host.
 pub struct Run {
-    pub boot: Boot<&'static str, Fault>,
+    pub boot: Boot<Fault>,
     pub host: Scripted,
     pub time: Duration,
 }
 
 impl Run {
     /// There is a new release of 5,000 bytes, and the installed assets are not complete.
-    pub fn new(config: Config) -> Self {
+    pub fn new(build: Build, config: Config) -> Self {
         let host = Scripted {
             acts: VecDeque::new(),
             release: Release::New,
             missing: Some(5000),
-            complete: false,
+            build,
+            complete: Vec::new(),
+            planned: String::new(),
+            selected: Vec::new(),
+            last: None,
             saved: None,
             system: Vec::new(),
             variant: String::new(),
@@ -191,6 +249,12 @@ impl Run {
             host,
             time: Duration::ZERO,
         }
+    }
+
+    /// Makes the installed assets complete.
+    pub fn playable(mut self) -> Self {
+        self.host.complete.push("en-us".into());
+        self
     }
 
     pub fn with(mut self, stage: Stage, acts: &[Act]) -> Self {

@@ -1,27 +1,20 @@
 //! A scout finds the way walled off, waits for an update that opens it, and walks through.
 
-use bevy::asset::LoadedFolder;
-use bevy::ecs::system::SystemParam;
-use bevy::prelude::*;
+use bevy::{asset::LoadedFolder, ecs::system::SystemParam, prelude::*};
 use sortie_bundle::{Bundle, Updater};
 use sortie_pool::Slots;
 use sortie_prefs::Prefs;
 use sortie_procedure::{Machine, Procedure, Step, Tick, Wait};
-use sortie_srpg_map::{Cell, Map, MoveClass, Path, Team, Terrain};
+use sortie_srpg_map::{Cell, Grid, Map, MoveClass, Path, Team, Terrain};
 
-use crate::level::{Level, LevelLoader};
+use crate::{Held, Level};
 
 const LEVEL: &str = "levels/gate.level";
 const GOAL: Cell = (4, 0);
 
-/// Makes a resource of a type from another crate.
-#[derive(Resource, Deref, DerefMut)]
-pub struct Held<T: Send + Sync + 'static>(pub T);
-
 #[derive(SystemParam)]
-struct Game<'w> {
+pub struct Game<'w> {
     prefs: ResMut<'w, Held<Prefs>>,
-    map: ResMut<'w, Held<Option<Map>>>,
     /// A scout is the trail that it has walked.
     scouts: ResMut<'w, Held<Slots<Vec<Cell>>>>,
     updater: Res<'w, Held<Updater>>,
@@ -30,81 +23,64 @@ struct Game<'w> {
     exit: MessageWriter<'w, AppExit>,
 }
 
-enum Flow {
-    Launch,
-    Loading(Handle<LoadedFolder>),
-    Scouting(sortie_pool::Handle<Vec<Cell>>),
+pub enum Flow {
+    Loading(Option<Handle<LoadedFolder>>),
+    Scouting(Box<Map>, sortie_pool::Handle<Vec<Cell>>),
     Updating(Wait<sortie_bundle::Result<Bundle>>),
 }
 
-pub fn plugin(app: &mut App) {
-    app.init_asset::<Level>()
-        .init_asset_loader::<LevelLoader>()
-        .insert_resource(Held(None::<Map>))
-        .insert_resource(Held(Slots::<Vec<Cell>>::new()))
-        .insert_resource(Held(Machine::new(Flow::Launch)))
-        .add_systems(Update, tick);
-}
-
-fn tick(mut machine: ResMut<Held<Machine<Flow>>>, mut game: Game, time: Res<Time>) {
+/// It takes real time, since time-outs must run while the game's own clock is paused.
+pub fn tick(mut machine: ResMut<Held<Machine<Flow>>>, mut game: Game, time: Res<Time<Real>>) {
     machine.tick(&mut game, time.delta());
 }
 
 impl Procedure<Game<'_>> for Flow {
     fn update(&mut self, game: &mut Game<'_>, tick: Tick) -> Step<Self> {
         assert!(tick.elapsed.as_secs() < 60, "the game is stuck");
-        self.advance(game)
-            .expect("nothing in this game should fail")
+        self.advance(game).expect("nothing here should fail")
+    }
+
+    /// The update is done, and the level comes back to `Loading`.
+    fn resume(&mut self, game: &mut Game<'_>, _: Self) -> Step<Self> {
+        game.server.reload(LEVEL);
+        Step::Stay
     }
 }
 
 impl Flow {
     fn advance(&mut self, game: &mut Game<'_>) -> Result<Step<Self>> {
         match self {
-            Self::Launch => Ok(Step::Go(Self::Loading(game.server.load_folder("levels")))),
-            Self::Loading(_folder) => {
+            Self::Loading(folder) => {
+                folder.get_or_insert_with(|| game.server.load_folder("levels"));
                 let handle = game.server.get_handle::<Level>(LEVEL);
-                let Some(Level(mut map)) = handle.and_then(|handle| game.levels.remove(&handle))
-                else {
+                let Some(Level(text)) = handle.and_then(|it| game.levels.remove(&it)) else {
                     return Ok(Step::Stay);
                 };
-                game.scouts.clear();
-                let (scout, _) = game.scouts.spawn();
+                let rows = Vec::from_iter(text.lines());
+                let mut map = Map::from_rows(Grid::Square, &rows, |it| Some(Terrain(it as u8)))?;
+                let scout = game.scouts.insert(Vec::new());
                 map.place(scout.into(), (0, 0), Team(0))?;
-                **game.map = Some(map);
-                // The folder's handle stays under the scouting, and the level comes back to it.
-                Ok(Step::Push(Self::Scouting(scout)))
+                Ok(Step::Push(Self::Scouting(Box::new(map), scout)))
             }
-            Self::Scouting(scout) => {
-                let map = game.map.0.as_mut().ok_or("no map")?;
+            &mut Self::Scouting(ref mut map, scout) => {
                 let (foot, mut path) = (MoveClass::new([(Terrain(b'.'), 1)]), Path::default());
-                if map
-                    .path((*scout).into(), &foot.points(1), GOAL, &mut path)
-                    .is_err()
-                {
-                    game.prefs
-                        .set("walled off in release", game.updater.installed().release());
-                    let updater = game.updater.clone();
+                let (id, mover, updater) = (scout.into(), foot.points(1), game.updater.clone());
+                if map.path(id, &mover, GOAL, &mut path).is_err() {
+                    game.prefs.set("stuck in", updater.installed().release());
                     return Ok(Step::Go(Self::Updating(Wait::new(async move {
                         let plan = updater.plan_all(updater.check().await?).await?;
                         updater.download(plan).await
                     }))));
                 }
-                let cell = map
-                    .walk((*scout).into(), &foot.points(1), path.steps())?
-                    .end;
-                game.scouts[*scout].push(cell);
-                if cell != GOAL {
-                    return Ok(Step::Stay);
+                game.scouts[scout].push(map.walk(id, &mover, path.steps())?.end);
+                if game.scouts[scout].ends_with(&[GOAL]) {
+                    game.prefs.store("trail", &game.scouts[scout])?;
+                    game.exit.write(AppExit::Success);
+                    return Ok(Step::Exit);
                 }
-                game.prefs.store("trail", &game.scouts[*scout])?;
-                game.exit.write(AppExit::Success);
-                Ok(Step::Exit)
+                Ok(Step::Stay)
             }
-            Self::Updating(update) => Ok(update.poll().transpose()?.map_or(Step::Stay, |_| {
-                game.server.reload(LEVEL);
-                Step::Pop
-            })),
+            Self::Updating(job) => Ok(job.poll().transpose()?.map_or(Step::Stay, |_| Step::Pop)),
         }
     }
 }

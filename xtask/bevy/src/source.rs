@@ -17,17 +17,13 @@ struct Installed(Updater);
 
 impl Installed {
     fn bytes(&self, name: String) -> Result<VecReader, AssetReaderError> {
-        Ok(VecReader::new(
-            self.0.installed().read(&name).map_err(convert)?.into(),
-        ))
+        let bytes = self.0.installed().read(&name).map_err(convert)?;
+        Ok(VecReader::new(bytes.into()))
     }
 
     fn under(&self, folder: &Path) -> Result<Vec<String>, AssetReaderError> {
-        let prefix = name(folder) + "/";
-        self.0
-            .installed()
-            .list(prefix.trim_start_matches('/'))
-            .map_err(convert)
+        let (assets, prefix) = (self.0.installed(), name(folder) + "/");
+        assets.list(prefix.trim_start_matches('/')).map_err(convert)
     }
 }
 
@@ -45,11 +41,9 @@ impl AssetReader for Installed {
         &'a self,
         path: &'a Path,
     ) -> Result<Box<PathStream>, AssetReaderError> {
-        let files = self
-            .under(path)?
-            .into_iter()
-            .filter(|name| !name.ends_with(".meta"));
-        Ok(Box::new(stream::iter(files.map(Into::into))))
+        let mut files = self.under(path)?;
+        files.retain(|name| !name.ends_with(".meta"));
+        Ok(Box::new(stream::iter(files.into_iter().map(Into::into))))
     }
 
     async fn is_directory<'a>(&'a self, path: &'a Path) -> Result<bool, AssetReaderError> {

@@ -1,129 +1,82 @@
-//! The game's procedures, and what they share.
+//! The game's procedures.
 
-use std::path::PathBuf;
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use anyhow::{Error, Result, bail};
-use indicatif::ProgressBar;
+use indicatif::{DecimalBytes, ProgressBar};
+use sortie_bundle::{Assets, scene::Walk};
 use sortie_procedure::boot::{Boot, Stage, Status};
-use sortie_procedure::{Procedure, Step, Tick};
+use sortie_procedure::{Procedure, Step, Tick, Wait};
 
-use super::background::Background;
-use super::content::Model;
-use super::host::Host;
+use super::game::Game;
 use super::level::Level;
-use super::muster::Muster;
-use super::{Args, Mode};
-use crate::board::Board;
-use crate::units::bytes;
+use super::muster::{Model, Muster};
 
 /// How long the demo's player takes to press a button.
 const REACTION: Duration = Duration::from_millis(60);
 
-pub(super) struct Game {
-    pub args: Args,
-    /// The map of `--map`, until the level takes it.
-    pub board: Option<Board>,
-    pub dir: PathBuf,
-    pub host: Host,
-    pub boot: Boot<Flow, Error>,
-    pub background: Background,
-    pub result: String,
-    /// What ended the game early.
-    pub error: Option<Error>,
-}
-
 pub(super) enum Flow {
     /// The boot flow and each change of scene, with the download's bar while there is one.
     Loading(Option<ProgressBar>),
-    Menu,
-    Muster(Option<Box<Muster>>),
+    Menu(Assets<Model>),
+    Muster(Walk<Arc<Model>>, Muster),
     Level(Box<Level>),
     Pause,
     Epilogue,
 }
 
-impl Procedure<Game> for Flow {
-    fn enter(&mut self, game: &mut Game) -> Step<Self> {
-        let step = self.begin(game).map(|()| Step::Stay);
-        game.or_exit(step)
+impl Procedure<(Boot<Error>, Game)> for Flow {
+    fn enter(&mut self, (boot, game): &mut (Boot<Error>, Game)) -> Step<Self> {
+        match self {
+            Self::Loading(_) => {}
+            Self::Menu(models) => open_menu(models, boot, game),
+            Self::Muster(..) => println!("→ Muster"),
+            Self::Level(_) => println!("→ Level"),
+            Self::Pause => println!("→ Pause\n  {}", game.text("paused")),
+            Self::Epilogue => println!("→ Epilogue"),
+        }
+        Step::Stay
     }
 
-    fn update(&mut self, game: &mut Game, tick: Tick) -> Step<Self> {
-        let step = self.advance(game, tick);
-        game.or_exit(step)
-    }
-}
-
-impl Game {
-    fn or_exit(&mut self, step: Result<Step<Flow>>) -> Step<Flow> {
-        step.unwrap_or_else(|error| {
-            self.error = Some(error);
+    fn update(&mut self, (boot, game): &mut (Boot<Error>, Game), tick: Tick) -> Step<Self> {
+        match game.background.as_mut().and_then(Wait::poll) {
+            Some(Ok(fetched)) => (game.host.assets, game.background_size) = fetched,
+            // The game can do without its epilogue.
+            Some(Err(error)) => println!("  the background download failed: {error}"),
+            None => {}
+        }
+        self.advance(boot, game, tick).unwrap_or_else(|error| {
+            game.result = Err(error);
             Step::Exit
         })
     }
 }
 
 impl Flow {
-    /// The list of scenes.
-    pub fn of_scene(scene: &str) -> Option<Self> {
-        match scene {
-            "menu" => Some(Self::Menu),
-            "level" => Some(Self::Muster(None)),
-            _ => None,
-        }
-    }
-
-    fn begin(&mut self, game: &mut Game) -> Result<()> {
-        let Host { scene, words, .. } = &game.host;
-        let scene = || {
-            scene
-                .as_ref()
-                .expect("the scene loads before its procedure")
-        };
-        match self {
-            Self::Loading(_) => {}
-            Self::Menu => {
-                if let Some(failure) = game.boot.offline() {
-                    println!("  starting offline: {failure}");
-                }
-                println!("→ Menu\n");
-                for (_, model) in scene().1.iter() {
-                    if let Model::Picture(lines) = &**model {
-                        println!("{}", lines.join("\n"));
-                    }
-                }
-                println!("  {}: [ {} ]\n", words.get("title"), words.get("start"));
-                if game.args.mode == Mode::Updatable && game.boot.offline().is_none() {
-                    game.background = Background::fetch(game.host.updater.clone());
-                }
-            }
-            Self::Muster(muster) => {
-                println!("→ Muster");
-                *muster = Some(Box::new(Muster::new(&scene().0, &scene().1)?));
-            }
-            Self::Level(_) => println!("→ Level"),
-            Self::Pause => println!("→ Pause\n  {}", words.get("paused")),
-            Self::Epilogue => println!("→ Epilogue"),
-        }
-        Ok(())
-    }
-
-    fn advance(&mut self, game: &mut Game, tick: Tick) -> Result<Step<Self>> {
+    fn advance(
+        &mut self,
+        boot: &mut Boot<Error>,
+        game: &mut Game,
+        tick: Tick,
+    ) -> Result<Step<Self>> {
         let pressed = tick.elapsed >= REACTION;
         Ok(match self {
-            Self::Loading(bar) => return load(game, bar, tick),
-            Self::Menu if pressed => {
-                game.boot.load_scene("level");
+            Self::Loading(bar) => {
+                let next = boot.tick(game, tick.dt);
+                show_status(boot, game, bar)?;
+                next.map_or(Step::Stay, Step::Go)
+            }
+            Self::Menu(_) if pressed => {
+                boot.load_scene("level");
                 Step::Go(Self::Loading(None))
             }
-            Self::Muster(Some(muster)) => match muster.advance()? {
-                true => Step::Go(Self::Level(Box::new(Level::start(game, muster)?))),
-                false => Step::Stay,
-            },
-            Self::Level(level) => return level.update(game),
+            Self::Muster(walk, muster) if walk.remaining() > 0 => {
+                muster.advance(walk).map(|()| Step::Stay)?
+            }
+            Self::Muster(_, muster) => Step::Go(Self::Level(Box::new(Level::start(game, muster)?))),
+            Self::Level(level) => level.update(game)?,
             Self::Pause if pressed => Step::Pop,
-            Self::Epilogue if !game.background.is_running() => {
+            Self::Epilogue if game.background.as_ref().is_none_or(Wait::is_done) => {
                 match game.host.assets.read("epilogue/story.txt") {
                     Ok(story) => println!("  {}", str::from_utf8(&story)?.trim_end()),
                     Err(error) => println!("  no story: {error}"),
@@ -135,30 +88,38 @@ impl Flow {
     }
 }
 
-fn load(game: &mut Game, bar: &mut Option<ProgressBar>, tick: Tick) -> Result<Step<Flow>> {
-    if let Some(next) = game.boot.tick(&mut game.host, tick.dt) {
-        return Ok(Step::Go(next));
-    }
-    match game.boot.status() {
+fn show_status(boot: &mut Boot<Error>, game: &Game, bar: &mut Option<ProgressBar>) -> Result<()> {
+    match boot.status() {
         Status::Failed(failure) => bail!("{failure}"),
-        Status::NeedsNewerApp => bail!("the newest release needs a newer app"),
-        Status::Working(progress) if game.boot.stage() == Stage::UpdateResources => {
-            // Not before the first byte, by which time the stage has printed its name.
-            if progress.done > 0 {
-                let style = indicatif::ProgressStyle::with_template("  [{bar:30}] {msg}")?;
-                let new = || ProgressBar::no_length().with_style(style.progress_chars("=> "));
-                let bar = bar.get_or_insert_with(new);
-                let [left, speed] =
-                    [progress.total - progress.done, progress.speed].map(|n| bytes(n as f64));
-                bar.set_length(progress.total);
-                bar.set_position(progress.done);
-                bar.set_message(format!(
-                    "{}: {left} left, {speed}/s",
-                    game.host.words.get("updating")
-                ));
-            }
+        Status::NeedsNewerApp => boot.decline(),
+        // Not before the first byte, by which time the stage has printed its name.
+        Status::Working(now) if boot.stage() == Stage::UpdateResources && now.done > 0 => {
+            let bar = bar.get_or_insert_with(ProgressBar::new_spinner);
+            let [done, total, speed] = [now.done, now.total, now.speed].map(DecimalBytes);
+            let updating = game.text("updating");
+            bar.set_message(format!("{updating}: {done} of {total}, {speed}/s"));
         }
         _ => bar.take().iter().for_each(ProgressBar::finish_and_clear),
     }
-    Ok(Step::Stay)
+    Ok(())
+}
+
+fn open_menu(models: &Assets<Model>, boot: &Boot<Error>, game: &mut Game) {
+    if let Some(failure) = boot.offline() {
+        println!("  starting offline: {failure}");
+    } else if game.args.mode == super::Mode::Updatable {
+        let updater = game.host.updater.clone();
+        game.background = Some(Wait::new(async move {
+            let plan = updater.plan_installed(["epilogue"]).await?;
+            let size = plan.download_size();
+            Ok((updater.download(plan).await?, size))
+        }));
+    }
+    println!("→ Menu\n");
+    for (_, model) in models.iter() {
+        if let Model::Picture(lines) = &**model {
+            println!("{}", lines.join("\n"));
+        }
+    }
+    println!("  {}: [ {} ]\n", game.text("title"), game.text("start"));
 }

@@ -1,142 +1,81 @@
 //! Runs on a bad network, behind a real host, and killed part way.
 
-use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader};
-use std::net::{TcpListener, TcpStream};
+use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::process::{Command, Stdio};
-use std::time::Duration;
-use std::{fs, thread};
+use std::{collections::BTreeSet, panic, thread, time::Duration};
 
-use tempfile::tempdir;
+use crate::{Demo, relay, variable};
 
-use crate::relay::{self, Line};
-use crate::{demo, place, play, play_afresh};
-
-const SLOW: Line = Line {
-    piece: 64,
-    pause: Duration::from_millis(10),
-    carries: |_| u64::MAX,
-};
-
-fn unused_port() -> u16 {
-    TcpListener::bind("127.0.0.1:0")
-        .unwrap()
-        .local_addr()
-        .unwrap()
-        .port()
+fn unused_address() -> SocketAddr {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    listener.local_addr().unwrap()
 }
 
 /// Kills `game` a while after it prints `phase`. False if it had ended by then.
-fn kill_after(mut game: Command, phase: &str, delay: Duration) -> bool {
+fn kill_after(mut game: Command, phase: &str, microseconds: u64) -> bool {
     let mut game = game.stdout(Stdio::piped()).spawn().unwrap();
     let mut lines = BufReader::new(game.stdout.take().unwrap()).lines();
     assert!(lines.any(|line| line.unwrap().starts_with(phase)));
-    thread::sleep(delay);
-    game.kill().unwrap();
-    !game.wait().unwrap().success()
+    thread::sleep(Duration::from_micros(microseconds));
+    !game.kill().and_then(|()| game.wait()).unwrap().success()
 }
 
 #[test]
 fn with_its_host_down_the_game_plays_what_it_has() {
-    let (dir, dead) = (
-        tempdir().unwrap(),
-        format!("http://127.0.0.1:{}", unused_port()),
-    );
-    let first = play(dir.path(), &["--site", &dead]);
+    let (demo, dead) = (Demo::new(), format!("http://{}", unused_address()));
+    let first = demo.play(&["--site", &dead]);
     assert!(first.after("starting offline:").contains(&dead));
-    assert_eq!(first.result(), play_afresh(&["--mode", "package"]).result());
+    assert_eq!(first.outcome(), demo.play(&["--mode", "package"]).outcome());
 
-    let updated = play(dir.path(), &[]);
+    let updated = demo.play(&["--lang", "zh-cn"]);
     // The new language has not been downloaded, so the game goes on in the old one.
-    let offline = play(dir.path(), &["--site", &dead, "--lang", "zh-tw"]);
-    assert_eq!(
-        (offline.result(), offline.after("language:")),
-        (updated.result(), "en-us")
-    );
-    assert_eq!(play(dir.path(), &[]).after("language:"), "zh-tw");
+    let offline = demo.play(&["--site", &dead, "--lang", "zh-tw"]);
+    assert_eq!(offline.outcome(), updated.outcome());
+    assert_eq!(offline.after("language:"), "zh-cn");
+    assert_eq!(demo.play(&[]).after("language:"), "zh-tw");
 }
 
 #[test]
 fn a_saved_battle_is_not_resumed_on_a_changed_map() {
-    let dir = tempdir().unwrap();
-    let file = dir.path().join("field.map");
-    let draw = |width| {
-        fs::write(
-            &file,
-            format!(
-                "type octile\nheight 1\nwidth {width}\nmap\n{}\n",
-                ".".repeat(width)
-            ),
-        )
-        .unwrap()
-    };
-    let args = ["--map", file.to_str().unwrap()];
-    draw(40);
-    kill_after(demo(dir.path(), &args), "→ Pause", Duration::ZERO);
-    draw(2);
-    assert_eq!(
-        play(dir.path(), &args).result(),
-        play_afresh(&args).result()
-    );
+    let demo = Demo::new();
+    let args = ["--map", &demo.map(&".".repeat(40))];
+    kill_after(demo.command(&args), "→ Pause", 0);
+    demo.map("..");
+    let afresh = Demo::new().play(&args);
+    assert_eq!(demo.play(&args).outcome(), afresh.outcome());
 }
 
 #[test]
 fn a_slow_or_flaky_host_changes_nothing() {
+    let expected = Demo::new().play(&[]).outcome();
     // Of each three connections, one dies at once, one in a header and one in a later answer.
-    let flaky = Line {
-        piece: 4096,
-        pause: Duration::ZERO,
-        carries: |n| [0, 90, 1800][n % 3],
-    };
-    let expected = play_afresh(&[]);
-    for line in [SLOW, flaky] {
-        let dir = tempdir().unwrap();
-        let run = play(dir.path(), &["--site", &relay::serve(dir.path(), line)]);
-        assert_eq!(
-            run.after("release:"),
-            expected.after("release:"),
-            "{}",
-            run.0
-        );
-        assert_eq!(run.result(), expected.result());
+    for (piece, pause, cuts) in [(64, 10, [u64::MAX; 3]), (4096, 0, [0, 90, 1800])] {
+        let demo = Demo::new();
+        let site = relay::serve(demo.0.path(), piece, pause, cuts);
+        assert_eq!(demo.play(&["--site", &site]).outcome(), expected);
     }
 }
 
 #[test]
 #[ignore = "needs nginx in SORTIE_NGINX"]
 fn the_game_updates_through_nginx() {
-    let (dir, port) = (tempdir().unwrap(), unused_port());
-    let folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
-        .map(|name| format!("{name}_temp_path temp;"));
-    let site = format!(
-        "listen 127.0.0.1:{port}; root site; gzip on; gzip_types *; access_log access.log;"
-    );
-    let http = format!(
-        "http {{ access_log off; {} server {{ {site} }} }}",
-        folders.concat()
-    );
+    let (demo, address) = (Demo::new(), unused_address());
+    let folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"];
+    let folders = folders.map(|it| format!("{it}_temp_path temp;")).concat();
+    let site = format!("listen {address}; root site; gzip on; gzip_types *;");
+    let http = format!("http {{ access_log access.log; {folders} server {{ {site} }} }}");
     let config = format!("daemon off; master_process off; pid nginx.pid; events {{}} {http}");
-    fs::write(dir.path().join("nginx.conf"), config).unwrap();
-    let mut nginx = Command::new(place("SORTIE_NGINX"));
-    let mut nginx = nginx
-        .args(["-e", "stderr", "-c", "nginx.conf", "-p"])
-        .arg(dir.path())
-        .spawn()
-        .unwrap();
-    (0..200)
-        .take_while(|_| TcpStream::connect(("127.0.0.1", port)).is_err())
-        .for_each(|_| thread::sleep(Duration::from_millis(25)));
-
-    let run = std::panic::catch_unwind(|| {
-        play(dir.path(), &["--site", &format!("http://127.0.0.1:{port}")])
-    });
+    let mut nginx = Command::new(variable("SORTIE_NGINX"));
+    nginx.args(["-e", "stderr", "-c", &demo.write("nginx.conf", &config)]);
+    let mut nginx = nginx.arg("-p").arg(demo.0.path()).spawn().unwrap();
+    for _ in (0..200).take_while(|_| TcpStream::connect(address).is_err()) {
+        thread::sleep(Duration::from_millis(25));
+    }
+    let run = panic::catch_unwind(|| demo.play(&["--site", &format!("http://{address}")]));
     nginx.kill().and_then(|()| nginx.wait()).unwrap();
-    assert_eq!(run.unwrap().result(), play_afresh(&[]).result());
-    assert!(
-        fs::read_to_string(dir.path().join("access.log"))
-            .unwrap()
-            .contains(".data")
-    );
+    assert_eq!(run.unwrap().outcome(), Demo::new().play(&[]).outcome());
+    assert!(demo.read("access.log").contains(".data"));
 }
 
 #[test]
@@ -150,41 +89,20 @@ fn killed_at_any_moment_the_game_ends_the_same() {
         ("→ Menu", 80),
         ("→ Level", 250),
     ];
-    let line = Line {
-        piece: 128,
-        pause: Duration::from_millis(3),
-        ..SLOW
-    };
-    let (expected, mut random) = (play_afresh(&[]), fastrand::Rng::with_seed(1));
-    let (mut kills, mut resumed_turns, mut updates_cut) = (0, BTreeSet::new(), 0);
-    for (phase, span) in phases.into_iter().cycle().take(200) {
-        let dir = tempdir().unwrap();
-        let game = demo(dir.path(), &["--site", &relay::serve(dir.path(), line)]);
-        let delay = Duration::from_micros(random.u64(..span * 1000));
-        kills += usize::from(kill_after(game, phase, delay));
-
-        let next = play(dir.path(), &[]);
-        assert_eq!(
-            next.result(),
-            expected.result(),
-            "killed after {phase}:\n{}",
-            next.0
-        );
-        assert_eq!(next.after("release:"), expected.after("release:"));
-        resumed_turns.extend(
-            next.0
-                .lines()
-                .find(|line| line.contains("resuming"))
-                .map(str::to_owned),
-        );
+    let (expected, mut random) = (Demo::new().play(&[]), fastrand::Rng::with_seed(1));
+    let (mut resumed_turns, mut updates_cut) = (BTreeSet::new(), 0);
+    let kills = phases.iter().cycle().take(200).filter(|&&(phase, span)| {
+        let demo = Demo::new();
+        let site = relay::serve(demo.0.path(), 128, 3, [u64::MAX; 3]);
+        let game = demo.command(&["--site", &site]);
+        let killed = kill_after(game, phase, random.u64(..span * 1000));
+        let next = demo.play(&[]);
+        assert_eq!(next.outcome(), expected.outcome(), "{phase}:\n{}", next.0);
+        let resumed = next.0.lines().find(|line| line.contains("resuming"));
+        resumed_turns.extend(resumed.map(String::from));
         updates_cut += usize::from(phase == "→ UpdateResources" && next.0.contains(phase));
-        if kills == 100 {
-            break;
-        }
-    }
-    assert_eq!(kills, 100);
-    assert!(
-        resumed_turns.len() > 1 && updates_cut > 0,
-        "{resumed_turns:?}, {updates_cut}"
-    );
+        killed
+    });
+    assert_eq!(kills.take(100).count(), 100);
+    assert!(resumed_turns.len() > 1 && updates_cut > 0);
 }

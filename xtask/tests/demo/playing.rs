@@ -1,182 +1,106 @@
 //! Runs in which nothing goes wrong but the input.
 
-use std::fs;
-
-use tempfile::tempdir;
-use walkdir::WalkDir;
-
-use crate::{demo, place, play, play_afresh};
+use crate::{Demo, variable};
 
 const NOTHING: &str = "0 B at boot, 0 B in the background";
 
 #[test]
 fn each_mode_boots_its_own_way_and_pauses_over_the_level() {
     let update = "CheckVersion UpdateVersion CheckResources UpdateResources ";
-    let modes = [
-        ("editor", "", "2"),
-        ("package", "InitResources ", "1"),
-        ("updatable", update, "2"),
-    ];
-    let [editor, package, updatable] = modes.map(|(mode, branch, release)| {
-        let run = play_afresh(&["--mode", mode]);
-        let rest = "Preload LoadingScene Menu LoadingScene Muster Level Pause Epilogue";
-        assert_eq!(run.procedures(), format!("Launch Splash {branch}{rest}"));
+    let rest = "Preload LoadingScene Menu LoadingScene Muster Level Pause Epilogue";
+    let play = |mode, branch, release| {
+        let run = Demo::new().play(&["--mode", mode]);
+        let path = Vec::from_iter(run.0.lines().filter_map(|line| line.strip_prefix("→ ")));
+        assert_eq!(path.join(" "), format!("Launch Splash {branch}{rest}"));
         assert!(run.after("release:").starts_with(release));
-        run.result().to_owned()
-    });
-    assert_eq!(editor, updatable);
-    assert_ne!(package, updatable, "release 2 has other armies");
+        run.after("result:").to_owned()
+    };
+    let updated = play("updatable", update, "2");
+    assert_eq!(play("editor", "", "2"), updated);
+    assert_ne!(play("package", "InitResources ", "1"), updated);
 }
 
 #[test]
 fn a_second_run_downloads_nothing_and_remembers_the_language() {
-    let dir = tempdir().unwrap();
-    let (first, second) = (
-        play(dir.path(), &["--lang", "zh-HK"]),
-        play(dir.path(), &[]),
-    );
-    assert!(
-        !first
-            .after("downloaded:")
-            .split(", ")
-            .any(|part| part.starts_with("0 B"))
-    );
-    assert_eq!(second.after("downloaded:"), NOTHING);
-    assert_eq!(
-        (second.after("language:"), second.after("battles:")),
-        ("zh-tw", "2")
-    );
-    assert!(
-        second.0.contains("船夫們"),
-        "the story came in the background"
-    );
-    assert!(
-        fs::read_to_string(dir.path().join("battle.svg"))
-            .unwrap()
-            .contains("雙渡口之戰")
-    );
-
-    let third = play(dir.path(), &["--lang", "en"]);
+    let demo = Demo::new();
+    let (first, second) = (demo.play(&["--lang", "zh-HK"]), demo.play(&[]));
+    assert!(!first.0.contains(" 0 B"), "{}", first.0);
+    let summary = ["downloaded:", "language:", "battles:"].map(|label| second.after(label));
+    assert_eq!(summary, [NOTHING, "zh-tw", "2"]);
+    assert!(second.0.contains("船夫們") && demo.read("battle.svg").contains("雙渡口之戰"));
+    let third = demo.play(&["--lang", "en"]);
     assert!(third.0.contains("Mage") && third.0.contains("ferrymen"));
-    assert_eq!([first.result(), second.result()], [third.result(); 2]);
+    assert!(first.outcome() == third.outcome() && second.outcome() == third.outcome());
 }
 
 #[test]
 fn the_seed_decides_the_result() {
-    let [first, again, other] = ["7", "7", "8"].map(|seed| play_afresh(&["--seed", seed]));
-    assert_eq!(first.result(), again.result());
-    assert_ne!(first.result(), other.result());
+    let [first, again, other] = ["7", "7", "8"].map(|n| Demo::new().play(&["--seed", n]).outcome());
+    assert!(first == again && first != other);
 }
 
 #[test]
 fn a_battle_ends_on_the_most_cramped_maps() {
-    let dir = tempdir().unwrap();
-    let file = dir.path().join("cramped.map");
+    let demo = Demo::new();
     for row in ["..", "...", ".@....", &".".repeat(40)] {
-        fs::write(
-            &file,
-            format!("type octile\nheight 1\nwidth {}\nmap\n{row}\n", row.len()),
-        )
-        .unwrap();
-        assert!(
-            play(dir.path(), &["--map", file.to_str().unwrap()])
-                .result()
-                .contains("wins")
-        );
+        assert!(demo.play(&["--map", &demo.map(row)]).0.contains(" wins "));
     }
 }
 
 #[test]
 fn bad_input_is_named() {
-    let dir = tempdir().unwrap();
-    let closed = dir.path().join("closed.map");
-    fs::write(&closed, "type octile\nheight 1\nwidth 3\nmap\n.@.\n").unwrap();
-    let cases: [(&[&str], &str); 4] = [
-        (&["--map", "nowhere.tmx"], "nowhere.tmx"),
-        (&["--assets", "no-old", "no-new"], "no-old"),
-        (&["--lang", "fr"], "en-us, zh-cn, zh-tw"),
-        (&["--map", closed.to_str().unwrap()], "no two open cells"),
-    ];
-    for (args, cause) in cases {
-        let output = demo(dir.path(), args).output().unwrap();
-        let errors = String::from_utf8(output.stderr).unwrap();
-        assert!(
-            !output.status.success() && errors.contains(cause),
-            "{args:?}: {errors}"
-        );
-    }
+    let demo = Demo::new();
+    let errors = |args: &[&str]| demo.run(args, false);
+    assert!(errors(&["--map", "nowhere.tmx"]).contains("nowhere.tmx"));
+    assert!(errors(&["--assets", "no-old", "no-new"]).contains("no-old"));
+    assert!(errors(&["--lang", "fr"]).contains("en-us, zh-cn, zh-tw"));
+    assert!(errors(&["--map", &demo.map(".@.")]).contains("no two open cells"));
 }
 
 #[test]
 #[ignore = "needs real maps in SORTIE_DATA"]
 fn a_battle_is_fought_on_every_real_map() {
-    let dir = tempdir().unwrap();
-    let files = WalkDir::new(place("SORTIE_DATA"))
-        .into_iter()
-        .map(|entry| entry.unwrap().into_path());
-    let maps: Vec<_> = files
-        .filter(|file| {
-            file.extension()
-                .is_some_and(|end| end == "tmx" || end == "map")
-        })
-        .collect();
+    let (demo, files) = (Demo::new(), walkdir::WalkDir::new(variable("SORTIE_DATA")));
+    let mut maps = Vec::from_iter(
+        files
+            .into_iter()
+            .map(|it| it.unwrap().path().display().to_string()),
+    );
+    maps.retain(|path| [".tmx", ".tmj", ".map"].iter().any(|it| path.ends_with(it)));
     assert!(maps.len() >= 15);
     for map in maps {
-        let run = play(dir.path(), &["--map", map.to_str().unwrap()]);
-        assert!(!run.result().contains("after 0 blows"), "{}", map.display());
+        let run = demo.play(&["--map", &map]);
+        assert!(!run.after("result:").contains("after 0 blows"), "{map}");
     }
 }
 
 #[test]
 #[ignore = "needs two real releases in SORTIE_ASSETS, and SORTIE_DATA"]
 fn real_assets_arrive_whole() {
-    let dir = tempdir().unwrap();
-    let [old, new] = ["old", "new"].map(|name| place("SORTIE_ASSETS").join(name));
-    let with = |map| {
-        let map = place("SORTIE_DATA").join(map);
-        let [old, new, map] = [&old, &new, &map].map(|path| path.to_str().unwrap());
-        play(dir.path(), &["--assets", old, new, "--map", map])
-    };
+    let (demo, data) = (Demo::new(), variable("SORTIE_DATA"));
+    let [old, new] = ["/old", "/new"].map(|name| variable("SORTIE_ASSETS") + name);
+    let with = |map| demo.play(&["--assets", &old, &new, "--map", &format!("{data}/{map}")]);
     let first = with("tiled/ice-emblem/resources/maps/default.tmx");
-    let compared: usize = first
-        .after("release:    2, and all")
-        .split(' ')
-        .next()
-        .unwrap()
-        .parse()
-        .unwrap();
-    assert!(compared > 3000);
+    let compared = first.after("release:    2, and all").split(' ').next();
+    assert!(compared.unwrap().parse::<usize>().unwrap() > 3000);
     assert_eq!(with("movingai/den312d.map").after("downloaded:"), NOTHING);
 }
 
 #[test]
-fn the_readme_shows_what_the_demo_draws() {
-    let dir = tempdir().unwrap();
-    play(dir.path(), &[]);
-    let [drawn, shown] = [dir.path(), &xtask::root().join("docs")]
-        .map(|dir| fs::read(dir.join("battle.svg")).unwrap());
-    assert!(
-        drawn == shown,
-        "run the demo, and copy its battle.svg to docs/"
-    );
+fn the_manual_shows_the_demos_own_picture_and_host() {
+    let (demo, host) = (Demo::new(), include_str!("../../src/demo/host.rs"));
+    demo.play(&[]);
+    let is_current = demo.read("battle.svg") == include_str!("../../../docs/battle.svg");
+    assert!(is_current, "copy the demo's battle.svg to docs/");
+    assert!(include_str!("../../../docs/boot.md").contains(host) && host.lines().count() < 100);
 }
 
 #[test]
 fn a_folder_keeps_the_assets_that_it_was_made_with() {
-    let (dir, assets) = (tempdir().unwrap(), tempdir().unwrap());
-    let (file, folder) = (
-        assets.path().join("zh-cn/x"),
-        assets.path().to_str().unwrap(),
-    );
-    fs::create_dir(file.parent().unwrap()).unwrap();
-    fs::write(&file, "one").unwrap();
-    let args = ["--assets", folder, folder];
-    assert!(
-        play(dir.path(), &args)
-            .after("release:")
-            .contains("all 14 assets")
-    );
-    fs::write(&file, "two").unwrap();
-    let errors = demo(dir.path(), &args).output().unwrap().stderr;
-    assert!(String::from_utf8(errors).unwrap().contains("other assets"));
+    let demo = Demo::new();
+    let folder = demo.write("mine/zh-cn/x", "one").replace("/zh-cn/x", "");
+    let args = ["--assets", &folder, &folder];
+    assert!(demo.play(&args).after("release:").contains("all 14 assets"));
+    demo.write("mine/zh-cn/x", "two");
+    assert!(demo.run(&args, false).contains("other assets"));
 }

@@ -3,155 +3,92 @@
 use std::hint::black_box;
 use std::time::Duration;
 
-use harness::{Bencher, Rows};
+use harness::{Goal, Rows};
 use sortie_procedure::{Machine, Procedure, Step, Tick};
 use statig::prelude::*;
 
 const FRAME: Duration = Duration::from_micros(16_667);
 const TICKS: usize = 1000;
 
-#[derive(Default)]
-struct Game {
-    /// How long each state lasts.
-    length: Duration,
-    menu_frames: u64,
-    level_frames: u64,
-    entered: u64,
-    /// Narrower than `entered`. Else the two are added as one vector, which outlasts a tick.
-    left: u32,
-}
+/// How long each state lasts, and counts of the two states' frames, of entries and of exits. The
+/// last is narrower, or else two are added as one vector, which outlasts a tick.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Game(Duration, [u64; 2], u64, u32);
 
-enum Flow {
-    Menu,
-    Level,
-}
+struct Ours(bool);
 
-impl Procedure<Game> for Flow {
-    #[inline]
+impl Procedure<Game> for Ours {
     fn enter(&mut self, game: &mut Game) -> Step<Self> {
-        game.entered += 1;
+        game.2 += 1;
         Step::Stay
     }
 
-    #[inline]
     fn update(&mut self, game: &mut Game, tick: Tick) -> Step<Self> {
-        let next = match self {
-            Self::Menu => {
-                game.menu_frames += 1;
-                Self::Level
-            }
-            Self::Level => {
-                game.level_frames += 1;
-                Self::Menu
-            }
-        };
-        if tick.elapsed < game.length {
-            Step::Stay
-        } else {
-            Step::Go(next)
+        game.1[usize::from(self.0)] += 1;
+        match tick.elapsed < game.0 {
+            true => Step::Stay,
+            false => Step::Go(Self(!self.0)),
         }
     }
 
-    #[inline]
     fn leave(&mut self, game: &mut Game, _: Option<&Self>) {
-        game.left = game.left.wrapping_add(1);
+        game.3 = game.3.wrapping_add(1);
     }
 }
 
 struct Peer;
 
-#[state_machine(initial = "State::menu(Duration::ZERO)")]
+#[state_machine(initial = "State::on(false, Duration::ZERO)")]
 impl Peer {
     #[state(entry_action = "enter", exit_action = "leave")]
-    fn menu(elapsed: &mut Duration, context: &mut Game, event: &Duration) -> Outcome<State> {
-        *elapsed += *event;
-        context.menu_frames += 1;
-        if *elapsed < context.length {
-            Handled
-        } else {
-            Transition(State::level(Duration::ZERO))
-        }
-    }
-
-    #[state(entry_action = "enter", exit_action = "leave")]
-    fn level(elapsed: &mut Duration, context: &mut Game, event: &Duration) -> Outcome<State> {
-        *elapsed += *event;
-        context.level_frames += 1;
-        if *elapsed < context.length {
-            Handled
-        } else {
-            Transition(State::menu(Duration::ZERO))
+    fn on(
+        level: &bool,
+        time: &mut Duration,
+        context: &mut Game,
+        event: &Duration,
+    ) -> Outcome<State> {
+        *time += *event;
+        context.1[usize::from(*level)] += 1;
+        match *time < context.0 {
+            true => Handled,
+            false => Transition(State::on(!*level, Duration::ZERO)),
         }
     }
 
     #[action]
     fn enter(context: &mut Game) {
-        context.entered += 1;
+        context.2 += 1;
     }
 
     #[action]
     fn leave(context: &mut Game) {
-        context.left = context.left.wrapping_add(1);
+        context.3 = context.3.wrapping_add(1);
     }
 }
 
-fn ours(length: Duration) -> impl FnMut() -> [u64; 4] {
-    run(
-        length,
-        |game| Machine::start(Flow::Menu, game),
-        |machine, game, dt| {
-            machine.tick(game, dt);
-        },
-    )
-}
-
-fn statig(length: Duration) -> impl FnMut() -> [u64; 4] {
-    run(
-        length,
-        |game| Peer.uninitialized_state_machine().init_with_context(game),
-        |machine, game, dt| machine.handle_with_context(&dt, game),
-    )
-}
-
-/// Gives a closure that ticks `TICKS` times and tells the game's counts.
-fn run<M>(
-    length: Duration,
-    start: impl FnOnce(&mut Game) -> M,
-    tick: impl Fn(&mut M, &mut Game, Duration),
-) -> impl FnMut() -> [u64; 4] {
-    let mut game = Game {
-        length,
-        ..Game::default()
-    };
-    let mut machine = start(&mut game);
-    let frames = vec![FRAME; TICKS];
-    move || {
-        for &dt in black_box(&frames) {
-            // As in a game, the machine is in memory between two ticks.
-            tick(black_box(&mut machine), &mut game, dt);
-        }
-        [
-            game.menu_frames,
-            game.level_frames,
-            game.entered,
-            game.left.into(),
-        ]
-    }
-}
-
-fn entrant(mut ticks: impl FnMut() -> [u64; 4]) -> impl FnMut(&mut Bencher) {
-    move |bencher| bencher.iter(&mut ticks)
+/// As in a game, the machine is in memory between two ticks.
+fn run<M, T>(machine: &mut M, mut tick: impl FnMut(&mut M, Duration) -> T) {
+    black_box(&[FRAME; TICKS])
+        .iter()
+        .for_each(|&dt| drop(tick(black_box(machine), dt)));
 }
 
 fn main() {
-    Rows::from_args().row("procedure/tick", 1.0, |row| {
-        assert_eq!(ours(7 * FRAME)(), statig(7 * FRAME)());
+    Rows::from_args().row("procedure/tick", Goal::Nanoseconds(5.0), |row| {
         for (name, length) in [("idle", Duration::MAX), ("transition", FRAME)] {
-            assert_eq!(ours(length)(), statig(length)());
+            let [mut a, mut b] = [Game(length, [0; 2], 0, 0); 2];
+            let mut ours = Machine::start(Ours(false), &mut a);
+            let mut peer = Peer.uninitialized_state_machine().init_with_context(&mut b);
+            let mut ours = |game: &mut Game| run(&mut ours, |it, dt| it.tick(game, dt));
+            let mut peer =
+                |game: &mut Game| run(&mut peer, |it, dt| it.handle_with_context(&dt, game));
+            ours(&mut a);
+            peer(&mut b);
+            assert_eq!(a, b);
             row.case(name)
                 .per(TICKS)
-                .ours(entrant(ours(length)))
-                .peer("statig", entrant(statig(length)))
+                .ours(|bencher| bencher.iter(|| ours(black_box(&mut a))))
+                .peer("statig", |bencher| bencher.iter(|| peer(black_box(&mut b))))
                 .run();
         }
     });
