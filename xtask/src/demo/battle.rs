@@ -54,7 +54,7 @@ impl Unit {
 }
 
 /// A unit's id on the map is its handle.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Battle {
     pub map: Map,
     pub units: Slots<Unit>,

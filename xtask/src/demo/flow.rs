@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use anyhow::{Error, Result, bail};
-use indicatif::{DecimalBytes, ProgressBar};
+use indicatif::{DecimalBytes, ProgressBar, ProgressStyle};
 use sortie_bundle::{Assets, scene::Walk};
 use sortie_procedure::boot::{Boot, Stage, Status};
 use sortie_procedure::{Procedure, Step, Tick, Wait};
@@ -25,8 +25,10 @@ pub(super) enum Flow {
     Epilogue,
 }
 
-impl Procedure<(Boot<Error>, Game)> for Flow {
-    fn enter(&mut self, (boot, game): &mut (Boot<Error>, Game)) -> Step<Self> {
+type Context = (Boot<Error>, Game);
+
+impl Procedure<Context> for Flow {
+    fn enter(&mut self, (boot, game): &mut Context) -> Step<Self> {
         match self {
             Self::Loading(_) => {}
             Self::Menu(models) => open_menu(models, boot, game),
@@ -38,27 +40,23 @@ impl Procedure<(Boot<Error>, Game)> for Flow {
         Step::Stay
     }
 
-    fn update(&mut self, (boot, game): &mut (Boot<Error>, Game), tick: Tick) -> Step<Self> {
+    fn update(&mut self, context: &mut Context, tick: Tick) -> Step<Self> {
+        let game = &mut context.1;
         match game.background.as_mut().and_then(Wait::poll) {
             Some(Ok(fetched)) => (game.host.assets, game.background_size) = fetched,
             // The game can do without its epilogue.
             Some(Err(error)) => println!("  the background download failed: {error}"),
             None => {}
         }
-        self.advance(boot, game, tick).unwrap_or_else(|error| {
-            game.result = Err(error);
+        self.advance(context, tick).unwrap_or_else(|error| {
+            context.1.result = Err(error);
             Step::Exit
         })
     }
 }
 
 impl Flow {
-    fn advance(
-        &mut self,
-        boot: &mut Boot<Error>,
-        game: &mut Game,
-        tick: Tick,
-    ) -> Result<Step<Self>> {
+    fn advance(&mut self, (boot, game): &mut Context, tick: Tick) -> Result<Step<Self>> {
         let pressed = tick.elapsed >= REACTION;
         Ok(match self {
             Self::Loading(bar) => {
@@ -73,7 +71,7 @@ impl Flow {
             Self::Muster(walk, muster) if walk.remaining() > 0 => {
                 muster.advance(walk).map(|()| Step::Stay)?
             }
-            Self::Muster(_, muster) => Step::Go(Self::Level(Box::new(Level::start(game, muster)?))),
+            Self::Muster(_, muster) => Step::Go(Self::Level(Level::start(game, muster)?)),
             Self::Level(level) => level.update(game)?,
             Self::Pause if pressed => Step::Pop,
             Self::Epilogue if game.background.as_ref().is_none_or(Wait::is_done) => {
@@ -94,10 +92,11 @@ fn show_status(boot: &mut Boot<Error>, game: &Game, bar: &mut Option<ProgressBar
         Status::NeedsNewerApp => boot.decline(),
         // Not before the first byte, by which time the stage has printed its name.
         Status::Working(now) if boot.stage() == Stage::UpdateResources && now.done > 0 => {
-            let bar = bar.get_or_insert_with(ProgressBar::new_spinner);
-            let [done, total, speed] = [now.done, now.total, now.speed].map(DecimalBytes);
-            let updating = game.text("updating");
-            bar.set_message(format!("{updating}: {done} of {total}, {speed}/s"));
+            let style = ProgressStyle::with_template("  [{bar:30}] {msg}")?;
+            let bar = bar.get_or_insert_with(|| ProgressBar::new(100).with_style(style));
+            let [left, speed] = [now.total.saturating_sub(now.done), now.speed].map(DecimalBytes);
+            bar.set_position((100.0 * now.fraction()) as u64);
+            bar.set_message(format!("{}: {left} left, {speed}/s", game.text("updating")));
         }
         _ => bar.take().iter().for_each(ProgressBar::finish_and_clear),
     }

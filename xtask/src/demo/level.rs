@@ -16,6 +16,7 @@ const PAUSE_TURN: u32 = 2;
 /// The picture shows the first attack after this many blows. No battle is won in fewer.
 const PICTURE_BLOWS: u32 = 3;
 
+#[derive(Default)]
 pub(super) struct Level {
     /// A hash of all that the battle depends on. A save of other inputs is not resumed.
     inputs: u64,
@@ -25,33 +26,31 @@ pub(super) struct Level {
 
 impl Level {
     /// Resumes the saved battle, or else starts a new one.
-    pub fn start(game: &mut Game, muster: &mut Muster) -> Result<Self> {
-        let (assets, prefs) = (&game.host.assets, &game.host.prefs);
-        let map = match game.map.take() {
-            Some(mut map) => muster.move_to(&mut map).map(|()| map)?,
-            None => board::load_with("maps/fords.tmx", |name| Ok(assets.read(name)?.to_vec()))?.map,
-        };
-        let inputs = (game.args.seed, serde_json::to_vec(&map)?, assets.release());
-        let inputs = BuildHasherDefault::<DefaultHasher>::new().hash_one(inputs);
-        let mut battle = muster.deploy(map, game.args.seed)?;
-        if prefs.load("inputs")? == Some(inputs) {
-            battle = prefs.load("battle")?.context("the save has no battle")?;
+    pub fn start(game: &mut Game, muster: &mut Muster) -> Result<Box<Self>> {
+        let (assets, prefs, mut level) = (&game.host.assets, &game.host.prefs, Self::default());
+        let battle = &mut level.battle;
+        if let Some((map, path)) = game.map.take().zip(game.args.map.as_ref()) {
+            battle.map = map;
+            let moved = muster.move_to(&mut battle.map);
+            moved.with_context(|| path.display().to_string())?;
+        } else {
+            let read = |name: &str| Ok(assets.read(name)?.into());
+            battle.map = board::load_with("maps/fords.tmx", read)?.map;
+        }
+        battle.dice = game.args.seed;
+        battle.map.set_zone_of_control(true);
+        muster.deploy(battle)?;
+        let inputs = (serde_json::to_vec(battle)?, assets.release());
+        level.inputs = BuildHasherDefault::<DefaultHasher>::new().hash_one(inputs);
+        if prefs.load("inputs")? == Some(level.inputs) {
+            *battle = prefs.load("battle")?.context("the save has no battle")?;
             println!("  resuming after turn {}", battle.turn);
         }
-        let tactics = Tactics::default();
-        Ok(Self {
-            inputs,
-            battle,
-            tactics,
-        })
+        Ok(Box::new(level))
     }
 
     pub fn update(&mut self, game: &mut Game) -> Result<Step<Flow>> {
-        let Self {
-            inputs,
-            battle,
-            tactics,
-        } = self;
+        let (battle, tactics) = (&mut self.battle, &mut self.tactics);
         let handle = battle.next_unit();
         let (steps, target) = tactics.order(battle, handle)?;
         let worth_a_picture = target.is_some() && battle.blows >= PICTURE_BLOWS;
@@ -64,12 +63,8 @@ impl Level {
         let unit = &mut battle.units[handle];
         unit.cell = battle.map.walk(handle.into(), &unit.mover(), &steps)?.end;
         // A target that survives strikes back.
-        let fight = |it| {
-            battle
-                .strike(handle, it)
-                .or_else(|| battle.strike(it, handle))
-        };
-        if let Some([loser, winner]) = target.and_then(fight) {
+        let mut blows = target.iter().flat_map(|&it| [(handle, it), (it, handle)]);
+        if let Some([loser, winner]) = blows.find_map(|(by, at)| battle.strike(by, at)) {
             let falls = game.text("falls").replace("{loser}", &name(game, &loser));
             let falls = falls.replace("{winner}", &name(game, &winner));
             println!("  {}: {falls}", turn(game, battle));
@@ -88,8 +83,8 @@ impl Level {
             return Ok(Step::Go(Flow::Epilogue));
         } else if battle.waiting.is_empty() {
             prefs.transaction(|save| {
-                save.store("inputs", inputs)
-                    .and(save.store("battle", battle))
+                save.store("inputs", &self.inputs)?;
+                save.store("battle", battle)
             })?;
             prefs.save()?;
             if battle.turn == PAUSE_TURN {

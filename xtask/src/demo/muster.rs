@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use sortie_bundle::scene::{Step, Walk};
 use sortie_srpg_map::{Cell, Map, Reach, Team};
 
-use super::battle::{BLUE, Battle, FOOT, RED, TEAM_NAMES, Unit};
+use super::battle::{BLUE, Battle, FOOT, TEAM_NAMES, Unit};
 
 const STEPS_A_FRAME: usize = 4;
 /// On someone else's map, the armies start at most this many movement points apart.
@@ -73,38 +73,25 @@ impl Muster {
         ensure!(area.len() >= 2, "the map has no two open cells that touch");
         let field = around(map, area[area.len() / 2], GAP)?;
         let size = field.len().div_ceil(4);
-        let (mut near, mut far) = (field.iter().take(size), field.iter().rev().take(size));
+        let mut camps = [&field[..size], &field[field.len() - size..]].map(<[_]>::iter);
         self.units.retain_mut(|unit| {
-            let free = if unit.team == RED {
-                far.next()
-            } else {
-                near.next()
-            };
+            let free = camps[usize::from(unit.team.0)].next();
             free.inspect(|&&cell| unit.cell = cell).is_some()
         });
         self.obstacles.clear();
         Ok(())
     }
 
-    pub fn deploy(&mut self, mut map: Map, dice: u64) -> Result<Battle> {
-        map.set_zone_of_control(true);
+    /// Puts the obstacles and the armies on the battle's map.
+    pub fn deploy(&self, Battle { map, units, .. }: &mut Battle) -> Result<()> {
         // No unit's handle is as small as these ids.
         for (id, &cell) in (0..).zip(&self.obstacles) {
             map.place_obstacle(id, cell)?;
         }
-        let mut units = sortie_pool::Slots::new();
         for unit in &self.units {
             map.place(units.insert(unit.clone()).into(), unit.cell, unit.team)?;
         }
-        Ok(Battle {
-            map,
-            units,
-            turn: 0,
-            blows: 0,
-            waiting: Vec::new(),
-            pictured: false,
-            dice,
-        })
+        Ok(())
     }
 }
 

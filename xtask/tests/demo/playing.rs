@@ -48,6 +48,18 @@ fn a_battle_ends_on_the_most_cramped_maps() {
 }
 
 #[test]
+fn a_battle_is_fought_on_a_tiled_json_map() {
+    let json = r#"{"orientation": "orthogonal", "width": 4, "height": 2,
+        "tilewidth": 8, "tileheight": 8,
+        "tilesets": [{"firstgid": 1, "name": "ground", "tilecount": 1}],
+        "layers": [{"type": "tilelayer", "name": "Ground", "width": 4, "height": 2,
+            "data": [1, 1, 1, 1, 1, 1, 1, 1]}]}"#;
+    let demo = Demo::new();
+    let run = demo.play(&["--map", &demo.write("field.json", json)]);
+    assert!(!run.after("result:").contains("after 0 blows"));
+}
+
+#[test]
 fn bad_input_is_named() {
     let demo = Demo::new();
     let errors = |args: &[&str]| demo.run(args, false);

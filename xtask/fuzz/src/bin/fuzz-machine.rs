@@ -33,6 +33,10 @@ impl Procedure<usize> for State {
         self.step(self.0 % 16)
     }
 
+    fn resume(&mut self, _: &mut usize, popped: Self) -> Step<Self> {
+        self.step(popped.0 % 16)
+    }
+
     fn leave(&mut self, depth: &mut usize, _: Option<&Self>) {
         *depth -= 1;
     }
