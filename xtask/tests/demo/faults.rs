@@ -28,8 +28,9 @@ fn with_its_host_down_the_game_plays_what_it_has() {
     assert!(first.after("starting offline:").contains(&dead));
     assert_eq!(first.outcome(), demo.play(&["--mode", "package"]).outcome());
 
+    demo.play(&[]);
     let updated = demo.play(&["--lang", "zh-cn"]);
-    // The new language has not been downloaded, so the game goes on in the old one.
+    // The new language has not been downloaded, so the game goes on in the one last played.
     let offline = demo.play(&["--site", &dead, "--lang", "zh-tw"]);
     assert_eq!(offline.outcome(), updated.outcome());
     assert_eq!(offline.after("language:"), "zh-cn");
