@@ -55,10 +55,12 @@ pub(crate) fn unpack(stored: &[u8], size: usize, out: &mut Vec<u8>) -> Result<()
     }
 }
 
-/// A block in LZ4, if that saves an eighth. Less is not worth a copy at every read.
-#[cfg(feature = "pack")]
+/// A block in LZ4, if that saves an eighth and at least a page. A smaller saving is not worth
+/// decompressing at every read.
+#[cfg(any(feature = "pack", feature = "update"))]
 pub(crate) fn compress(block: &[u8]) -> Option<Vec<u8>> {
-    Some(lz4_flex::block::compress(block)).filter(|lz4| lz4.len() < block.len() - block.len() / 8)
+    let longest = block.len().checked_sub((block.len() / 8).max(4096))?;
+    Some(lz4_flex::block::compress(block)).filter(|lz4| lz4.len() <= longest)
 }
 
 /// Turns blocks into their stored form.

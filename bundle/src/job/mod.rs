@@ -30,7 +30,10 @@ use crate::Error;
 #[doc(alias = "AsyncOperation")]
 pub struct Job<T, E = Error> {
     promise: Arc<Promise<T, E>>,
-    driver: Driver,
+    /// `None` for a job that has no thread. This mutex and the next are only for `Sync`.
+    speedometer: Option<Mutex<Speedometer>>,
+    /// Work that the caller's thread does at each poll.
+    step: Mutex<Box<dyn FnMut() + Send>>,
     taken: bool,
     /// The `done` and `total` that [`Job::events`] last told; `None` before the start event.
     told: Option<(u64, u64)>,
@@ -47,12 +50,6 @@ pub enum Event<T, E = Error> {
     Succeeded(T),
     /// The last event of a job that did not.
     Failed(E),
-}
-
-/// The mutexes are for `Sync`: no worker ever takes them.
-enum Driver {
-    Threads(Mutex<Speedometer>),
-    Polls(Mutex<Box<dyn FnMut() + Send>>),
 }
 
 /// Where the work of one job leaves its progress and its result.
@@ -88,35 +85,38 @@ impl<T: Send + 'static> Job<T> {
 }
 
 impl<T, E> Job<T, E> {
-    /// A job whose promise is kept by other threads.
+    /// A job whose promise other threads complete.
     pub(crate) fn on_threads(promise: Arc<Promise<T, E>>) -> Self {
-        Self::new(promise, Driver::Threads(Mutex::new(Speedometer::start())))
+        let mut job = Self::on_polls(promise, || ());
+        job.speedometer = Some(Mutex::new(Speedometer::start()));
+        job
     }
 
-    /// A job that calls `step` at each poll until its promise is kept. It reads no clock.
+    /// A job that calls `step` at each poll until its promise is complete. It reads no clock.
     pub(crate) fn on_polls(
         promise: Arc<Promise<T, E>>,
         step: impl FnMut() + Send + 'static,
     ) -> Self {
-        Self::new(promise, Driver::Polls(Mutex::new(Box::new(step))))
-    }
-
-    fn new(promise: Arc<Promise<T, E>>, driver: Driver) -> Self {
         Self {
             promise,
-            driver,
+            speedometer: None,
+            step: Mutex::new(Box::new(step)),
             taken: false,
             told: None,
         }
     }
 
+    /// Makes a job on threads call `step` at each poll, and before `wait` blocks.
+    pub(crate) fn with_step(mut self, step: impl FnMut() + Send + 'static) -> Self {
+        self.step = Mutex::new(Box::new(step));
+        self
+    }
+
     /// How far the work has come.
     pub fn progress(&self) -> Progress {
         let reporter = &self.promise.reporter;
-        reporter.progress(match &self.driver {
-            Driver::Threads(speedometer) => lock(speedometer).read(reporter),
-            Driver::Polls(_) => 0.0,
-        })
+        let speed = self.speedometer.as_ref().map(|s| lock(s).read(reporter));
+        reporter.progress(speed.unwrap_or(0.0))
     }
 
     /// The result, if the work has ended. It is returned once; later calls return `None`.
@@ -124,9 +124,7 @@ impl<T, E> Job<T, E> {
         if self.taken {
             return None;
         }
-        if let Driver::Polls(step) = &self.driver {
-            lock(step)();
-        }
+        lock(&self.step)();
         if !self.promise.finished.load(Ordering::Acquire) {
             return None;
         }
@@ -142,13 +140,12 @@ impl<T, E> Job<T, E> {
     /// If the result has already been taken.
     pub fn wait(mut self) -> Result<T, E> {
         assert!(!self.taken, "{TAKEN}");
-        if let Driver::Threads(_) = self.driver {
-            let Promise { slot, filled, .. } = &*self.promise;
-            drop(filled.wait_while(lock(slot), |slot| slot.outcome.is_none()));
-        }
         loop {
             if let Some(result) = self.try_take() {
                 return result;
+            } else if self.speedometer.is_some() {
+                let Promise { slot, filled, .. } = &*self.promise;
+                drop(filled.wait_while(lock(slot), |slot| slot.outcome.is_none()));
             }
         }
     }
@@ -179,14 +176,14 @@ impl<T, E> Future for Job<T, E> {
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
         let job = self.get_mut();
         assert!(!job.taken, "{TAKEN}");
-        if let Driver::Threads(_) = job.driver {
+        if job.speedometer.is_some() {
             // Left before looking for the result: a worker that ends in between finds it.
             lock(&job.promise.slot).waker = Some(context.waker().clone());
         }
         if let Some(result) = job.try_take() {
             return Poll::Ready(result);
         }
-        if let Driver::Polls(_) = job.driver {
+        if job.speedometer.is_none() {
             context.waker().wake_by_ref();
         }
         Poll::Pending

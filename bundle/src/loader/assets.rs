@@ -1,66 +1,68 @@
 //! What a load ends with.
 
-use std::hash::BuildHasher;
 use std::ops::Index;
 use std::sync::Arc;
 use std::{error, fmt};
 
-use hashbrown::{DefaultHashBuilder, HashTable, hash_table};
+use hashbrown::HashMap;
 
-use super::cache::{Cache, Entry};
+use super::Cause;
 use crate::name;
 
 /// Loaded assets by name. Dropping it unloads those that nothing else holds.
 #[doc(alias = "Unload", alias = "UnloadUnusedAssets")]
 pub struct Assets<T> {
-    /// In the order asked for.
-    pub(super) slots: Vec<Slot<T>>,
-    /// The place of each name among the slots.
-    places: HashTable<usize>,
-    hasher: DefaultHashBuilder,
-}
-
-pub(super) struct Slot<T> {
-    pub(super) entry: Arc<Entry<T>>,
-    /// `None` until it has loaded.
-    pub(super) asset: Option<Arc<T>>,
+    /// Each different name in the order asked for, and its asset once that has loaded.
+    pub(super) slots: Vec<(Arc<str>, Option<Arc<T>>)>,
+    positions: HashMap<Arc<str>, usize>,
 }
 
 impl<T> Assets<T> {
-    /// A slot for each different name, with the assets that are in memory.
-    pub(super) fn new(cache: &Cache<T>, names: impl Iterator<Item: AsRef<str>>) -> Self {
-        let mut slots = Vec::<Slot<T>>::with_capacity(names.size_hint().0);
-        let mut places = HashTable::<usize>::with_capacity(slots.capacity());
+    pub(super) fn new(names: impl Iterator<Item: AsRef<str>>) -> Self {
+        let mut slots = Vec::with_capacity(names.size_hint().0);
+        let mut positions = HashMap::with_capacity(slots.capacity());
         for name in names {
-            let entry = cache.entry(&name::normalize(name.as_ref()));
-            let is_it = |&place: &usize| Arc::ptr_eq(&slots[place].entry, &entry);
-            let place = places.entry(entry.hash, is_it, |&place| slots[place].entry.hash);
-            if let hash_table::Entry::Vacant(place) = place {
-                place.insert(slots.len());
-                let asset = entry.peek();
-                slots.push(Slot { entry, asset });
+            let name = Arc::<str>::from(name::normalize(name.as_ref()));
+            if positions.try_insert(Arc::clone(&name), slots.len()).is_ok() {
+                slots.push((name, None));
             }
         }
-        let hasher = cache.hasher.clone();
-        Self {
-            slots,
-            places,
-            hasher,
+        Self { slots, positions }
+    }
+
+    /// The outcome of a load. `causes` says why the slots at its positions are empty. Any other
+    /// empty slot belongs to a load that was ended early, to break a cycle.
+    pub(super) fn into_result(
+        self,
+        mut causes: HashMap<usize, Cause>,
+    ) -> Result<Self, LoadError<T>> {
+        let cycle = "the load needs an asset whose decoder is waiting for it";
+        let empty = self
+            .slots
+            .iter()
+            .enumerate()
+            .filter(|(_, slot)| slot.1.is_none());
+        let failures = Vec::from_iter(empty.map(|(position, (name, _))| Failure {
+            name: name.to_string(),
+            cause: causes.remove(&position).unwrap_or_else(|| cycle.into()),
+        }));
+        if failures.is_empty() {
+            return Ok(self);
         }
+        let loaded = self;
+        Err(LoadError { failures, loaded })
     }
 
     /// The asset of that name, if it was loaded. Clone the `Arc` to keep it past these `Assets`.
     pub fn get(&self, name: &str) -> Option<&Arc<T>> {
-        let name = &*name::normalize(name);
-        let is_it = |&place: &usize| *self.slots[place].entry.name == *name;
-        let &place = self.places.find(self.hasher.hash_one(name), is_it)?;
-        self.slots[place].asset.as_ref()
+        let &position = self.positions.get(&*name::normalize(name))?;
+        self.slots[position].1.as_ref()
     }
 
     /// Each name and its asset, in the order asked for.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Arc<T>)> {
         let slots = self.slots.iter();
-        slots.filter_map(|slot| Some((&*slot.entry.name, slot.asset.as_ref()?)))
+        slots.filter_map(|(name, asset)| Some((&**name, asset.as_ref()?)))
     }
 }
 

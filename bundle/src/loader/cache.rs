@@ -1,72 +1,22 @@
 //! Finds the assets that someone still holds, without keeping any alive.
 
-use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex, Weak};
 
-use hashbrown::{DefaultHashBuilder, HashTable};
+use hashbrown::HashMap;
 
 use crate::job::lock;
 
-pub(super) struct Cache<T> {
-    entries: Mutex<HashTable<Arc<Entry<T>>>>,
-    pub(super) hasher: DefaultHashBuilder,
-}
+/// One name's asset. It is locked while the asset is decoded, so that two loads never both do so.
+pub(super) type Entry<T> = Arc<Mutex<Weak<T>>>;
 
-/// One name and its asset.
-pub(super) struct Entry<T> {
-    pub(super) name: Box<str>,
-    /// Kept, so that no table has to go back to the name as it grows.
-    pub(super) hash: u64,
-    /// Locked while decoding, so that two loads never both decode it.
-    asset: Mutex<Weak<T>>,
-}
+pub(super) type Cache<T> = HashMap<Arc<str>, Entry<T>>;
 
-impl<T> Cache<T> {
-    pub(super) fn new() -> Self {
-        let (entries, hasher) = Default::default();
-        Self { entries, hasher }
-    }
-
-    /// The one entry for `name`.
-    pub(super) fn entry(&self, name: &str) -> Arc<Entry<T>> {
-        let (hash, mut entries) = (self.hasher.hash_one(name), lock(&self.entries));
-        if let Some(known) = entries.find(hash, |entry| *entry.name == *name) {
-            return Arc::clone(known);
-        }
-        // Forgetting unloaded names only when the table would grow costs a constant for each name.
-        if entries.len() == entries.capacity() {
-            entries.retain(|entry| Arc::strong_count(entry) > 1 || entry.is_held());
-            let room = entries.len() + 1;
-            entries.reserve(room, |entry| entry.hash);
-        }
-        let (name, asset) = (name.into(), Mutex::default());
-        let entry = Arc::new(Entry { name, hash, asset });
-        entries.insert_unique(hash, Arc::clone(&entry), |entry| entry.hash);
-        entry
-    }
-}
-
-impl<T> Entry<T> {
-    /// The asset, if it is in memory. Never waits for a decoder.
-    pub(super) fn peek(&self) -> Option<Arc<T>> {
-        self.asset.try_lock().ok()?.upgrade()
-    }
-
-    pub(super) fn get_or_decode<E>(
-        &self,
-        decode: impl FnOnce() -> Result<T, E>,
-    ) -> Result<Arc<T>, E> {
-        let mut known = lock(&self.asset);
-        if let Some(asset) = known.upgrade() {
-            return Ok(asset);
-        }
-        let asset = Arc::new(decode()?);
-        *known = Arc::downgrade(&asset);
-        Ok(asset)
-    }
-
-    fn is_held(&self) -> bool {
-        lock(&self.asset).strong_count() > 0
+/// Makes room for more names. Forgetting the unloaded ones only when the table would grow costs a
+/// constant for each name.
+pub(super) fn reserve<T>(cache: &mut Cache<T>, more: usize) {
+    if cache.len() + more > cache.capacity() {
+        cache.retain(|_, entry| Arc::strong_count(entry) > 1 || lock(entry).strong_count() > 0);
+        cache.reserve(cache.len() + more);
     }
 }
 
@@ -76,14 +26,12 @@ mod tests {
 
     #[test]
     fn unloaded_names_are_forgotten_and_held_ones_are_not() {
-        let cache = Cache::new();
-        let load = |name: usize| {
-            let entry = cache.entry(&name.to_string());
-            entry.get_or_decode(|| Ok::<_, ()>(name)).unwrap()
-        };
-        let held = load(0);
-        (1..10_000).for_each(|name| drop(load(name)));
-        assert!(lock(&cache.entries).len() < 20);
-        assert!(Arc::ptr_eq(&held, &load(0)));
+        let (held, mut cache) = (Arc::new(7), Cache::new());
+        cache.insert("held".into(), Arc::new(Arc::downgrade(&held).into()));
+        for name in 0..10_000 {
+            reserve(&mut cache, 1);
+            cache.insert(name.to_string().into(), Entry::default());
+        }
+        assert!(cache.len() < 20 && cache.contains_key("held"));
     }
 }

@@ -7,11 +7,11 @@ mod workers;
 
 use std::num::NonZero;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::{error, fmt, thread};
 
 pub use assets::{Assets, Failure, LoadError};
-use batch::Batch;
+use batch::{Batch, Wait};
 use cache::Cache;
 use workers::Workers;
 
@@ -42,14 +42,16 @@ type Decode<T> = dyn Fn(&str, Bytes) -> Result<T, Cause> + Send + Sync;
 /// a loader share its assets and its workers.
 #[doc(alias = "Addressables", alias = "LoadAssetsAsync", alias = "Resources")]
 pub struct Loader<T> {
-    source: Arc<Source<T>>,
+    shared: Arc<Shared<T>>,
     workers: Arc<Workers<T>>,
 }
 
-struct Source<T> {
+struct Shared<T> {
     bundle: Bundle,
     decode: Box<Decode<T>>,
-    cache: Cache<T>,
+    cache: Mutex<Cache<T>>,
+    /// Which decoders wait for which loads. It has no cycle.
+    waits: Mutex<Vec<Wait<T>>>,
 }
 
 impl<T: Send + Sync + 'static> Loader<T> {
@@ -58,15 +60,25 @@ impl<T: Send + Sync + 'static> Loader<T> {
         bundle: Bundle,
         decode: impl Fn(&str, Bytes) -> Result<T, E> + Send + Sync + 'static,
     ) -> Self {
-        let source = Source {
+        // A decoder that panics on one file must not hide the others, or end a worker.
+        let decode = move |name: &str, bytes| {
+            let attempt = AssertUnwindSafe(|| decode(name, bytes).map_err(Into::into));
+            panic::catch_unwind(attempt).unwrap_or_else(|why| {
+                let text = why.downcast_ref::<String>().map(String::as_str);
+                let text = text.or(why.downcast_ref().copied()).unwrap_or("no message");
+                Err(format!("the decoder panicked: {text}").into())
+            })
+        };
+        let shared = Shared {
             bundle,
-            decode: Box::new(move |name, bytes| decode(name, bytes).map_err(Into::into)),
-            cache: Cache::new(),
+            decode: Box::new(decode),
+            cache: Mutex::default(),
+            waits: Mutex::default(),
         };
         // A browser has no answer, and no threads.
         let cores = thread::available_parallelism().map_or(0, NonZero::get);
         Self {
-            source: Arc::new(source),
+            shared: Arc::new(shared),
             workers: Workers::new(cores),
         }
     }
@@ -84,32 +96,32 @@ impl<T: Send + Sync + 'static> Loader<T> {
     ///
     /// The job tries every name, and fails if any of them does. It holds the assets that are in
     /// memory at this call, so the last level may be dropped as soon as the next is asked for.
+    ///
+    /// A decoder may load other assets from the same loader, and wait for them.
+    ///
+    /// # Errors
+    ///
+    /// The job's [`LoadError`] has the cause for each name that could not be read or decoded, and
+    /// all the other assets. If assets need each other in a cycle, the load that would close the
+    /// cycle fails at once.
     pub fn load(&self, names: impl IntoIterator<Item: AsRef<str>>) -> Job<Assets<T>, LoadError<T>> {
-        let batch = Arc::new(Batch::new(Arc::clone(&self.source), names));
+        let assets = Assets::new(names.into_iter());
+        let batch = Arc::new(Batch::new(Arc::clone(&self.shared), assets));
         let promise = Arc::clone(&batch.promise);
         if self.workers.accept(&batch) {
-            return Job::on_threads(promise);
+            // The workers, and not the frame, free the batch.
+            let batch = Arc::downgrade(&batch);
+            let help = move || batch.upgrade().iter().for_each(Batch::help_from_decoder);
+            return Job::on_threads(promise).with_step(help);
         }
         Job::on_polls(promise, move || {
-            let (mut assets, mut bytes) = (0, 0);
-            batch.work(|size| {
-                (assets, bytes) = (assets + 1, bytes + size);
-                assets < ASSETS_PER_POLL && bytes < BYTES_PER_POLL
-            });
-        })
-    }
-}
-
-impl<T> Source<T> {
-    /// Reads and decodes one asset, and adds its length to `size`.
-    fn decode(&self, name: &str, size: &mut usize) -> Result<T, Cause> {
-        let bytes = self.bundle.read(name)?;
-        *size += bytes.len();
-        // A decoder that chokes on one file must not hide the others, or end a worker.
-        panic::catch_unwind(AssertUnwindSafe(|| (self.decode)(name, bytes))).unwrap_or_else(|why| {
-            let text = why.downcast_ref::<String>().map(String::as_str);
-            let text = text.or(why.downcast_ref().copied()).unwrap_or("no message");
-            Err(format!("the decoder panicked: {text}").into())
+            batch.help_from_decoder();
+            let mut bytes = 0;
+            for _ in 0..ASSETS_PER_POLL.min(batch.unclaimed()) {
+                if bytes < BYTES_PER_POLL {
+                    bytes += batch.work(1);
+                }
+            }
         })
     }
 }
@@ -117,7 +129,7 @@ impl<T> Source<T> {
 impl<T> Clone for Loader<T> {
     fn clone(&self) -> Self {
         Self {
-            source: Arc::clone(&self.source),
+            shared: Arc::clone(&self.shared),
             workers: Arc::clone(&self.workers),
         }
     }
@@ -126,7 +138,7 @@ impl<T> Clone for Loader<T> {
 impl<T> fmt::Debug for Loader<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Loader")
-            .field("bundle", &self.source.bundle)
+            .field("bundle", &self.shared.bundle)
             .finish_non_exhaustive()
     }
 }

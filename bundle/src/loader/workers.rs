@@ -2,19 +2,21 @@
 
 use std::collections::VecDeque;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use super::batch::Batch;
 use crate::job::lock;
 
+/// A turn is one task, or [`RUN`] tasks if the last turn took less than this. Cores that claim
+/// small assets one at a time spend much of their time passing the counters to each other.
+const QUICK: Duration = Duration::from_micros(100);
+const RUN: usize = 16;
+
 pub(super) struct Workers<T> {
     limit: usize,
     queue: Mutex<Queue<T>>,
-    /// Whether the queue has several batches. A worker then moves on after each task, so that a
-    /// short load does not wait for a long one.
-    is_crowded: AtomicBool,
 }
 
 struct Queue<T> {
@@ -25,50 +27,49 @@ struct Queue<T> {
 
 impl<T: Send + Sync + 'static> Workers<T> {
     pub(super) fn new(limit: usize) -> Arc<Self> {
-        Arc::new(Self {
-            limit,
-            queue: Mutex::new(Queue {
-                batches: VecDeque::new(),
-                running: 0,
-            }),
-            is_crowded: AtomicBool::new(false),
-        })
+        let (batches, running) = Default::default();
+        let queue = Mutex::new(Queue { batches, running });
+        Arc::new(Self { limit, queue })
     }
 
     /// Takes on `batch`, unless no thread runs and none can be started for it.
     pub(super) fn accept(self: &Arc<Self>, batch: &Arc<Batch<T>>) -> bool {
         let mut queue = lock(&self.queue);
-        for _ in 0..batch.waiting().min(self.limit - queue.running) {
+        for _ in 0..batch.unclaimed().min(self.limit - queue.running) {
             let workers = Arc::clone(self);
             let thread = thread::Builder::new().name("sortie-load".into());
             queue.running += usize::from(thread.spawn(move || workers.work()).is_ok());
         }
         if queue.running > 0 {
             queue.batches.push_back(Arc::clone(batch));
-            self.is_crowded.store(queue.batches.len() > 1, Relaxed);
         }
         queue.running > 0
     }
 
     fn work(&self) {
-        while let Some(batch) = self.next_batch() {
+        let mut was_quick = false;
+        while let Some((batch, is_alone)) = self.next_batch() {
+            // The last tasks go one at a time, so that the workers end together.
+            let takes_run = was_quick && is_alone && batch.unclaimed() > RUN * self.limit;
+            let (count, start) = (if takes_run { RUN } else { 1 }, Instant::now());
             // Ending a job calls the game's waker, which may panic. Other jobs need this thread.
-            let work = move || batch.work(|_| !self.is_crowded.load(Relaxed));
-            drop(panic::catch_unwind(AssertUnwindSafe(work)));
+            drop(panic::catch_unwind(AssertUnwindSafe(move || {
+                batch.work(count)
+            })));
+            was_quick = start.elapsed() < QUICK;
         }
     }
 
-    /// A spent batch is given out a last time: freeing its assets may be slow, or panic, and so
-    /// must not happen under the lock.
-    fn next_batch(&self) -> Option<Arc<Batch<T>>> {
+    /// The next batch, and whether it is the only one. A finished batch is given out a last time:
+    /// freeing its assets may be slow, or panic, and so must not happen under the lock.
+    fn next_batch(&self) -> Option<(Arc<Batch<T>>, bool)> {
         let mut queue = lock(&self.queue);
         let batch = queue.batches.pop_front();
         match &batch {
-            Some(batch) if batch.waiting() > 0 => queue.batches.push_back(Arc::clone(batch)),
+            Some(batch) if batch.unclaimed() > 0 => queue.batches.push_back(Arc::clone(batch)),
             Some(_) => {}
             None => queue.running -= 1,
         }
-        self.is_crowded.store(queue.batches.len() > 1, Relaxed);
-        batch
+        Some((batch?, queue.batches.len() == 1))
     }
 }

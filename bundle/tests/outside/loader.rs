@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::pin::Pin;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, Condvar, Mutex, mpsc};
+use std::sync::{Arc, Condvar, Mutex, OnceLock, mpsc};
 use std::task::{Context, Wake, Waker};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use sortie_bundle::{Assets, Bundle, Error, Event, Job, LoadError, Loader};
+use sortie_bundle::{Assets, Bundle, Error, Event, Failure, Job, LoadError, Loader};
 
 const PATIENCE: Duration = Duration::from_secs(20);
 
@@ -239,4 +239,89 @@ fn a_waker_that_panics_stops_no_other_load() {
     gate.open();
     gate.until(|_, decoding| decoding == 3);
     assert!(first.wait().is_ok() && second.wait().is_ok());
+}
+
+/// A loader whose asset `n` is 1 plus the assets that `needs(n)` names, which it gets by `wait`.
+fn nesting(
+    workers: usize,
+    needs: fn(u32) -> Vec<u32>,
+    wait: fn(Load) -> Result<Assets<u32>, LoadError<u32>>,
+) -> Loader<u32> {
+    let own = Arc::new(OnceLock::<Loader<u32>>::new());
+    let inner = Arc::clone(&own);
+    let loader = Loader::new(bundle(), move |name, _| {
+        let names = needs(name.parse().unwrap())
+            .into_iter()
+            .map(|n| n.to_string());
+        let parts = wait(inner.wait().load(names))?;
+        Ok::<_, LoadError<u32>>(1 + parts.iter().map(|(_, part)| **part).sum::<u32>())
+    });
+    own.get_or_init(|| loader.workers(workers)).clone()
+}
+
+type Load = Job<Assets<u32>, LoadError<u32>>;
+
+/// Polls, and fails where `wait` would hang.
+fn poll(mut job: Load) -> Result<Assets<u32>, LoadError<u32>> {
+    let start = Instant::now();
+    loop {
+        assert!(start.elapsed() < PATIENCE);
+        match job.try_take() {
+            Some(result) => return result,
+            None => thread::yield_now(),
+        }
+    }
+}
+
+#[test]
+fn a_decoder_may_wait_for_its_own_loader() {
+    // Levels share models, and models share textures.
+    let needs = |n| match n {
+        0..30 => vec![30 + n % 5, 35 + n % 7],
+        30..50 => vec![50 + n % 3, 53],
+        _ => vec![],
+    };
+    for workers in [0, 1, 2, 4] {
+        for wait in [Load::wait, poll] {
+            let loader = nesting(workers, needs, wait);
+            let all = poll(loader.load(numbers(54))).unwrap();
+            assert!(numbers(30).all(|name| *all[&name] == 7));
+        }
+    }
+}
+
+#[test]
+fn assets_that_need_each_other_fail_and_the_others_load() {
+    let needs = |n| match n {
+        0 => vec![0],
+        1..=3 => vec![9, 1 + n % 3],
+        _ => vec![],
+    };
+    for workers in [0, 1, 2, 4].repeat(10) {
+        let loader = nesting(workers, needs, Load::wait);
+        let error = poll(loader.load(numbers(6))).unwrap_err();
+        assert!(error.loaded.iter().map(|(name, _)| name).eq(["4", "5"]));
+        let says_why = |failure: &Failure| failure.cause.to_string().contains("is waiting for it");
+        assert!(error.failures.len() == 4 && error.failures.iter().all(says_why));
+    }
+}
+
+#[test]
+fn a_decoder_may_wait_for_a_load_that_the_game_began() {
+    let (send, receive) = mpsc::channel::<Load>();
+    let receive = Mutex::new(receive);
+    let loader = Loader::new(bundle(), move |name, _| match name {
+        "0" => receive
+            .lock()
+            .unwrap()
+            .recv()
+            .unwrap()
+            .wait()
+            .map(|parts| *parts["2"] + 1),
+        _ => Ok(1),
+    });
+    let loader = loader.workers(1);
+    let outer = loader.load(["0"]);
+    send.send(loader.load(["1", "2"])).unwrap();
+    assert_eq!(*poll(outer).unwrap()["0"], 2);
 }
