@@ -6,11 +6,11 @@ use std::path::Path;
 use ed25519_dalek::{Signer, SigningKey};
 
 use crate::Bundle;
-use crate::format::block::{BUILTIN, Place};
+use crate::format::block::{BUILTIN, Location};
 use crate::format::catalog::Origin;
+use crate::format::encode::encode_catalog;
 use crate::format::head::Signed;
 use crate::format::manifest::{Hash, Release};
-use crate::format::seal::seal;
 use crate::format::wire;
 use crate::job::Reporter;
 use crate::site::route::{Route, requests};
@@ -52,14 +52,14 @@ pub fn manifest(bytes: &[u8]) {
         route.size();
         route.step_size();
     }
-    let place = Place {
+    let location = Location {
         pack: BUILTIN,
         offset: 0,
         len: 8,
         checksum: 0,
     };
-    let pack = seal(&release, Origin::default(), |hash| {
-        here(hash).then_some(place)
+    let pack = encode_catalog(&release, Origin::default(), |hash| {
+        here(hash).then_some(location)
     });
     let bundle = Bundle::from_bytes(pack)
         .unwrap()

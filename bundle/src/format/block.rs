@@ -22,14 +22,14 @@ pub(crate) fn size(asset_size: u64, nth: usize) -> usize {
 
 /// Where a block lies on this device. It is raw if `len` is the block's size, and LZ4 if less.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Place {
+pub(crate) struct Location {
     pub(crate) pack: u32,
     pub(crate) offset: u64,
     pub(crate) len: u32,
     pub(crate) checksum: u64,
 }
 
-impl Place {
+impl Location {
     /// The range of `pack` that holds the stored bytes, once they have passed their check.
     pub(crate) fn check(&self, pack: &[u8]) -> Result<Range<usize>, Damage> {
         let start = usize::try_from(self.offset).map_err(|_| Damage)?;
@@ -61,24 +61,4 @@ pub(crate) fn unpack(stored: &[u8], size: usize, out: &mut Vec<u8>) -> Result<()
 pub(crate) fn compress(block: &[u8]) -> Option<Vec<u8>> {
     let longest = block.len().checked_sub((block.len() / 8).max(4096))?;
     Some(lz4_flex::block::compress(block)).filter(|lz4| lz4.len() <= longest)
-}
-
-/// Turns blocks into their stored form.
-#[cfg(feature = "update")]
-#[derive(Default)]
-pub(crate) struct Packer(Vec<u8>);
-
-#[cfg(feature = "update")]
-impl Packer {
-    /// LZ4 if that saves an eighth. Less is not worth a copy at every read.
-    pub(crate) fn pack<'a>(&'a mut self, block: &'a [u8]) -> &'a [u8] {
-        let room = lz4_flex::block::get_maximum_output_size(block.len());
-        if self.0.len() < room {
-            self.0.resize(room, 0);
-        }
-        match lz4_flex::block::compress_into(block, &mut self.0) {
-            Ok(len) if len < block.len() - block.len() / 8 => &self.0[..len],
-            _ => block,
-        }
-    }
 }

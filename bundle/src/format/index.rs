@@ -1,6 +1,6 @@
 //! The sorted, fixed-width table from names to blocks, used where it lies.
 //!
-//! It is three arrays (entries, places, names) and then a checksum for each page of them. A page is
+//! It is three arrays (entries, locations, names) and then a checksum for each page of them. A page is
 //! checked when first used, so opening costs the same at any size.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -8,24 +8,25 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use bytes::{Buf, Bytes};
 use serde::{Deserialize, Serialize};
 
-use super::block::{self, Place};
+use super::block::{self, Location};
 use super::{Damage, checksum};
 
 pub(super) const PAGE: usize = 1024;
 const ENTRY: usize = 24;
-const PLACE: usize = 24;
+const LOCATION: usize = 24;
 
 /// The lengths of an index's arrays.
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 pub(crate) struct Shape {
     pub(crate) entries: u32,
-    pub(crate) places: u32,
+    pub(crate) locations: u32,
     pub(crate) names: u32,
 }
 
 impl Shape {
     fn arrays_size(self) -> u64 {
-        let rows = u64::from(self.entries) * ENTRY as u64 + u64::from(self.places) * PLACE as u64;
+        let rows =
+            u64::from(self.entries) * ENTRY as u64 + u64::from(self.locations) * LOCATION as u64;
         rows + u64::from(self.names)
     }
 
@@ -47,7 +48,7 @@ pub(crate) struct Entry<'a> {
     pub(crate) blocks: Blocks,
 }
 
-/// An entry's run in the array of places.
+/// An entry's run in the array of locations.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Blocks {
     pub(crate) first: u32,
@@ -87,7 +88,7 @@ impl Index {
         let name = self.name(row.get_u32_le(), row.get_u32_le())?;
         let (variant, group) = (row.get_u16_le(), row.get_u16_le());
         let (first, size) = (row.get_u32_le(), row.get_u64_le());
-        if u64::from(first) + block::count(size) > self.shape.places.into() {
+        if u64::from(first) + block::count(size) > self.shape.locations.into() {
             return Err(Damage);
         }
         let blocks = Blocks { first, size };
@@ -116,16 +117,16 @@ impl Index {
     }
 
     /// Where the `nth` of `blocks` lies, or `None` if it is not on this device.
-    pub(crate) fn place(&self, blocks: Blocks, nth: usize) -> Result<Option<Place>, Damage> {
-        let at = self.len() * ENTRY + (blocks.first as usize + nth) * PLACE;
-        let mut row = self.get(at, PLACE)?;
-        let place = Place {
+    pub(crate) fn location(&self, blocks: Blocks, nth: usize) -> Result<Option<Location>, Damage> {
+        let at = self.len() * ENTRY + (blocks.first as usize + nth) * LOCATION;
+        let mut row = self.get(at, LOCATION)?;
+        let location = Location {
             pack: row.get_u32_le(),
             len: row.get_u32_le(),
             offset: row.get_u64_le(),
             checksum: row.get_u64_le(),
         };
-        Ok((place.len > 0).then_some(place))
+        Ok((location.len > 0).then_some(location))
     }
 
     /// Checks every page again, whatever was found before.
@@ -138,7 +139,7 @@ impl Index {
         if u64::from(offset) + u64::from(len) > self.shape.names.into() || len == 0 {
             return Err(Damage);
         }
-        let names = self.len() * ENTRY + self.shape.places as usize * PLACE;
+        let names = self.len() * ENTRY + self.shape.locations as usize * LOCATION;
         self.get(names + offset as usize, len as usize)
     }
 
@@ -167,44 +168,45 @@ impl Index {
 #[derive(Default)]
 pub(super) struct Builder {
     entries: Vec<u8>,
-    places: Vec<u8>,
+    locations: Vec<u8>,
     names: Vec<u8>,
 }
 
 #[cfg(any(feature = "pack", feature = "update"))]
 impl Builder {
-    /// Adds an entry. The places of its blocks must follow.
+    /// Adds an entry. The locations of its blocks must follow.
     pub(super) fn entry(&mut self, name: &str, variant: u16, group: u16, size: u64) {
         use bytes::BufMut;
         self.entries.put_u32_le(self.names.len() as u32);
         self.entries.put_u32_le(name.len() as u32);
         self.entries.put_u16_le(variant);
         self.entries.put_u16_le(group);
-        self.entries.put_u32_le((self.places.len() / PLACE) as u32);
+        self.entries
+            .put_u32_le((self.locations.len() / LOCATION) as u32);
         self.entries.put_u64_le(size);
         self.names.put_slice(name.as_bytes());
     }
 
-    pub(super) fn place(&mut self, place: Option<Place>) {
+    pub(super) fn location(&mut self, location: Option<Location>) {
         use bytes::BufMut;
-        let Some(place) = place else {
-            return self.places.put_bytes(0, PLACE);
+        let Some(location) = location else {
+            return self.locations.put_bytes(0, LOCATION);
         };
-        self.places.put_u32_le(place.pack);
-        self.places.put_u32_le(place.len);
-        self.places.put_u64_le(place.offset);
-        self.places.put_u64_le(place.checksum);
+        self.locations.put_u32_le(location.pack);
+        self.locations.put_u32_le(location.len);
+        self.locations.put_u64_le(location.offset);
+        self.locations.put_u64_le(location.checksum);
     }
 
     /// Appends the index to `out`.
     pub(super) fn finish(self, out: &mut Vec<u8>) -> Shape {
         let shape = Shape {
             entries: (self.entries.len() / ENTRY) as u32,
-            places: (self.places.len() / PLACE) as u32,
+            locations: (self.locations.len() / LOCATION) as u32,
             names: self.names.len() as u32,
         };
         let start = out.len();
-        for array in [self.entries, self.places, self.names] {
+        for array in [self.entries, self.locations, self.names] {
             out.extend_from_slice(&array);
         }
         let sums: Vec<u64> = out[start..].chunks(PAGE).map(checksum).collect();

@@ -3,12 +3,12 @@
 pub(crate) mod block;
 pub(crate) mod catalog;
 #[cfg(any(feature = "pack", feature = "update"))]
+pub(crate) mod encode;
+#[cfg(any(feature = "pack", feature = "update"))]
 pub(crate) mod head;
 pub(crate) mod index;
 #[cfg(any(feature = "pack", feature = "update"))]
 pub(crate) mod manifest;
-#[cfg(any(feature = "pack", feature = "update"))]
-pub(crate) mod seal;
 #[cfg(any(feature = "pack", feature = "update"))]
 pub(crate) mod wire;
 

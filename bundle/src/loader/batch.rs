@@ -133,6 +133,7 @@ impl<T> Batch<T> {
         let mut waits = lock(&self.shared.waits);
         if self.needs(waiter, &waits) {
             drop(waits);
+            self.next.fetch_max(self.tasks.len(), Relaxed);
             return self.end_if(|_| true);
         }
         waits.retain(|(_, batch)| {

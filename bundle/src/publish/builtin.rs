@@ -10,13 +10,13 @@ use std::thread::{self, JoinHandle};
 use tempfile::TempPath;
 
 use super::key;
-use crate::disk::Folder;
+use crate::disk::{self, Folder};
 use crate::error::At;
-use crate::format::block::{BUILTIN, Place};
+use crate::format::block::{BUILTIN, Location};
 use crate::format::catalog::{MAGIC, Origin};
 use crate::format::checksum;
+use crate::format::encode::encode_catalog;
 use crate::format::manifest::{Hash, Release};
-use crate::format::seal::seal;
 use crate::{Error, Result};
 
 /// A sync starts once this many more bytes are written, so that the disk works while the cores do.
@@ -28,7 +28,7 @@ pub(crate) struct BuiltinFile {
     temporary: TempPath,
     path: PathBuf,
     len: u64,
-    places: HashMap<Hash, Place>,
+    locations: HashMap<Hash, Location>,
     syncing: Option<JoinHandle<io::Result<()>>>,
     /// The length at which the last sync began.
     synced: u64,
@@ -50,7 +50,7 @@ impl BuiltinFile {
             temporary,
             path,
             len: 0,
-            places: HashMap::new(),
+            locations: HashMap::new(),
             syncing: None,
             synced: 0,
         };
@@ -60,10 +60,10 @@ impl BuiltinFile {
 
     /// Adds a block in its stored form, unless the file has it already.
     pub(super) fn add(&mut self, hash: Hash, stored: &[u8]) -> Result<()> {
-        let Entry::Vacant(slot) = self.places.entry(hash) else {
+        let Entry::Vacant(slot) = self.locations.entry(hash) else {
             return Ok(());
         };
-        slot.insert(Place {
+        slot.insert(Location {
             pack: BUILTIN,
             offset: self.len,
             len: stored.len() as u32,
@@ -74,7 +74,10 @@ impl BuiltinFile {
         if idle && self.len >= self.synced + SYNC_SIZE {
             self.await_sync()?;
             let file = self.out.get_ref().try_clone().at(&self.path)?;
-            (self.syncing, self.synced) = (Some(thread::spawn(move || file.sync_data())), self.len);
+            (self.syncing, self.synced) = (
+                Some(thread::spawn(move || disk::sync(&file, File::sync_data))),
+                self.len,
+            );
         }
         Ok(())
     }
@@ -85,12 +88,12 @@ impl BuiltinFile {
     }
 
     /// Ends the file and syncs it. Gives its size.
-    pub(super) fn seal(&mut self, release: &Release, origin: Origin) -> Result<u64> {
-        let catalog = seal(release, origin, |hash| self.places.get(hash).copied());
+    pub(super) fn finish(&mut self, release: &Release, origin: Origin) -> Result<u64> {
+        let catalog = encode_catalog(release, origin, |hash| self.locations.get(hash).copied());
         self.write(&catalog)?;
         self.out.flush().at(&self.path)?;
         self.await_sync()?;
-        self.out.get_ref().sync_data().at(&self.path)?;
+        disk::sync(self.out.get_ref(), File::sync_data).at(&self.path)?;
         Ok(self.len)
     }
 

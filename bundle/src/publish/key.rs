@@ -9,7 +9,7 @@ use std::{fmt, fs};
 use ed25519_dalek::SigningKey;
 
 use crate::error::At;
-use crate::{Error, Result};
+use crate::{Error, Result, disk};
 
 const PREFIX: &str = "sortie-secret-key-1:";
 /// How far into a file a key is looked for: far more than its one line takes, in any encoding.
@@ -52,7 +52,7 @@ impl SecretKey {
         let line = format!("{PREFIX}{}\n", hex::encode(self.0.as_bytes()));
         let written = file
             .write_all(line.as_bytes())
-            .and_then(|()| file.sync_all());
+            .and_then(|()| disk::sync(&file, File::sync_all));
         drop(file);
         written
             .inspect_err(|_| drop(fs::remove_file(path)))

@@ -61,7 +61,7 @@ pub(crate) fn run(input: &Input, file: &Path, reporter: &Reporter) -> Result<Pac
         installed: input.builtin_groups(),
         ..Origin::default()
     };
-    let file_size = builtin.seal(&release, origin)?;
+    let file_size = builtin.finish(&release, origin)?;
     builtin.put_in_place()?;
     Ok(Packed {
         assets: release.manifest.assets.len(),

@@ -1,7 +1,7 @@
 //! Reads, hashes and compresses a source on every core, and hands its blocks on in a fixed order.
 
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::{fs, thread};
 
@@ -174,20 +174,24 @@ impl Input {
 /// Whether `path` is `folder` or lies in it, once links are followed. Neither needs to exist.
 pub(super) fn is_inside(path: &Path, folder: &Path) -> bool {
     let real = |path: &Path| {
-        let path = std::path::absolute(path).ok()?;
-        let join = |above: &Path| {
-            Some(
-                above
-                    .canonicalize()
-                    .ok()?
-                    .join(path.strip_prefix(above).ok()?),
-            )
-        };
-        path.ancestors().find_map(join)
+        let (path, mut real) = (
+            std::path::absolute(path).unwrap_or_default(),
+            PathBuf::new(),
+        );
+        for part in &path {
+            if part == ".." {
+                real.pop();
+            } else {
+                real.push(part);
+            }
+            // On Windows, `C:` without its root means the current folder.
+            if real.has_root() {
+                real = real.canonicalize().unwrap_or(real);
+            }
+        }
+        real
     };
-    real(path)
-        .zip(real(folder))
-        .is_some_and(|(path, folder)| path.starts_with(folder))
+    real(path).starts_with(real(folder))
 }
 
 /// Reads and hashes a block of the version of the file that the scan saw.

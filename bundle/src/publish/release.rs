@@ -170,7 +170,7 @@ pub(crate) fn run(
             installed: input.builtin_groups(),
             ..Origin::default()
         };
-        builtin.seal(&newest.release, origin)?;
+        builtin.finish(&newest.release, origin)?;
     }
     if unchanged.is_none() {
         reporter.check_cancelled()?;

@@ -9,7 +9,7 @@ use bytes::Bytes;
 
 use crate::error::At;
 use crate::format::Damage;
-use crate::format::block::{self, BUILTIN, Place};
+use crate::format::block::{self, BUILTIN, Location};
 use crate::format::catalog::{self, Catalog};
 use crate::format::index::{Blocks, Entry};
 use crate::job::Reporter;
@@ -117,7 +117,7 @@ impl Packs {
     pub(super) fn locate(&self, name: &str, preference: &Preference) -> Result<Blocks> {
         let entry = self.get(name, preference)?;
         for nth in 0..entry.blocks.count() {
-            if self.place(name, entry.blocks, nth)?.is_none() {
+            if self.location(name, entry.blocks, nth)?.is_none() {
                 let (name, group) = (name.into(), self.group(name, &entry)?);
                 return Err(Error::NotDownloaded { name, group });
             }
@@ -152,18 +152,19 @@ impl Packs {
         Ok(borrowed.map_or_else(|| copy.into(), |(pack, range)| pack.bytes.slice(range)))
     }
 
-    fn place(&self, name: &str, blocks: Blocks, nth: usize) -> Result<Option<Place>> {
-        let place = self.catalog.index.place(blocks, nth);
-        place.map_err(|Damage| self.catalog_damaged(name))
+    fn location(&self, name: &str, blocks: Blocks, nth: usize) -> Result<Option<Location>> {
+        let location = self.catalog.index.location(blocks, nth);
+        location.map_err(|Damage| self.catalog_damaged(name))
     }
 
     /// The checked, stored bytes of a block that the index says is here.
     fn stored(&self, name: &str, blocks: Blocks, nth: usize) -> Result<(&Pack, Range<usize>)> {
-        let place = self.place(name, blocks, nth)?;
-        let found = place.and_then(|place| Some((place, find(&self.packs, place.pack)?)));
+        let location = self.location(name, blocks, nth)?;
+        let found =
+            location.and_then(|location| Some((location, find(&self.packs, location.pack)?)));
         let whole = || (self.store.as_ref()).map_or(&*self.catalog.path, |store| store.path());
-        let (place, pack) = found.ok_or_else(|| self.damaged(name, whole()))?;
-        let range = place.check(&pack.bytes).map(|range| (pack, range));
+        let (location, pack) = found.ok_or_else(|| self.damaged(name, whole()))?;
+        let range = location.check(&pack.bytes).map(|range| (pack, range));
         range.map_err(|Damage| self.damaged(name, &pack.path))
     }
 
@@ -179,7 +180,7 @@ impl Packs {
             let name = String::from_utf8_lossy(name);
             let mut fault = None;
             for nth in (0..blocks.count()).take_while(|_| !reporter.is_cancelled()) {
-                if fault.is_none() && !matches!(index.place(blocks, nth), Ok(None)) {
+                if fault.is_none() && !matches!(index.location(blocks, nth), Ok(None)) {
                     fault = self.stored(&name, blocks, nth).err();
                 }
                 reporter.advance(block::size(blocks.size, nth) as u64);

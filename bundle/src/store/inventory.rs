@@ -3,27 +3,31 @@
 use std::collections::HashMap;
 
 use crate::format::Damage;
-use crate::format::block::{self, Place};
+use crate::format::block::{self, Location};
 use crate::format::catalog::Catalog;
 use crate::format::manifest::{Hash, Release};
 use crate::read::packs::{self, Pack};
 
 #[derive(Default)]
-pub(crate) struct Inventory(HashMap<Hash, (Place, u32)>);
+pub(crate) struct Inventory(HashMap<Hash, (Location, u32)>);
 
 impl Inventory {
     pub(crate) fn get(&self, hash: &Hash) -> Option<StoredBlock> {
-        let (hash, &(place, size)) = (*hash, self.0.get(hash)?);
-        Some(StoredBlock { hash, size, place })
+        let (hash, &(location, size)) = (*hash, self.0.get(hash)?);
+        Some(StoredBlock {
+            hash,
+            size,
+            location,
+        })
     }
 
-    pub(crate) fn place(&self, hash: &Hash) -> Option<Place> {
-        self.0.get(hash).map(|&(place, _)| place)
+    pub(crate) fn location(&self, hash: &Hash) -> Option<Location> {
+        self.0.get(hash).map(|&(location, _)| location)
     }
 
-    /// Of two places for one block, the later counts.
+    /// Of two locations for one block, the later counts.
     pub(super) fn add(&mut self, blocks: impl IntoIterator<Item = StoredBlock>) {
-        let entry = |block: StoredBlock| (block.hash, (block.place, block.size));
+        let entry = |block: StoredBlock| (block.hash, (block.location, block.size));
         self.0.extend(blocks.into_iter().map(entry));
     }
 
@@ -37,14 +41,14 @@ impl Inventory {
 pub(crate) struct StoredBlock {
     pub(crate) hash: Hash,
     pub(crate) size: u32,
-    pub(crate) place: Place,
+    pub(crate) location: Location,
 }
 
 impl StoredBlock {
     /// Its bytes as they are stored, checked.
     pub(crate) fn stored<'a>(&self, packs: &'a [Pack]) -> Result<&'a [u8], Damage> {
-        let pack = &packs::find(packs, self.place.pack).ok_or(Damage)?.bytes;
-        Ok(&pack[self.place.check(pack)?])
+        let pack = &packs::find(packs, self.location.pack).ok_or(Damage)?.bytes;
+        Ok(&pack[self.location.check(pack)?])
     }
 
     /// Appends its plain bytes to `out`.
@@ -58,7 +62,7 @@ pub(crate) fn release(catalog: &Catalog) -> Result<Release, Damage> {
     Release::decode(catalog.manifest()?.clone())
 }
 
-/// Each block that `catalog` has a place for.
+/// Each block that `catalog` has a location for.
 pub(crate) fn blocks(catalog: &Catalog) -> Result<Vec<StoredBlock>, Damage> {
     let assets = release(catalog)?.manifest.assets;
     if assets.len() != catalog.index.len() {
@@ -71,8 +75,16 @@ pub(crate) fn blocks(catalog: &Catalog) -> Result<Vec<StoredBlock>, Damage> {
             return Err(Damage);
         }
         for (nth, (block, size)) in asset.sized_blocks().enumerate() {
-            let (hash, size, place) = (block.hash, size as u32, catalog.index.place(blocks, nth)?);
-            found.extend(place.map(|place| StoredBlock { hash, size, place }));
+            let (hash, size, location) = (
+                block.hash,
+                size as u32,
+                catalog.index.location(blocks, nth)?,
+            );
+            found.extend(location.map(|location| StoredBlock {
+                hash,
+                size,
+                location,
+            }));
         }
     }
     Ok(found)

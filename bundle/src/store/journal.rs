@@ -16,7 +16,7 @@ use bytes::{Buf, BufMut};
 use super::inventory::StoredBlock;
 use crate::disk::{Folder, Output};
 use crate::error::At;
-use crate::format::block::{self, BLOCK, Place};
+use crate::format::block::{self, BLOCK, Location};
 use crate::format::catalog::MAGIC;
 use crate::format::checksum;
 use crate::format::manifest::{Hash, hash};
@@ -31,7 +31,7 @@ pub(super) const HEADER: u64 = 40;
 #[derive(Default)]
 pub(crate) struct Records {
     bytes: Vec<u8>,
-    /// Their places are within `bytes`.
+    /// Their locations are within `bytes`.
     blocks: Vec<StoredBlock>,
 }
 
@@ -52,14 +52,18 @@ impl Records {
 }
 
 fn record(hash: Hash, size: usize, stored: &[u8], pack: u32, offset: u64) -> StoredBlock {
-    let place = Place {
+    let location = Location {
         pack,
         offset,
         len: stored.len() as u32,
         checksum: checksum(stored),
     };
     let size = size as u32;
-    StoredBlock { hash, size, place }
+    StoredBlock {
+        hash,
+        size,
+        location,
+    }
 }
 
 /// The sound records of the file that is, or will be, the pack `number`, in order. The file is not
@@ -123,7 +127,9 @@ struct Tail {
 impl Journal {
     /// Opens the journal that will be the pack `number`, to append after the record `last`.
     pub(super) fn open(store: &Folder, number: u32, last: Option<&StoredBlock>) -> Result<Self> {
-        let kept = last.map_or(0, |last| last.place.offset + u64::from(last.place.len));
+        let kept = last.map_or(0, |last| {
+            last.location.offset + u64::from(last.location.len)
+        });
         let output = store.append_to(FILE, kept)?;
         if last.is_none() {
             output.append(&MAGIC)?;
@@ -150,8 +156,8 @@ impl Journal {
             self.output.append(&records.bytes)?;
         }
         for block in &mut records.blocks {
-            block.place.pack = self.number;
-            block.place.offset += tail.len;
+            block.location.pack = self.number;
+            block.location.offset += tail.len;
         }
         tail.len += records.bytes.len() as u64;
         tail.added.append(&mut records.blocks);

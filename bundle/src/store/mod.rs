@@ -34,8 +34,8 @@ use crate::disk::{Folder, Lock};
 use crate::error::At;
 use crate::format::block::BUILTIN;
 use crate::format::catalog::{Catalog, Origin};
+use crate::format::encode::encode_catalog;
 use crate::format::manifest::Release;
-use crate::format::seal::seal;
 use crate::job::{Reporter, lock};
 use crate::read::packs::{DamageLog, Pack, Packs};
 use crate::read::{Content, map};
@@ -186,8 +186,8 @@ fn no_release(path: &Path) -> Result<Packs> {
         manifest: Default::default(),
         bytes: Default::default(),
     };
-    let sealed = seal(&empty, Origin::default(), |_| None);
-    let mut catalog = Catalog::parse(&sealed.into(), path)?;
+    let encoded = encode_catalog(&empty, Origin::default(), |_| None);
+    let mut catalog = Catalog::parse(&encoded.into(), path)?;
     catalog.summary.groups.clear();
     Ok(Packs {
         catalog: Arc::new(catalog),

@@ -9,8 +9,8 @@ use super::inventory::{self, Inventory, StoredBlock};
 use crate::disk::Folder;
 use crate::format::block::BUILTIN;
 use crate::format::catalog::{self, Catalog, Origin};
+use crate::format::encode::encode_catalog;
 use crate::format::head::Signed;
-use crate::format::seal::seal;
 use crate::read::packs::{self, Pack, Packs};
 use crate::{Error, Result};
 
@@ -54,7 +54,7 @@ impl Snapshot {
         // The app has changed. Until an update saves it, the index is made anew in memory.
         let inventory = self.inventory(|_| true).0;
         let is_kept = |block: &StoredBlock| {
-            block.place.pack != BUILTIN || inventory.get(&block.hash).is_some()
+            block.location.pack != BUILTIN || inventory.get(&block.hash).is_some()
         };
         if stored_wins && inventory::blocks(&stored).is_ok_and(|blocks| blocks.iter().all(is_kept))
         {
@@ -64,8 +64,8 @@ impl Snapshot {
         let active = &self.active;
         if let (Ok(release), Ok(())) = (inventory::release(active), active.index.verify()) {
             let origin = active.summary.origin.clone();
-            let sealed = seal(&release, origin, |hash| inventory.place(hash));
-            self.active = Arc::new(Catalog::parse(&sealed.into(), &active.path)?);
+            let encoded = encode_catalog(&release, origin, |hash| inventory.location(hash));
+            self.active = Arc::new(Catalog::parse(&encoded.into(), &active.path)?);
         } else {
             self.active = self.builtin.clone();
         }
@@ -141,12 +141,12 @@ impl Snapshot {
         let lists = if self.is_same_app() {
             [builtin, stored]
         } else {
-            stored.retain(|block| block.place.pack != BUILTIN);
+            stored.retain(|block| block.location.pack != BUILTIN);
             [stored, builtin]
         };
         let mut inventory = Inventory::default();
         for mut list in lists {
-            list.retain(|b| packs::find(&self.packs, b.place.pack).is_some() && is_sound(b));
+            list.retain(|b| packs::find(&self.packs, b.location.pack).is_some() && is_sound(b));
             inventory.add(list);
         }
         (inventory, is_readable)

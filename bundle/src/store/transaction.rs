@@ -9,9 +9,9 @@ use super::{DAMAGED, Snapshot};
 use crate::Result;
 use crate::format::block::BUILTIN;
 use crate::format::catalog::Origin;
+use crate::format::encode::encode_catalog;
 use crate::format::head::Signed;
 use crate::format::manifest::{Hash, Manifest, Release};
-use crate::format::seal::seal;
 use crate::job::Reporter;
 use crate::read::packs::{self, DamageLog};
 
@@ -55,7 +55,7 @@ impl<'a> Transaction<'a> {
             reporter.add_total(packs.iter().map(|pack| pack.bytes.len() as u64).sum());
         }
         let check = |block: &StoredBlock| {
-            reporter.skip(block.place.len.into());
+            reporter.skip(block.location.len.into());
             reporter.is_cancelled() || block.stored(packs).is_ok()
         };
         let (mut inventory, is_readable) =
@@ -93,7 +93,8 @@ impl<'a> Transaction<'a> {
 
     /// Whether a block can be read: it is in a finished pack or a step file, not only in the journal.
     pub(crate) fn can_read(&self, hash: &Hash) -> bool {
-        (self.inventory.place(hash)).is_some_and(|place| place.pack != self.snapshot.next_pack)
+        (self.inventory.location(hash))
+            .is_some_and(|location| location.pack != self.snapshot.next_pack)
             || self.steps.contains(hash)
     }
 
@@ -110,8 +111,8 @@ impl<'a> Transaction<'a> {
             self.inventory.add(self.shadowed.drain(..));
         }
         for hash in hashes {
-            if let Some(place) = self.inventory.place(hash).filter(|p| p.pack != BUILTIN) {
-                self.evicted.insert(place.pack);
+            if let Some(location) = self.inventory.location(hash).filter(|p| p.pack != BUILTIN) {
+                self.evicted.insert(location.pack);
                 self.inventory.remove(hash);
             }
         }
@@ -134,7 +135,12 @@ impl<'a> Transaction<'a> {
     /// Until the rename in this, the store opens as before. From then on it opens as the release.
     pub(crate) fn commit(mut self, journal: Journal, reporter: &Reporter) -> Result<()> {
         let (folder, merged) = (&self.snapshot.folder, self.blocks_to_merge());
-        reporter.set_left(merged.iter().map(|block| u64::from(block.place.len)).sum());
+        reporter.set_left(
+            merged
+                .iter()
+                .map(|block| u64::from(block.location.len))
+                .sum(),
+        );
         let (mut records, mut is_repaired) = (Records::default(), self.snapshot.needs_repair);
         for block in merged {
             if let Ok(stored) = block.stored(&self.snapshot.packs) {
@@ -144,7 +150,7 @@ impl<'a> Transaction<'a> {
                 folder.note_damage();
                 is_repaired = false;
             }
-            reporter.advance(block.place.len.into());
+            reporter.advance(block.location.len.into());
             reporter.check_cancelled()?;
             if records.is_full() && journal.append(&mut records)? >= SYNC_SIZE {
                 journal.sync()?;
@@ -158,7 +164,7 @@ impl<'a> Transaction<'a> {
             installed: self.groups.into_iter().collect(),
             builtin: self.snapshot.builtin_id(),
         };
-        let catalog = seal(&self.release, origin, |hash| self.inventory.place(hash));
+        let catalog = encode_catalog(&self.release, origin, |hash| self.inventory.location(hash));
         reporter.check_cancelled()?;
         journal.finish(&catalog)?;
         folder.sync()?;
@@ -177,13 +183,13 @@ impl<'a> Transaction<'a> {
         let mut seen = HashSet::new();
         let blocks = self.release.manifest.blocks();
         for block in blocks.filter_map(|block| self.inventory.get(&block.hash)) {
-            let pack = block.place.pack;
+            let pack = block.location.pack;
             if pack != BUILTIN && pack != self.snapshot.next_pack && seen.insert(block.hash) {
                 used.entry(pack).or_default().push(block);
             }
         }
         let (mut kept, mut merged): (Vec<_>, Vec<_>) = used.into_values().partition(|blocks| {
-            let number = blocks[0].place.pack;
+            let number = blocks[0].location.pack;
             let size = packs::find(&self.snapshot.packs, number).map_or(0, |p| p.bytes.len());
             !self.evicted.contains(&number) && size_of_records(blocks) >= size as u64 / 2
         });
@@ -192,13 +198,16 @@ impl<'a> Transaction<'a> {
             merged.extend(kept.drain(..kept.len() - MAX_PACKS / 2));
         }
         let mut merged = merged.concat();
-        merged.sort_unstable_by_key(|block| (block.place.pack, block.place.offset));
+        merged.sort_unstable_by_key(|block| (block.location.pack, block.location.offset));
         merged
     }
 }
 
 fn size_of_records(blocks: &[StoredBlock]) -> u64 {
-    blocks.iter().map(|b| HEADER + u64::from(b.place.len)).sum()
+    blocks
+        .iter()
+        .map(|b| HEADER + u64::from(b.location.len))
+        .sum()
 }
 
 /// Whether most of a journal is for a release that has been replaced. It may be what filled the

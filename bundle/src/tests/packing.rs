@@ -162,6 +162,11 @@ fn output_inside_the_source_is_refused() {
         &refusal(pack(&source, source.join("out/game.pack")).wait()),
         &["inside the source"],
     );
+    let detour = world.path("new/../source/game.pack");
+    assert_says(
+        &refusal(pack(&source, detour).wait()),
+        &["inside the source"],
+    );
     let published = crate::publish(
         &source,
         source.join("site"),

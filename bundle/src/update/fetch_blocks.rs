@@ -7,7 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use crate::disk::Folder;
-use crate::format::block::Packer;
+use crate::format::block;
 use crate::format::manifest::{FileId, Hash, MAX_BASE, Manifest, hash};
 use crate::format::{Damage, wire};
 use crate::job::{Reporter, lock};
@@ -54,7 +54,6 @@ struct Scratch {
     wire: Vec<u8>,
     base: Vec<u8>,
     expanded: Vec<u8>,
-    packer: Packer,
     records: Records,
 }
 
@@ -170,7 +169,9 @@ impl Fetch<'_> {
             }
         };
         for (offset, need) in &part.needs {
-            let stored = scratch.packer.pack(&bytes[*offset..][..need.size]);
+            let plain = &bytes[*offset..][..need.size];
+            let lz4 = block::compress(plain);
+            let stored = lz4.as_deref().unwrap_or(plain);
             scratch.records.push(need.hash, need.size, stored);
         }
         if let Some(delta) = part.delta.filter(|_| part.last_use > 0) {

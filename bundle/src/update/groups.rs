@@ -38,8 +38,9 @@ pub(super) fn to_install(transaction: &Transaction, asked: Option<&[String]>) ->
     };
     // If the store's list of groups is unreadable, its blocks tell which it had.
     let was_downloaded = |asset: &Asset| {
-        let mut places = (asset.blocks.iter()).filter_map(|b| transaction.inventory.place(&b.hash));
-        snapshot.is_lost() && places.any(|place| place.pack != BUILTIN)
+        let mut locations =
+            (asset.blocks.iter()).filter_map(|b| transaction.inventory.location(&b.hash));
+        snapshot.is_lost() && locations.any(|location| location.pack != BUILTIN)
     };
     let mut installed = before.clone();
     for asset in &manifest.assets {

@@ -132,7 +132,7 @@ pub(super) fn route<'a>(
     Route::to(
         &transaction.release.manifest,
         groups::wanted_assets(transaction, preference),
-        |hash| transaction.inventory.place(hash).is_some(),
+        |hash| transaction.inventory.location(hash).is_some(),
         |hash| transaction.can_read(hash),
     )
 }

@@ -4,17 +4,17 @@ use std::collections::BTreeSet;
 
 use bytes::BufMut;
 
-use super::block::{BUILTIN, Place};
+use super::block::{BUILTIN, Location};
 use super::catalog::{Gap, MAGIC, Origin, Summary};
 use super::checksum;
 use super::index::Builder;
 use super::manifest::{Hash, Release};
 
-/// The catalog of `release` on a device where `find` gives each block's place.
-pub(crate) fn seal(
+/// The catalog of `release` on a device where `find` gives each block's location.
+pub(crate) fn encode_catalog(
     release: &Release,
     origin: Origin,
-    find: impl Fn(&Hash) -> Option<Place>,
+    find: impl Fn(&Hash) -> Option<Location>,
 ) -> Vec<u8> {
     let manifest = &release.manifest;
     let (groups, variants) = (manifest.groups(), manifest.variants());
@@ -31,10 +31,10 @@ pub(crate) fn seal(
             );
             let mut whole = true;
             for block in &asset.blocks {
-                let place = find(&block.hash);
-                index.place(place);
-                whole &= place.is_some();
-                packs.extend(place.map(|place| place.pack));
+                let location = find(&block.hash);
+                index.location(location);
+                whole &= location.is_some();
+                packs.extend(location.map(|location| location.pack));
             }
             if !whole {
                 gaps.insert(Gap {
