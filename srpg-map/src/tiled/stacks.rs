@@ -4,9 +4,12 @@ use std::{format, ops::Range, vec, vec::Vec};
 
 use super::error::{Cause, Error, Result};
 use super::tile_data::{self, Block};
-use super::tilesets::{GID_MASK, Tilesets};
+use super::tilesets::{GID_MASK, TileInfo, Tilesets};
 use super::{Layer, Tile, element::Element, layers::Layers};
 use crate::{Cell, Grid, MAX_SIDE, Map, Terrain};
+
+/// How many gids are remembered with their id and description, which saves two searches a tile.
+const CACHED_GIDS: usize = 2048;
 
 /// A row of a block, without the empty cells at its two ends.
 struct Run<'a> {
@@ -49,20 +52,29 @@ pub(super) fn build(
     // The first cell of each row deals out that row's runs, to a stack for each x.
     let mut stacks = vec![Vec::new(); xs.len().min(MAX_SIDE)];
     let (mut runs, mut tiles, mut fault) = (runs.iter().peekable(), Vec::new(), None);
+    let mut cache = vec![None::<(u32, u32, &TileInfo)>; CACHED_GIDS];
     let board = Map::from_fn(grid, xs.clone(), ys, |cell| {
         while let Some(run) = runs.next_if(|run| run.y == cell.1) {
             let stacks = &mut stacks[(run.xs.start - xs.start) as usize..];
-            for (stack, &bits) in stacks.iter_mut().zip(run.tiles).filter(|it| is_tile(it.1)) {
+            for (stack, &bits) in stacks.iter_mut().zip(run.tiles) {
+                // Taking an empty cell off again is faster than a branch that is hard to predict.
                 stack.push((run.layer, bits));
+                stack.truncate(stack.len() - usize::from(!is_tile(&bits)));
             }
         }
         tiles.clear();
         for (layer, bits) in stacks[(cell.0 - xs.start) as usize].drain(..) {
-            let Some((tileset, id)) = tilesets.find(bits) else {
-                fault.get_or_insert((bits & GID_MASK, cell, &layer.name));
-                return None;
-            };
-            tiles.push(tileset.info(id).tile(layer, id, bits));
+            let gid = bits & GID_MASK;
+            let slot = &mut cache[gid as usize % CACHED_GIDS];
+            if slot.is_none_or(|(cached, _, _)| cached != gid) {
+                *slot = tilesets
+                    .find(gid)
+                    .map(|(set, id)| (gid, id, &**set.info(id)));
+            }
+            match *slot {
+                Some((_, id, info)) => tiles.push(info.tile(layer, id, bits)),
+                None => fault = fault.or(Some((gid, cell, &layer.name))),
+            }
         }
         tiles.first().and_then(|_| terrain_of(cell, &tiles))
     });

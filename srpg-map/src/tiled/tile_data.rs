@@ -100,13 +100,27 @@ fn decode(block: &Element<'_>, data: &Element<'_>, limit: usize) -> Result<Vec<u
 }
 
 fn csv(text: &str, limit: usize) -> Result<Vec<u32>, Cause> {
-    let fields = text.trim().split_terminator(',').map(str::trim_ascii);
-    let tile = |field: &str| {
-        field
-            .parse()
-            .map_err(|_| format!("{field:.20?} in a layer is not a tile number").into())
-    };
-    fields.take(limit).map(tile).collect()
+    let (mut tiles, mut rest) = (Vec::new(), text.as_bytes().trim_ascii());
+    while !rest.is_empty() && tiles.len() < limit {
+        let (field, mut number) = (rest, 0);
+        while let [digit @ b'0'..=b'9', after @ ..] = rest
+            && number <= u32::MAX.into()
+        {
+            (number, rest) = (number * 10 + u64::from(digit - b'0'), after);
+        }
+        match (u32::try_from(number), rest.trim_ascii_start()) {
+            (Ok(tile), [b',', after @ ..] | after @ []) if rest.len() < field.len() => {
+                tiles.push(tile);
+                rest = after.trim_ascii_start();
+            }
+            _ => {
+                let field = String::from_utf8_lossy(field);
+                let field: String = field.chars().take_while(|&it| it != ',').take(20).collect();
+                return Err(format!("{field:?} in a layer is not a tile number").into());
+            }
+        }
+    }
+    Ok(tiles)
 }
 
 fn base64(text: &str, compression: &str, limit: usize) -> Result<Vec<u32>, Cause> {

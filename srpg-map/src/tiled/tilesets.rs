@@ -76,7 +76,7 @@ impl TileInfo {
 }
 
 pub(super) struct Tileset {
-    described: hashbrown::HashMap<u32, Arc<TileInfo>>,
+    described: BTreeMap<u32, Arc<TileInfo>>,
     /// Stands for each tile that the file does not describe.
     plain: Arc<TileInfo>,
 }
@@ -90,7 +90,7 @@ impl Tileset {
             anchor: anchor(element)?,
             ..TileInfo::default()
         });
-        let mut described = hashbrown::HashMap::new();
+        let mut described = BTreeMap::new();
         for tile in element.all("tile") {
             let class = tile.class().unwrap_or_default();
             let bytes: usize = tile.all("properties").map(|it| it.source.len()).sum();
