@@ -1,41 +1,29 @@
-//! `cargo xtask pictures`: a picture of each of `srpg-map`'s queries, drawn from its result.
+//! `cargo xtask pictures`: the pictures of `srpg-map`'s manual, each drawn from a query's result.
 
-use std::path::PathBuf;
-use std::{fs, iter};
+use std::{fs, path::PathBuf};
 
 use anyhow::{Context, Result};
-use sortie_srpg_map::{
-    Cell, CellSet, CellStatus, Goal, Grid, Layout, Map, MoveClass, Path, Range, Reach, Team, Threat,
-};
+use sortie_srpg_map::*;
 
-use crate::board::{self, FOREST, HILL, PLAIN, Picture, Token};
+use crate::board::{FOREST, HILL, PLAIN, Picture, Token, WALL};
 
-const FIELD: [&str; 8] = [
-    "..ff....~~..^^",
-    "...f....~...^.",
-    ".....#......f.",
-    "..^..#..~..ff.",
-    ".....#..~~....",
-    "..f......~....",
-    ".fff.....~~.f.",
-    "..f...^^..~.ff",
-];
+/// Terrain as the terminal shows it, a digit for raised ground, and a capital for a unit.
+const FIELD: &str = "..ff....~~..^^ ...f....~...^. .....#....A.f. ..^..#..~..ff. \
+                     ...K.#..~~.... ..f.H..B.~.... .fff.....~~.f. ..f...^^..~.ff";
+const TERRACES: &str = "....1124455 ....1224455 ..K..123445 .....113344 ..33....B11 ..33.......";
+const YARD: &str = "f........... ............ ............ ...K....B... ............ ...........f";
+const RIVER: &str = "..f..~~..f.. .....~~..... .K...~~...B. .....~~~.... .f....~~..^. ............";
+const GAP: &str =
+    "......#..... ...K........ ......#..... ......#..B.. ............ .f.......... ......#.....";
 
-/// Each unit's id is its letter.
+/// Each unit's id is its letter. K and H are blue, and the others red.
 const KNIGHT: u64 = b'K' as u64;
-const HEALER: u64 = b'H' as u64;
-const BANDIT: u64 = b'B' as u64;
-const ARCHER: u64 = b'A' as u64;
-const BLUE: Team = Team(0);
-const RED: Team = Team(1);
-const START: Cell = (3, 4);
 const SWORD: Range = Range::new(1..=1);
-const BOW: Range = Range::new(2..=2);
+const JAVELIN: Range = Range::new(1..=2);
 
 /// Runs the task.
 pub fn run() -> Result<()> {
     for (path, svg) in all()? {
-        fs::create_dir_all(path.parent().context("a picture lies in a folder")?)?;
         fs::write(&path, svg).with_context(|| path.display().to_string())?;
         println!("{}", path.display());
     }
@@ -44,196 +32,198 @@ pub fn run() -> Result<()> {
 
 /// The file and the contents of each picture.
 pub fn all() -> Result<Vec<(PathBuf, String)>> {
-    let pictures = [
-        ("move-range", move_range()?),
-        ("attack-range", attack_range()?),
-        ("artillery", artillery()?),
-        ("attack-positions", attack_positions()?),
-        ("zone-of-control", zone_of_control()?),
-        ("danger-zone", danger_zone()?),
-        ("path", path()?),
-        ("arrow", arrow()?),
-        ("sight", sight()?),
-    ];
-    let folder = crate::root().join("docs/pictures");
-    Ok(pictures
-        .map(|(name, svg)| (folder.join(name).with_extension("svg"), svg))
-        .into())
+    let mut pictures = Vec::new();
+    let mut add = |title: &str, caption: &str, mut picture: Picture<'_>| {
+        let name = title.to_lowercase().replace(' ', "-");
+        (picture.title, picture.caption) = (title.into(), caption.into());
+        pictures.push((
+            crate::root().join(format!("docs/pictures/{name}.svg")),
+            picture.svg(),
+        ));
+    };
+    let foot = MoveClass::new([(PLAIN, 1), (FOREST, 2), (HILL, 3)]);
+    ranges(&foot, &mut add)?;
+    paths(&foot, &mut add)?;
+    danger_and_sight(&foot, &mut add)?;
+    recipes(foot, &mut add)?;
+    Ok(pictures)
 }
 
-fn infantry() -> MoveClass {
-    MoveClass::new([(PLAIN, 1), (FOREST, 2), (HILL, 3)])
-}
+/// Takes a picture, after its title and its caption.
+type Add<'a> = &'a mut dyn FnMut(&str, &str, Picture<'_>);
 
-fn field(grid: Grid) -> Result<Map> {
-    let mut map = board::from_rows(grid, &FIELD)?;
-    map.place(KNIGHT, START, BLUE)?;
-    map.place(HEALER, (4, 5), BLUE)?;
-    map.place(BANDIT, (7, 5), RED)?;
-    map.place(ARCHER, (10, 2), RED)?;
-    Ok(map)
-}
-
-fn picture<'a>(map: &'a Map, title: &str, caption: &str) -> Picture<'a> {
-    let tokens = map.objects().map(|object| Token {
-        cell: object.cell,
-        team: object.team,
-        letter: char::from(object.id as u8),
-        health: None,
-    });
-    Picture {
-        title: title.into(),
-        caption: caption.into(),
-        tokens: tokens.collect(),
-        ..Picture::of(map)
-    }
-}
-
-fn knight_reach(map: &Map, points: u32) -> Result<Reach> {
-    let mut reach = Reach::default();
-    map.move_range(KNIGHT, &infantry().points(points), &mut reach)?;
-    Ok(reach)
-}
-
-fn costs(reach: &Reach) -> Vec<(Cell, String)> {
-    reach
-        .iter()
-        .map(|(cell, cost)| (cell, cost.to_string()))
-        .collect()
-}
-
-fn from_start(path: &Path) -> Vec<Cell> {
-    iter::once(START)
-        .chain(path.steps().iter().copied())
-        .collect()
-}
-
-fn move_range() -> Result<String> {
-    let mut map = field(Grid::Square)?;
-    let reach = knight_reach(&map, 4)?;
-    map.show(&reach, &CellSet::default());
+fn ranges(foot: &MoveClass, add: Add<'_>) -> Result<()> {
+    let mut map = board(Grid::Square, FIELD)?;
+    let reach = show(&mut map, foot.points(4), None)?;
     let caption = "K has 4 points. Forest costs 2 and hills 3. It passes through its ally H, but cannot end there.";
-    Ok(Picture {
-        labels: costs(&reach),
-        ..picture(&map, "Move range", caption)
-    }
-    .svg())
-}
+    add("Move range", caption, labelled(&map, reach.iter()));
 
-fn attack_range() -> Result<String> {
-    let (mut map, mut targets) = (field(Grid::Square)?, CellSet::default());
-    let reach = knight_reach(&map, 3)?;
-    map.attack_range(&reach, Range::new(1..=2), &mut targets);
-    map.show(&reach, &targets);
-    Ok(picture(
-        &map,
-        "Attack range",
-        "K has 3 points and a javelin of range 1 to 2.",
-    )
-    .svg())
-}
+    show(&mut map, foot.points(3), Some(JAVELIN))?;
+    let caption = "K has 3 points and a javelin of range 1 to 2.";
+    add("Attack range", caption, picture(&map));
 
-fn artillery() -> Result<String> {
-    let (mut map, mut targets) = (field(Grid::Square)?, CellSet::default());
-    map.attack_range_from(START, SWORD.and(3..=5).in_sight(), &mut targets);
-    map.show(&Reach::default(), &targets);
+    show(&mut map, foot.points(0), Some(SWORD.and(3..=5).in_sight()))?;
     let caption = "K fires from where it stands, at 1 and at 3 to 5, and needs a line of sight.";
-    Ok(picture(&map, "Artillery", caption).svg())
-}
+    add("Artillery", caption, picture(&map));
 
-fn attack_positions() -> Result<String> {
-    let (mut map, mut positions) = (field(Grid::Square)?, CellSet::default());
-    let (reach, target) = (knight_reach(&map, 6)?, (7, 5));
-    map.attack_positions(&reach, Range::new(1..=2), target, &mut positions);
-    positions
-        .iter()
-        .try_for_each(|cell| map.switch_on(cell, CellStatus::MOVE_CURSOR))?;
-    map.switch_on(target, CellStatus::ATTACK_CURSOR)?;
+    let (reach, mut positions) = (show(&mut map, foot.points(6), None)?, CellSet::default());
+    map.attack_positions(&reach, JAVELIN, (7, 5), &mut positions);
+    map.clear_cursors();
+    map.switch_on((7, 5), CellStatus::ATTACK_CURSOR)?;
+    for cell in positions.iter() {
+        map.switch_on(cell, CellStatus::MOVE_CURSOR)?;
+    }
     let caption = "Where K, with 6 points and a range of 1 to 2, can stand to hit B.";
-    Ok(picture(&map, "Attack positions", caption).svg())
-}
+    add("Attack positions", caption, picture(&map));
 
-fn zone_of_control() -> Result<String> {
-    let mut map = field(Grid::Hex(Layout::OddColumns))?;
+    let mut map = board(Grid::Hex(Layout::OddColumns), FIELD)?;
     map.set_zone_of_control(true);
-    let reach = knight_reach(&map, 6)?;
-    map.show(&reach, &CellSet::default());
+    let reach = show(&mut map, foot.points(6), None)?;
     let caption = "K has 6 points, but its move ends on any hexagon beside B.";
-    Ok(Picture {
-        labels: costs(&reach),
-        ..picture(&map, "Zone of control", caption)
-    }
-    .svg())
+    add("Zone of control", caption, labelled(&map, reach.iter()));
+    Ok(())
 }
 
-fn danger_zone() -> Result<String> {
-    let (map, infantry) = (field(Grid::Square)?, infantry());
-    let threats = [(BANDIT, SWORD), (ARCHER, BOW)].map(|(unit, range)| Threat {
-        unit,
-        mover: infantry.points(3),
-        range,
-    });
-    let (mut danger, mut counts) = Default::default();
-    map.danger_zone(threats, &mut danger)?;
-    map.danger_counts(threats, &mut counts)?;
-    let doubled = counts.cells().iter().filter(|&cell| counts.count(cell) > 1);
-    let caption =
-        "B has a sword and A a bow, and each has 3 points. Both can hit the cells marked 2.";
-    Ok(Picture {
-        danger: Some(danger.cells()),
-        labels: doubled
-            .map(|cell| (cell, counts.count(cell).to_string()))
-            .collect(),
-        ..picture(&map, "Danger zone", caption)
-    }
-    .svg())
-}
-
-fn path() -> Result<String> {
-    let (map, mut path) = (field(Grid::Square)?, Path::default());
+fn paths(foot: &MoveClass, add: Add<'_>) -> Result<()> {
+    let (mut map, mut path) = (board(Grid::Square, FIELD)?, Path::default());
     map.path(
         KNIGHT,
-        &infantry().points(4),
+        &foot.points(4),
         Goal::within(SWORD, (10, 2)),
         &mut path,
     )?;
-    let ends = (1..).zip(path.turns().flat_map(<[_]>::last));
     let caption = "K's cheapest way to within reach of A, at 4 points a turn. Numbers mark where a turn ends.";
-    Ok(Picture {
-        path: from_start(&path),
-        labels: ends
-            .take(path.turns().count() - 1)
-            .map(|(turn, &cell)| (cell, turn.to_string()))
-            .collect(),
-        ..picture(&map, "Path", caption)
-    }
-    .svg())
-}
+    add("Path", caption, with_path(&map, &path));
 
-fn arrow() -> Result<String> {
-    let (mut map, mut arrow) = (field(Grid::Square)?, Path::default());
+    path.clear();
     for cursor in [(4, 4), (4, 3), (4, 2), (3, 2), (2, 2), (1, 2)] {
-        map.arrow(KNIGHT, &infantry().points(6), cursor, &mut arrow)?;
+        map.arrow(KNIGHT, &foot.points(6), cursor, &mut path)?;
     }
-    map.show(&knight_reach(&map, 6)?, &CellSet::default());
+    show(&mut map, foot.points(6), None)?;
     let caption = "The arrow keeps the player's detour for as long as K's 6 points pay for it.";
-    Ok(Picture {
-        path: from_start(&arrow),
-        ..picture(&map, "Arrow", caption)
-    }
-    .svg())
+    add("Arrow", caption, with_path(&map, &path));
+
+    let mut map = board(Grid::Square, RIVER)?;
+    map.set_link((3, 1), (8, 0), Some(1))?;
+    map.path(
+        KNIGHT,
+        &foot.points(9),
+        Goal::within(SWORD, (10, 2)),
+        &mut path,
+    )?;
+    let caption = "A link joins the two rings. K's cheapest way to B goes through it, and not round the river.";
+    add("Warp", caption, with_path(&map, &path));
+    Ok(())
 }
 
-fn sight() -> Result<String> {
-    let (map, mut vision) = (field(Grid::Square)?, Default::default());
-    map.vision(BLUE, |_| 5, &mut vision);
+fn danger_and_sight(foot: &MoveClass, add: Add<'_>) -> Result<()> {
+    let (map, mover) = (board(Grid::Square, FIELD)?, foot.points(3));
+    let weapons = [(b'B'.into(), SWORD), (b'A'.into(), Range::new(2..=2))];
+    let threats = weapons.map(|(unit, range)| Threat { unit, mover, range });
+    let (mut counts, mut vision) = Default::default();
+    map.danger_counts(threats, &mut counts)?;
+    let cells = counts.cells().iter().map(|cell| (cell, counts.count(cell)));
+    let mut danger = labelled(&map, cells.filter(|it| it.1 > 1));
+    danger.danger = Some(counts.cells());
+    let caption =
+        "B has a sword and A a bow, and each has 3 points. Both can hit the cells marked 2.";
+    add("Danger zone", caption, danger);
+
+    map.vision(Team(0), |_| 5, &mut vision);
+    let mut sight = picture(&map);
+    sight.seen = Some(vision.cells());
+    sight.tokens.retain(|it| vision.cells().contains(it.cell));
     let caption = "K and H see 5 cells far, but not through walls. The fog hides A.";
-    let mut picture = Picture {
-        seen: Some(vision.cells()),
-        ..picture(&map, "Sight", caption)
+    add("Sight", caption, sight);
+    Ok(())
+}
+
+fn recipes(foot: MoveClass, add: Add<'_>) -> Result<()> {
+    let mut map = board(Grid::Square, YARD)?;
+    for y in [1, 2, 4] {
+        map.set_wall((5, y), (6, y), Some(Wall::Solid))?;
+    }
+    for x in 2..6 {
+        map.set_wall((x, 0), (x, 1), Some(Wall::Solid))?;
+        map.set_wall((x, 4), (x, 5), Some(Wall::Fence))?;
+    }
+    for y in 1..5 {
+        map.set_wall((1, y), (2, y), Some(Wall::LedgeDown))?;
+    }
+    show(&mut map, foot.points(3), Some(JAVELIN.in_sight()))?;
+    let caption = "K has 3 points and a javelin that needs sight. It leaves only by the open door. It throws over the dotted fence and the one-way ledge, but not through the walls.";
+    add("Door", caption, picture(&map));
+
+    let mut map = board(Grid::Square, GAP)?;
+    map.set_size(KNIGHT, (2, 2))?;
+    show(&mut map, foot.points(6), Some(SWORD))?;
+    let caption = "K is 2 by 2 and has 6 points. Blue marks where its top left cell can end. It fits only through the wide gap, and strikes from any of its cells.";
+    add("Boss", caption, picture(&map));
+
+    let mut map = board(Grid::Square, TERRACES)?;
+    show(
+        &mut map,
+        foot.jumping(1).points(4),
+        Some(SWORD.vertical(1, 2)),
+    )?;
+    let caption =
+        "Numbers are heights. K has 4 points and jumps 1. Its sword reaches 1 up and 2 down.";
+    add("Heights", caption, picture(&map));
+    Ok(())
+}
+
+fn board(grid: Grid, sketch: &str) -> Result<Map> {
+    let rows = Vec::from_iter(sketch.split(' '));
+    let is_plain = |letter: char| letter.is_ascii_digit() || letter.is_ascii_uppercase();
+    let terrain = |letter| {
+        Some(if is_plain(letter) {
+            PLAIN
+        } else {
+            Terrain(letter as u8)
+        })
     };
+    let mut map = Map::from_rows(grid, &rows, terrain)?;
+    map.set_opaque(WALL, true);
+    for ((cell, _), letter) in map.clone().cells().zip(rows.concat().bytes()) {
+        match letter {
+            b'0'..=b'9' => map.set_height(cell, letter - b'0')?,
+            b'K' | b'H' => map.place(letter.into(), cell, Team(0))?,
+            b'A'..=b'Z' => map.place(letter.into(), cell, Team(1))?,
+            _ => {}
+        }
+    }
+    Ok(map)
+}
+
+/// Shows the knight's move range, and its attack range if it has a weapon.
+fn show(map: &mut Map, mover: Mover<'_>, weapon: Option<Range>) -> Result<Reach> {
+    let (mut reach, mut targets) = Default::default();
+    map.move_range(KNIGHT, &mover, &mut reach)?;
+    if let Some(range) = weapon {
+        map.attack_range(&reach, range, &mut targets);
+    }
+    map.show(&reach, &targets);
+    Ok(reach)
+}
+
+fn picture(map: &Map) -> Picture<'_> {
+    let token = |it: Object| Token::new(it.cell, it.team, char::from(it.id as u8));
+    let mut picture = Picture::of(map);
+    picture.tokens = map.objects().map(token).collect();
     picture
-        .tokens
-        .retain(|token| vision.cells().contains(token.cell));
-    Ok(picture.svg())
+}
+
+fn labelled(map: &Map, numbers: impl Iterator<Item = (Cell, impl ToString)>) -> Picture<'_> {
+    let mut picture = picture(map);
+    picture.labels = numbers.map(|it| (it.0, it.1.to_string())).collect();
+    picture
+}
+
+/// The knight's path, with a number where each turn but the last ends.
+fn with_path<'a>(map: &'a Map, path: &Path) -> Picture<'a> {
+    let ends = path.turns().flat_map(<[_]>::last).copied();
+    let mut picture = labelled(map, ends.zip(1..path.turns().count()));
+    picture.path.extend(map.object(KNIGHT).map(|it| it.cell));
+    picture.path.extend(path.steps());
+    picture
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use sortie_srpg_map::{Grid, Layout};
+use sortie_srpg_map::{Grid, Layout, Map, Terrain};
 use xtask::board::{self, Picture, Token};
 
 const MAP: &str = "type octile\nheight 3\nwidth 4\nmap\n.T.W\n.S.W\n..G@\n";
@@ -41,10 +41,8 @@ fn data(folder: &str) -> PathBuf {
 
 #[test]
 fn a_map_is_drawn_and_counted() {
-    assert_eq!(
-        run_on(MAP, None).unwrap(),
-        ". # . ~\n. f . ~\n. . . #\ncells: 12, objects: 0\n"
-    );
+    let drawing = ". # . ~\n. f . ~\n. . . #\ncells: 12, objects: 0\n";
+    assert_eq!(run_on(MAP, None).unwrap(), drawing);
 }
 
 #[test]
@@ -57,55 +55,37 @@ fn files_give_the_same_lengths_however_they_were_saved() {
         |text| text.trim_end().to_lowercase(),
     ];
     for form in forms {
-        assert_eq!(
-            run_on(&form(MAP), Some(&form(SCENARIOS))).unwrap(),
-            "4.00000000\n2.41421356\n"
-        );
+        let lengths = run_on(&form(MAP), Some(&form(SCENARIOS))).unwrap();
+        assert_eq!(lengths, "4.00000000\n2.41421356\n");
     }
 }
 
 #[test]
 fn a_bad_file_is_refused_with_its_line() {
-    for (map, scenarios, message) in [
-        (
-            MAP.replace(".S.W", ".S."),
-            SCENARIOS.into(),
-            "a.MAP: line 6: it has 3 cells",
-        ),
-        (
-            MAP.replace('S', "?"),
-            SCENARIOS.into(),
-            "a.MAP: line 6: '?' is none of",
-        ),
-        (
-            MAP.replace("height 3", "height 4"),
-            SCENARIOS.into(),
-            "it has 3 rows",
-        ),
-        (
-            MAP.into(),
-            SCENARIOS.replace("m 4 3", "m 5 3"),
-            "a.scen: line 3: the scenario is for",
-        ),
-        (
-            MAP.into(),
-            SCENARIOS.replace("2 2 2.41", "3 0 9"),
-            "line 3: there is no path to (3, 0)",
-        ),
-        (
-            MAP.into(),
-            SCENARIOS.replace("0 1 2 2", "1 0 2 2"),
-            "line 3: the start (1, 0) is blocked",
-        ),
-        (
-            MAP.into(),
-            SCENARIOS.replace(" 2.41", ""),
-            "line 3: expected 9 fields",
-        ),
+    for (good, bad, message) in [
+        (".S.W", ".S.", "a.MAP: line 6: it has 3 cells"),
+        ("S", "?", "a.MAP: line 6: '?' is none of"),
+        ("height 3", "height 4", "it has 3 rows"),
+        ("m 4 3", "m 5 3", "a.scen: line 3: the scenario is for"),
+        ("2 2 2.41", "3 0 9", "line 3: there is no path to (3, 0)"),
+        ("0 1 2 2", "1 0 2 2", "line 3: the start (1, 0) is blocked"),
+        (" 2.41", "", "line 3: expected 9 fields"),
     ] {
+        let [map, scenarios] = [MAP, SCENARIOS].map(|text| text.replace(good, bad));
         let error = run_on(&map, Some(&scenarios)).unwrap_err();
         assert!(error.contains(message), "{error}");
     }
+}
+
+#[test]
+fn a_json_map_is_drawn_with_its_heights_walls_and_links() {
+    let json = r#"{"orientation": "orthogonal", "width": 4, "height": 1, "tilewidth": 1, "tileheight": 1,
+    "tilesets": [{"firstgid": 1, "tiles": [{"id": 1, "type": "hill"}]}], "layers": [
+      {"width": 4, "height": 1, "data": [1, 2, 1, 1], "properties": [{"name": "height", "type": "int", "value": 2}]},
+      {"type": "objectgroup", "objects": [
+        {"type": "link", "polyline": [{"x": 0}, {"x": 3}]}, {"type": "thin_wall", "polyline": [{"x": 3}, {"x": 2}]}]}]}"#;
+    let board = board::load_with("a.tmj", |_| Ok(json.into())).unwrap();
+    assert_eq!(Picture::of(&board.map).terminal(false), ".o^2.|.o\n");
 }
 
 #[test]
@@ -114,32 +94,24 @@ fn pushed_rows_and_columns_are_drawn_half_a_cell_on() {
         (Layout::EvenRows, " . f\n~ #\n"),
         (Layout::OddColumns, ".\n  f\n~\n  #\n"),
     ] {
-        let map = board::from_rows(Grid::Hex(layout), &[".f", "~#"]).unwrap();
+        let map = Map::from_rows(Grid::Hex(layout), &[".f", "~#"], |it| {
+            Some(Terrain(it as u8))
+        })
+        .unwrap();
         assert_eq!(Picture::of(&map).terminal(false), text);
     }
 }
 
 #[test]
 fn text_in_a_picture_stays_text() {
-    let map = board::from_rows(Grid::Square, &["."]).unwrap();
+    let map = Map::from_rows(Grid::Square, &["."], |_| Some(board::PLAIN)).unwrap();
     let text = "</text><script>&\x1b[2J";
-    let picture = Picture {
-        title: text.into(),
-        caption: text.into(),
-        labels: vec![((0, 0), text.into())],
-        tokens: vec![Token {
-            cell: (0, 0),
-            team: None,
-            letter: '<',
-            health: Some(0.5),
-        }],
-        ..Picture::of(&map)
-    };
-    let svg = picture.svg();
-    assert_eq!(
-        svg.matches("&lt;/text&gt;&lt;script&gt;&amp;[2J").count(),
-        4
-    );
+    let mut picture = Picture::of(&map);
+    (picture.title, picture.caption) = (text.into(), text.into());
+    picture.labels.push(((0, 0), text.into()));
+    picture.tokens.push(Token::new((0, 0), None, '<'));
+    let (svg, escaped) = (picture.svg(), "&lt;/text&gt;&lt;script&gt;&amp;[2J");
+    assert_eq!(svg.matches(escaped).count(), 4);
     assert!(svg.contains(">&lt;</text>") && !picture.terminal(false).contains('\x1b'));
 }
 
@@ -172,13 +144,7 @@ fn real_tiled_maps_have_their_expected_counts() {
 #[ignore = "needs the Moving AI benchmarks in SORTIE_DATA"]
 fn every_scenario_has_its_published_length() {
     let mut checked = 0;
-    for name in [
-        "arena",
-        "den312d",
-        "Berlin_0_256",
-        "AR0011SR",
-        "maze512-32-0",
-    ] {
+    for name in "arena den312d Berlin_0_256 AR0011SR maze512-32-0".split(' ') {
         let [map, scenarios] =
             ["map", "map.scen"].map(|it| data("movingai").join(format!("{name}.{it}")));
         let found = run(&map, Some(&scenarios)).unwrap();

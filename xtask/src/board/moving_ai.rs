@@ -1,143 +1,132 @@
 //! The maps and scenarios of the Moving AI grid benchmarks.
 
+use std::{f64::consts::SQRT_2, thread};
+
 use anyhow::{Context, Result, bail, ensure};
-use sortie_srpg_map::{Cell, Grid, Map, Terrain};
+use sortie_srpg_map::{Grid, Map, MoveClass, Path, Team, Terrain};
 
 use super::{FOREST, PLAIN, WALL, WATER};
 
-/// The grid of these maps.
-pub const GRID: Grid = Grid::Square8 {
+const GRID: Grid = Grid::Square8 {
     diagonal_percent: 141,
 };
-
-/// A path to find.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Scenario {
-    /// Its line in the file, counted from 1.
-    pub line: usize,
-    /// The width and height of the map that it was made for.
-    pub size: (i32, i32),
-    /// Where the path starts.
-    pub start: Cell,
-    /// Where it ends.
-    pub goal: Cell,
-}
+/// The costs of a step on `GRID`. Their ratio is within 0.00002 of the root of 2.
+const STRAIGHT: u8 = 169;
+const DIAGONAL: u8 = 239;
+const WALKER: u64 = 0;
 
 /// Reads a `.map` file.
 pub fn map(bytes: &[u8]) -> Result<Map> {
-    let mut lines = lines(bytes)?;
+    let lines = lines(bytes)?;
+    let header = lines.iter().position(|(_, line)| line == "MAP");
+    let (header, rows) =
+        lines.split_at(header.context("it has no `map` line: is it a Moving AI map?")? + 1);
     let (mut width, mut height) = (None, None);
-    loop {
-        let (number, line) = lines
-            .next()
-            .context("it has no `map` line: is it a Moving AI map?")?;
-        let size = |text: &str| {
-            let size = text.parse::<u16>();
-            size.with_context(|| format!("line {number}: {text:?} is not a size"))
-                .map(Some)
-        };
-        match line
-            .to_ascii_lowercase()
-            .split_whitespace()
-            .collect::<Vec<_>>()[..]
-        {
-            ["type", "octile"] => {}
-            ["width", text] => width = size(text)?,
-            ["height", text] => height = size(text)?,
-            ["map"] => break,
-            _ => bail!(
-                "line {number}: expected `type octile`, `height N`, `width N` or `map`, found {:?}",
-                format!("{line:.40}")
-            ),
+    for (number, line) in header {
+        match line.split_once(' ').unwrap_or((line, "")) {
+            ("TYPE", "OCTILE") | ("MAP", "") => {}
+            ("WIDTH", size) => width = size.parse().ok(),
+            ("HEIGHT", size) => height = size.parse().ok(),
+            _ => bail!("line {number}: expected `type octile`, `height N`, `width N` or `map`"),
         }
     }
-    let (width, height) = (
-        width.context("it has no `width`")?,
-        height.context("it has no `height`")?,
-    );
-    let mut rows = Vec::new();
-    for (number, row) in lines {
+    let (width, height): (usize, usize) = width
+        .zip(height)
+        .context("it needs a `width` and a `height`, as numbers")?;
+    for (number, row) in rows {
         if let Some(letter) = row.chars().find(|&letter| terrain(letter).is_none()) {
             bail!("line {number}: {letter:?} is none of the terrains . G S W T @ O");
         }
-        let length = row.len();
+        let cells = row.len();
         ensure!(
-            length == usize::from(width),
-            "line {number}: it has {length} cells, but the width is {width}"
+            cells == width,
+            "line {number}: it has {cells} cells, not {width}"
         );
-        rows.push(row);
     }
+    let rows = Vec::from_iter(rows.iter().map(|(_, row)| row.as_str()));
     ensure!(
-        rows.len() == usize::from(height),
-        "it has {} rows, but the height is {height}",
+        rows.len() == height,
+        "it has {} rows, not {height}",
         rows.len()
     );
     Ok(Map::from_rows(GRID, &rows, terrain)?)
 }
 
-/// Reads a `.scen` file.
-pub fn scenarios(bytes: &[u8]) -> Result<Vec<Scenario>> {
-    let mut lines = lines(bytes)?;
-    let header = lines
-        .next()
-        .map(|(_, line)| line.to_ascii_lowercase())
-        .unwrap_or_default();
-    ensure!(
-        matches!(
-            header.split_whitespace().collect::<Vec<_>>()[..],
-            ["version", "1" | "1.0" | "1,0"]
-        ),
-        "it does not start with `version 1`: is it a Moving AI scenario file?"
-    );
-    lines
-        .map(|(line, text)| scenario(line, text).with_context(|| format!("line {line}")))
+/// The length of the shortest path of each scenario in a `.scen` file.
+pub fn solve(map: &Map, scenarios: &[u8]) -> Result<Vec<f64>> {
+    let lines = lines(scenarios)?;
+    let version = lines
+        .first()
+        .and_then(|(_, line)| line.strip_prefix("VERSION "));
+    let Some("1" | "1.0" | "1,0") = version else {
+        bail!("it does not start with `version 1`: is it a Moving AI scenario file?");
+    };
+    let (xs, ys) = map.bounds();
+    let map = Map::from_fn(GRID, xs, ys, |cell| map.terrain(cell))?;
+    // Files list the short paths first, so each thread takes every nth one.
+    let threads = thread::available_parallelism()?.get();
+    let share = |first| {
+        let (mut map, mut path) = (map.clone(), Path::default());
+        let lines = lines[1..].iter().skip(first).step_by(threads);
+        Vec::from_iter(lines.map(|(number, line)| (number, length(&mut map, line, &mut path))))
+    };
+    let mut lengths: Vec<_> = thread::scope(|scope| {
+        let workers = Vec::from_iter((0..threads).map(|first| scope.spawn(move || share(first))));
+        let shares = workers
+            .into_iter()
+            .map(|it| it.join().expect("a search does not panic"));
+        shares.flatten().collect()
+    });
+    lengths.sort_by_key(|&(number, _)| number);
+    let lengths = lengths.into_iter();
+    lengths
+        .map(|(number, length)| length.context(format!("line {number}")))
         .collect()
 }
 
-fn scenario(line: usize, text: &str) -> Result<Scenario> {
-    let fields: Vec<_> = text.split_whitespace().collect();
+/// Solves a scenario: a bucket, a map's name, its size, a start, a goal and the known length.
+fn length(map: &mut Map, scenario: &str, path: &mut Path) -> Result<f64> {
     // The map's name may have spaces, so the numbers are counted from the end.
-    let [
-        _bucket,
-        _map,
-        ..,
-        width,
-        height,
-        x,
-        y,
-        goal_x,
-        goal_y,
-        _length,
-    ] = fields[..]
+    let [_, _, .., width, height, x, y, to_x, to_y, _] = Vec::from_iter(scenario.split(' '))[..]
     else {
-        bail!(
-            "expected 9 fields between tabs or spaces, found {}",
-            fields.len()
-        );
+        bail!("expected 9 fields between tabs or spaces");
     };
     let number = |text: &str| {
         text.parse()
-            .with_context(|| format!("{text:?} is not a whole number"))
+            .context(format!("{text:?} is not a whole number"))
     };
     let pair = |a, b| anyhow::Ok((number(a)?, number(b)?));
-    Ok(Scenario {
-        line,
-        size: pair(width, height)?,
-        start: pair(x, y)?,
-        goal: pair(goal_x, goal_y)?,
-    })
+    let (size, start, goal) = (pair(width, height)?, pair(x, y)?, pair(to_x, to_y)?);
+    let actual = (map.bounds().0.end, map.bounds().1.end);
+    ensure!(
+        size == actual,
+        "the scenario is for a map of {size:?}, not {actual:?}"
+    );
+    map.remove(WALKER);
+    map.place(WALKER, start, Team(0))?;
+    let class = match map.terrain(start) {
+        // Water can be crossed, but not entered from land.
+        Some(WATER) => MoveClass::new([(WATER, STRAIGHT)]),
+        Some(PLAIN | FOREST) => MoveClass::new([(PLAIN, STRAIGHT), (FOREST, STRAIGHT)]),
+        _ => bail!("the start {start:?} is blocked"),
+    };
+    map.path(WALKER, &class.points(u32::MAX), goal, path)?;
+    let steps = path.steps().len() as u32;
+    let diagonals = (path.cost() - steps * u32::from(STRAIGHT)) / u32::from(DIAGONAL - STRAIGHT);
+    Ok(f64::from(steps - diagonals) + f64::from(diagonals) * SQRT_2)
 }
 
-/// The lines that are not blank, trimmed, with their numbers.
-fn lines(bytes: &[u8]) -> Result<impl Iterator<Item = (usize, &str)>> {
+/// The lines that are not blank, with their numbers: in capitals, with one space between words.
+fn lines(bytes: &[u8]) -> Result<Vec<(usize, String)>> {
     let text = str::from_utf8(bytes).context("it is not UTF-8 text")?;
-    let lines = text.trim_start_matches('\u{feff}').lines();
-    let lines = lines.flat_map(|line| line.split('\r')).map(str::trim);
-    Ok((1..).zip(lines).filter(|(_, line)| !line.is_empty()))
+    let text = text.trim_start_matches('\u{feff}').to_ascii_uppercase();
+    let lines = text.lines().flat_map(|line| line.split('\r'));
+    let lines = lines.map(|line| Vec::from_iter(line.split_whitespace()).join(" "));
+    Ok((1..).zip(lines).filter(|it| !it.1.is_empty()).collect())
 }
 
 fn terrain(letter: char) -> Option<Terrain> {
-    match letter.to_ascii_uppercase() {
+    match letter {
         '.' | 'G' => Some(PLAIN),
         'S' => Some(FOREST),
         'W' => Some(WATER),

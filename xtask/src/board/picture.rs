@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use sortie_srpg_map::{Cell, CellSet, Map, Team, Terrain};
+use sortie_srpg_map::{Cell, CellSet, CellStatus, Map, Team, Terrain};
 
-/// A map and what lies over it. Cursors come from the map's own flags.
+/// A map and what lies over it. Cursors, heights, walls and links come from the map.
 ///
 /// Start from [`Picture::of`], set the fields, then call [`svg`](Self::svg) or
 /// [`terminal`](Self::terminal).
@@ -33,7 +33,7 @@ pub struct Picture<'a> {
 /// A unit or an obstacle, as it is drawn.
 #[derive(Clone, Copy, Debug)]
 pub struct Token {
-    /// Where it is.
+    /// Where it is. In the SVG it is as large as the map's object on that cell.
     pub cell: Cell,
     /// Teams 0 to 3 are blue, red, green and purple. Without a team it is grey.
     pub team: Option<Team>,
@@ -41,6 +41,18 @@ pub struct Token {
     pub letter: char,
     /// The part of its health that is left, from 0 to 1, if it has a bar.
     pub health: Option<f32>,
+}
+
+impl Token {
+    /// A token without a health bar.
+    pub fn new(cell: Cell, team: Option<Team>, letter: char) -> Self {
+        Self {
+            cell,
+            team,
+            letter,
+            health: None,
+        }
+    }
 }
 
 impl<'a> Picture<'a> {
@@ -66,16 +78,18 @@ impl<'a> Picture<'a> {
         cells.filter_map(|cell| Some((cell, self.map.terrain(cell)?)))
     }
 
-    pub(super) fn shows(&self, (x, y): Cell) -> bool {
-        self.view.0.contains(&x) && self.view.1.contains(&y)
-    }
-
-    pub(super) fn is_in_danger(&self, cell: Cell) -> bool {
-        self.danger.is_some_and(|danger| danger.contains(cell))
-    }
-
-    pub(super) fn is_in_fog(&self, cell: Cell) -> bool {
-        self.seen.is_some_and(|seen| !seen.contains(cell))
+    /// What lies over a cell, from the top down: its class in the SVG, then its mark and its
+    /// colour in a terminal.
+    pub(super) fn overlays(&self, cell: Cell) -> impl DoubleEndedIterator<Item = (&str, char, u8)> {
+        let has = |cursor| self.map.status(cell).contains(cursor);
+        let is_in = |set: &CellSet| set.contains(cell);
+        let overlays = [
+            has(CellStatus::MOVE_CURSOR).then_some(("move", '+', 111)),
+            has(CellStatus::ATTACK_CURSOR).then_some(("attack", 'x', 210)),
+            (self.danger.map(is_in) == Some(true)).then_some(("danger", '!', 182)),
+            (self.seen.map(is_in) == Some(false)).then_some(("fog", '?', 242)),
+        ];
+        overlays.into_iter().flatten()
     }
 }
 

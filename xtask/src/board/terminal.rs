@@ -1,106 +1,85 @@
 //! A picture as text.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use sortie_srpg_map::{Cell, CellStatus, Terrain};
+use sortie_srpg_map::{Cell, Grid, Layout};
 
-use super::picture::printable;
-use super::shapes::{halves, has_pushed_columns};
-use super::{FOREST, HILL, Picture, Token, WALL, WATER};
+use super::{FOREST, HILL, Picture, WALL, WATER, picture::printable};
 
 /// Indices into the 256 colours of a terminal.
 const TEAM_COLOURS: [u8; 4] = [20, 124, 28, 91];
 const BLACK: u8 = 16;
 const WHITE: u8 = 231;
+const GREY: u8 = 238;
 
 impl Picture<'_> {
     /// The picture as lines of text, two characters to a cell, in ANSI colours if `coloured`.
     ///
     /// The first is a token's letter, in lower case unless it is of team 0, or the terrain:
     /// `.` plain, `f` forest, `^` hill, `~` water, `#` wall. The second is `*` on the path,
-    /// `+` under a move cursor, `x` under an attack cursor, `!` in danger and `?` in fog.
+    /// `+` under a move cursor, `x` under an attack cursor, `!` in danger, `?` in fog, `o` at a
+    /// link, `|` or `_` for a thin wall to the right or below, or else a height from 1 to 9.
     pub fn terminal(&self, coloured: bool) -> String {
-        let grid = self.map.grid();
-        let tokens: HashMap<_, _> = self
-            .tokens
-            .iter()
-            .map(|token| (token.cell, token))
-            .collect();
-        let path: HashSet<_> = self.path.iter().collect();
-        let halves_per_line = if has_pushed_columns(grid) { 1 } else { 2 };
+        let tokens: HashMap<_, _> = self.tokens.iter().map(|it| (it.cell, it)).collect();
+        let wall = |(a, b, _): (Cell, Cell, _)| (a.min(b), if a.1 == b.1 { '|' } else { '_' });
+        let links = self.map.links().map(|(from, ..)| (from, 'o'));
+        let marks: HashMap<_, _> = self.map.walls().map(wall).chain(links).collect();
         // Each line's text, and how many characters of it show.
         let mut lines: Vec<(String, usize)> = Vec::new();
         for (cell, terrain) in self.cells() {
-            let (across, down) = halves(grid, cell);
-            let column = (across - 2 * i64::from(self.view.0.start)) as usize;
-            let row = (down - 2 * i64::from(self.view.1.start)) as usize / halves_per_line;
-            lines.resize(lines.len().max(row + 1), Default::default());
-            let (mark, paper) = self.overlay(cell).unwrap_or((' ', paper(terrain)));
-            let mark = if path.contains(&cell) { '*' } else { mark };
-            let (letter, ink, paper) = match tokens.get(&cell) {
-                Some(token) => (token.terminal_letter(), WHITE, token.terminal_colour()),
-                None => (printable_or_dot(char::from(terrain.0)), BLACK, paper),
+            let paper = match terrain {
+                FOREST => 71,
+                HILL => 180,
+                WATER => 80,
+                WALL => 245,
+                _ => 187,
             };
+            let height = self.map.height(cell).filter(|&height| height > 0);
+            let height = height.map_or(' ', |height| char::from(b'0' + height.min(9)));
+            let bare = ("", marks.get(&cell).copied().unwrap_or(height), paper);
+            let (_, mark, paper) = self.overlays(cell).next().unwrap_or(bare);
+            let mark = if self.path.contains(&cell) { '*' } else { mark };
+            let (letter, ink, paper) = match tokens.get(&cell).map(|it| (it.letter, it.team)) {
+                None => (char::from(terrain.0), BLACK, paper),
+                Some((letter, None)) => (letter, WHITE, GREY),
+                Some((letter, Some(team))) => {
+                    let letter = if team.0 == 0 {
+                        letter
+                    } else {
+                        letter.to_ascii_lowercase()
+                    };
+                    (letter, WHITE, TEAM_COLOURS[usize::from(team.0 % 4)])
+                }
+            };
+            let letter = if letter.is_control() { '.' } else { letter };
+            let (column, row) = self.place(cell);
+            lines.resize(lines.len().max(row + 1), Default::default());
             let (line, width) = &mut lines[row];
-            line.extend(std::iter::repeat_n(' ', column - *width));
-            if coloured {
-                line.push_str(&format!(
-                    "\x1b[38;5;{ink};48;5;{paper}m{letter}{mark}\x1b[0m"
-                ));
-            } else {
-                line.extend([letter, mark]);
-            }
+            *line += &" ".repeat(column - *width);
+            *line += &match coloured {
+                true => format!("\x1b[38;5;{ink};48;5;{paper}m{letter}{mark}\x1b[0m"),
+                false => format!("{letter}{mark}"),
+            };
             *width = column + 2;
         }
         let [title, caption] = [&self.title, &self.caption].map(|text| printable(text));
         let map = lines.iter().map(|(line, _)| line.trim_end());
-        title
-            .lines()
-            .chain(map)
-            .chain(caption.lines())
-            .flat_map(|line| [line, "\n"])
-            .collect()
+        let lines = title.lines().chain(map).chain(caption.lines());
+        lines.flat_map(|line| [line, "\n"]).collect()
     }
 
-    fn overlay(&self, cell: Cell) -> Option<(char, u8)> {
-        let status = self.map.status(cell);
-        let overlays = [
-            (status.contains(CellStatus::MOVE_CURSOR), ('+', 111)),
-            (status.contains(CellStatus::ATTACK_CURSOR), ('x', 210)),
-            (self.is_in_danger(cell), ('!', 182)),
-            (self.is_in_fog(cell), ('?', 242)),
-        ];
-        overlays
-            .into_iter()
-            .find_map(|(applies, overlay)| applies.then_some(overlay))
-    }
-}
-
-impl Token {
-    fn terminal_letter(&self) -> char {
-        match self.team {
-            Some(team) if team.0 != 0 => printable_or_dot(self.letter.to_ascii_lowercase()),
-            _ => printable_or_dot(self.letter),
-        }
-    }
-
-    fn terminal_colour(&self) -> u8 {
-        self.team.map_or(238, |team| {
-            TEAM_COLOURS[usize::from(team.0) % TEAM_COLOURS.len()]
-        })
-    }
-}
-
-fn printable_or_dot(letter: char) -> char {
-    if letter.is_control() { '.' } else { letter }
-}
-
-fn paper(terrain: Terrain) -> u8 {
-    match terrain {
-        FOREST => 71,
-        HILL => 180,
-        WATER => 80,
-        WALL => 245,
-        _ => 187,
+    /// The column and the line where a cell is printed. Staggered ones are pushed on by one.
+    fn place(&self, (x, y): Cell) -> (usize, usize) {
+        let (column, row) = (2 * (x - self.view.0.start), y - self.view.1.start);
+        let (column, row) = match self.map.grid() {
+            Grid::Hex(layout) | Grid::Staggered(layout) => match layout {
+                Layout::OddRows => (column + (y & 1), row),
+                Layout::EvenRows => (column + (!y & 1), row),
+                Layout::OddColumns => (column, 2 * row + (x & 1)),
+                Layout::EvenColumns => (column, 2 * row + (!x & 1)),
+            },
+            _ => (column, row),
+        };
+        (column as usize, row as usize)
     }
 }
