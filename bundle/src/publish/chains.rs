@@ -47,10 +47,8 @@ pub(super) fn block_deltas(assets: &[Asset], new: Vec<Delta>, old: &OldBlocks) -
     let live: HashMap<&Hash, i64> = blocks
         .filter_map(|block| Some((&block.hash, block.whole?.len.into())))
         .collect();
-    let is_recent = |hash| {
-        old.get(hash)
-            .is_some_and(|b| b.whole.file.0 >= oldest_recent.number())
-    };
+    let first_published = |hash| old.get(hash).map(|block| block.whole.file.0);
+    let is_recent = |hash| first_published(hash) >= Some(oldest_recent.number());
 
     // From the newest delta back, this notes the most bytes that having a block can save a player.
     let mut savings: HashMap<&Hash, i64> = HashMap::new();
@@ -59,10 +57,11 @@ pub(super) fn block_deltas(assets: &[Asset], new: Vec<Delta>, old: &OldBlocks) -
     let earlier = wholes.iter().chain(&last.manifest().deltas);
     for (nth, delta) in earlier.chain(&new).rev().enumerate() {
         let hashes = || delta.blocks.iter().map(|(hash, _)| hash);
+        // A live block saves its whole length. A dead one costs its hash in the manifest.
         let direct: i64 = hashes().filter_map(|hash| live.get(hash)).sum();
         let dead = hashes().filter(|hash| !live.contains_key(hash)).count();
         let cost = i64::from(delta.span.len) + (dead * size_of::<Hash>()) as i64;
-        // Whoever has a recent base gets a new, direct delta instead.
+        // Only players of a recent release have a recent base, and they get a new, direct delta.
         let is_replaced = direct == 0 && delta.base.iter().any(is_recent);
         let in_chain = delta.span.file.0 > oldest && chain_hashes < MAX_CHAIN_HASHES;
         let onward = hashes().filter_map(|hash| savings.get(hash)).max();
@@ -88,10 +87,8 @@ fn whole_blocks(earlier: &[Delta], new: &[Delta], old: &OldBlocks) -> Vec<Delta>
     let given = earlier.iter().flat_map(|delta| &delta.blocks);
     let mut given: HashSet<_> = given.map(|(hash, _)| hash).collect();
     let bases = new.iter().flat_map(|delta| &delta.base);
-    let blocks = bases
-        .filter(|hash| given.insert(hash))
-        .flat_map(|hash| old.get(hash));
-    let deltas = blocks.map(|block| Delta {
+    let missing = bases.filter(|hash| given.insert(hash));
+    let deltas = missing.flat_map(|hash| old.get(hash)).map(|block| Delta {
         base: Vec::new(),
         blocks: vec![(block.hash, block.size as u32)],
         span: block.whole,
@@ -112,9 +109,6 @@ pub(super) fn keep_manifest_deltas(site: &Path, last: &Claims, new: &mut Claims)
         let steps = new.steps_from(delta.base);
         steps.is_some_and(|steps| steps.iter().map(cost).sum::<u64>() < new.whole.size)
     };
-    let too_old = new
-        .chain
-        .len()
-        .saturating_sub(CHAIN_RELEASES - new.deltas.len());
+    let too_old = (new.chain.len() + new.deltas.len()).saturating_sub(CHAIN_RELEASES);
     new.chain = new.chain[too_old..].iter().filter(pays).copied().collect();
 }

@@ -4,13 +4,14 @@
 //! Neighbouring blocks share a delta, since small files change alike, and a zstd frame for each
 //! would be mostly overhead.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::audience::{Audience, Audiences};
-use super::old_blocks::{OldBlock, OldBlocks};
+use super::bases::{self, join};
+use super::old_blocks::OldBlocks;
 use super::pipeline::Piece;
 use crate::Result;
-use crate::format::manifest::{Hash, MAX_BASE, Span};
+use crate::format::manifest::{Hash, Span};
 use crate::format::wire;
 
 #[derive(Default)]
@@ -32,21 +33,9 @@ pub(super) struct NewDelta {
     pub(super) wire: Vec<u8>,
 }
 
-/// The old blocks that one new block is compressed against.
-#[derive(Clone, Default, PartialEq)]
-struct Base<'a> {
-    /// With their sizes.
-    blocks: Vec<(Hash, usize)>,
-    /// A player has the base if they were in all of these.
-    holders: BTreeSet<Audience<'a>>,
-    /// How many of the new block's anchors it has.
-    anchors: usize,
-}
-
 /// Blocks share a delta only if all of this is equal, so that no player loses by the sharing.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Sharing<'a> {
-    /// The first and the last age of the releases that have the base.
     ages: (usize, usize),
     audience: Audience<'a>,
     holders: BTreeSet<Audience<'a>>,
@@ -72,27 +61,35 @@ pub(super) fn encode(pieces: &[Piece], audiences: &Audiences, old: &OldBlocks) -
     for piece in pieces {
         let (file, on_site) = (piece.file, old.get(&piece.hash));
         let audience = audiences.of((&file.name, &file.variant), &file.group);
-        let whole = match on_site {
-            Some(block) => Whole::OnSite(block.whole),
-            None => Whole::New(wire::whole(piece.bytes)),
-        };
+        let new = || Whole::New(wire::whole(piece.bytes));
+        let whole = on_site.map_or_else(new, |block| Whole::OnSite(block.whole));
         let whole_len = match &whole {
             Whole::OnSite(span) => span.len as usize,
             Whole::New(wire) => wire.len(),
         };
         encoded.wholes.push((piece.hash, whole));
-        for (ages, base) in bases(piece, audience, old) {
+        for base in bases::for_piece(piece, audience, old) {
             // With no base, a block gains only from its neighbours. That is worth one delta.
-            if !base.blocks.is_empty() || (ages.0 == 0 && on_site.is_none()) {
+            if !base.blocks.is_empty() || (base.ages.0 == 0 && on_site.is_none()) {
                 let sharing = Sharing {
-                    ages,
+                    ages: base.ages,
                     audience,
                     holders: base.holders,
                     is_similar: base.anchors > 0,
                     on_site: on_site.map(|block| block.hash),
                 };
                 let drafts = drafts.entry(sharing).or_default();
-                add(drafts, piece, whole_len, &base.blocks);
+                // The piece joins the last draft, or starts one if their bases do not fit together.
+                let joined = drafts
+                    .last()
+                    .and_then(|last| join(&last.base, &base.blocks));
+                let mut draft = drafts.pop_if(|_| joined.is_some()).unwrap_or_default();
+                if draft.pieces.iter().all(|other| other.hash != piece.hash) {
+                    draft.base = joined.unwrap_or(base.blocks);
+                    draft.pieces.push(piece);
+                    draft.whole_len += whole_len;
+                }
+                drafts.push(draft);
             }
         }
     }
@@ -102,111 +99,6 @@ pub(super) fn encode(pieces: &[Piece], audiences: &Audiences, old: &OldBlocks) -
         }
     }
     Ok(encoded)
-}
-
-/// The bases for `piece`, each with the first and the last age of the releases that it is for.
-fn bases<'a>(
-    piece: &Piece,
-    audience: Audience<'a>,
-    old: &'a OldBlocks,
-) -> Vec<((usize, usize), Base<'a>)> {
-    let (mut bases, mut similar) = (Vec::<((usize, usize), Base)>::new(), None);
-    let anchors = piece.bytes.len() / old.spacing;
-    for (age, release) in old.recent.releases.iter().enumerate() {
-        let asset = release
-            .manifest()
-            .find(&piece.file.name, &piece.file.variant);
-        let before = asset.map(|asset| old.audiences[age].of(asset.key(), &asset.group));
-        let anyone = |block: &OldBlock<'a>| block.holder(age, |_| true);
-        let ours = |block: &OldBlock<'a>| {
-            block.holder(age, |holder| {
-                holder.includes(audience) || Some(holder) == before
-            })
-        };
-        let itself = old.get(&piece.hash);
-        match itself.and_then(ours) {
-            // Its deltas were made when it was new.
-            Some(_) if age == 0 => break,
-            Some(_) => continue,
-            None => {}
-        }
-        let similar = similar.get_or_insert_with(|| old.similar_to(piece.bytes));
-        let mut base = choose(similar, ours, old.spacing);
-        let wider = choose(similar, anyone, old.spacing);
-        // A base in other groups or variants serves fewer players, so it gets a delta of its own.
-        let is_better = wider.anchors > base.anchors + anchors / 8;
-        let wider = (is_better && itself.and_then(anyone).is_none()).then_some(wider);
-        // Anchors miss edits that are close together. The name and the position do not.
-        let blocks = asset.map_or(&[][..], |asset| &asset.blocks);
-        if blocks.len() == 1 || base.anchors <= anchors / 64 {
-            let near = blocks.iter().take(piece.nth + 2).skip(piece.nth.max(1) - 1);
-            for block in near.filter_map(|block| old.get(&block.hash)) {
-                base.add(block, ours(block));
-            }
-        }
-        for base in [base].into_iter().chain(wider) {
-            let continues =
-                |((_, last), other): &&mut (_, Base)| *last + 1 == age && *other == base;
-            match bases.iter_mut().find(continues) {
-                Some(((_, last), _)) => *last = age,
-                None => bases.push(((age, age), base)),
-            }
-        }
-    }
-    bases
-}
-
-/// The vote: takes each `similar` block that has a `holder`, and anchors that better ones lack.
-fn choose<'a>(
-    similar: &[(&OldBlock<'a>, Vec<u64>)],
-    holder: impl Fn(&OldBlock<'a>) -> Option<Audience<'a>>,
-    spacing: usize,
-) -> Base<'a> {
-    let (mut base, mut found) = (Base::default(), HashSet::<u64>::new());
-    for (block, anchors) in similar {
-        let gain = anchors.iter().filter(|a| !found.contains(*a)).count();
-        // A large block is not worth loading for one anchor.
-        if gain > 0 && gain * spacing >= block.size / 1024 && base.add(block, holder(block)) {
-            found.extend(anchors);
-        }
-    }
-    base.anchors = found.len();
-    base
-}
-
-impl<'a> Base<'a> {
-    /// Adds `block`, if it has a holder, is not here yet and fits.
-    fn add(&mut self, block: &OldBlock, holder: Option<Audience<'a>>) -> bool {
-        let blocks = holder.and_then(|_| joined(&self.blocks, &[(block.hash, block.size)]));
-        let Some(blocks) = blocks else { return false };
-        self.blocks = blocks;
-        self.holders.extend(holder);
-        true
-    }
-}
-
-/// The blocks of `first`, then the other blocks of `second`, if they fit in one base.
-fn joined(first: &[(Hash, usize)], second: &[(Hash, usize)]) -> Option<Vec<(Hash, usize)>> {
-    let others = second.iter().filter(|block| !first.contains(block));
-    let all: Vec<_> = first.iter().chain(others).copied().collect();
-    (all.iter().map(|(_, size)| size).sum::<usize>() <= MAX_BASE).then_some(all)
-}
-
-/// Adds `piece` to the last of `drafts`, or to a new one if its base does not fit there.
-fn add<'a>(
-    drafts: &mut Vec<Draft<'a>>,
-    piece: &'a Piece,
-    whole_len: usize,
-    base: &[(Hash, usize)],
-) {
-    let shared = drafts.last().and_then(|last| joined(&last.base, base));
-    let mut draft = drafts.pop_if(|_| shared.is_some()).unwrap_or_default();
-    if draft.pieces.iter().all(|other| other.hash != piece.hash) {
-        draft.base = shared.unwrap_or_else(|| base.into());
-        draft.pieces.push(piece);
-        draft.whole_len += whole_len;
-    }
-    drafts.push(draft);
 }
 
 impl Draft<'_> {

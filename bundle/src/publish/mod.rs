@@ -1,10 +1,11 @@
 //! The studio's side: a source folder becomes a built-in file, or a release on a site.
 //!
 //! `release` runs a publication. It reads the site (`history`, `old_blocks`), refuses likely
-//! mistakes (`review`), sends the source through `pipeline` and `deltas` into `writer`, and adds the
-//! old deltas that are still of use (`chains`).
+//! mistakes (`review`), sends the source through `pipeline`, `bases` and `deltas` into `writer`, and
+//! adds the old deltas that are still of use (`chains`).
 
 mod audience;
+mod bases;
 pub(crate) mod builtin;
 mod chains;
 mod deltas;

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::host::Host;
 use super::world::*;
+use crate::format::head::{ManifestDelta, Signed};
 use crate::{Bundle, SecretKey};
 
 const RULES: &str = "groups.music = ['music']\nvariants.fr = ['fr']\nbuiltin.groups = ['base']";
@@ -80,4 +81,14 @@ fn the_site_takes_another_release_under_the_key() {
         .unwrap();
     assert_eq!(crate::prune(world.path("site"), 3).unwrap().kept, [2, 3, 4]);
     assert_holds(&update(&world.start(), &[]).unwrap(), &plain(4));
+}
+
+/// Release 70 of a site that has had 10, 20 and so on.
+#[test]
+fn a_head_with_a_chain_leads_from_each_earlier_manifest() {
+    let head = Signed::parse(include_bytes!("../../tests/format-1/head-with-chain"));
+    let claims = head.unwrap().claims;
+    assert_eq!(claims.earlier, [10, 20, 30, 40, 50, 60]);
+    let steps = |delta: ManifestDelta| claims.steps_from(delta.base).unwrap().len();
+    assert!(claims.manifest_deltas().map(steps).eq([2, 2, 1, 1, 1, 1]));
 }

@@ -1,4 +1,4 @@
-//! Fetching a route's blocks into the journal, over several connections.
+//! Fetching a route's blocks into the journal, round by round, over several connections.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
@@ -188,12 +188,8 @@ impl Fetch<'_> {
             if steps.contains(hash) {
                 steps.read(self.store, hash, base).map_err(|_| Damage)?;
             } else {
-                let read = self
-                    .inventory
-                    .get(hash)
-                    .ok_or(Damage)?
-                    .read(self.packs, base);
-                read.inspect_err(|_| self.store.note_damage())?;
+                let block = self.inventory.get(hash).ok_or(Damage)?;
+                (block.read(self.packs, base)).inspect_err(|_| self.store.note_damage())?;
             }
             if base.len() > MAX_BASE {
                 return Err(Damage);
@@ -205,13 +201,12 @@ impl Fetch<'_> {
 
 /// Checks each block of `bytes` that is used: the needed ones, or all if later deltas build on them.
 fn has_signed_hashes(part: &Part, bytes: &[u8]) -> bool {
-    let is_sound =
-        |(signed, offset, size): (&Hash, _, _)| hash(&bytes[offset..][..size]) == *signed;
+    let fits = |(signed, offset, size): (&Hash, _, _)| hash(&bytes[offset..][..size]) == *signed;
+    let needs = part.needs.iter();
     match part.delta.filter(|_| part.last_use > 0) {
-        Some(delta) => delta.sized_blocks().all(is_sound),
-        None => part
-            .needs
-            .iter()
-            .all(|(offset, need)| is_sound((need.hash, *offset, need.size))),
+        Some(delta) => delta.sized_blocks().all(fits),
+        None => needs
+            .map(|(offset, need)| (need.hash, *offset, need.size))
+            .all(fits),
     }
 }

@@ -62,7 +62,9 @@ impl<'a> Sites<'a> {
         let ours = self.host.count(|| drop(self.ours(scratch().path())));
         let bita = self.host.count(|| self.bita(scratch().path()));
         let old = archives::tar(self.old);
-        let mut patch = zstd::Encoder::with_ref_prefix(Vec::new(), BEST_LEVEL, &old).unwrap();
+        // At its best levels, zstd misses matches in a base of over 32 MiB.
+        let level = if old.len() < 32 << 20 { BEST_LEVEL } else { 7 };
+        let mut patch = zstd::Encoder::with_ref_prefix(Vec::new(), level, &old).unwrap();
         patch.window_log(27).unwrap();
         patch.long_distance_matching(true).unwrap();
         patch.write_all(&archives::tar(self.new)).unwrap();
