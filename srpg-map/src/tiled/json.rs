@@ -14,9 +14,8 @@ type Members<'a, Key> = BTreeMap<Key, &'a RawValue>;
 /// Fills `root` from its source.
 pub(super) fn read(root: Element<'_>) -> Result<Element<'_>> {
     let mut root = fill(root)?;
-    let kind = ["map", "tileset", "template"]
-        .into_iter()
-        .find(|&kind| root.get("type") == Some(kind));
+    let mut kinds = ["map", "tileset", "template"].into_iter();
+    let kind = kinds.find(|&kind| root.get("type") == Some(kind));
     root.name = kind.unwrap_or(root.name);
     Ok(root)
 }
@@ -35,8 +34,8 @@ fn fill(mut element: Element<'_>) -> Result<Element<'_>> {
             let mut data = element.new_child("data", element.source)?;
             data.attributes = element.attributes.clone();
             data.text = mem::take(&mut element.text);
-            data.children
-                .extend(element.children.extract_if(.., |it| it.name == "chunk"));
+            let chunks = element.children.extract_if(.., |it| it.name == "chunk");
+            data.children = chunks.collect();
             element.children.push(data);
         }
         _ => {}
@@ -44,6 +43,8 @@ fn fill(mut element: Element<'_>) -> Result<Element<'_>> {
     Ok(element)
 }
 
+/// Adds a member of a JSON object, as an attribute, text or children. The first byte of a JSON
+/// value tells its type.
 fn add_member<'a>(element: &mut Element<'a>, key: &'a str, value: &'a str) -> Result<()> {
     let child = || element.new_child(key, value);
     match (key, value.as_bytes()[0]) {
@@ -52,7 +53,8 @@ fn add_member<'a>(element: &mut Element<'a>, key: &'a str, value: &'a str) -> Re
         ("tileset" | "object" | "text", b'{') => element.children.push(fill(child()?)?),
         ("ellipse" | "capsule" | "point", b't') => element.children.push(child()?),
         ("tiles" | "tileproperties" | "properties", b'{') if value.contains(':') => {
-            return Err(element.error("it is in the JSON format of Tiled 1.1 or older: open it in Tiled and save it again"));
+            let cause = "it is JSON of Tiled 1.1 or older: open it in Tiled and save it again";
+            return Err(element.error(cause));
         }
         ("tilesets" | "tiles" | "layers" | "chunks" | "objects", b'[') => {
             add_items(element, key.trim_end_matches('s'), value)?;
@@ -84,9 +86,8 @@ fn add_member<'a>(element: &mut Element<'a>, key: &'a str, value: &'a str) -> Re
 /// Adds a child called `name` for each object in an `array`.
 fn add_items<'a>(element: &mut Element<'a>, name: &'a str, array: &'a str) -> Result<()> {
     for item in parse::<Vec<&RawValue>>(element, array)? {
-        element
-            .children
-            .push(fill(element.new_child(name, item.get())?)?);
+        let empty = element.new_child(name, item.get())?;
+        element.children.push(fill(empty)?);
     }
     Ok(())
 }

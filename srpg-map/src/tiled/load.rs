@@ -32,7 +32,7 @@ impl Level {
 
     /// Where the map's cells lie on the screen. The skew of an oblique map is left out.
     pub fn projection(&self) -> Projection {
-        self.placement.screen
+        self.placement.screen()
     }
 
     /// The cells within the map's bounds whose centres an object covers, row by row. If it covers

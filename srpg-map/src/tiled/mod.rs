@@ -14,10 +14,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// Both formats become one tree, and everything else reads only that tree:
+// `file` reads a file, and `xml` or `json` turns it into a tree of `element`s. All else reads only
+// that tree, so each rule and each limit is written once for both formats:
 //
-//   file ─┬─ xml ──┬─ element ─┬─ tilesets ─ layers ─ tile_data, stacks ──┬─ load
-//         └─ json ─┘           └─ properties ─ objects ─ placement ───────┘
+//   tilesets, layers ─┬─ tile_data ─ stacks ────┬─ load
+//                     └─ objects ─── placement ─┘
 
 mod element;
 mod error;

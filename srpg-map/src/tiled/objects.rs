@@ -77,15 +77,15 @@ impl Object {
         let visible = template.as_ref().is_none_or(|template| template.visible);
         let base = template.unwrap_or_default();
         let bits = element.get_or("gid", 0)?;
-        let tile = tilesets
-            .find(bits)
-            .map(|(set, id)| (set.info(id).clone(), id, bits));
+        let found = tilesets.find(bits);
+        let tile = found.map(|(set, id)| (set.info(id).clone(), id, bits));
+        let shape = element.children.iter().find_map(shape);
         Ok(Self {
             id: element.get_or("id", 0)?,
             name: element.nonempty("name").map_or(base.name, String::from),
             class: element.class().map_or(base.class, String::from),
             properties: properties::read(element, base.properties)?,
-            shape: shape(element)?.unwrap_or(base.shape),
+            shape: shape.unwrap_or(Ok(base.shape))?,
             position: element.pair_or(["x", "y"], (0.0, 0.0))?,
             size: element.pair_or(["width", "height"], base.size)?,
             rotation: element.get_or("rotation", base.rotation)?,
@@ -105,41 +105,34 @@ impl Object {
     }
 }
 
-fn shape(object: &Element<'_>) -> Result<Option<Shape>> {
-    let Some(shape) = object
-        .children
-        .iter()
-        .find(|child| child.name != "properties")
-    else {
-        return Ok(None);
+/// The shape that a child of an object gives it, if any.
+fn shape(child: &Element<'_>) -> Option<Result<Shape>> {
+    Some(match child.name {
+        "ellipse" => Ok(Shape::Ellipse),
+        "capsule" => Ok(Shape::Capsule),
+        "point" => Ok(Shape::Point),
+        "polygon" => points(child).map(Shape::Polygon),
+        "polyline" => points(child).map(Shape::Polyline),
+        "text" => Ok(Shape::Text(child.text.clone().into())),
+        _ => return None,
+    })
+}
+
+fn points(shape: &Element<'_>) -> Result<Vec<Pixel>> {
+    let point = |text: &str| {
+        let (x, y) = text.split_once(',')?;
+        x.parse().ok().zip(y.parse().ok())
     };
-    let points = || {
-        let point = |text: &str| {
-            let (x, y) = text.split_once(',')?;
-            x.parse().ok().zip(y.parse().ok())
-        };
-        let points = shape
-            .get("points")
-            .and_then(|it| it.split_whitespace().map(point).collect());
-        points.ok_or_else(|| shape.invalid("points", "a list of x,y"))
-    };
-    Ok(Some(match shape.name {
-        "ellipse" => Shape::Ellipse,
-        "capsule" => Shape::Capsule,
-        "point" => Shape::Point,
-        "polygon" => Shape::Polygon(points()?),
-        "polyline" => Shape::Polyline(points()?),
-        "text" => Shape::Text(shape.text.clone().into()),
-        _ => return Ok(None),
-    }))
+    let texts = shape.get("points").map(str::split_whitespace);
+    let points = texts.and_then(|texts| texts.map(point).collect());
+    points.ok_or_else(|| shape.invalid("points", "a list of x,y"))
 }
 
 /// How many objects have a tile or a template.
 pub(super) fn count_heirs(layers: &Layers<'_>) -> usize {
     let objects = layers.iter().flat_map(|(_, layer)| layer.all("object"));
-    objects
-        .filter(|it| it.get("gid").or(it.get("template")).is_some())
-        .count()
+    let inherits = |it: &&Element<'_>| it.get("gid").or(it.get("template")).is_some();
+    objects.filter(inherits).count()
 }
 
 /// Reads the objects of all layers. They still have the ids that the file gives them.
@@ -186,9 +179,8 @@ fn read_template(
     let mut object = Object::read(element, None, &tilesets)?;
     if let Some((_, id, bits)) = &mut object.tile {
         // A template has gids of its own.
-        let gid = tilesets
-            .find(*bits)
-            .and_then(|(set, _)| map_tilesets.gid(set, *id));
+        let found = tilesets.find(*bits);
+        let gid = found.and_then(|(set, _)| map_tilesets.gid(set, *id));
         *bits = *bits & !GID_MASK | gid.unwrap_or(0);
     }
     Ok(object)
@@ -197,20 +189,12 @@ fn read_template(
 /// Gives a new id to each object that has none, or has that of an earlier object. New ids start
 /// past every id that the map has used, so that no `object` property points to one by accident.
 pub(super) fn make_ids_unique(objects: &mut [Object], next_id: u32) {
-    let mut unclaimed: BTreeSet<_> = objects
-        .iter()
-        .map(|it| it.id)
-        .filter(|&id| id != 0)
-        .collect();
-    let written = unclaimed.clone();
-    let first = next_id.max(*written.last().unwrap_or(&1));
-    let new_ids = (first..=u32::MAX)
-        .chain(1..)
-        .filter(|id| !written.contains(id));
-    let without_id = objects
-        .iter_mut()
-        .filter(|object| !unclaimed.remove(&object.id));
-    without_id
-        .zip(new_ids)
-        .for_each(|(object, id)| object.id = id);
+    let written = BTreeSet::from_iter(objects.iter().map(|it| it.id).chain([0]));
+    let first = next_id.max(*written.last().unwrap_or(&0));
+    let candidates = (first..=u32::MAX).chain(1..);
+    let mut new_ids = candidates.filter(|id| !written.contains(id));
+    let mut taken = BTreeSet::from([0]);
+    for object in objects.iter_mut().filter(|it| !taken.insert(it.id)) {
+        object.id = new_ids.next().expect("ids outnumber objects");
+    }
 }

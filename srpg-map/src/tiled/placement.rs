@@ -1,6 +1,6 @@
 //! From Tiled's orientations to grids, and from an object's pixels to its cells.
 
-use std::{f32::consts::TAU, num::NonZeroU32, vec::Vec};
+use std::{f32::consts::TAU, num::NonZeroU32, ops::Range, vec::Vec};
 
 use super::{Object, Shape, element::Element, error::Result};
 use crate::{Cell, Grid, Layout, Map, Pixel, Projection};
@@ -10,7 +10,6 @@ use crate::{Cell, Grid, Layout, Map, Pixel, Projection};
 pub(super) struct Placement {
     pub grid: Grid,
     pub tile_size: Pixel,
-    pub screen: Projection,
     /// Where cells lie in the coordinates of objects. Those are the screen's, but for an isometric
     /// map: it measures along its own two axes, with a tile's height for the side of a cell.
     ground: Projection,
@@ -19,10 +18,8 @@ pub(super) struct Placement {
 
 impl Placement {
     pub fn read(map: &Element<'_>) -> Result<Self> {
-        let layout = match (
-            map.get("staggeraxis").unwrap_or("y"),
-            map.get("staggerindex").unwrap_or("odd"),
-        ) {
+        let axis = map.get("staggeraxis").unwrap_or("y");
+        let layout = match (axis, map.get("staggerindex").unwrap_or("odd")) {
             ("y", "odd") => Layout::OddRows,
             ("y", "even") => Layout::EvenRows,
             ("x", "odd") => Layout::OddColumns,
@@ -31,86 +28,69 @@ impl Placement {
             _ => return Err(map.invalid("staggeraxis", "x or y")),
         };
         let (grid, side) = match map.get("orientation") {
-            Some("orthogonal" | "isometric" | "oblique") => (Grid::Square, 0),
-            Some("staggered") => (Grid::Staggered(layout), 0),
-            Some("hexagonal") => (Grid::Hex(layout), map.get_or("hexsidelength", 0_u16)?),
+            Some("orthogonal" | "isometric" | "oblique") => (Grid::Square, 0.0),
+            Some("staggered") => (Grid::Staggered(layout), 0.0),
+            Some("hexagonal") => (Grid::Hex(layout), map.get_or("hexsidelength", 0.0)?),
             _ => return Err(map.invalid("orientation", "an orientation")),
         };
         let length = |key| map.required(key).map(|it: NonZeroU32| it.get() as f32);
         let tile_size = (length("tilewidth")?, length("tileheight")?);
         let is_isometric = map.get("orientation") == Some("isometric");
-        let size = if is_isometric {
-            (tile_size.1, tile_size.1)
-        } else if grid == Grid::Square {
-            tile_size
-        } else {
+        let (width, height) = grid.upright(tile_size);
+        let size = match grid {
+            _ if is_isometric => (height, height),
+            Grid::Square => tile_size,
             // Tiled halves the width and the two slopes in whole pixels.
-            let (width, height) = grid.upright(tile_size);
-            grid.upright((
-                width - width % 2.0,
-                height - (height - f32::from(side)) % 2.0,
-            ))
+            _ => (width - width % 2.0, height - (height - side) % 2.0),
         };
-        let ground = Projection::new(grid, size).with_hex_side(side.into());
-        let screen = if is_isometric {
-            Projection::isometric(tile_size)
-        } else {
-            ground
-        };
+        let ground = Projection::new(grid, grid.upright(size)).with_hex_side(side);
         Ok(Self {
             grid,
             tile_size,
-            screen,
             ground,
             is_isometric,
         })
     }
 
+    pub fn screen(&self) -> Projection {
+        match self.is_isometric {
+            true => Projection::isometric(self.tile_size),
+            false => self.ground,
+        }
+    }
+
     /// Sets an object's cell and points, and the size of a tile object that has none.
     pub fn place(&self, object: &mut Object) {
-        if let Some((tile, ..)) = &object.tile {
-            let mut sizes = [object.size, tile.size].into_iter();
-            object.size = sizes
-                .find(|&size| size != (0.0, 0.0))
-                .unwrap_or(self.tile_size);
+        if let (Some((tile, ..)), (0.0, 0.0)) = (&object.tile, object.size) {
+            object.size = tile.size.unwrap_or(self.tile_size);
         }
-        let cell_at = |point| self.ground.cell_at(self.locate(object, point));
         let (width, height) = object.size;
-        (object.cell, object.points) = match &object.shape {
-            Shape::Polygon(points) | Shape::Polyline(points) => (
-                cell_at((0.0, 0.0)),
-                points.iter().copied().map(cell_at).collect(),
-            ),
-            Shape::Point => (cell_at((0.0, 0.0)), Vec::new()),
-            _ if object.tile.is_some() => {
-                let feet = (width / 2.0, height - height.min(self.tile_size.1) / 2.0);
-                (cell_at(feet), Vec::new())
-            }
-            _ => (cell_at((width / 2.0, height / 2.0)), Vec::new()),
+        let feet = (width / 2.0, height - height.min(self.tile_size.1) / 2.0);
+        let (spot, points): (Pixel, &[Pixel]) = match &object.shape {
+            Shape::Polygon(points) | Shape::Polyline(points) => ((0.0, 0.0), points),
+            Shape::Point => ((0.0, 0.0), &[]),
+            _ if object.tile.is_some() => (feet, &[]),
+            _ => ((width / 2.0, height / 2.0), &[]),
         };
+        let cell_at = |&point: &Pixel| self.ground.cell_at(self.locate(object, point));
+        (object.cell, object.points) = (cell_at(&spot), points.iter().map(cell_at).collect());
     }
 
     /// The cells of a map whose centres are inside an object's outline, row by row.
     pub fn cells_inside(&self, object: &Object, map: &Map) -> Vec<Cell> {
-        let outline: Vec<_> = outline(object)
-            .iter()
-            .map(|&it| self.locate(object, it))
-            .collect();
+        let outline = Vec::from_iter(outline(object).iter().map(|&it| self.locate(object, it)));
         let cells: Vec<_> = outline.iter().map(|&it| self.ground.cell_at(it)).collect();
         // A staggered row or column may reach one cell further than those under the corners.
-        let span = |bounds: std::ops::Range<i32>, axis: fn(&Cell) -> i32| {
+        let span = |bounds: Range<i32>, axis: fn(&Cell) -> i32| {
             let (low, high) = (cells.iter().map(axis).min(), cells.iter().map(axis).max());
             let start = low.unwrap_or(i32::MAX).saturating_sub(1).max(bounds.start);
             start..high.unwrap_or(0).saturating_add(2).min(bounds.end)
         };
-        let (xs, ys) = (
-            span(map.bounds().0, |it| it.0),
-            span(map.bounds().1, |it| it.1),
-        );
+        let (xs, ys) = map.bounds();
+        let (xs, ys) = (span(xs, |it| it.0), span(ys, |it| it.1));
         let nearby = ys.flat_map(|y| xs.clone().map(move |x| (x, y)));
-        nearby
-            .filter(|&cell| encloses(&outline, self.ground.centre(cell)))
-            .collect()
+        let is_inside = |&cell: &Cell| encloses(&outline, self.ground.centre(cell));
+        nearby.filter(is_inside).collect()
     }
 
     /// Where a point of an object lies on the ground. It is measured from the top left corner of
@@ -120,9 +100,8 @@ impl Placement {
         // Objects turn on the screen, and that is also where a tile's image is measured.
         let (x, y) = match &object.tile {
             Some((tile, ..)) => {
-                let anchor = tile
-                    .anchor
-                    .unwrap_or((if self.is_isometric { 0.5 } else { 0.0 }, 1.0));
+                let bottom = (if self.is_isometric { 0.5 } else { 0.0 }, 1.0);
+                let anchor = tile.anchor.unwrap_or(bottom);
                 (x - anchor.0 * object.size.0, y - anchor.1 * object.size.1)
             }
             None if self.is_isometric => ((x - y) * aspect / 2.0, (x + y) / 2.0),
@@ -130,8 +109,9 @@ impl Placement {
         };
         let (sin, cos) = object.rotation.to_radians().sin_cos();
         let (x, y) = (x * cos - y * sin, x * sin + y * cos);
+        let along_axes = (y + x / aspect, y - x / aspect);
         let (x, y) = if self.is_isometric {
-            (y + x / aspect, y - x / aspect)
+            along_axes
         } else {
             (x, y)
         };

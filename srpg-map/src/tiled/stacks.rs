@@ -37,15 +37,11 @@ pub(super) fn build(
         (xs, union(runs.iter().map(|run| run.y..run.y + 1)))
     } else {
         let up_to = |size: u32| 0..size.try_into().unwrap_or(i32::MAX);
-        (
-            up_to(map.required("width")?),
-            up_to(map.required("height")?),
-        )
+        let [xs, ys] = ["width", "height"].map(|key| map.required(key).map(up_to));
+        (xs?, ys?)
     };
-    if let Some(run) = runs
-        .iter()
-        .find(|run| run.xs.end > xs.end || run.y >= ys.end)
-    {
+    let is_outside = |run: &&Run<'_>| run.xs.end > xs.end || run.y >= ys.end;
+    if let Some(run) = runs.iter().find(is_outside) {
         return Err(fail(crate::Error::OffMap((run.xs.end - 1, run.y)).into()));
     }
 
@@ -67,9 +63,8 @@ pub(super) fn build(
             let gid = bits & GID_MASK;
             let slot = &mut cache[gid as usize % CACHED_GIDS];
             if slot.is_none_or(|(cached, _, _)| cached != gid) {
-                *slot = tilesets
-                    .find(gid)
-                    .map(|(set, id)| (gid, id, &**set.info(id)));
+                let found = tilesets.find(gid);
+                *slot = found.map(|(set, id)| (gid, id, &**set.info(id)));
             }
             match *slot {
                 Some((_, id, info)) => tiles.push(info.tile(layer, id, bits)),
@@ -89,10 +84,8 @@ fn runs<'a>(block: &'a Block<'_>) -> impl Iterator<Item = Run<'a>> {
     let (layer, (left, top)) = (block.layer, block.origin);
     let rows = block.tiles.chunks(block.width.max(1));
     rows.zip(top..).filter_map(move |(row, y)| {
-        let (start, end) = (
-            row.iter().position(is_tile)?,
-            row.iter().rposition(is_tile)? + 1,
-        );
+        let start = row.iter().position(is_tile)?;
+        let end = row.iter().rposition(is_tile)? + 1;
         let (xs, tiles) = (left + start as i32..left + end as i32, &row[start..end]);
         Some(Run {
             layer,
@@ -108,7 +101,6 @@ fn is_tile(bits: &u32) -> bool {
 }
 
 fn union(spans: impl Iterator<Item = Range<i32>>) -> Range<i32> {
-    spans
-        .reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
-        .unwrap_or(0..0)
+    let union = spans.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
+    union.unwrap_or(0..0)
 }

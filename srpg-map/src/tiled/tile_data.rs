@@ -28,17 +28,16 @@ pub(super) fn read<'a>(layers: &'a Layers<'_>, is_infinite: bool) -> Result<Vec<
         let Some(data) = element.child("data") else {
             continue;
         };
+        let format = ["encoding", "compression"].map(|key| data.get(key).unwrap_or(""));
         let mut add = |origin, sized: &Element<'_>, block: &Element<'_>| {
-            let (width, height): (usize, usize) =
-                (sized.required("width")?, sized.required("height")?);
-            let cells = width.saturating_mul(height);
+            let (width, height) = (sized.required("width")?, sized.required("height")?);
+            let cells = usize::saturating_mul(width, height);
             all_cells = all_cells.saturating_add(cells);
             if all_cells > MAX_TILES {
-                return Err(block.error(format!(
-                    "the tile layers are past the limit of {MAX_TILES} cells"
-                )));
+                let cause = format!("the tile layers are past the limit of {MAX_TILES} cells");
+                return Err(block.error(cause));
             }
-            let tiles = decode(block, data, cells + 1)?;
+            let tiles = decode(block, format, cells + 1)?;
             if tiles.len() != cells {
                 let only = (tiles.len() < cells).then(|| format!("only {}", tiles.len()));
                 let found = only.as_deref().unwrap_or("more");
@@ -59,9 +58,8 @@ pub(super) fn read<'a>(layers: &'a Layers<'_>, is_infinite: bool) -> Result<Vec<
             data.all("chunk")
                 .try_for_each(|chunk| add(origin(chunk)?, chunk, chunk))?;
         } else {
-            return Err(
-                data.error("the map is infinite, but a layer has tiles outside any <chunk>")
-            );
+            let cause = "the map is infinite, but a layer has tiles outside any <chunk>";
+            return Err(data.error(cause));
         }
     }
     Ok(blocks)
@@ -75,17 +73,12 @@ fn origin(chunk: &Element<'_>) -> Result<Cell> {
     Ok((x, y))
 }
 
-/// Decodes the tiles of a `block`, which is `data` or a chunk of it. It stops after `limit` tiles,
-/// however far the data would unpack.
-fn decode(block: &Element<'_>, data: &Element<'_>, limit: usize) -> Result<Vec<u32>> {
-    let [encoding, compression] =
-        ["encoding", "compression"].map(|key| data.get(key).unwrap_or(""));
+/// Decodes a block's tiles. It stops after `limit` of them, however far the data would unpack.
+fn decode(block: &Element<'_>, format: [&str; 2], limit: usize) -> Result<Vec<u32>> {
+    let [encoding, compression] = format;
     let tiles = match (encoding, compression) {
         ("", _) if block.text.is_empty() => {
-            return block
-                .all("tile")
-                .map(|tile| tile.get_or("gid", 0))
-                .collect();
+            return block.all("tile").map(|it| it.get_or("gid", 0)).collect();
         }
         ("" | "csv", "") => csv(&block.text, limit),
         ("base64", "" | "zlib" | "gzip" | "zstd") => base64(&block.text, compression, limit)
@@ -99,6 +92,7 @@ fn decode(block: &Element<'_>, data: &Element<'_>, limit: usize) -> Result<Vec<u
     tiles.map_err(|cause| block.error(cause))
 }
 
+/// Reads numbers between commas. This one pass is over twice as fast as `split` and `parse`.
 fn csv(text: &str, limit: usize) -> Result<Vec<u32>, Cause> {
     let (mut tiles, mut rest) = (Vec::new(), text.as_bytes().trim_ascii());
     while !rest.is_empty() && tiles.len() < limit {

@@ -54,8 +54,8 @@ pub(super) struct TileInfo {
     tileset: Arc<str>,
     pub class: String,
     pub properties: Properties,
-    /// The size of its image, or zeros if the tileset does not say.
-    pub size: Pixel,
+    /// The size of its image, if the tileset says.
+    pub size: Option<Pixel>,
     /// Where in the image an object's position is, as fractions of `size`, if the tileset says.
     pub anchor: Option<Pixel>,
 }
@@ -86,7 +86,7 @@ impl Tileset {
     fn read(element: &Element<'_>, heirs: usize) -> Result<Self> {
         let plain = Arc::new(TileInfo {
             tileset: element.get("name").unwrap_or_default().into(),
-            size: element.pair_or(["tilewidth", "tileheight"], (0.0, 0.0))?,
+            size: size(element, ["tilewidth", "tileheight"])?,
             anchor: anchor(element)?,
             ..TileInfo::default()
         });
@@ -95,13 +95,14 @@ impl Tileset {
             let class = tile.class().unwrap_or_default();
             let bytes: usize = tile.all("properties").map(|it| it.source.len()).sum();
             tile.check_inherited(heirs, bytes + class.len())?;
+            let image_size = match tile.child("image") {
+                Some(image) => size(image, ["width", "height"])?,
+                None => size(tile, ["imagewidth", "imageheight"])?,
+            };
             let info = TileInfo {
                 class: class.into(),
                 properties: properties::read(tile, Properties::new())?,
-                size: match tile.child("image") {
-                    Some(image) => image.pair_or(["width", "height"], plain.size)?,
-                    None => tile.pair_or(["imagewidth", "imageheight"], plain.size)?,
-                },
+                size: image_size.or(plain.size),
                 ..TileInfo::clone(&plain)
             };
             described.insert(tile.required("id")?, Arc::new(info));
@@ -112,6 +113,10 @@ impl Tileset {
     pub fn info(&self, id: u32) -> &Arc<TileInfo> {
         self.described.get(&id).unwrap_or(&self.plain)
     }
+}
+
+fn size(element: &Element<'_>, keys: [&str; 2]) -> Result<Option<Pixel>> {
+    Ok(Some(element.pair_or(keys, (0.0, 0.0))?).filter(|&size| size != (0.0, 0.0)))
 }
 
 fn anchor(tileset: &Element<'_>) -> Result<Option<Pixel>> {

@@ -46,6 +46,10 @@ fn damaged_layer_data_is_refused() {
         &tmx("", &layer(CSV, "1,1,x,1,1,1")),
         r#""x" in a layer is not a tile number"#,
     );
+    for field in ["", "1 1", "1.0", "4294967296", "99999999999999999999"] {
+        let map = tmx("", &layer(CSV, &format!("1,1,{field},1,1,1")));
+        assert_refused(&map, &format!("{field:?} in a layer is not a tile number"));
+    }
     for compression in ["zlib", "gzip", "zstd"] {
         let format = format!(r#"encoding="base64" compression="{compression}""#);
         assert_refused(

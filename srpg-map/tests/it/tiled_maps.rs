@@ -253,6 +253,23 @@ fn chunks_of_several_layers_stack_in_any_order() {
 }
 
 #[test]
+fn each_of_many_gids_finds_its_own_tileset_and_id() {
+    let gids = Vec::from_iter((1..=9000).map(|gid| gid.to_string())).join(",");
+    let body = format!(
+        r#"<tileset firstgid="5001" name="b"/>
+        <layer width="100" height="90"><data encoding="csv">{gids}</data></layer>"#
+    );
+    let map = tmx(r#"width="100" height="90""#, &body);
+    let read = |_: &str| Ok::<_, String>(&map);
+    let level = tiled::load("a.tmx", read, |(x, y), tiles| {
+        let (nth, tile) = ((y * 100 + x) as u32, tiles[0]);
+        assert_eq!((tile.tileset == "b", tile.id), (nth >= 5000, nth % 5000));
+        Some(Terrain(0))
+    });
+    assert_eq!(level.unwrap().map.cells().count(), 9000);
+}
+
+#[test]
 fn a_layer_takes_on_the_offset_and_the_hiding_of_its_groups() {
     let groups = r#"<group name="a" offsetx="1" visible="0"><group name="b" class="floor" offsety="2">
         <imagelayer name="c" offsetx="4"/></group></group><objectgroup name="d"/>"#;

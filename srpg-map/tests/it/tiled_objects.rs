@@ -147,6 +147,19 @@ fn a_templates_tile_gets_the_maps_gid() {
 }
 
 #[test]
+fn a_tile_object_has_its_tilesets_alignment_and_its_images_size() {
+    let tileset = r#"<tileset firstgid="2" objectalignment="topright" tilewidth="64" tileheight="32">
+        <tile id="1"><image width="96" height="64"/></tile></tileset>"#;
+    let objects = r#"<objectgroup><object gid="2" x="96"/><object gid="3" x="96"/></objectgroup>"#;
+    let level = load(&tmx("", &format!("{tileset}{objects}"))).unwrap();
+    assert_eq!(level.cells_under(&level.objects[0]), [(1, 0), (2, 0)]);
+    assert_eq!(
+        (level.objects[1].size, level.objects[1].cell),
+        ((96.0, 64.0), (1, 1))
+    );
+}
+
+#[test]
 fn an_object_covers_the_cells_whose_centres_are_inside_it() {
     let area = r#"x="0" y="0" width="160" height="128""#;
     let triangle = r#"<polygon points="0,0 110,0 0,110"/>"#;

@@ -1,6 +1,7 @@
 //! Loading a Tiled map, beside the `tiled` crate.
 //!
-//! Each loads the map and its tileset from memory, and gives every cell the terrain of its top tile.
+//! Each loads the map and its tileset from memory, and makes a board on which every cell has the
+//! terrain of its top tile.
 
 use std::fmt::Write as _;
 use std::io::{self, Write as _};
@@ -11,7 +12,7 @@ use fastrand::Rng;
 use flate2::write::ZlibEncoder;
 use harness::Row;
 use sortie_srpg_map::tiled::{Flips, Level, Tile};
-use sortie_srpg_map::{Cell, Terrain};
+use sortie_srpg_map::{Cell, Grid, Map, Terrain};
 
 const SIDE: i32 = 200;
 const OBJECTS: usize = 800;
@@ -31,7 +32,7 @@ pub fn cases(row: &Row) {
             .ours(|bencher| {
                 bencher.iter(|| files.ours(|_, tiles| terrain(tiles[tiles.len() - 1].class)))
             })
-            .peer("tiled", |bencher| bencher.iter(|| terrains(&files.peer())))
+            .peer("tiled", |bencher| bencher.iter(|| board(&files.peer())))
             .run();
     }
 }
@@ -70,7 +71,7 @@ impl Files {
             assert!(ours.eq(theirs.map(|it| (it.id(), it.flip_h))));
             terrain(tiles[tiles.len() - 1].class)
         });
-        assert!(level.map.cells().map(|it| Some(it.1)).eq(terrains(&peer)));
+        assert!(level.map == board(&peer));
         let objects = peer.layers().find_map(|it| it.as_object_layer()).unwrap();
         assert_eq!(
             (level.objects.len(), objects.objects().len()),
@@ -99,14 +100,13 @@ fn tile_layers(map: &tiled::Map) -> Vec<tiled::TileLayer<'_>> {
     map.layers().filter_map(|it| it.as_tile_layer()).collect()
 }
 
-fn terrains(map: &tiled::Map) -> Vec<Option<Terrain>> {
+fn board(map: &tiled::Map) -> Map {
     let layers = tile_layers(map);
     let terrain_at = |(x, y)| {
         let top = layers.iter().rev().find_map(|layer| layer.get_tile(x, y))?;
         terrain(&top.get_tile()?.user_type)
     };
-    let cells = (0..SIDE).flat_map(|y| (0..SIDE).map(move |x| (x, y)));
-    cells.map(terrain_at).collect()
+    Map::from_fn(Grid::Square, 0..SIDE, 0..SIDE, terrain_at).unwrap()
 }
 
 fn tileset() -> String {
