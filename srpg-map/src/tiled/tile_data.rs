@@ -94,7 +94,7 @@ fn decode(block: &Element<'_>, format: [&str; 2], limit: usize) -> Result<Vec<u3
 
 /// Reads numbers between commas. This one pass is over twice as fast as `split` and `parse`.
 fn csv(text: &str, limit: usize) -> Result<Vec<u32>, Cause> {
-    let (mut tiles, mut rest) = (Vec::new(), text.as_bytes().trim_ascii());
+    let (mut tiles, mut rest) = (Vec::with_capacity(limit), text.as_bytes().trim_ascii());
     while !rest.is_empty() && tiles.len() < limit {
         let (field, mut number) = (rest, 0);
         while let [digit @ b'0'..=b'9', after @ ..] = rest
@@ -125,7 +125,7 @@ fn base64(text: &str, compression: &str, limit: usize) -> Result<Vec<u32>, Cause
         "zstd" => &mut StreamingDecoder::new(&packed[..])?,
         _ => &mut &packed[..],
     };
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(4 * limit);
     reader.take(4 * limit as u64).read_to_end(&mut bytes)?;
     let tiles = bytes.as_chunks().0.iter();
     Ok(tiles.map(|&tile| u32::from_le_bytes(tile)).collect())
