@@ -82,37 +82,50 @@ impl Map {
         targets: &mut CellSet,
     ) {
         let limits = self.limits_of(range);
-        sources.for_each(|from| {
-            for distance in (range.distances.iter()).take_while(|&it| it <= self.layout.span()) {
-                self.add_ring(from, distance, limits, targets);
-            }
+        if limits == Limits::NONE {
+            return self.each_in_range(sources, range, |_, to, _| targets.insert(to));
+        }
+        self.each_in_range(sources, range, |from, to, bearing| {
+            let is_hit = !targets.has(to) && self.meets(limits, from, to, bearing);
+            targets.insert_word(to / 64, u64::from(is_hit) << (to % 64));
         });
     }
 
-    /// Adds the cells that a weapon hits from one index at one distance.
-    #[inline]
-    pub(crate) fn add_ring(
+    /// Gives `visit` each source, each cell at one of the range's distances from it, and the
+    /// bearing between them.
+    #[inline(always)]
+    fn each_in_range(
         &self,
-        from: usize,
-        distance: u32,
-        limits: Limits,
-        targets: &mut CellSet,
+        sources: impl Iterator<Item = usize>,
+        range: &Range,
+        mut visit: impl FnMut(usize, usize, Bearing),
     ) {
-        let ring = self.layout.ring(from, distance);
-        let ring = ring.filter(|&(to, _)| self.has_terrain(to));
-        if limits == Limits::NONE {
-            return ring.for_each(|(to, _)| targets.insert(to));
-        }
-        ring.for_each(|(to, bearing)| {
-            if !targets.has(to) && self.meets(limits, from, to, bearing) {
-                targets.insert(to);
+        let (layout, longest) = (
+            &{ self.layout },
+            range.distances.greatest().min(self.layout.span()),
+        );
+        sources.for_each(|from| {
+            let cell = layout.cell(from);
+            for distance in (0..longest + 1).filter(|&it| range.contains(it)) {
+                let is_inside = layout.surrounds(cell, distance);
+                for side in layout.grid.ring(distance) {
+                    for bearing in side {
+                        let to = match is_inside {
+                            true => Some(from.wrapping_add_signed(layout.offset(bearing))),
+                            false => layout.follow(cell, bearing),
+                        };
+                        if let Some(to) = to.filter(|&to| self.has_terrain(to)) {
+                            visit(from, to, bearing);
+                        }
+                    }
+                }
             }
         });
     }
 
     /// Whether an attack from one index to another is within a weapon's limits.
-    #[inline]
-    fn meets(&self, limits: Limits, from: usize, to: usize, bearing: Bearing) -> bool {
+    #[inline(always)]
+    pub(crate) fn meets(&self, limits: Limits, from: usize, to: usize, bearing: Bearing) -> bool {
         limits.reaches(self.heights[from], self.heights[to])
             && (!limits.needs_sight || self.sees(from, to, Line::new(self.grid(), bearing)))
     }

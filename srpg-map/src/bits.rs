@@ -26,6 +26,14 @@ pub(crate) fn all_ones(words: &[u64]) -> impl Iterator<Item = usize> {
     (words.iter().enumerate()).flat_map(|(word, &bits)| ones(word, bits))
 }
 
+/// The 64 bits from any index on. Those outside `words` are 0.
+#[inline]
+pub(crate) fn window(words: &[u64], first: isize) -> u64 {
+    let word = |number: isize| words.get(number as usize).copied().unwrap_or(0);
+    let both = u128::from(word((first >> 6) + 1)) << 64 | u128::from(word(first >> 6));
+    (both >> (first & 63)) as u64
+}
+
 /// Adds to `into` what is in `from`.
 pub(crate) fn add(into: &mut [u64], from: &[u64]) {
     iter::zip(into, from).for_each(|(into, from)| *into |= from);
@@ -121,20 +129,24 @@ impl Layers {
     }
 
     /// Records that the value at an index has changed. A hole has none.
+    #[inline]
     pub fn change(&mut self, at: usize, old: Option<u8>, new: Option<u8>) {
-        for (value, change) in [(old, -1), (new, 1)] {
-            let Some(value) = value else { continue };
-            let known = self.counts.iter().position(|&(known, _)| known == value);
-            let layer = known.unwrap_or_else(|| {
-                self.counts.push((value, 0));
-                self.sets.resize(self.counts.len() * self.words, 0);
-                self.counts.len() - 1
-            });
-            let count = &mut self.counts[layer].1;
-            self.in_use -= usize::from(*count > 0);
-            *count = count.wrapping_add_signed(change);
-            self.in_use += usize::from(*count > 0);
-            self.sets[layer * self.words + at / 64] ^= bit(at);
-        }
+        old.into_iter().for_each(|old| self.toggle(at, old, -1));
+        new.into_iter().for_each(|new| self.toggle(at, new, 1));
+    }
+
+    #[inline]
+    fn toggle(&mut self, at: usize, value: u8, change: i32) {
+        let known = self.counts.iter().position(|&(known, _)| known == value);
+        let layer = known.unwrap_or_else(|| {
+            self.counts.push((value, 0));
+            self.sets.resize(self.counts.len() * self.words, 0);
+            self.counts.len() - 1
+        });
+        let count = &mut self.counts[layer].1;
+        self.in_use -= usize::from(*count > 0);
+        *count = count.wrapping_add_signed(change);
+        self.in_use += usize::from(*count > 0);
+        self.sets[layer * self.words + at / 64] ^= bit(at);
     }
 }

@@ -139,9 +139,9 @@ impl CellLayout {
         self.slots().div_ceil(64).next_multiple_of(4)
     }
 
-    /// The most that a step along a side of a cell changes an index.
+    /// The most that a step changes an index. No cell has a lower index than this.
     pub fn longest_offset(&self) -> usize {
-        self.stride as usize
+        (self.stride + u32::from(self.grid.has_diagonals())) as usize
     }
 
     /// More words than any step crosses.
@@ -194,47 +194,47 @@ impl CellLayout {
     #[inline]
     pub fn footprint(&self, index: usize, size: Size) -> impl Iterator<Item = usize> + use<> {
         let (stride, width) = (self.stride as usize, usize::from(size.0));
-        let rows = (0..usize::from(size.1)).map(move |row| index + row * stride);
-        rows.flat_map(move |start| start..start + width)
+        let (mut next, mut row_end) = (index, index + width);
+        // A flat loop, which is far quicker than nested iterators.
+        (0..width * usize::from(size.1)).map(move |_| {
+            if next == row_end {
+                (next, row_end) = (row_end + stride - width, row_end + stride);
+            }
+            next += 1;
+            next - 1
+        })
     }
 
     /// Whether `at` is in the [footprint](Self::footprint) of an object at `index`.
     #[inline]
     pub fn is_in_footprint(&self, index: usize, size: Size, at: usize) -> bool {
-        let offset = at.wrapping_sub(index) as u32;
-        offset / self.stride < size.1.into() && offset % self.stride < size.0.into()
+        at.checked_sub(index).is_some_and(|offset| {
+            let row = self.row(offset);
+            row < size.1.into() && offset as u32 - row * self.stride < size.0.into()
+        })
     }
 
-    /// Each index within the bounds that is exactly `distance` from `centre`, with its bearing.
+    /// Whether every cell within a distance of `cell` is within the bounds.
     #[inline]
-    pub fn ring(&self, centre: usize, distance: u32) -> impl Iterator<Item = (usize, Bearing)> {
-        let (grid, cell, far) = (self.grid, self.cell(centre), distance as i32);
-        let has_corner = |by: i32| self.index((cell.0 + by, cell.1 + by)).is_some();
-        let (is_within_bounds, (a, b)) = (has_corner(-far) && has_corner(far), grid.point(cell));
-        let sides = if far == 0 { 1 } else { self.offsets().len() };
-        // Each side starts at a corner, and heads for the next one.
-        (0..sides).flat_map(move |direction| {
-            let next = grid.next_direction(direction);
-            let (one, other) = (grid.directions()[direction], grid.directions()[next]);
-            let offsets = [self.offsets[direction], self.offsets[next]].map(i64::from);
-            (0..i64::from(far.max(1))).filter_map(move |second| {
-                let first = i64::from(far) - second;
-                let index = if is_within_bounds {
-                    (centre as i64 + first * offsets[0] + second * offsets[1]) as usize
-                } else {
-                    let a = a + first * one.0 + second * other.0;
-                    self.index(grid.cell((a, b + first * one.1 + second * other.1)))?
-                };
-                Some((
-                    index,
-                    Bearing {
-                        direction,
-                        first,
-                        second,
-                    },
-                ))
-            })
-        })
+    pub fn surrounds(&self, (x, y): Cell, distance: u32) -> bool {
+        let has_corner = |by: i32| self.index((x + by, y + by)).is_some();
+        has_corner(-(distance as i32)) && has_corner(distance as i32)
+    }
+
+    /// The index of the cell at a bearing from `cell`, if it is within the bounds.
+    #[inline(always)]
+    pub fn follow(&self, cell: Cell, bearing: Bearing) -> Option<usize> {
+        let (grid, (a, b)) = (self.grid, self.grid.point(cell));
+        let [one, other] = bearing.directions.map(|it| grid.directions()[it]);
+        let along = |one, other| bearing.first * one + bearing.second * other;
+        self.index(grid.cell((a + along(one.0, other.0), b + along(one.1, other.1))))
+    }
+
+    /// What a bearing adds to an index, if it stays within the bounds.
+    #[inline]
+    pub fn offset(&self, bearing: Bearing) -> isize {
+        let [one, other] = bearing.directions.map(|it| i64::from(self.offsets[it]));
+        (bearing.first * one + bearing.second * other) as isize
     }
 
     /// The direction of the step between two indices, if they are neighbours.

@@ -103,13 +103,11 @@ impl Grid {
         self.cell((a + step.0, b + step.1))
     }
 
+    /// Each direction, with the next one.
     #[inline]
-    pub(crate) fn next_direction(self, direction: usize) -> usize {
-        if direction + 1 < self.directions().len() {
-            direction + 1
-        } else {
-            0
-        }
+    pub(crate) fn direction_pairs(self) -> impl Iterator<Item = [usize; 2]> {
+        let count = self.directions().len();
+        (0..count).map(move |it| [it, if it + 1 < count { it + 1 } else { 0 }])
     }
 
     #[inline]
@@ -122,11 +120,15 @@ impl Grid {
         }
     }
 
+    #[inline]
+    pub(crate) fn has_diagonals(self) -> bool {
+        matches!(self, Self::Square8 { .. })
+    }
+
     /// The directions of the two sides that a step passes between, if it is diagonal.
     #[inline]
     pub(crate) fn sides_of_diagonal(self, direction: usize) -> Option<[usize; 2]> {
-        (matches!(self, Self::Square8 { .. }) && direction % 2 == 1)
-            .then(|| [direction - 1, (direction + 1) % 8])
+        (self.has_diagonals() && direction % 2 == 1).then(|| [direction - 1, (direction + 1) % 8])
     }
 
     /// The steps to a cell's neighbours, in order around it.

@@ -14,7 +14,7 @@ use crate::{Cell, Grid};
 /// A vector, as steps in one of a grid's directions and steps in the next one.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Bearing {
-    pub direction: usize,
+    pub directions: [usize; 2],
     pub first: i64,
     pub second: i64,
 }
@@ -33,7 +33,7 @@ impl Line {
     #[inline]
     pub fn new(grid: Grid, bearing: Bearing) -> Self {
         let (first, second) = (bearing.first, bearing.second);
-        let (way, next) = (bearing.direction, grid.next_direction(bearing.direction));
+        let [way, next] = bearing.directions;
         let (directions, length, seconds) = match grid.directions().len() {
             // A step in each of two directions merges into a diagonal one.
             4 if first > second => ([2 * way, 2 * way + 1], first, second),
@@ -87,7 +87,7 @@ impl Grid {
     /// there is one.
     pub fn direction(self, from: Cell, to: Cell) -> Option<usize> {
         let bearing = self.bearing(from, to);
-        (bearing.first > 0 && bearing.second == 0).then_some(bearing.direction)
+        (bearing.first > 0 && bearing.second == 0).then_some(bearing.directions[0])
     }
 
     /// The directions that lines take.
@@ -98,11 +98,26 @@ impl Grid {
     pub(crate) fn bearing(self, from: Cell, to: Cell) -> Bearing {
         let cross = |a: Point, b: Point| a.0 * b.1 - a.1 * b.0;
         let (steps, vector) = (self.directions(), self.vector(from, to));
-        let mut bearings = (0..steps.len()).map(|direction| Bearing {
-            direction,
-            first: cross(vector, steps[self.next_direction(direction)]),
-            second: cross(steps[direction], vector),
+        let mut bearings = self.direction_pairs().map(|directions| Bearing {
+            directions,
+            first: cross(vector, steps[directions[1]]),
+            second: cross(steps[directions[0]], vector),
         });
         (bearings.find(|it| it.first > 0 && it.second >= 0)).unwrap_or_default()
+    }
+
+    /// The bearings of all the cells at a distance, a side of the ring at a time.
+    #[inline]
+    pub(crate) fn ring(self, distance: u32) -> impl Iterator<Item = impl Iterator<Item = Bearing>> {
+        let sides = self
+            .direction_pairs()
+            .take(if distance == 0 { 1 } else { 8 });
+        sides.map(move |directions| {
+            (0..distance.max(1)).map(move |second| Bearing {
+                directions,
+                first: (distance - second).into(),
+                second: second.into(),
+            })
+        })
     }
 }

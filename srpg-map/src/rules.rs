@@ -81,14 +81,11 @@ impl<'a> Rules<'a> {
         self.map.zone_of_control && !self.mover.ignores_zones
     }
 
-    /// Whether every step is to a neighbour across a side and, if it is allowed at all, costs just
-    /// the [terrain](Self::terrain_cost) of the one cell that it enters.
+    /// Whether every step is to a neighbour, and what it costs depends only on the terrain of the one
+    /// cell that it enters, and on whether it is diagonal.
     #[inline]
     pub fn pays_only_for_terrain(&self) -> bool {
-        self.map.layout.offsets().len() < 8
-            && self.mover.step_rule.is_none()
-            && !self.is_large()
-            && !self.map.has_links()
+        self.mover.step_rule.is_none() && !self.is_large() && !self.map.has_links()
     }
 
     /// Whether objects, walls and heights are the same to the other unit as to this one.
@@ -140,7 +137,7 @@ impl<'a> Rules<'a> {
     }
 
     /// What objects let the unit do at a position.
-    #[inline]
+    #[inline(always)]
     pub fn access(&self, at: usize) -> Access {
         if self.is_large() {
             let accesses = self.cells(at).map(|at| self.cell_access(at));
@@ -149,21 +146,25 @@ impl<'a> Rules<'a> {
         self.cell_access(at)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn cell_access(&self, at: usize) -> Access {
         match self.map.tiles[at].status & CellStatus::CONTENTS {
             CellStatus::TERRAIN_TILE => Access::End,
-            CellStatus::CONTENTS if !self.knows_of(at) => Access::End,
-            CellStatus::CONTENTS if self.can_pass(self.map.teams[at]) => Access::Pass,
+            CellStatus::CONTENTS => self.object_access(at),
             _ => Access::Blocked,
         }
     }
 
     #[inline]
-    fn can_pass(&self, team: Option<Team>) -> bool {
-        team.map_or(self.mover.over_obstacles, |team| {
-            self.mover.through_enemies || self.map.allied(self.team, team)
-        })
+    fn object_access(&self, at: usize) -> Access {
+        match self.map.teams[at] {
+            _ if !self.knows_of(at) => Access::End,
+            Some(team) if self.mover.through_enemies || self.map.allied(self.team, team) => {
+                Access::Pass
+            }
+            None if self.mover.over_obstacles => Access::Pass,
+            _ => Access::Blocked,
+        }
     }
 
     /// Whether the unit could ever be at a position, as far as the cells there can tell.
@@ -186,11 +187,12 @@ impl<'a> Rules<'a> {
     }
 
     /// The index of an enemy whose zone of control ends a move that enters a position.
-    #[inline]
+    #[inline(always)]
     pub fn controller(&self, at: usize) -> Option<usize> {
-        if !self.heeds_zones() {
-            return None;
-        }
+        self.heeds_zones().then(|| self.find_controller(at))?
+    }
+
+    fn find_controller(&self, at: usize) -> Option<usize> {
         let layout = &self.map.layout;
         self.cells(at).find_map(|at| {
             (0..layout.offsets().len()).find_map(|direction| {

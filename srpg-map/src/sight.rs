@@ -136,17 +136,22 @@ impl Map {
     }
 
     /// Brings `blinds` up to date with a cell's terrain.
+    #[inline]
     pub(crate) fn update_opacity(&mut self, at: usize) {
         let opaque = self.has_terrain(at) && self.opaque.contains(self.tiles[at].terrain.0.into());
         self.set_blind(at, OPAQUE, opaque);
     }
 
     /// Sets or clears a bit of `blinds`, and updates the corners that depend on it.
+    #[inline]
     fn set_blind(&mut self, at: usize, bit: u16, on: bool) {
-        if (self.blinds[at] & bit != 0) == on {
-            return;
+        if (self.blinds[at] & bit != 0) != on {
+            self.blinds[at] ^= bit;
+            self.update_corners(at);
         }
-        self.blinds[at] ^= bit;
+    }
+
+    fn update_corners(&mut self, at: usize) {
         if self.grid().compass().len() == 8 {
             let cell = self.layout.cell(at);
             for cell in self.grid().neighbours(cell).chain([cell]) {

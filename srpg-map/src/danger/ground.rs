@@ -4,59 +4,49 @@ use alloc::vec::Vec;
 use core::ptr;
 
 use crate::Terrain;
-use crate::bits::{add_masked, bit};
+use crate::bits::{add_masked, bit, window};
 use crate::rules::{Access, Rules, is_side_open};
 
 #[derive(Clone, Default)]
 pub(super) struct Ground {
+    /// Where objects and zones of control let a unit enter, go on, and end its move.
     pub can_enter: Vec<u64>,
     pub can_leave: Vec<u64>,
     pub can_end: Vec<u64>,
+    /// The costs of straight steps, and on 8 neighbours of diagonal ones.
+    pub prices: [Prices; 2],
+    /// For each direction, the cells that walls, heights and corners let a step enter. Valid only
+    /// if the rules have barriers or there are diagonals.
+    pub open: [Vec<u64>; 8],
+    /// One of `open`, with a byte for each index.
+    open_bytes: Vec<u8>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Prices {
     /// The costs that there are, starting with 1.
     pub costs: Vec<usize>,
     /// For each of those in turn, the cells that can be entered for it.
     pub cells: Vec<u64>,
-    /// For each direction, the cells that walls and heights let a step enter. Valid only if the
-    /// rules have barriers.
-    pub open: [Vec<u64>; 6],
-    /// One of `open`, with a byte for each index.
-    open_bytes: Vec<u8>,
 }
 
 impl Ground {
     /// Works out only what differs from the `last` rules that were used on this map.
     pub fn update(&mut self, rules: &Rules<'_>, last: Option<&Rules<'_>>) {
-        if rules.has_barriers && last.is_none_or(|it| it.mover.class.jump != rules.mover.class.jump)
-        {
-            self.update_barriers(rules);
-        }
         let last = last.filter(|last| last.is_hindered_like(rules));
         if last.is_none() {
             self.update_objects(rules);
+        } else if last.is_some_and(|last| ptr::eq(last.mover.class, rules.mover.class)) {
+            return;
         }
-        if last.is_none_or(|last| !ptr::eq(last.mover.class, rules.mover.class)) {
-            self.update_terrain(rules);
+        let grid = rules.map.grid();
+        self.prices[0].update(rules, &self.can_enter, |cost| cost);
+        if grid.has_diagonals() || rules.has_barriers {
+            self.update_barriers(rules);
         }
-    }
-
-    fn update_barriers(&mut self, rules: &Rules<'_>) {
-        let (map, jump) = (rules.map, rules.mover.class.jump);
-        let first = map.layout.longest_offset();
-        self.open_bytes.resize(64 * map.layout.words(), 0);
-        for (direction, open) in self
-            .open
-            .iter_mut()
-            .take(map.layout.offsets().len())
-            .enumerate()
-        {
-            let from = map.layout.step(first, map.layout.grid.opposite(direction));
-            let heights = map.heights[from..].iter().zip(&map.heights[first..]);
-            let steps = map.walled[from..].iter().zip(heights);
-            for (byte, (&walled, (&a, &b))) in self.open_bytes[first..].iter_mut().zip(steps) {
-                *byte = is_side_open(walled, direction, [a, b], jump).into();
-            }
-            open.clear();
-            open.extend(self.open_bytes.as_chunks().0.iter().map(pack));
+        if grid.has_diagonals() {
+            self.prices[1].update(rules, &self.can_enter, |cost| grid.diagonal(cost));
+            self.update_corners(rules);
         }
     }
 
@@ -84,26 +74,64 @@ impl Ground {
             });
     }
 
-    fn update_terrain(&mut self, rules: &Rules<'_>) {
-        let words = rules.map.layout.words();
+    fn update_barriers(&mut self, rules: &Rules<'_>) {
+        let (map, layout, jump) = (rules.map, &rules.map.layout, rules.mover.class.jump);
+        let first = layout.longest_offset();
+        self.open_bytes.resize(64 * layout.words(), 0);
+        for (direction, open) in self.open[..layout.offsets().len()].iter_mut().enumerate() {
+            open.clear();
+            if rules.has_barriers {
+                let from = layout.step(first, layout.grid.opposite(direction));
+                let heights = map.heights[from..].iter().zip(&map.heights[first..]);
+                let steps = map.walled[from..].iter().zip(heights);
+                for (byte, (&walled, (&a, &b))) in self.open_bytes[first..].iter_mut().zip(steps) {
+                    *byte = is_side_open(walled, direction, [a, b], jump).into();
+                }
+                open.extend(self.open_bytes.as_chunks().0.iter().map(pack));
+            }
+            open.resize(layout.words(), u64::MAX);
+        }
+    }
+
+    /// Leaves a diagonal step open only where both ways round its corner are.
+    fn update_corners(&mut self, rules: &Rules<'_>) {
+        let (layout, words) = (&rules.map.layout, rules.map.layout.words());
+        for diagonal in 0..8 {
+            let Some([a, b]) = layout.grid.sides_of_diagonal(diagonal) else {
+                continue;
+            };
+            for (first, second) in [(a, b), (b, a)] {
+                for word in 0..words {
+                    let corners = 64 * word as isize - layout.offsets[second] as isize;
+                    let priced = self.prices[0].cells.chunks(words);
+                    let can_enter = priced.fold(0, |all, cells| all | window(cells, corners));
+                    self.open[diagonal][word] &=
+                        can_enter & window(&self.open[first], corners) & self.open[second][word];
+                }
+            }
+        }
+    }
+}
+
+impl Prices {
+    fn update(&mut self, rules: &Rules<'_>, can_enter: &[u64], price: impl Fn(u32) -> u32) {
+        let words = can_enter.len();
         self.costs.clear();
         self.costs.push(1);
         self.cells.clear();
         self.cells.resize(words, 0);
         for (terrain, cells) in rules.map.by_terrain.iter() {
-            let Some(cost) = rules.mover.class.cost(Terrain(terrain)).map(usize::from) else {
+            let Some(cost) = rules.mover.class.cost(Terrain(terrain)) else {
                 continue;
             };
-            let place = self
-                .costs
-                .iter()
-                .position(|&known| known == cost)
-                .unwrap_or_else(|| {
-                    self.costs.push(cost);
-                    self.cells.resize(self.costs.len() * words, 0);
-                    self.costs.len() - 1
-                });
-            add_masked(&mut self.cells[place * words..], cells, &self.can_enter);
+            let cost = price(cost.into()) as usize;
+            let known = self.costs.iter().position(|&known| known == cost);
+            let place = known.unwrap_or_else(|| {
+                self.costs.push(cost);
+                self.cells.resize(self.costs.len() * words, 0);
+                self.costs.len() - 1
+            });
+            add_masked(&mut self.cells[place * words..], cells, can_enter);
         }
     }
 }

@@ -30,13 +30,12 @@ impl Plane {
     /// Sets `next` to this plane, and to what is `kept` of `next` and of the `cheap` cells beside
     /// this plane. All the cells beside it go to `beside`.
     ///
-    /// A step is one of the first `N` offsets. The first of them is 1 if `SIDEWAYS`. If `WALLED`,
-    /// a step in each direction enters only the cells that are `open` to it.
+    /// It takes the first `N` of `steps`. Each has an offset and, if `WALLED`, the only cells that
+    /// it can enter. If `SIDEWAYS`, the first offset is 1.
     #[inline(never)] // As arguments, the slices are known not to overlap.
     pub fn grow<const N: usize, const SIDEWAYS: bool, const WALLED: bool>(
         &self,
-        offsets: &[i32; 8],
-        open: &[&[u64]; 6],
+        steps: &[(i32, &[u64]); 6],
         [cheap, kept]: [&[u64]; 2],
         beside: &mut [u64],
         next: &mut [u64],
@@ -44,12 +43,12 @@ impl Plane {
         let words = next.len();
         let (cheap, kept, beside) = (&cheap[..words], &kept[..words], &mut beside[..words]);
         let own = self.from(0, words);
-        let open: [_; N] = array::from_fn(|way| if WALLED { &open[way][..words] } else { own });
+        let open: [_; N] = array::from_fn(|way| if WALLED { &steps[way].1[..words] } else { own });
         // The compiler makes quicker code for the offsets that it knows.
         let moved: [_; N] = array::from_fn(|way| match way {
             0 if SIDEWAYS => self.shifted(1, words),
             _ if SIDEWAYS && way == N / 2 => self.shifted(-1, words),
-            _ => self.shifted(offsets[way], words),
+            _ => self.shifted(steps[way].0, words),
         });
         for word in 0..words {
             let entered = |way: usize| moved[way](word) & if WALLED { open[way][word] } else { !0 };

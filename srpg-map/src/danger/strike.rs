@@ -15,7 +15,7 @@ use alloc::vec::Vec;
 use core::mem;
 
 use super::plane::Plane;
-use crate::bits::{add, add_masked, all_ones, bit};
+use crate::bits::{add, add_masked, bit, ones, window};
 use crate::range::Limits;
 use crate::{CellSet, Map, Range};
 
@@ -25,8 +25,7 @@ pub(super) struct Strikers {
     /// For the weapons with some limits: for each distance in turn, a plane of the cells from which
     /// one hits at that distance. Those without planes are not in use.
     by_limits: Vec<(Limits, Vec<u64>)>,
-    front: Plane,
-    next: Plane,
+    fronts: [Plane; 2],
     /// The cells that may be hit.
     allowed: Vec<u64>,
     hit: Vec<u64>,
@@ -70,48 +69,78 @@ impl Strikers {
 
     /// Adds the cells that the strikers can hit.
     pub fn strike(&mut self, map: &Map, targets: &mut CellSet) {
-        let words = map.layout.words();
-        for place in 0..self.by_limits.len() {
-            let (limits, planes) = &self.by_limits[place];
-            let limits = *limits;
-            if limits.needs_sight || !map.layout.is_convex() || planes.is_empty() {
-                for (distance, plane) in (0..).zip(planes.chunks(words)) {
-                    all_ones(plane).for_each(|from| map.add_ring(from, distance, limits, targets));
-                }
-                continue;
-            }
-            self.hit.clear();
-            self.hit.resize(words, 0);
-            if limits.vertical.is_some() {
+        let Self {
+            by_limits,
+            allowed,
+            hit,
+            ..
+        } = self;
+        if by_limits.iter().all(|it| it.1.is_empty()) {
+            return; // A few units on a large map should not pay for its size.
+        }
+        hit.clear();
+        hit.resize(map.layout.words(), 0);
+        for (limits, planes) in by_limits.iter().filter(|it| !it.1.is_empty()) {
+            if limits.needs_sight || !map.layout.is_convex() {
+                map.by_terrain.select(|_| true, allowed);
+                strike_one_by_one(map, *limits, planes, allowed, hit);
+            } else if limits.vertical.is_some() {
                 for (height, cells) in map.by_height.iter() {
                     map.by_height
-                        .select(|it| limits.reaches(height, it), &mut self.allowed);
-                    self.spread(map, place, cells);
+                        .select(|it| limits.reaches(height, it), allowed);
+                    spread(map, planes, cells, &mut self.fronts, |front| {
+                        add_masked(hit, front, allowed)
+                    });
                 }
             } else {
-                map.by_terrain.select(|_| true, &mut self.allowed);
-                self.spread(map, place, &map.within_bounds);
+                map.by_terrain.select(|_| true, allowed);
+                spread(map, planes, allowed, &mut self.fronts, |front| {
+                    add_masked(hit, front, allowed)
+                });
             }
-            (self.hit.iter().enumerate()).for_each(|(word, &bits)| targets.insert_word(word, bits));
         }
+        (hit.iter().enumerate()).for_each(|(word, &bits)| targets.insert_word(word, bits));
     }
+}
 
-    /// Adds to `hit` the `allowed` cells that are in range of those strikers that are on `cells`.
-    fn spread(&mut self, map: &Map, place: usize, cells: &[u64]) {
-        let (layout, words) = (&map.layout, map.layout.words());
-        let Self { front, next, .. } = self;
-        next.reset(words, layout.margin());
-        for direction in 0..layout.offsets().len() {
-            let pair =
-                [direction, layout.grid.next_direction(direction)].map(|it| layout.offsets[it]);
-            let mut planes = self.by_limits[place].1.rchunks_exact(words);
-            front.reset(words, layout.margin());
-            add_masked(front, planes.next().unwrap_or_default(), cells);
-            for joining in planes {
-                front.step(pair, &map.within_bounds, [joining, cells], next);
-                mem::swap(front, next);
+/// Gives `visit` the cells that are in range of those strikers that are on `cells`, in parts.
+fn spread(
+    map: &Map,
+    planes: &[u64],
+    cells: &[u64],
+    [front, next]: &mut [Plane; 2],
+    mut visit: impl FnMut(&[u64]),
+) {
+    let (layout, words) = (&map.layout, map.layout.words());
+    next.reset(words, layout.margin());
+    for pair in layout.grid.direction_pairs() {
+        let mut planes = planes.rchunks_exact(words);
+        front.reset(words, layout.margin());
+        add_masked(front, planes.next().unwrap_or_default(), cells);
+        for joining in planes {
+            let offsets = pair.map(|it| layout.offsets[it]);
+            front.step(offsets, &map.within_bounds, [joining, cells], next);
+            mem::swap(front, next);
+        }
+        visit(front);
+    }
+}
+
+/// Tests each attack by itself, the shortest first, but only on cells that are still `safe`.
+fn strike_one_by_one(map: &Map, limits: Limits, planes: &[u64], safe: &mut [u64], hit: &mut [u64]) {
+    let layout = &map.layout;
+    for (distance, plane) in (0..).zip(planes.chunks(layout.words())) {
+        for bearing in layout.grid.ring(distance).flatten() {
+            let offset = layout.offset(bearing);
+            for (word, &strikers) in plane.iter().enumerate() {
+                for from in ones(word, strikers & window(safe, 64 * word as isize + offset)) {
+                    // The offset may have led off one side of the map, and into another row.
+                    if let Some(to) = layout.follow(layout.cell(from), bearing) {
+                        let bit = u64::from(map.meets(limits, from, to, bearing)) << (to % 64);
+                        (safe[to / 64], hit[to / 64]) = (safe[to / 64] & !bit, hit[to / 64] | bit);
+                    }
+                }
             }
-            add_masked(&mut self.hit, front, &self.allowed);
         }
     }
 }

@@ -14,7 +14,7 @@
 //! A unit with fewer points joins the front later, so that all run out of points together.
 
 use alloc::vec::Vec;
-use core::{mem, ops};
+use core::{array, mem, ops};
 
 use super::ground::Ground;
 use super::plane::Plane;
@@ -110,33 +110,35 @@ impl Wave {
             next,
             beside,
         } = self;
+        let has_diagonals = layout.grid.has_diagonals();
         let grow = match (layout.grid, rules.has_barriers) {
+            (Grid::Square8 { .. }, _) | (Grid::Staggered(_), true) => Plane::grow::<4, false, true>,
+            (Grid::Staggered(_), false) => Plane::grow::<4, false, false>,
+            (Grid::Square, false) => Plane::grow::<4, true, false>,
+            (Grid::Square, true) => Plane::grow::<4, true, true>,
             (Grid::Hex(_), false) => Plane::grow::<6, true, false>,
             (Grid::Hex(_), true) => Plane::grow::<6, true, true>,
-            (Grid::Staggered(_), false) => Plane::grow::<4, false, false>,
-            (Grid::Staggered(_), true) => Plane::grow::<4, false, true>,
-            (_, false) => Plane::grow::<4, true, false>,
-            (_, true) => Plane::grow::<4, true, true>,
         };
-        let open = ground
-            .open
-            .each_ref()
-            .map(|it| it.get(first..).unwrap_or_default());
+        // Straight steps, and any diagonal ones, each have prices of their own.
+        let sorts = 1 + usize::from(has_diagonals);
+        let steps = [0, 1].map(|sort| {
+            array::from_fn(|number| {
+                let direction = (number * sorts + sort) % 8;
+                (
+                    layout.offsets[direction],
+                    ground.open[direction].get(first..).unwrap_or_default(),
+                )
+            })
+        });
         front.reset(words, layout.margin());
         next.reset(words, layout.margin());
-        beside.resize(beside.len().max(points * layout.words()), 0);
+        beside.resize(beside.len().max(sorts * points * layout.words()), 0);
         for spent in 0..points {
             for unit in units
                 .iter()
                 .filter(|it| it.points as usize == points - spent)
             {
                 front.insert(unit.at - 64 * first);
-            }
-            for (place, cost) in ground.costs.iter().enumerate().skip(1) {
-                if let Some(before) = (spent + 1).checked_sub(*cost) {
-                    let cells = &ground.cells[place * layout.words() + first..];
-                    add_masked(next, &beside[before * words..], cells);
-                }
             }
             // Each pass finds again all that earlier ones did, so only the last must keep the
             // cells in zones of control.
@@ -145,15 +147,23 @@ impl Wave {
             } else {
                 &ground.can_enter
             };
-            let masks = [&ground.cells[first..], &kept[first..]];
-            grow(
-                front,
-                &layout.offsets,
-                &open,
-                masks,
-                &mut beside[spent * words..],
-                next,
-            );
+            for (sort, prices) in ground.prices[..sorts].iter().enumerate() {
+                let beside = &mut beside[sort * points * words..];
+                for (place, cost) in prices.costs.iter().enumerate().skip(1) {
+                    if let Some(before) = (spent + 1).checked_sub(*cost) {
+                        let cells = &prices.cells[place * layout.words() + first..];
+                        add_masked(next, &beside[before * words..], cells);
+                    }
+                }
+                let masks = [&prices.cells[first..], &kept[first..]];
+                grow(
+                    front,
+                    &steps[sort],
+                    masks,
+                    &mut beside[spent * words..],
+                    next,
+                );
+            }
             mem::swap(front, next);
         }
         next.fill(0);

@@ -59,10 +59,9 @@ impl Aim {
             gap.abs_diff(self.tolerance.unwrap_or(0)) <= bulk
         };
         let distances = (0..=self.radius(rules).min(layout.span())).filter(may_meet);
-        let rings = distances.flat_map(move |distance| layout.ring(self.at, distance));
-        rings
-            .map(|(at, _)| at)
-            .filter(move |&at| self.is_met(rules, at))
+        let bearings = distances.flat_map(|distance| layout.grid.ring(distance).flatten());
+        let positions = bearings.filter_map(move |it| layout.follow(layout.cell(self.at), it));
+        positions.filter(move |&at| self.is_met(rules, at))
     }
 
     /// No position that meets this aim is further than this from the target's top-left cell.

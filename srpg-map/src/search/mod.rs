@@ -188,6 +188,7 @@ impl Search {
         watch: Watch<'_>,
     ) -> Option<usize> {
         self.ruled = !rules.pays_only_for_terrain()
+            || rules.map.grid().has_diagonals()
             || rules.has_barriers
             || rules.heeds_zones()
             || horizon == Horizon::Endless
