@@ -147,7 +147,7 @@ impl<'a> Rules<'a> {
     }
 
     #[inline(always)]
-    pub fn cell_access(&self, at: usize) -> Access {
+    fn cell_access(&self, at: usize) -> Access {
         match self.map.tiles[at].status & CellStatus::CONTENTS {
             CellStatus::TERRAIN_TILE => Access::End,
             CellStatus::CONTENTS => self.object_access(at),
@@ -155,8 +155,9 @@ impl<'a> Rules<'a> {
         }
     }
 
+    /// What the object on a cell lets the unit do there.
     #[inline]
-    fn object_access(&self, at: usize) -> Access {
+    pub fn object_access(&self, at: usize) -> Access {
         match self.map.teams[at] {
             _ if !self.knows_of(at) => Access::End,
             Some(team) if self.mover.through_enemies || self.map.allied(self.team, team) => {
@@ -207,8 +208,10 @@ impl<'a> Rules<'a> {
     /// The cost of the cheapest single step between two positions, if the unit can take one.
     #[inline]
     pub fn step_between(&self, from: usize, to: usize) -> Option<u32> {
-        let direction = self.map.layout.direction(from, to);
-        let on_foot = direction.and_then(|direction| self.step(from, to, direction));
+        let on_foot = match self.map.layout.direction(from, to) {
+            Some(direction) => self.step(from, to, direction),
+            None => None,
+        };
         if !self.map.has_links() {
             return on_foot;
         }

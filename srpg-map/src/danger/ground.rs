@@ -57,21 +57,24 @@ impl Ground {
             cells.resize(layout.words(), u64::MAX);
         }
         let remove = |cells: &mut [u64], at: usize| cells[at / 64] &= !bit(at);
-        let objects = rules.map.objects.iter();
-        objects
-            .flat_map(|&it| rules.map.covered(it))
-            .for_each(|at| {
-                match rules.cell_access(at) {
+        for &object in &rules.map.objects {
+            let access = rules.object_access(object.at as usize);
+            for at in rules.map.covered(object) {
+                match access {
                     Access::End => {}
                     Access::Pass => remove(&mut self.can_end, at),
                     Access::Blocked => remove(&mut self.can_enter, at),
                 }
-                if rules.heeds_zones() {
-                    for way in (0..layout.offsets().len()).filter(|&way| rules.controls(at, way)) {
-                        remove(&mut self.can_leave, layout.step(at, way));
-                    }
+                let ways = if rules.heeds_zones() {
+                    layout.offsets().len()
+                } else {
+                    0
+                };
+                for way in (0..ways).filter(|&way| rules.controls(at, way)) {
+                    remove(&mut self.can_leave, layout.step(at, way));
                 }
-            });
+            }
+        }
     }
 
     fn update_barriers(&mut self, rules: &Rules<'_>) {

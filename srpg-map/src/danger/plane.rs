@@ -3,10 +3,13 @@
 //! The passes are loops over slices of one length, which the compiler turns into vector code.
 
 use alloc::vec::Vec;
-use core::array;
 use core::ops::{Deref, DerefMut};
 
 use crate::bits::bit;
+
+/// For each direction, its offset and the cells that are open to a step in it. Last, the number of
+/// the word of those at which the plane starts.
+type Steps<'a> = (&'a [i32], &'a [Vec<u64>], usize);
 
 /// Derefs to its words. They lie between margins of zeros, so that a shift can read past the ends.
 #[derive(Clone, Default)]
@@ -30,12 +33,12 @@ impl Plane {
     /// Sets `next` to this plane, and to what is `kept` of `next` and of the `cheap` cells beside
     /// this plane. All the cells beside it go to `beside`.
     ///
-    /// It takes the first `N` of `steps`. Each has an offset and, if `WALLED`, the only cells that
-    /// it can enter. If `SIDEWAYS`, the first offset is 1.
+    /// There are `N` directions, and if that is 8, it takes every second one. If `SIDEWAYS`, the
+    /// first offset is 1. Unless `WALLED`, every cell is open.
     #[inline(never)] // As arguments, the slices are known not to overlap.
     pub fn grow<const N: usize, const SIDEWAYS: bool, const WALLED: bool>(
         &self,
-        steps: &[(i32, &[u64]); 6],
+        steps: Steps<'_>,
         [cheap, kept]: [&[u64]; 2],
         beside: &mut [u64],
         next: &mut [u64],
@@ -43,16 +46,11 @@ impl Plane {
         let words = next.len();
         let (cheap, kept, beside) = (&cheap[..words], &kept[..words], &mut beside[..words]);
         let own = self.from(0, words);
-        let open: [_; N] = array::from_fn(|way| if WALLED { &steps[way].1[..words] } else { own });
-        // The compiler makes quicker code for the offsets that it knows.
-        let moved: [_; N] = array::from_fn(|way| match way {
-            0 if SIDEWAYS => self.shifted(1, words),
-            _ if SIDEWAYS && way == N / 2 => self.shifted(-1, words),
-            _ => self.shifted(steps[way].0, words),
-        });
+        let step = |number| self.stepped::<N, SIDEWAYS, WALLED>(number, steps, words);
+        // With four directions, the compiler drops the two that come round again.
+        let (a, b, c, d, e, f) = (step(0), step(1), step(2), step(3), step(4), step(5));
         for word in 0..words {
-            let entered = |way: usize| moved[way](word) & if WALLED { open[way][word] } else { !0 };
-            let cells = (0..N).fold(0, |cells, way| cells | entered(way));
+            let cells = a(word) | b(word) | c(word) | d(word) | e(word) | f(word);
             beside[word] = cells;
             next[word] = (next[word] | cells & cheap[word]) & kept[word] | own[word];
         }
@@ -71,6 +69,30 @@ impl Plane {
         for word in 0..words {
             next[word] = (one(word) | other(word)) & bounds[word] | a[word] & b[word];
         }
+    }
+
+    /// Gives each word of this plane, after one of the steps of [`grow`](Self::grow).
+    #[inline(always)]
+    fn stepped<const N: usize, const SIDEWAYS: bool, const WALLED: bool>(
+        &self,
+        number: usize,
+        (offsets, open, first): Steps<'_>,
+        words: usize,
+    ) -> impl Fn(usize) -> u64 {
+        let way = if N == 8 { 2 * number } else { number } % N;
+        // The compiler makes quicker code for an offset that it knows.
+        let offset = match way {
+            0 if SIDEWAYS => 1,
+            _ if SIDEWAYS && way == N / 2 => -1,
+            _ => offsets[way],
+        };
+        let moved = self.shifted(offset, words);
+        let open = if WALLED {
+            &open[way][first..][..words]
+        } else {
+            &[]
+        };
+        move |word| moved(word) & if WALLED { open[word] } else { u64::MAX }
     }
 
     #[inline(always)]

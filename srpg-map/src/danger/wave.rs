@@ -14,22 +14,21 @@
 //! A unit with fewer points joins the front later, so that all run out of points together.
 
 use alloc::vec::Vec;
-use core::{array, mem, ops};
+use core::mem;
 
 use super::ground::Ground;
 use super::plane::Plane;
 use super::strike::Strikers;
 use super::{Member, are_planes_quicker, most_points};
 use crate::bits::{ByteSet, add_masked};
-use crate::cell_layout::CellLayout;
 use crate::rules::Rules;
 use crate::{Grid, Range};
 
 #[derive(Clone, Default)]
 pub(super) struct Wave {
     ground: Ground,
-    /// The units in the current wave.
-    units: Vec<Member>,
+    /// The points and the index of each unit in the current wave.
+    units: Vec<(usize, usize)>,
     /// The cells that a unit can have entered, and may go on from.
     front: Plane,
     next: Plane,
@@ -74,7 +73,7 @@ impl Wave {
             self.units.clear();
             for member in members {
                 if member.range.contains(distance) {
-                    self.units.push(*member);
+                    self.units.push((member.points as usize, member.at));
                     shared = shared.combine(&member.range.distances, |a, b| a & b);
                 } else {
                     shared = shared.combine(&member.range.distances, |a, b| a & !b);
@@ -90,19 +89,17 @@ impl Wave {
         }
     }
 
-    /// The words that the units cannot move out of, in whole vectors.
-    fn stretch(&self, layout: &CellLayout, points: usize) -> ops::Range<usize> {
-        let reach = points * layout.longest_offset();
-        let first = self.units.iter().map(|it| it.at).min().unwrap_or(0);
-        let last = self.units.iter().map(|it| it.at).max().unwrap_or(0);
-        first.saturating_sub(reach) / 256 * 4..layout.words().min((last + reach) / 256 * 4 + 4)
-    }
-
     /// Leaves in `next` the cells where the units may end. Returns the number of its first word.
     fn advance(&mut self, rules: &Rules<'_>) -> usize {
-        let (layout, points) = (&rules.map.layout, most_points(&self.units) as usize);
-        let stretch = self.stretch(layout, points);
-        let (first, words) = (stretch.start, stretch.len());
+        let layout = &rules.map.layout;
+        let (mut points, mut low, mut high) = (0, usize::MAX, 0);
+        for &(own, at) in &self.units {
+            (points, low, high) = (points.max(own), low.min(at), high.max(at));
+        }
+        // The planes span only the words that the units can get to, in whole vectors.
+        let reach = points * layout.longest_offset();
+        let first = low.saturating_sub(reach) / 256 * 4;
+        let words = layout.words().min((high + reach) / 256 * 4 + 4) - first;
         let Self {
             ground,
             units,
@@ -110,35 +107,23 @@ impl Wave {
             next,
             beside,
         } = self;
-        let has_diagonals = layout.grid.has_diagonals();
         let grow = match (layout.grid, rules.has_barriers) {
-            (Grid::Square8 { .. }, _) | (Grid::Staggered(_), true) => Plane::grow::<4, false, true>,
-            (Grid::Staggered(_), false) => Plane::grow::<4, false, false>,
             (Grid::Square, false) => Plane::grow::<4, true, false>,
             (Grid::Square, true) => Plane::grow::<4, true, true>,
+            (Grid::Staggered(_), false) => Plane::grow::<4, false, false>,
+            (Grid::Staggered(_), true) => Plane::grow::<4, false, true>,
             (Grid::Hex(_), false) => Plane::grow::<6, true, false>,
             (Grid::Hex(_), true) => Plane::grow::<6, true, true>,
+            (Grid::Square8 { .. }, _) => Plane::grow::<8, false, true>,
         };
         // Straight steps, and any diagonal ones, each have prices of their own.
-        let sorts = 1 + usize::from(has_diagonals);
-        let steps = [0, 1].map(|sort| {
-            array::from_fn(|number| {
-                let direction = (number * sorts + sort) % 8;
-                (
-                    layout.offsets[direction],
-                    ground.open[direction].get(first..).unwrap_or_default(),
-                )
-            })
-        });
+        let sorts = 1 + usize::from(layout.grid.has_diagonals());
         front.reset(words, layout.margin());
         next.reset(words, layout.margin());
         beside.resize(beside.len().max(sorts * points * layout.words()), 0);
         for spent in 0..points {
-            for unit in units
-                .iter()
-                .filter(|it| it.points as usize == points - spent)
-            {
-                front.insert(unit.at - 64 * first);
+            for &(_, at) in units.iter().filter(|it| it.0 == points - spent) {
+                front.insert(at - 64 * first);
             }
             // Each pass finds again all that earlier ones did, so only the last must keep the
             // cells in zones of control.
@@ -156,13 +141,8 @@ impl Wave {
                     }
                 }
                 let masks = [&prices.cells[first..], &kept[first..]];
-                grow(
-                    front,
-                    &steps[sort],
-                    masks,
-                    &mut beside[spent * words..],
-                    next,
-                );
+                let steps = (&layout.offsets[sort..], &ground.open[sort..], first);
+                grow(front, steps, masks, &mut beside[spent * words..], next);
             }
             mem::swap(front, next);
         }
@@ -170,7 +150,7 @@ impl Wave {
         add_masked(next, front, &ground.can_end[first..]);
         units
             .iter()
-            .for_each(|unit| next.insert(unit.at - 64 * first));
+            .for_each(|&(_, at)| next.insert(at - 64 * first));
         first
     }
 }

@@ -10,11 +10,11 @@ use crate::rules::{MAX_STEP, Rules};
 pub(super) struct Estimate {
     target: Point,
     /// The least that a straight step costs.
-    straight: i64,
+    straight: u32,
     /// What a diagonal step costs on top of that.
-    pub diagonal_extra: i64,
+    pub diagonal_extra: u32,
     /// The cost of the part of the way that the aim does not require.
-    spared: i64,
+    spared: u32,
     /// No estimate is higher, for a link may be just one step away.
     ceiling: u32,
 }
@@ -26,9 +26,9 @@ impl Estimate {
         let diagonal = layout.grid.diagonal(straight);
         let mut estimate = Self {
             target: layout.point(neighbours, aim.at),
-            straight: straight.into(),
-            diagonal_extra: (diagonal - straight).into(),
-            spared: i64::from(diagonal) * i64::from(aim.radius(rules)),
+            straight,
+            diagonal_extra: diagonal - straight,
+            spared: diagonal * aim.radius(rules),
             ceiling: u32::MAX,
         };
         for link in &rules.map.links[0] {
@@ -49,7 +49,8 @@ impl Estimate {
         } else {
             0
         };
-        let whole = self.straight * length(neighbours, (a, b)) + self.diagonal_extra * diagonals;
-        ((whole - self.spared).max(0) as u32).min(self.ceiling)
+        let whole = self.straight * length(neighbours, (a, b)) as u32
+            + self.diagonal_extra * diagonals as u32;
+        whole.saturating_sub(self.spared).min(self.ceiling)
     }
 }

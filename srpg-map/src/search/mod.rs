@@ -258,7 +258,9 @@ impl Search {
         loop {
             for (number, entry) in (filed as u32..).zip(&mut self.entries[filed..count]) {
                 let at = entry.at as usize;
-                if RULED || tiles[at].status & CellStatus::CONTENTS != CellStatus::TERRAIN_TILE {
+                if RULED && rules.is_large()
+                    || tiles[at].status & CellStatus::CONTENTS != CellStatus::TERRAIN_TILE
+                {
                     match rules.access(at) {
                         Access::Blocked => {
                             labels[at] = 0;
