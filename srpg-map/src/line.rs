@@ -8,6 +8,8 @@
 //! . . 2 3 b     Step 2 is a tie: the true line runs exactly between two cells.
 //! ```
 
+use core::hint::select_unpredictable;
+
 use crate::grid::{Point, directions};
 use crate::{Cell, Grid};
 
@@ -56,11 +58,12 @@ impl Line {
     /// For each step, which of the two directions it takes. Ties go to the one numbered `lean`.
     #[inline]
     pub fn steps(self, lean: usize) -> impl Iterator<Item = usize> {
-        let mut error = self.length - 1 + lean as i64;
+        // How far the line may still drift before it needs a step in the second direction.
+        let mut room = self.length - lean as i64;
         (0..self.length).map(move |_| {
-            error += 2 * self.seconds;
-            let is_second = error >= 2 * self.length;
-            error -= if is_second { 2 * self.length } else { 0 };
+            room -= 2 * self.seconds;
+            let is_second = room < 0;
+            room += select_unpredictable(is_second, 2 * self.length, 0);
             usize::from(is_second)
         })
     }

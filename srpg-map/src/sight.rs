@@ -64,21 +64,20 @@ impl Map {
     }
 
     /// Whether sight passes along the line between two indices.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn sees(&self, from: usize, to: usize, line: Line) -> bool {
         let is_clear = |lean| {
-            self.passes_blinds(from, line, lean)
-                && (self.is_flat() || self.clears_ground(from, to, line, lean))
+            self.passes_blinds(from, line, lean) && (self.is_flat() || self.clears_ground(from, to, line, lean))
         };
         is_clear(0) || line.has_ties() && is_clear(1)
     }
 
-    #[inline]
+    #[inline(always)]
     fn passes_blinds(&self, mut at: usize, line: Line, lean: usize) -> bool {
-        let offsets = line.directions.map(|it| self.layout.compass[it] as isize);
-        let bits = line.directions.map(|it| 1 << it);
-        // The viewer's own cell may be opaque.
+        // The viewer's own cell may be opaque, so the first step does not test for that.
         let (mut blocked, mut opaque) = (0, 0);
+        let bits = line.directions.map(|it| 1 << it);
+        let offsets = line.directions.map(|it| self.layout.compass[it] as isize);
         for which in line.steps(lean) {
             blocked |= self.blinds[at] & (bits[which] | opaque);
             (at, opaque) = (at.wrapping_add_signed(offsets[which]), OPAQUE);
