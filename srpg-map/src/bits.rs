@@ -91,11 +91,13 @@ pub(crate) struct Layers {
     counts: Vec<(u8, u32)>,
     /// The sets, one after another in the order of `counts`.
     sets: Vec<u64>,
+    /// Where each value is in `counts`, if it is there.
+    places: [Option<u8>; 256],
     /// How many of the sets are not empty.
     in_use: usize,
 }
 
-clone_reusing_memory!(Layers: words, counts, sets, in_use);
+clone_reusing_memory!(Layers: words, counts, sets, places, in_use);
 
 impl Layers {
     pub fn new(words: usize) -> Self {
@@ -103,6 +105,7 @@ impl Layers {
             words,
             counts: Vec::new(),
             sets: Vec::new(),
+            places: [None; 256],
             in_use: 0,
         }
     }
@@ -128,25 +131,25 @@ impl Layers {
         layers.for_each(|(_, layer)| add(cells, layer));
     }
 
-    /// Records that the value at an index has changed. A hole has none.
+    /// Adds an index to the cells of a value, or takes it out if it is there.
     #[inline]
-    pub fn change(&mut self, at: usize, old: Option<u8>, new: Option<u8>) {
-        old.into_iter().for_each(|old| self.toggle(at, old, -1));
-        new.into_iter().for_each(|new| self.toggle(at, new, 1));
-    }
-
-    #[inline]
-    fn toggle(&mut self, at: usize, value: u8, change: i32) {
-        let known = self.counts.iter().position(|&(known, _)| known == value);
-        let layer = known.unwrap_or_else(|| {
+    pub fn toggle(&mut self, at: usize, value: u8) {
+        let layer = usize::from(*self.places[usize::from(value)].get_or_insert_with(|| {
             self.counts.push((value, 0));
             self.sets.resize(self.counts.len() * self.words, 0);
-            self.counts.len() - 1
-        });
-        let count = &mut self.counts[layer].1;
+            (self.counts.len() - 1) as u8
+        }));
+        let (word, count) = (
+            &mut self.sets[layer * self.words + at / 64],
+            &mut self.counts[layer].1,
+        );
+        *word ^= bit(at);
         self.in_use -= usize::from(*count > 0);
-        *count = count.wrapping_add_signed(change);
+        *count = if *word & bit(at) == 0 {
+            *count - 1
+        } else {
+            *count + 1
+        };
         self.in_use += usize::from(*count > 0);
-        self.sets[layer * self.words + at / 64] ^= bit(at);
     }
 }

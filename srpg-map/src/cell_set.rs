@@ -116,6 +116,14 @@ impl CellSet {
     }
 }
 
+impl PartialEq for CellSet {
+    fn eq(&self, other: &Self) -> bool {
+        self.len() == other.len() && self.iter().all(|cell| other.contains(cell))
+    }
+}
+
+impl Eq for CellSet {}
+
 impl fmt::Debug for CellSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_set().entries(self.iter()).finish()

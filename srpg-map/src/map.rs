@@ -23,6 +23,14 @@ pub(crate) struct Tile {
     pub status: CellStatus,
 }
 
+impl Tile {
+    #[inline]
+    fn new(terrain: Option<Terrain>, flags: CellStatus) -> Self {
+        let status = flags | CellStatus::TERRAIN_TILE;
+        terrain.map_or_else(Self::default, |terrain| Self { terrain, status })
+    }
+}
+
 /// The board: terrain, heights, walls, links, units, obstacles and each cell's flags.
 ///
 /// Queries take `&self` and write into a result that the game keeps. A result is a snapshot:
@@ -86,6 +94,7 @@ pub(crate) const EYE_HEIGHT: u8 = 1;
 
 impl Map {
     /// Makes a map of the cells in `xs` by `ys`. Where `terrain_at` gives `None`, there is a hole.
+    /// It is called once for each cell, row by row from the top, and from left to right.
     ///
     /// # Errors
     /// The map is past a limit, or the grid's diagonal cost is out of range.
@@ -118,7 +127,10 @@ impl Map {
         };
         map.shown.reset(&layout);
         for cell in layout.cells() {
-            map.set_terrain(cell, terrain_at(cell))?;
+            let at = map.index_in_bounds(cell)?;
+            map.within_bounds[at / 64] |= bit(at);
+            map.tiles[at] = Tile::new(terrain_at(cell), CellStatus::empty());
+            map.toggle_layers(at);
         }
         Ok(map)
     }
@@ -183,16 +195,10 @@ impl Map {
         if terrain.is_none() {
             self.check_vacant(at, None)?;
         }
-        let (old, height) = (self.terrain(cell), self.heights[at]);
-        self.within_bounds[at / 64] |= bit(at);
-        self.by_terrain
-            .change(at, old.map(|it| it.0), terrain.map(|it| it.0));
-        self.by_height
-            .change(at, old.and(Some(height)), terrain.and(Some(height)));
-        (self.tiles[at], self.heights[at]) = terrain.map_or_else(Default::default, |terrain| {
-            let status = self.tiles[at].status | CellStatus::TERRAIN_TILE;
-            (Tile { terrain, status }, height)
-        });
+        self.toggle_layers(at);
+        self.tiles[at] = Tile::new(terrain, self.tiles[at].status);
+        self.heights[at] = terrain.map_or(0, |_| self.heights[at]);
+        self.toggle_layers(at);
         self.update_opacity(at);
         Ok(())
     }
@@ -209,9 +215,9 @@ impl Map {
     /// The cell is off the map.
     pub fn set_height(&mut self, cell: Cell, height: u8) -> Result<(), Error> {
         let at = self.index(cell)?;
-        self.by_height
-            .change(at, Some(self.heights[at]), Some(height));
+        self.toggle_layers(at);
         self.heights[at] = height;
+        self.toggle_layers(at);
         Ok(())
     }
 
@@ -223,6 +229,15 @@ impl Map {
     /// Turns zones of control on or off. A new map has them off.
     pub fn set_zone_of_control(&mut self, on: bool) {
         self.zone_of_control = on;
+    }
+
+    /// Takes a cell out of the layers of its terrain and its height, or puts it back in.
+    #[inline]
+    fn toggle_layers(&mut self, at: usize) {
+        if self.has_terrain(at) {
+            self.by_terrain.toggle(at, self.tiles[at].terrain.0);
+            self.by_height.toggle(at, self.heights[at]);
+        }
     }
 
     /// Whether all cells have one height.

@@ -67,7 +67,8 @@ impl Map {
     #[inline(always)]
     pub(crate) fn sees(&self, from: usize, to: usize, line: Line) -> bool {
         let is_clear = |lean| {
-            self.passes_blinds(from, line, lean) && (self.is_flat() || self.clears_ground(from, to, line, lean))
+            self.passes_blinds(from, line, lean)
+                && (self.is_flat() || self.clears_ground(from, to, line, lean))
         };
         is_clear(0) || line.has_ties() && is_clear(1)
     }

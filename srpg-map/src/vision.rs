@@ -7,7 +7,7 @@ use crate::{Cell, CellSet, Map, Range, Team};
 /// Give it to [`Mover::in_fog`](crate::Mover::in_fog). It hides each of the team's enemies that has
 /// no cell among them. A default one belongs to no team, and queries refuse it until
 /// [`Map::vision`] has filled it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[doc(alias = "FogOfWar")]
 pub struct Vision {
     pub(crate) team: Option<Team>,

@@ -11,8 +11,10 @@
 //! ```
 
 use alloc::vec::Vec;
+use core::fmt;
 
-use serde::de::Error as _;
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{Error as _, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{MoveClass, Range, Terrain};
@@ -24,10 +26,10 @@ const RANGE_MARK: [u8; 2] = [255, 0];
 const UNKNOWN_VERSION: &str = "this was saved in a format that is newer than this build";
 
 #[derive(Serialize, Deserialize)]
-#[serde(untagged, expecting = "a list of costs, or `costs` and `jump`")]
-enum TextClass {
-    Costs(Vec<Cost>),
-    Jumping { costs: Vec<Cost>, jump: u8 },
+#[serde(rename = "MoveClass")]
+struct TextClass {
+    costs: Vec<Cost>,
+    jump: u8,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -57,7 +59,7 @@ impl Serialize for MoveClass {
         let (mut costs, jump): (Vec<_>, _) = (self.table().collect(), self.jump);
         if jump < u8::MAX {
             if serializer.is_human_readable() {
-                return TextClass::Jumping { costs, jump }.serialize(serializer);
+                return TextClass { costs, jump }.serialize(serializer);
             }
             costs.extend(CLASS_MARK.into_iter().chain([(Terrain(2), jump)]));
         }
@@ -67,19 +69,36 @@ impl Serialize for MoveClass {
 
 impl<'de> Deserialize<'de> for MoveClass {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let list = match deserializer.is_human_readable() {
-            true => match TextClass::deserialize(deserializer)? {
-                TextClass::Jumping { costs, jump } => return Ok(Self::new(costs).jumping(jump)),
-                TextClass::Costs(list) => list,
-            },
-            false => Vec::deserialize(deserializer)?,
-        };
+        if deserializer.is_human_readable() {
+            deserializer.deserialize_any(ClassVisitor)
+        } else {
+            deserializer.deserialize_seq(ClassVisitor)
+        }
+    }
+}
+
+struct ClassVisitor;
+
+impl<'de> Visitor<'de> for ClassVisitor {
+    type Value = MoveClass;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list of terrains with their costs, or `costs` and `jump`")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<MoveClass, A::Error> {
+        let TextClass { costs, jump } = TextClass::deserialize(MapAccessDeserializer::new(fields))?;
+        Ok(MoveClass::new(costs).jumping(jump))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<MoveClass, A::Error> {
+        let list = Vec::deserialize(SeqAccessDeserializer::new(items))?;
         let (costs, added) = split_at_mark(&list, &CLASS_MARK);
-        let class = Self::new(costs.iter().copied());
+        let class = MoveClass::new(costs.iter().copied());
         match added {
             None => Ok(class),
             Some(&[(Terrain(2), jump)]) => Ok(class.jumping(jump)),
-            Some(_) => Err(D::Error::custom(UNKNOWN_VERSION)),
+            Some(_) => Err(A::Error::custom(UNKNOWN_VERSION)),
         }
     }
 }

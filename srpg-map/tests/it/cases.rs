@@ -3,15 +3,11 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use sortie_srpg_map::{
-    Cell, CellSet, Danger, Error, Goal, Grid, Map, MoveClass, Path, Range, Reach, Threat, Vision,
+    Cell, CellSet, Danger, Error, Goal, Grid, Map, MoveClass, Path, Range, Reach, Terrain, Threat,
+    Vision,
 };
 
 use crate::sketch::*;
-
-const SWORD: Range = Range::new(1..=1);
-const EIGHT: Grid = Grid::Square8 {
-    diagonal_percent: 150,
-};
 
 fn turn_ends(path: &Path) -> Vec<Cell> {
     path.turns().map(|turn| *turn.last().unwrap()).collect()
@@ -326,7 +322,7 @@ fn a_path_goes_round_a_zone_if_that_saves_a_turn() {
 }
 
 #[test]
-fn allies_are_passed_and_obstacles_never() {
+fn allies_are_passed_and_obstacles_are_not() {
     let mut map = square(&["SE.O."]);
     let ends = |map: &Map, mover| Vec::from_iter(reach(map, mover).ends());
     assert_eq!(ends(&map, FOOT.points(9)), [(0, 0)]);
@@ -432,4 +428,69 @@ fn a_path_to_the_nearest_cell_goes_round_such_an_ally_too() {
         let path = path(&square(rows), FOOT.points(1), Goal::at(goal).or_nearest());
         assert_eq!(turn_ends(&path).pop(), Some(end));
     }
+}
+
+#[test]
+fn a_unit_steps_out_of_a_queue_that_no_turn_can_pass() {
+    let map = square(&["....#..", "SAAAA..", "....#.."]);
+    let path = path(&map, FOOT.points(4), (6, 1));
+    assert!(
+        matches!(turn_ends(&path)[..], [(3, 0 | 2), (6, 1)]),
+        "{path:?}"
+    );
+}
+
+#[test]
+fn a_failed_query_leaves_no_move_range() {
+    let map = square(&["S.."]);
+    let mut reach = reach(&map, FOOT.points(2));
+    assert!(map.move_range(7, &FOOT.points(2), &mut reach).is_err());
+    assert_eq!((reach.iter().count(), reach.cost((1, 0))), (0, None));
+    assert!(reach.path_to((1, 0), &mut Path::default()).is_err());
+}
+
+#[test]
+fn a_terrain_that_is_gone_no_longer_breaks_ties() {
+    let fresh = square(&["S.....", "......", "......", "......"]);
+    let mut worn = fresh.clone();
+    for terrain in [Terrain(9), PLAIN] {
+        worn.set_terrain((5, 0), Some(terrain)).unwrap();
+    }
+    let class = MoveClass::new([(PLAIN, 2), (Terrain(9), 1)]);
+    for (target, _) in fresh.cells() {
+        let goal = Goal::within(Range::new(1..=2), target);
+        let [fresh, worn] = [&fresh, &worn].map(|map| path(map, class.points(9), goal));
+        assert_eq!(fresh.steps(), worn.steps());
+    }
+}
+
+/// A step rule counts the steps that a search looks at.
+#[test]
+fn a_near_goal_that_cannot_be_met_does_not_flood_the_map() {
+    let mut map = Map::from_fn(Grid::Square, -200..200, -200..200, |(x, y): Cell| {
+        Some(if x.abs().max(y.abs()) == 2 {
+            WALL
+        } else {
+            PLAIN
+        })
+    })
+    .unwrap();
+    map.place(HERO, (6, 0), BLUE).unwrap();
+    map.place(1, (6, 4), RED).unwrap();
+    // These allies close a room that a unit with one point cannot enter.
+    for (id, cell) in (2..).zip(Grid::Square.neighbours((10, 0))) {
+        map.place(id, cell, BLUE).unwrap();
+    }
+    let asked = std::cell::Cell::new(0);
+    let count = |_, _| Some(0).inspect(|_| asked.set(asked.get() + 1));
+    let mover = FOOT.points(1).step_rule(&count);
+    for (goal, end) in [((0, 0), (3, 0)), ((6, 4), (6, 3)), ((10, 0), (8, 0))] {
+        let path = path(&map, mover, Goal::at(goal).or_nearest());
+        assert_eq!(turn_ends(&path).pop(), Some(end));
+    }
+    assert_eq!(
+        map.path(HERO, &mover, (0, 0), &mut Path::default()),
+        Err(Error::NoPath((0, 0)))
+    );
+    assert!(asked.get() < 10_000, "{asked:?}");
 }

@@ -1,7 +1,8 @@
 //! What a frame loop needs: no allocation, and values that can be an engine's resources.
 
 use sortie_srpg_map::{
-    CellSet, Danger, DangerCounts, Goal, Map, MoveClass, Path, Range, Reach, Threat, Vision,
+    CellSet, Danger, DangerCounts, Goal, Map, MoveClass, Path, Range, Reach, Team, Threat, Vision,
+    Wall,
 };
 
 use crate::sketch::*;
@@ -23,16 +24,28 @@ fn what_a_game_keeps_is_send_and_sync() {
 }
 
 #[test]
-fn no_warm_query_allocates() {
+fn no_warm_query_or_copy_allocates() {
     for grid in crate::world::GRIDS {
-        let mut map = sketch(grid, &["S..2....", ".A.#..E.", "..3#....", "O.....E."]);
+        let plain = sketch(grid, &["S..2....", ".A.#..E.", "..3#....", "O.....E."]);
+        let (mut ruled, mut map) = (plain.clone(), Map::default());
+        ruled.set_zone_of_control(true);
+        ruled.set_height((4, 0), 3).unwrap();
+        ruled
+            .set_wall((5, 2), grid.step((5, 2), 0), Some(Wall::Solid))
+            .unwrap();
+        ruled.set_link((2, 0), (7, 3), Some(1)).unwrap();
+        ruled.set_allied(BLUE, Team(5), true);
         let (mut reach, mut set, mut path, mut vision) = Default::default();
         let (mut danger, mut counts) = Default::default();
         let mut frame = || {
-            for zones in [false, true] {
-                map.set_zone_of_control(zones);
+            for source in [&plain, &ruled] {
+                map.clone_from(source);
+                assert!(&map == source);
                 map.vision(BLUE, |_| 6, &mut vision);
-                let (mover, range) = (FOOT.points(4).in_fog(&vision), Range::new(1..=2));
+                let (mover, range) = (
+                    FOOT.points(4).in_fog(&vision),
+                    Range::new(1..=2).vertical(1, 1),
+                );
                 map.move_range(HERO, &mover, &mut reach).unwrap();
                 map.attack_positions(&reach, range, (3, 0), &mut set);
                 map.attack_range_from((0, 0), range.in_sight(), &mut set);

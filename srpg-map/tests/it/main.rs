@@ -2,6 +2,7 @@
 
 mod board;
 mod cases;
+mod features;
 mod frame_loop;
 mod model;
 mod projection;

@@ -5,7 +5,9 @@ use std::fmt::Debug;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use sortie_srpg_map::{CellStatus, Grid, Layout, Map, MoveClass, Object, Range, Team, Terrain};
+use sortie_srpg_map::{
+    CellStatus, Grid, Layout, Map, MoveClass, Object, Range, Team, Terrain, Vision, Wall,
+};
 
 use crate::sketch::*;
 
@@ -28,9 +30,7 @@ fn pinned() -> Map {
 
 #[test]
 fn format_1_is_read_and_written_as_pinned() {
-    assert_eq!(serde_json::from_str::<Map>(JSON).unwrap(), pinned());
-    assert_eq!(postcard::from_bytes::<Map>(POSTCARD).unwrap(), pinned());
-    assert_eq!(postcard::to_allocvec(&pinned()).unwrap(), POSTCARD);
+    assert_pinned(&pinned(), "map-v1");
 }
 
 #[test]
@@ -129,4 +129,75 @@ fn assert_pinned<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: &T,
     let json: Value = serde_json::from_slice(&json).unwrap();
     assert_eq!(serde_json::to_value(value).unwrap(), json);
     assert_eq!(postcard::to_allocvec(value).unwrap(), bytes);
+}
+
+/// The map in the two `map-v2` files.
+fn pinned_with_features() -> Map {
+    let mut map = square(&["S.. ", "..#O"]);
+    map.set_size(HERO, (2, 1)).unwrap();
+    map.set_height((2, 0), 200).unwrap();
+    map.set_eye_height(3);
+    map.set_wall((0, 0), (0, 1), Some(Wall::Solid)).unwrap();
+    map.set_wall((1, 0), (1, 1), Some(Wall::Fence)).unwrap();
+    map.set_wall((2, 0), (2, 1), Some(Wall::LedgeDown)).unwrap();
+    map.set_link((0, 1), (2, 0), Some(4)).unwrap();
+    map
+}
+
+#[test]
+fn format_2_is_read_and_written_as_pinned() {
+    let values = (
+        MoveClass::new([(Terrain(0), 1)]).jumping(0),
+        Range::new(0..=0).and(255..=255).vertical(255, 0),
+        Range::new(1..=1).in_sight().vertical(1, 2),
+        7_u8,
+    );
+    assert_pinned(&pinned_with_features(), "map-v2");
+    assert_pinned(&values, "values-v2");
+}
+
+#[test]
+fn a_map_of_either_format_leaves_what_follows_it() {
+    let maps = vec![pinned(), pinned_with_features(), pinned(), Map::default()];
+    let bytes = postcard::to_allocvec(&maps).unwrap();
+    assert_eq!(postcard::from_bytes::<Vec<Map>>(&bytes).unwrap(), maps);
+}
+
+#[test]
+fn damaged_features_are_refused_with_their_cause() {
+    let damages = [
+        ("/heights", json!([1]), "it has 8 cells, but heights for 1"),
+        ("/heights/3", json!(1), "cell (3, 0) is off the map"),
+        ("/walls/0/1", json!([2, 1]), "do not share a side"),
+        ("/links/0/0", json!([4, 0]), "cell (4, 0) is off the map"),
+        ("/sizes/0/1", json!([200, 1]), "not 200x1"),
+        ("/sizes/0/0", json!(9), "there is no object 9"),
+        (
+            "/sizes",
+            json!([]),
+            "cell (1, 0) cannot have the flags 0x09",
+        ),
+    ];
+    for (field, value, cause) in damages {
+        let mut saved = serde_json::to_value(pinned_with_features()).unwrap();
+        *saved["features"].pointer_mut(field).unwrap() = value;
+        let error = serde_json::from_value::<Map>(saved).unwrap_err();
+        assert!(error.to_string().contains(cause), "{field}: {error}");
+    }
+    assert!(postcard::from_bytes::<Range>(&[5, 255, 0, 3, 1, 1, 0]).is_err());
+    assert!(postcard::from_bytes::<MoveClass>(&[3, 0, 0, 0, 0, 3, 1]).is_err());
+}
+
+#[test]
+fn a_vision_is_read_and_written_as_pinned() {
+    let mut vision = Vision::default();
+    pinned().vision(RED, |_| 1, &mut vision);
+    assert_pinned(&vision, "vision-v1");
+    let mut saved = serde_json::to_value(&vision).unwrap();
+    saved["cells"][0] = json!([9, 9]);
+    let error = serde_json::from_value::<Vision>(saved).unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "invalid saved vision: cell (9, 9) is off the map"
+    );
 }

@@ -3,12 +3,18 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use sortie_srpg_map::{Cell, CellSet, Grid, Map, MoveClass, Mover, Path, Reach, Team, Terrain};
+use sortie_srpg_map::{
+    Cell, CellSet, Grid, Map, MoveClass, Mover, Path, Range, Reach, Team, Terrain,
+};
 
 pub const BLUE: Team = Team(0);
 pub const RED: Team = Team(1);
 pub const PLAIN: Terrain = Terrain(1);
 pub const WALL: Terrain = Terrain(0);
+pub const SWORD: Range = Range::new(1..=1);
+pub const EIGHT: Grid = Grid::Square8 {
+    diagonal_percent: 150,
+};
 /// The id of the unit drawn as `S`.
 pub const HERO: u64 = 0;
 
