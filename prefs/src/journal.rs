@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 
 use hashbrown::HashMap;
-use serde_bytes::Bytes;
 
 use crate::value::{put, take};
 
@@ -19,7 +18,10 @@ pub(crate) struct Record<'a> {
 
 impl Record<'_> {
     pub(crate) fn write(self, out: &mut Vec<u8>) {
-        put(out, &(Bytes::new(self.key), Bytes::new(self.value)));
+        for field in [self.key, self.value] {
+            put(out, &field.len());
+            out.extend_from_slice(field);
+        }
     }
 
     /// What the key and value count for against `MAX_SIZE`. A removal counts for nothing.
@@ -45,24 +47,43 @@ pub(crate) struct Records<'a>(pub(crate) &'a [u8]);
 impl<'a> Iterator for Records<'a> {
     type Item = Record<'a>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Record<'a>> {
-        take(&mut self.0).map(|(key, value)| Record { key, value })
+        let mut rest = self.0;
+        let (key, value) = (take_field(&mut rest)?, take_field(&mut rest)?);
+        self.0 = rest;
+        Some(Record { key, value })
     }
+}
+
+#[inline(always)]
+fn take_field<'a>(input: &mut &'a [u8]) -> Option<&'a [u8]> {
+    // Opening a file is mostly this, and most lengths are one byte.
+    let len = match input.first()? {
+        ..0x80 => usize::from(*input.split_off_first()?),
+        _ => take(input)?,
+    };
+    input.split_off(..len)
 }
 
 /// How many records `bytes` is, if it is nothing else and every key is text.
 pub(crate) fn count(bytes: &[u8]) -> Option<usize> {
     let mut records = Records(bytes);
     let is_text = |key: &[u8]| key.is_ascii() || str::from_utf8(key).is_ok();
-    let count = records.try_fold(0, |count, record| is_text(record.key).then_some(count + 1));
-    count.filter(|_| records.0.is_empty())
+    let mut count = 0;
+    while !records.0.is_empty() {
+        records.next().filter(|record| is_text(record.key))?;
+        count += 1;
+    }
+    Some(count)
 }
 
 /// The last record of each key, in the order in which the keys first came.
 fn latest<'a>(older: &'a [u8], newer: &'a [u8]) -> Vec<Record<'a>> {
-    let (mut positions, mut latest) = (HashMap::new(), Vec::new());
-    for record in Records(older).chain(Records(newer)) {
+    let records = || Records(older).chain(Records(newer));
+    let most = records().count();
+    let (mut positions, mut latest) = (HashMap::with_capacity(most), Vec::with_capacity(most));
+    for record in records() {
         let position = *positions.entry(record.key).or_insert(latest.len());
         match latest.get_mut(position) {
             Some(earlier) => *earlier = record,

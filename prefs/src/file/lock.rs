@@ -2,6 +2,8 @@
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
+#[cfg(unix)]
+use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 use std::time::UNIX_EPOCH;
 
@@ -30,7 +32,14 @@ impl Lock {
 
     /// False once the lock file has been deleted or replaced, since others can then lock the path.
     pub(super) fn is_held(&self) -> bool {
-        self.held.is_some() && Handle::from_path(&self.path).ok() == self.held
+        self.held.as_ref().is_some_and(|held| {
+            // Every save asks, and this way opens nothing.
+            #[cfg(unix)]
+            return (self.path.metadata())
+                .is_ok_and(|m| (m.dev(), m.ino()) == (held.dev(), held.ino()));
+            #[cfg(not(unix))]
+            Handle::from_path(&self.path).is_ok_and(|named| named == *held)
+        })
     }
 
     /// Takes the lock, unless it is still held. Fails with `WouldBlock` if another handle has it,

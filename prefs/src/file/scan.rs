@@ -13,7 +13,7 @@ use crate::journal::{self, MAX_SIZE};
 /// Above any file that holds `MAX_SIZE`.
 const MAX_FILE: u64 = 3 * MAX_SIZE as u64;
 /// How much is read in one call.
-const CHUNK: usize = 8 * PAIR;
+const CHUNK: usize = 4 * PAIR;
 
 #[derive(Clone, Copy)]
 pub(super) enum Purpose {
@@ -48,7 +48,7 @@ impl Scan {
         let (mut stream, mut chunk) = (Stream::default(), vec![0; CHUNK]);
         let read = file.read(&mut chunk).map_err(fail)?;
         let starts_with_mark = MARK.starts_with(&chunk[..read.min(MARK.len())]);
-        stream.first.reserve(CHUNK / 2);
+        stream.first.reserve(len.min(1 << 20) as usize / 2);
         stream.extend(&chunk[..read]);
         let header = match header(&stream) {
             Ok(header) => header,

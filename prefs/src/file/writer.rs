@@ -17,8 +17,6 @@ use crate::Error;
 use crate::journal::{Journal, Record, Records};
 use crate::storage::Backend;
 
-/// The length of a file with no keys.
-const MIN_FILE: u64 = 64 << 10;
 /// A stamp's record: two lengths, and a key of a NUL and eight hex digits.
 const STAMP: usize = 2 + 9;
 
@@ -205,8 +203,7 @@ impl<D: Disk> Writer<D> {
         let size: usize = Records(snapshot).map(|record| record.size()).sum();
         // The log gets half of what the limit leaves, so that the data can shrink a little too.
         let least = (snapshot_end.div_ceil(PAYLOAD) * PAIR) as u64;
-        let limit = max_file_len(size);
-        let pairs = limit.midpoint(least + MIN_FILE).min(limit).max(least) / PAIR as u64;
+        let pairs = least.midpoint(max_file_len(size)).max(least) / PAIR as u64;
         let header = Header {
             file_len: pairs * PAIR as u64,
             snapshot_end: snapshot_end as u64,
@@ -236,7 +233,7 @@ impl<D: Disk> Writer<D> {
 
 /// The longest that a file may be whose keys and values have this size.
 fn max_file_len(size: usize) -> u64 {
-    3 * size as u64 + MIN_FILE
+    3 * size as u64 + (64 << 10)
 }
 
 /// Cuts between records, into parts of a block or less where it can, so that damage costs few keys.

@@ -34,7 +34,7 @@ struct Encoder {
 }
 
 impl Encoder {
-    #[inline]
+    #[inline(always)]
     fn token(&mut self, token: Token<'_>) -> Result<(), Fault> {
         token.write(&mut self.out);
         Ok(())
@@ -153,7 +153,7 @@ impl Open<'_> {
 
 macro_rules! scalars {
     ($($method:ident($type:ty) => $token:expr,)*) => {$(
-        #[inline]
+        #[inline(always)]
         fn $method(self, value: $type) -> Result<(), Fault> {
             self.token($token(value.into()))
         }
@@ -341,7 +341,7 @@ macro_rules! structs {
             type Ok = ();
             type Error = Fault;
 
-            #[inline]
+            #[inline(always)]
             fn serialize_field<T: Serialize + ?Sized>(
                 &mut self,
                 name: &'static str,

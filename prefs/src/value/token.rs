@@ -3,7 +3,6 @@
 use std::io::Write;
 
 use serde::{Deserialize, Serialize};
-use serde_bytes::Bytes;
 
 /// The tags. They are part of the file format: see `docs/prefs-format.md`.
 pub(super) mod tag {
@@ -100,30 +99,30 @@ impl<'a> Token<'a> {
     #[inline(always)]
     pub(crate) fn write(self, out: &mut impl Write) {
         match self {
-            Self::Null => put(out, &tag::NULL),
-            Self::Some => put(out, &tag::SOME),
-            Self::Bool(b) => put(out, if b { &tag::TRUE } else { &tag::FALSE }),
-            Self::Int(n) => put(out, &(tag::INT, n)),
+            Self::Null => append(out, &[tag::NULL]),
+            Self::Some => append(out, &[tag::SOME]),
+            Self::Bool(b) => append(out, &[if b { tag::TRUE } else { tag::FALSE }]),
+            Self::Int(n) => put_tagged(out, tag::INT, (n << 1 ^ n >> 63).cast_unsigned()),
             Self::Above(n) => put(out, &(tag::ABOVE, n)),
             Self::Below(n) => put(out, &(tag::BELOW, n)),
             Self::F32(x) => put(out, &(tag::F32, x)),
             Self::F64(x) => put(out, &(tag::F64, x)),
-            Self::Str(text) => put(out, &(tag::STR, text)),
-            Self::Variant(name) => put(out, &(tag::VARIANT, name)),
-            Self::Bytes(bytes) => put(out, &(tag::BYTES, Bytes::new(bytes))),
+            Self::Str(text) => put_bytes(out, tag::STR, text.as_bytes()),
+            Self::Variant(name) => put_bytes(out, tag::VARIANT, name.as_bytes()),
+            Self::Bytes(bytes) => put_bytes(out, tag::BYTES, bytes),
             Self::List(len) => put(out, &(tag::LIST, len)),
             Self::Tuple(len) => put(out, &(tag::TUPLE, len)),
             Self::Map(len) => put(out, &(tag::MAP, len)),
             Self::Flat(len) => put(out, &(tag::FLAT, len)),
             Self::Struct(shape) => put(out, &(tag::STRUCT, shape)),
             Self::Sparse(shape) => put(out, &(tag::SPARSE, shape)),
-            Self::Skipped => put(out, &tag::SKIPPED),
-            Self::ByteList(bytes) => put(out, &(tag::BYTE_LIST, Bytes::new(bytes))),
+            Self::Skipped => append(out, &[tag::SKIPPED]),
+            Self::ByteList(bytes) => put_bytes(out, tag::BYTE_LIST, bytes),
         }
     }
 
     /// Takes a token off the front. `None` if the bytes are not one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read(input: &mut &'a [u8]) -> Option<Self> {
         Some(match *input.split_off_first()? {
             tag::NULL => Self::Null,
@@ -151,26 +150,49 @@ impl<'a> Token<'a> {
     }
 }
 
-/// Appends plain postcard to a buffer in memory.
+#[inline]
+fn append(out: &mut impl Write, bytes: &[u8]) {
+    out.write_all(bytes).expect("writing to memory");
+}
+
+/// Appends plain postcard to a `Vec` or a `SmallVec`.
 #[inline]
 pub(crate) fn put<T: Serialize + ?Sized>(out: &mut impl Write, value: &T) {
     postcard::to_io(value, out).expect("writing plain data to memory");
 }
 
-/// Takes plain postcard off the front.
+/// As `put` of a tag and a varint. postcard calls `memcpy` for each, which would slow `store` by half.
+#[inline(always)]
+fn put_tagged(out: &mut impl Write, tag: u8, n: u64) {
+    let [low, middle, high] = [n as u8, (n >> 7) as u8, (n >> 14) as u8];
+    match n {
+        0..0x80 => append(out, &[tag, low]),
+        0x80..0x4000 => append(out, &[tag, low | 0x80, middle]),
+        0x4000..0x20_0000 => append(out, &[tag, low | 0x80, middle | 0x80, high]),
+        _ => put(out, &(tag, n)),
+    }
+}
+
 #[inline]
+fn put_bytes(out: &mut impl Write, tag: u8, bytes: &[u8]) {
+    put_tagged(out, tag, bytes.len() as u64);
+    append(out, bytes);
+}
+
+/// Takes plain postcard off the front.
+#[inline(always)]
 pub(crate) fn take<'a, T: Deserialize<'a>>(input: &mut &'a [u8]) -> Option<T> {
-    let value;
-    (value, *input) = postcard::take_from_bytes(input).ok()?;
+    let mut from = postcard::Deserializer::from_bytes(input);
+    let value = T::deserialize(&mut from).ok()?;
+    *input = from.finalize().ok()?;
     Some(value)
 }
 
 /// Takes `tag` and the `T` that follows it, if they come next.
-#[inline]
+#[inline(always)]
 pub(super) fn take_tagged<'a, T: Deserialize<'a>>(input: &mut &'a [u8], tag: u8) -> Option<T> {
-    let value;
-    (value, *input) = postcard::take_from_bytes(input.strip_prefix(&[tag])?).ok()?;
-    Some(value)
+    let mut rest = input.strip_prefix(&[tag])?;
+    take(&mut rest).inspect(|_| *input = rest)
 }
 
 /// Every value takes a byte or more, which bounds a count before anyone allocates by it.
