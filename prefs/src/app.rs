@@ -9,14 +9,9 @@ use crate::Error;
 pub(crate) fn path(studio: &str, game: &str) -> Result<PathBuf, Error> {
     // Only the Java side of an Android app knows its folder, whatever `HOME` says.
     let folders = etcetera::base_strategy::choose_native_strategy().ok();
-    let folders = folders
-        .filter(|_| !cfg!(target_os = "android"))
-        .ok_or(Error::NoDataFolder)?;
-    Ok(folders
-        .data_dir()
-        .join(escape(studio))
-        .join(escape(game))
-        .join("prefs"))
+    let folders = folders.filter(|_| !cfg!(target_os = "android"));
+    let data = folders.ok_or(Error::NoDataFolder)?.data_dir();
+    Ok(data.join(escape(studio)).join(escape(game)).join("prefs"))
 }
 
 /// One plain folder name on every platform. Different names give different folder names.
@@ -38,12 +33,8 @@ pub(crate) fn escape(name: &str) -> String {
 }
 
 fn is_windows_device(name: &str) -> bool {
-    let stem = name
-        .split('.')
-        .next()
-        .unwrap_or(name)
-        .trim_end()
-        .to_ascii_uppercase();
+    let stem = name.split('.').next().unwrap_or(name);
+    let stem = stem.trim_end().to_ascii_uppercase();
     let port = stem.strip_suffix(char::is_numeric);
     matches!(&*stem, "CON" | "PRN" | "AUX" | "NUL") || matches!(port, Some("COM" | "LPT"))
 }

@@ -18,7 +18,8 @@ pub enum Error {
         /// What the system said.
         cause: Arc<io::Error>,
     },
-    /// Another handle, process or browser tab has the file, or took it while its lock file was gone.
+    /// Another handle, process or browser tab has the file, or took it while its lock file was
+    /// gone.
     InUse {
         /// The file.
         path: PathBuf,

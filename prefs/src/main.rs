@@ -44,9 +44,7 @@ fn main() -> ExitCode {
 
 fn print(text: &str) -> Result<(), Box<dyn Error>> {
     match writeln!(io::stdout(), "{text}") {
-        Err(e) if e.kind() != io::ErrorKind::BrokenPipe => {
-            Err(format!("standard output: {e}").into())
-        }
+        Err(e) if e.kind() != io::ErrorKind::BrokenPipe => Err(format!("standard output: {e}"))?,
         _ => Ok(()),
     }
 }
@@ -58,16 +56,12 @@ fn export(store: &Path) -> Result<String, Box<dyn Error>> {
 fn import(store: &Path, file: &Path) -> Result<String, Box<dyn Error>> {
     let in_file = |cause: &dyn Error| format!("{}: {cause}", file.display());
     let contents = read(file).map_err(|cause| in_file(&cause))?;
-    // Past any byte order mark or space, only JSON starts with a bracket, or is given a `//`.
-    let is_json = matches!(
-        contents.iter().find(|byte| byte.is_ascii_graphic()),
-        Some(b'{' | b'[' | b'/')
-    );
+    // Past any byte order mark or space, only JSON starts with a bracket or a `//` comment.
+    let first = contents.iter().find(|byte| byte.is_ascii_graphic());
     let merge = |prefs: &mut Prefs| {
-        let count = if is_json {
-            prefs.import_json(&contents)
-        } else {
-            prefs.import_unity(&contents)
+        let count = match first {
+            Some(b'{' | b'[' | b'/') => prefs.import_json(&contents),
+            _ => prefs.import_unity(&contents),
         };
         count.map_err(|cause| in_file(&cause))
     };
@@ -87,20 +81,15 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
     // A pipe has no length to ask for.
     if file.metadata()?.len() > limit || file.take(limit + 1).read_to_end(&mut contents)? > MAX_SIZE
     {
-        return Err(io::Error::other(format!(
-            "the file is past the limit of {limit} bytes"
-        )));
+        return Err(io::Error::other("the file is past the limit of 1 GiB"));
     }
     Ok(contents)
 }
 
 fn salvage(store: &Path) -> Result<String, Box<dyn Error>> {
     let (prefs, report) = Prefs::salvage(store)?;
-    Ok(format!(
-        "{} holds {}\n{report}",
-        store.display(),
-        keys(prefs.len())
-    ))
+    let keys = keys(prefs.len());
+    Ok(format!("{} holds {keys}\n{report}", store.display()))
 }
 
 fn keys(count: usize) -> String {

@@ -141,8 +141,8 @@ impl Prefs {
 
     /// The conflict copies of the file at `path`, oldest first.
     ///
-    /// When another program, such as a cloud sync, replaces a file that is open, the next save keeps
-    /// what it finds as `NAME.conflict-1` (or the next number) before it writes.
+    /// When another program, such as a cloud sync, replaces a file that is open, the next save
+    /// keeps what it finds as `NAME.conflict-1` (or the next number) before it writes.
     ///
     /// ```no_run
     /// # use sortie_prefs::Prefs;
@@ -188,7 +188,7 @@ impl Prefs {
     #[doc(alias("GetInt", "GetFloat", "GetString"))]
     #[inline]
     pub fn get<'a, T: FromScalar<'a>>(&'a self, key: &str) -> Option<T> {
-        T::from_token(Token::read(&mut self.table.get(key.as_bytes()))?)
+        T::from_token(Token::read(&mut self.table.get(key))?)
     }
 
     /// As [`get`](Self::get), with `default` in place of `None`.
@@ -212,8 +212,7 @@ impl Prefs {
     #[doc(alias("SetInt", "SetFloat", "SetString"))]
     #[inline]
     pub fn set(&mut self, key: &str, value: impl Scalar) {
-        self.table
-            .set_with(key.as_bytes(), |out| value.token().write(out));
+        self.table.set_with(key, |out| value.token().write(out));
     }
 
     /// Sets `key` to any serde value.
@@ -228,7 +227,8 @@ impl Prefs {
     /// [`Value`](Error::Value) if it nests past [`MAX_DEPTH`](crate::MAX_DEPTH) or its `Serialize`
     /// fails. The key then keeps its old value.
     pub fn store<T: Serialize + ?Sized>(&mut self, key: &str, value: &T) -> Result<(), Error> {
-        value::encode(value, 0, &mut self.buffer).map_err(|fault| fault.at(key))?;
+        let buffer = std::mem::take(&mut self.buffer);
+        self.buffer = value::encode(&value, 0, buffer).map_err(|fault| fault.at(key))?;
         self.table.set(key, &self.buffer);
         self.buffer.clear();
         self.buffer.shrink_to(MAX_SPARE);
@@ -249,11 +249,9 @@ impl Prefs {
     /// # Errors
     /// [`Value`](Error::Value), with the path to what does not fit. The value stays stored.
     pub fn load<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, Error> {
-        match self.table.get(key.as_bytes()) {
+        match self.table.get(key) {
             [] => Ok(None),
-            value => Node::with(value, value::decode)
-                .map(Some)
-                .map_err(|f| f.at(key)),
+            value => Node::with(value, |v| value::decode(v).map(Some)).map_err(|f| f.at(key)),
         }
     }
 
@@ -279,7 +277,7 @@ impl Prefs {
     where
         T: DeserializeOwned + Serialize + Default,
     {
-        match self.table.get(key.as_bytes()) {
+        match self.table.get(key) {
             [] => Ok(T::default()),
             value => Node::with(value, value::decode_with_defaults).map_err(|f| f.at(key)),
         }
@@ -289,7 +287,7 @@ impl Prefs {
     #[doc(alias = "HasKey")]
     #[inline]
     pub fn contains(&self, key: &str) -> bool {
-        !self.table.get(key.as_bytes()).is_empty()
+        !self.table.get(key).is_empty()
     }
 
     /// Removes `key`. True if it had a value.
@@ -327,8 +325,9 @@ impl Prefs {
 
     /// Writes every change, all or none, and returns when it is on the disk.
     ///
-    /// If the file was deleted or replaced meanwhile, it writes the whole state again, and keeps the
-    /// other file as one of the [`conflicts`](Self::conflicts). With no changes, it leaves it alone.
+    /// If the file was deleted or replaced meanwhile, it writes the whole state again, and keeps
+    /// the other file as one of the [`conflicts`](Self::conflicts). With no changes, it leaves it
+    /// alone.
     ///
     /// ```
     /// # let mut prefs = sortie_prefs::Prefs::in_memory();
@@ -369,11 +368,9 @@ impl Prefs {
     /// [`InUse`](Error::InUse) if that file is open, [`Io`](Error::Io) or
     /// [`TooLarge`](Error::TooLarge).
     pub fn save_as(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let (path, sorted) = (path.as_ref(), self.table.sorted().into_iter());
-        let records = Vec::from_iter(sorted.map(|(key, value)| Record {
-            key: key.as_bytes(),
-            value,
-        }));
+        let (path, mut records) = (path.as_ref(), Vec::from_iter(self.table.records()));
+        // The file must not depend on hash order.
+        records.sort_unstable_by_key(|record| record.key);
         if records.iter().map(Record::size).sum::<usize>() > MAX_SIZE {
             return Err(Error::TooLarge { path: path.into() });
         }

@@ -77,13 +77,10 @@ impl Saver {
     pub(crate) fn save_in_background(&mut self, changes: Changes) -> Saving {
         let saving = Saving(Arc::default());
         if self.worker.is_none() && !cfg!(target_family = "wasm") {
-            let (sender, jobs) = mpsc::channel();
-            let storage = self.storage.clone();
+            let ((sender, jobs), storage) = (mpsc::channel(), self.storage.clone());
             let thread = thread::Builder::new().name("sortie-prefs".into());
-            self.worker = thread
-                .spawn(move || work(&storage, &jobs))
-                .ok()
-                .map(|t| (sender, t));
+            let thread = thread.spawn(move || work(&storage, &jobs));
+            self.worker = thread.ok().map(|thread| (sender, thread));
         }
         let job = (changes, saving.clone());
         let unsent = match &self.worker {

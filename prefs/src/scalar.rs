@@ -19,12 +19,12 @@ pub trait FromScalar<'a>: Sized {
 }
 
 macro_rules! scalars {
-    ($($type:ty => $token:expr,)*) => {$(
+    ($($type:ty => |$value:ident| $token:expr,)*) => {$(
         impl Scalar for $type {
             #[inline]
             fn token(&self) -> Token<'_> {
-                let to_token: for<'a> fn(&'a Self) -> Token<'a> = $token;
-                to_token(self)
+                let $value = self;
+                $token
             }
         }
     )*};

@@ -107,14 +107,15 @@ impl Table {
 
     /// The encoded value. Empty if the key has none.
     #[inline(always)]
-    pub(crate) fn get(&self, key: &[u8]) -> &[u8] {
+    pub(crate) fn get(&self, key: &(impl AsRef<[u8]> + ?Sized)) -> &[u8] {
+        let key = key.as_ref();
         let Entries(entries, hasher) = &self.entries;
         let entry = entries.find(hash(hasher, key), |entry| *entry.key == *key);
         entry.map_or(&[], |entry| &entry.value)
     }
 
     /// Every key that has a value, in no order.
-    fn records(&self) -> impl Iterator<Item = Record<'_>> {
+    pub(crate) fn records(&self) -> impl Iterator<Item = Record<'_>> {
         let live = self.entries.0.iter().filter(|e| !e.value.is_empty());
         live.map(|Entry { key, value, .. }| Record { key, value })
     }
@@ -130,12 +131,13 @@ impl Table {
 
     /// Sets a key to an encoded value, or removes it if that is empty.
     pub(crate) fn set(&mut self, key: &str, encoded: &[u8]) {
-        self.set_with(key.as_bytes(), |value| assign(value, encoded));
+        self.set_with(key, |value| assign(value, encoded));
     }
 
     /// As `set`, to what `write` appends to an empty value.
     #[inline]
-    pub(crate) fn set_with(&mut self, key: &[u8], write: impl FnOnce(&mut Value)) {
+    pub(crate) fn set_with(&mut self, key: &str, write: impl FnOnce(&mut Value)) {
+        let key = key.as_bytes();
         if self.entries.0.len() > self.sweep_at.max(2 * self.len) + 64 {
             self.sweep();
         }

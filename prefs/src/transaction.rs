@@ -8,7 +8,8 @@ use serde::Serialize;
 use crate::{Error, Prefs, Scalar};
 
 impl Prefs {
-    /// Changes several keys as one: if `change` returns `Err` or panics, all its changes are undone.
+    /// Changes several keys as one: if `change` returns `Err` or panics, all its changes are
+    /// undone.
     ///
     /// It does not save. Use it for keys that belong together, so that an early return cannot leave
     /// half of them for the next save or the drop to write.
@@ -73,7 +74,7 @@ impl Transaction<'_> {
     }
 
     fn remember(&mut self, key: &str) -> &mut Prefs {
-        let old = || self.prefs.table.get(key.as_bytes()).to_vec();
+        let old = || self.prefs.table.get(key).to_vec();
         self.undo.entry_ref(key).or_insert_with(old);
         self.prefs
     }

@@ -32,16 +32,23 @@ pub(super) trait Disk: Send + 'static {
 pub(super) struct LockedFile {
     /// Absolute and not a link, so that the draft and the lock are beside the file itself.
     pub(super) path: PathBuf,
+    /// The absolute path that the game gave, which differs if that is a link.
+    given: PathBuf,
     pub(super) draft: PathBuf,
     pub(super) lock: Lock,
 }
 
 impl LockedFile {
     pub(super) fn new(path: &Path) -> io::Result<Self> {
-        let path = os::resolve(path)?;
+        let (given, path) = (std::path::absolute(path)?, os::resolve(path)?);
         let draft = os::with_suffix(&path, ".sortie-draft");
         let lock = Lock::new(os::with_suffix(&path, ".lock"))?;
-        Ok(Self { path, draft, lock })
+        Ok(Self {
+            path,
+            given,
+            draft,
+            lock,
+        })
     }
 }
 
@@ -53,6 +60,10 @@ impl Disk for LockedFile {
     }
 
     fn keep_lock(&mut self) -> io::Result<()> {
+        // If the link has been deleted or replaced, the next launch will open another file.
+        if self.given != self.path && os::resolve(&self.given)? != self.path {
+            *self = Self::new(&self.given)?;
+        }
         self.lock.acquire()
     }
 

@@ -14,11 +14,12 @@ use super::frame::{Frame, HEAD, Header, LogEnd, NUMBERS};
 use super::os::if_found;
 use super::scan::{Purpose, Scan};
 use crate::Error;
-use crate::journal::{Journal, Record, Records};
+use crate::journal::{Journal, Records};
 use crate::storage::Backend;
 
-/// A stamp's record: two lengths, and a key of a NUL and eight hex digits.
-const STAMP: usize = 2 + 9;
+/// The length of a stamp's record: the key's length, a NUL, eight hex digits, and the value's
+/// length.
+const STAMP: usize = 11;
 
 pub(super) struct Writer<D> {
     disk: D,
@@ -152,17 +153,9 @@ impl<D: Disk> Writer<D> {
         if self.state == State::Inherited {
             self.make_durable(file)?;
         }
-        let unstamped = self
-            .end
-            .after(&Frame::new(self.end.at, self.end.number, records));
-        let key = format!("\0{:08x}", unstamped.fingerprint >> 32).into_bytes();
-        let mut stamp = Vec::new();
-        Record {
-            key: &key,
-            value: &[],
-        }
-        .write(&mut stamp);
-
+        let unstamped = Frame::new(self.end.at, self.end.number, records);
+        let fingerprint = self.end.after(&unstamped).fingerprint;
+        let stamp = format!("\x09\0{:08x}\0", fingerprint >> 32).into_bytes();
         let body = [records, &stamp].concat();
         let frame = Frame::new(self.end.at, self.end.number, &body);
         let mut stream = StreamWriter::new(file, self.end.at);

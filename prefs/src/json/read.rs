@@ -16,122 +16,92 @@ use crate::{Error, MAX_DEPTH};
 
 pub(super) fn object(file: &[u8]) -> Result<Batch, Error> {
     let text = &*import::text(file)?;
-    let Members::<String>(members) =
-        serde_json::from_str(text).map_err(|cause| refuse(format_args!("bad JSON: {cause}")))?;
+    let bad = |cause| refuse(format!("bad JSON: {cause}"));
+    let Members::<String>(members) = serde_json::from_str(text).map_err(bad)?;
+    let refuse = |raw: &RawValue, reason: String| {
+        refuse_at(
+            text,
+            raw.get().as_ptr().addr() - text.as_ptr().addr(),
+            reason,
+        )
+    };
     let mut batch = Batch::default();
-    for (key, value) in members {
-        let reader = Reader { text, key: &key };
-        let mut encoded = Vec::new();
-        reader.value(value, 0, &mut encoded)?;
-        batch
-            .add(&key, encoded)
-            .map_err(|reason| refuse_at(text, offset(text, value), reason))?;
+    for (key, raw) in members {
+        let mut out = Vec::new();
+        value(raw, 0, &mut out).map_err(|(at, why)| refuse(at, format!("in {key:?}, {why}")))?;
+        batch.add(&key, out).map_err(|why| refuse(raw, why))?;
     }
     Ok(batch)
 }
 
-fn offset(text: &str, value: &RawValue) -> usize {
-    value.get().as_ptr().addr() - text.as_ptr().addr()
+/// The JSON that is refused, and why.
+type Refusal<'a> = (&'a RawValue, String);
+
+fn parse<'a, T: Deserialize<'a>>(raw: &'a RawValue, what: &str) -> Result<T, Refusal<'a>> {
+    serde_json::from_str(raw.get()).map_err(|_| (raw, format!("expected {what}")))
 }
 
-/// Reads the value of one key.
-struct Reader<'a> {
-    text: &'a str,
-    key: &'a str,
+/// Encodes `raw` and all that is inside it.
+fn value<'a>(raw: &'a RawValue, depth: usize, out: &mut Vec<u8>) -> Result<(), Refusal<'a>> {
+    let (json, mut children) = (raw.get(), None);
+    let out_of_range = || (raw, "a number is out of range".into());
+    match json.as_bytes().first() {
+        Some(b'n') => Token::Null.write(out),
+        Some(b't' | b'f') => Token::Bool(json == "true").write(out),
+        Some(b'"') => Token::Str(&parse::<String>(raw, "valid Unicode")?).write(out),
+        Some(b'[') => {
+            let elements: &Vec<_> = children.insert(parse(raw, "an array")?);
+            Token::List(elements.len()).write(out);
+        }
+        Some(b'{') => children = object_token(raw, out)?,
+        _ => number(json).ok_or_else(out_of_range)?.write(out),
+    }
+    if children.is_some() && depth == MAX_DEPTH {
+        return Err((raw, Fault::too_deep().to_string()));
+    }
+    let mut children = children.into_iter().flatten();
+    children.try_for_each(|child| value(child, depth + 1, out))
 }
 
-impl Reader<'_> {
-    fn refuse(&self, at: &RawValue, reason: impl fmt::Display) -> Error {
-        refuse_at(
-            self.text,
-            offset(self.text, at),
-            format_args!("in {:?}, {reason}", self.key),
-        )
-    }
-
-    fn parse<'r, T: Deserialize<'r>>(&self, raw: &'r RawValue, what: &str) -> Result<T, Error> {
-        serde_json::from_str(raw.get())
-            .map_err(|_| self.refuse(raw, format_args!("expected {what}")))
-    }
-
-    fn value(&self, raw: &RawValue, depth: usize, out: &mut Vec<u8>) -> Result<(), Error> {
-        let json = raw.get();
-        match json.as_bytes().first() {
-            Some(b'n') => Token::Null.write(out),
-            Some(b't' | b'f') => Token::Bool(json == "true").write(out),
-            Some(b'"') => Token::Str(&self.parse::<String>(raw, "valid Unicode")?).write(out),
-            Some(b'[') => {
-                let elements: Vec<&RawValue> = self.parse(raw, "an array")?;
-                self.collection(raw, Token::List(elements.len()), elements, depth, out)?;
+/// Writes the token that an object stands for, and gives the values inside it, unless it is a
+/// scalar.
+fn object_token<'a>(
+    raw: &'a RawValue,
+    out: &mut Vec<u8>,
+) -> Result<Option<Vec<&'a RawValue>>, Refusal<'a>> {
+    let Members::<&RawValue>(mut entries) = parse(raw, "an object")?;
+    if let [(key, value)] = entries[..] {
+        let expected = |what: &str| (value, format!("expected {what}"));
+        match &*parse::<String>(key, "valid Unicode")? {
+            SOME => {
+                Token::Some.write(out);
+                return Ok(Some(vec![value]));
             }
-            Some(b'{') => self.object(raw, depth, out)?,
-            _ => number(json)
-                .ok_or_else(|| self.refuse(raw, "a number is out of range"))?
-                .write(out),
-        }
-        Ok(())
-    }
-
-    fn collection<'r>(
-        &self,
-        raw: &RawValue,
-        token: Token<'_>,
-        parts: impl IntoIterator<Item = &'r RawValue>,
-        depth: usize,
-        out: &mut Vec<u8>,
-    ) -> Result<(), Error> {
-        if depth == MAX_DEPTH {
-            return Err(self.refuse(raw, Fault::too_deep()));
-        }
-        token.write(out);
-        parts
-            .into_iter()
-            .try_for_each(|part| self.value(part, depth + 1, out))
-    }
-
-    fn object(&self, raw: &RawValue, depth: usize, out: &mut Vec<u8>) -> Result<(), Error> {
-        let Members::<&RawValue>(mut entries) = self.parse(raw, "an object")?;
-        if let [(key, value)] = entries[..] {
-            match &*self.parse::<String>(key, "valid Unicode")? {
-                SOME => return self.collection(raw, Token::Some, [value], depth, out),
-                BYTES => {
-                    let bytes = BASE64_STANDARD.decode(self.parse::<String>(value, "base64")?);
-                    let bytes = bytes.map_err(|_| self.refuse(value, "expected base64"))?;
-                    Token::Bytes(&bytes).write(out);
-                    return Ok(());
-                }
-                FLOAT => {
-                    let x = self.parse::<String>(value, "a float in quotes")?.parse();
-                    Token::F64(x.map_err(|_| self.refuse(value, "expected a float"))?).write(out);
-                    return Ok(());
-                }
-                MAP => entries = self.parse(value, "an array of [key, value] pairs")?,
-                _ => {}
+            BYTES => {
+                let bytes = BASE64_STANDARD.decode(parse::<String>(value, "base64")?);
+                Token::Bytes(&bytes.map_err(|_| expected("base64"))?).write(out);
+                return Ok(None);
             }
+            FLOAT => {
+                let x = parse::<String>(value, "a float in quotes")?.parse();
+                Token::F64(x.map_err(|_| expected("a float"))?).write(out);
+                return Ok(None);
+            }
+            MAP => entries = parse(value, "an array of [key, value] pairs")?,
+            _ => {}
         }
-        let token = Token::Map(entries.len());
-        self.collection(
-            raw,
-            token,
-            entries.into_iter().flat_map(<[_; 2]>::from),
-            depth,
-            out,
-        )
     }
+    Token::Map(entries.len()).write(out);
+    Ok(Some(entries.into_iter().flat_map(<[_; 2]>::from).collect()))
 }
 
 fn number(json: &str) -> Option<Token<'static>> {
     if json.contains(['.', 'e', 'E']) {
-        return json
-            .parse()
-            .ok()
-            .filter(|x: &f64| x.is_finite())
-            .map(Token::F64);
+        let x: f64 = json.parse().ok()?;
+        return x.is_finite().then_some(Token::F64(x));
     }
-    json.parse()
-        .map(Token::signed)
-        .or_else(|_| json.parse().map(Token::unsigned))
-        .ok()
+    let signed = json.parse().map(Token::signed);
+    signed.or_else(|_| json.parse().map(Token::unsigned)).ok()
 }
 
 /// An object's members, in the file's order.

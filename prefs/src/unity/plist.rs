@@ -11,7 +11,8 @@ use crate::import::{Batch, refuse};
 use crate::value::{Fault, Node, Token};
 use crate::{Error, MAX_DEPTH};
 
-/// The most that a plist may expand to, in bytes: 128 MiB. A binary one can name a value many times.
+/// The most that a plist may expand to, in bytes: 128 MiB. A binary one can name a value many
+/// times.
 pub const MAX_PLIST: usize = 128 << 20;
 
 /// What each value counts for, beyond its own bytes.

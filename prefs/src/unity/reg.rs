@@ -1,16 +1,14 @@
 //! Windows: a `.reg` file, as `reg export` and the Registry Editor write it.
 
-use encoding_rs::{
-    BIG5, EUC_KR, Encoding, GBK, SHIFT_JIS, UTF_8, UTF_16LE, WINDOWS_1250, WINDOWS_1251,
-    WINDOWS_1252,
-};
+use encoding_rs::{BIG5, EUC_KR, GBK, SHIFT_JIS, UTF_8, UTF_16LE};
+use encoding_rs::{WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
 
 use super::{encoded, string};
 use crate::Error;
 use crate::import::{Batch, refuse};
 use crate::value::Token;
 
-const HEADERS: [&str; 2] = ["Windows Registry Editor Version 5.00", "REGEDIT4"];
+const HEADER: &str = "Windows Registry Editor Version 5.00";
 
 /// The values of all sections go into one batch.
 pub(super) fn read(text: &str) -> Result<Batch, Error> {
@@ -19,31 +17,23 @@ pub(super) fn read(text: &str) -> Result<Batch, Error> {
     let mut lines = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with(';'));
     let first = lines.next().map_or("", |(_, line)| line);
     let header = first.split_whitespace().collect::<Vec<_>>().join(" ");
-    if !HEADERS
-        .iter()
-        .any(|known| known.eq_ignore_ascii_case(&header))
-    {
-        return Err(refuse(format_args!(
-            "the file is not Unity's: it starts with `{first:.60}`, not with XML or `{}`",
-            HEADERS[0]
-        )));
+    if !header.eq_ignore_ascii_case(HEADER) && !header.eq_ignore_ascii_case("REGEDIT4") {
+        let start = format!("it starts with `{first:.60}`, not with XML or `{HEADER}`");
+        return Err(refuse(format!("the file is not Unity's: {start}")));
     }
     let mut batch = Batch::default();
     while let Some((number, line)) = lines.next() {
         if line.starts_with('[') && line.ends_with(']') {
             continue;
         }
+        let refuse = |reason: &str| refuse(format!("line {number}: {reason}"));
         let mut line = line.to_owned();
         while line.ends_with('\\') {
             line.pop();
-            let cut = || {
-                refuse(format_args!(
-                    "line {number}: the file ends inside this value"
-                ))
-            };
+            let cut = || refuse("the file ends inside this value");
             line += lines.next().ok_or_else(cut)?.1;
         }
-        add(&mut batch, &line).map_err(|reason| refuse(format_args!("line {number}: {reason}")))?;
+        add(&mut batch, &line).map_err(|reason| refuse(&reason))?;
     }
     Ok(batch)
 }
@@ -77,20 +67,15 @@ fn value(data: &str) -> Result<Vec<u8>, &'static str> {
     if let Some((text, "")) = quoted(data) {
         return Ok(encoded(Token::Str(&text)));
     }
-    let (kind, digits) = data
-        .split_once(':')
-        .ok_or("has no value that Unity writes")?;
+    let (kind, digits) = data.split_once(':').ok_or("has no type")?;
     let kind = kind.trim_end().to_ascii_lowercase();
     if kind == "dword" {
         let n = hex(digits, 8).ok_or("is not a dword of eight hex digits")?;
         return Ok(encoded(Token::Int(n.cast_signed().into())));
     }
-    let bytes = digits
-        .split_terminator(',')
-        .map(|byte| hex(byte, 2).map(|byte| byte as u8));
-    let bytes: Vec<u8> = bytes
-        .collect::<Option<_>>()
-        .ok_or("has a byte that is not hex")?;
+    let byte = |digits| hex(digits, 2).map(|byte| byte as u8);
+    let bytes: Option<Vec<u8>> = digits.split_terminator(',').map(byte).collect();
+    let bytes = bytes.ok_or("has a byte that is not hex")?;
     let (four, eight) = (bytes[..].try_into(), bytes[..].try_into());
     Ok(match (&*kind, four, eight) {
         ("hex" | "hex(3)", ..) => match &bytes[..] {
@@ -103,19 +88,16 @@ fn value(data: &str) -> Result<Vec<u8>, &'static str> {
         ("hex(4)" | "hex(b)", ..) => return Err("is a number that does not have eight bytes"),
         ("hex(1)" | "hex(2)", ..) => {
             let text = UTF_16LE.decode_without_bom_handling_and_without_replacement(&bytes);
-            encoded(Token::Str(
-                text.ok_or("is not UTF-16")?.trim_end_matches('\0'),
-            ))
+            let text = text.ok_or("is not UTF-16")?;
+            encoded(Token::Str(text.trim_end_matches('\0')))
         }
         _ => return Err("has a type that Unity does not write"),
     })
 }
 
 fn hex(digits: &str, most: usize) -> Option<u32> {
-    let digits = digits.trim();
-    u32::from_str_radix(digits, 16)
-        .ok()
-        .filter(|_| digits.len() <= most)
+    let digits = Some(digits.trim()).filter(|digits| digits.len() <= most)?;
+    u32::from_str_radix(digits, 16).ok()
 }
 
 /// A value's name without Unity's `_h` and hash.
@@ -123,29 +105,17 @@ fn hex(digits: &str, most: usize) -> Option<u32> {
 /// Windows may have taken the UTF-8 of a key for the player's code page. The hash is of the true
 /// bytes, so it tells when that can be undone.
 fn key(name: &str) -> String {
-    const PAGES: [&Encoding; 8] = [
-        UTF_8,
-        WINDOWS_1252,
-        WINDOWS_1251,
-        WINDOWS_1250,
-        GBK,
-        SHIFT_JIS,
-        EUC_KR,
-        BIG5,
-    ];
-    let Some((key, Ok(hash))) = name
-        .rsplit_once("_h")
-        .map(|(key, hash)| (key, hash.parse::<u32>()))
-    else {
+    let (key, hash) = name.rsplit_once("_h").unwrap_or_default();
+    let Ok(hash) = hash.parse::<u32>() else {
         return name.into();
     };
-    let restored = PAGES.iter().find_map(|page| {
+    let single_byte = [WINDOWS_1252, WINDOWS_1251, WINDOWS_1250];
+    let multi_byte = [GBK, SHIFT_JIS, EUC_KR, BIG5];
+    let mut pages = [UTF_8].into_iter().chain(single_byte).chain(multi_byte);
+    let restored = pages.find_map(|page| {
         let bytes = page.encode(key).0;
-        let hashed = |widen: fn(u8) -> u32| {
-            bytes
-                .iter()
-                .fold(5381_u32, |hash, &byte| hash.wrapping_mul(33) ^ widen(byte))
-        };
+        let step = |hash: u32, byte| hash.wrapping_mul(33) ^ byte;
+        let hashed = |widen: fn(u8) -> u32| bytes.iter().copied().map(widen).fold(5381, step);
         // C leaves it open whether a `char` has a sign.
         let matches = [hashed(u32::from), hashed(|byte| byte as i8 as u32)].contains(&hash);
         matches.then(|| String::from_utf8(bytes.into_owned()).ok())?

@@ -3,45 +3,42 @@
 use serde::ser::{self, Serialize, Serializer};
 
 use super::MAX_DEPTH;
-use super::fault::{Fault, Step};
+use super::fault::{Fault, Result, Step};
 use super::shapes::ShapeTrie;
 use super::token::{Token, put, tag, take_tagged, unpack};
 
-/// Appends `value` to the empty `out`. Its shapes are numbered from `first_shape`, which is 0 unless
-/// they are to follow another value's.
-pub(crate) fn encode<T: Serialize + ?Sized>(
-    value: &T,
-    first_shape: usize,
-    out: &mut Vec<u8>,
-) -> Result<(), Fault> {
+/// The name of a type, field or variant.
+type Name = &'static str;
+
+/// Encodes `value` into the empty `out`. Its shapes are numbered from `first_shape`, which is 0
+/// unless they are to follow another value's.
+pub(crate) fn encode(value: &impl Serialize, first_shape: usize, out: Vec<u8>) -> Result<Vec<u8>> {
     let mut encoder = Encoder {
-        out: std::mem::take(out),
+        out,
         shapes: ShapeTrie::new(first_shape),
         depth: 0,
         last_struct: "",
     };
     value.serialize(&mut encoder)?;
-    encoder.shapes.prepend_to(&mut encoder.out)?;
-    *out = encoder.out;
-    Ok(())
+    encoder.shapes.prepend_to(encoder.out)
 }
 
 struct Encoder {
     out: Vec<u8>,
     shapes: ShapeTrie,
     depth: usize,
-    last_struct: &'static str,
+    last_struct: Name,
 }
 
 impl Encoder {
     #[inline(always)]
-    fn token(&mut self, token: Token<'_>) -> Result<(), Fault> {
+    fn token(&mut self, token: Token<'_>) -> Result {
         token.write(&mut self.out);
         Ok(())
     }
 
     #[inline]
-    fn descend(&mut self) -> Result<(), Fault> {
+    fn descend(&mut self) -> Result {
         self.depth += 1;
         if self.depth > MAX_DEPTH {
             return Err(Fault::too_deep());
@@ -52,7 +49,7 @@ impl Encoder {
     /// Starts a collection or struct. Its count or shape is known only at its end, so one byte is
     /// held for that.
     #[inline]
-    fn open(&mut self, tag: u8) -> Result<Open<'_>, Fault> {
+    fn open(&mut self, tag: u8) -> Result<Open<'_>> {
         let outer_depth = self.depth;
         self.descend()?;
         let start = self.out.len();
@@ -69,7 +66,7 @@ impl Encoder {
 
     /// Starts a struct whose one field is named for the variant.
     #[inline]
-    fn variant(&mut self, name: &'static str) -> Result<(), Fault> {
+    fn variant(&mut self, name: Name) -> Result {
         self.descend()?;
         let node = self.shapes.child(ShapeTrie::ROOT, name);
         let shape = self.shapes.number(node);
@@ -77,7 +74,7 @@ impl Encoder {
     }
 
     #[inline]
-    fn open_variant(&mut self, name: &'static str, tag: u8) -> Result<Open<'_>, Fault> {
+    fn open_variant(&mut self, name: Name, tag: u8) -> Result<Open<'_>> {
         let outer_depth = self.depth;
         self.variant(name)?;
         Ok(Open {
@@ -124,11 +121,10 @@ struct Open<'a> {
 
 impl Open<'_> {
     #[inline]
-    fn element<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Fault> {
+    fn element<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
         let start = self.encoder.out.len();
-        value
-            .serialize(&mut *self.encoder)
-            .map_err(|fault| fault.under(Step::Index(self.count)))?;
+        let result = value.serialize(&mut *self.encoder);
+        result.map_err(|fault| fault.under(Step::Index(self.count)))?;
         self.count += 1;
         if self.is_byte_list {
             self.is_byte_list = self.encoder.pack_element(start);
@@ -137,7 +133,7 @@ impl Open<'_> {
     }
 
     #[inline]
-    fn close(self, number: usize) -> Result<(), Fault> {
+    fn close(self, number: usize) -> Result {
         self.encoder.depth = self.outer_depth;
         if self.is_byte_list {
             self.encoder.out[0] = tag::BYTE_LIST;
@@ -154,7 +150,7 @@ impl Open<'_> {
 macro_rules! scalars {
     ($($method:ident($type:ty) => $token:expr,)*) => {$(
         #[inline(always)]
-        fn $method(self, value: $type) -> Result<(), Fault> {
+        fn $method(self, value: $type) -> Result {
             self.token($token(value.into()))
         }
     )*};
@@ -192,16 +188,16 @@ impl<'a> Serializer for &'a mut Encoder {
         serialize_bytes(&[u8]) => Token::Bytes,
     }
 
-    fn serialize_char(self, value: char) -> Result<(), Fault> {
+    fn serialize_char(self, value: char) -> Result {
         self.serialize_str(value.encode_utf8(&mut [0; 4]))
     }
 
     #[inline]
-    fn serialize_none(self) -> Result<(), Fault> {
+    fn serialize_none(self) -> Result {
         self.token(Token::Null)
     }
 
-    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<(), Fault> {
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result {
         let start = self.out.len();
         self.serialize_newtype_struct("", value)?;
         if matches!(self.out[start], tag::NULL | tag::SOME) {
@@ -210,21 +206,16 @@ impl<'a> Serializer for &'a mut Encoder {
         Ok(())
     }
 
-    fn serialize_unit(self) -> Result<(), Fault> {
+    fn serialize_unit(self) -> Result {
         self.token(Token::Null)
     }
 
-    fn serialize_unit_struct(self, _: &'static str) -> Result<(), Fault> {
+    fn serialize_unit_struct(self, _: Name) -> Result {
         self.token(Token::Null)
     }
 
     #[inline]
-    fn serialize_unit_variant(
-        self,
-        name: &'static str,
-        _: u32,
-        variant: &'static str,
-    ) -> Result<(), Fault> {
+    fn serialize_unit_variant(self, name: Name, _: u32, variant: Name) -> Result {
         // An adjacently tagged enum is a struct that holds an enum of its own name. Writing that
         // as a string, like an internal tag, lets `fill` tell both from a field of an enum type.
         let is_tag = name == self.last_struct;
@@ -232,11 +223,7 @@ impl<'a> Serializer for &'a mut Encoder {
         self.token(token(variant))
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(
-        self,
-        _: &'static str,
-        value: &T,
-    ) -> Result<(), Fault> {
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: Name, value: &T) -> Result {
         self.descend()?;
         value.serialize(&mut *self)?;
         self.depth -= 1;
@@ -245,78 +232,68 @@ impl<'a> Serializer for &'a mut Encoder {
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         self,
-        _: &'static str,
+        _: Name,
         _: u32,
-        variant: &'static str,
+        variant: Name,
         value: &T,
-    ) -> Result<(), Fault> {
+    ) -> Result {
         self.variant(variant)?;
-        value
-            .serialize(&mut *self)
-            .map_err(|fault| fault.in_field(variant))?;
+        let result = value.serialize(&mut *self);
+        result.map_err(|fault| fault.in_field(variant))?;
         self.depth -= 1;
         Ok(())
     }
 
     #[inline]
-    fn serialize_seq(self, _: Option<usize>) -> Result<Open<'a>, Fault> {
+    fn serialize_seq(self, _: Option<usize>) -> Result<Open<'a>> {
         self.open(tag::LIST)
     }
 
     #[inline]
-    fn serialize_tuple(self, _: usize) -> Result<Open<'a>, Fault> {
+    fn serialize_tuple(self, _: usize) -> Result<Open<'a>> {
         self.open(tag::TUPLE)
     }
 
-    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Open<'a>, Fault> {
+    fn serialize_tuple_struct(self, _: Name, _: usize) -> Result<Open<'a>> {
         self.open(tag::TUPLE)
     }
 
-    fn serialize_tuple_variant(
-        self,
-        _: &'static str,
-        _: u32,
-        variant: &'static str,
-        _: usize,
-    ) -> Result<Open<'a>, Fault> {
-        self.open_variant(variant, tag::TUPLE)
+    fn serialize_tuple_variant(self, _: Name, _: u32, name: Name, _: usize) -> Result<Open<'a>> {
+        self.open_variant(name, tag::TUPLE)
     }
 
-    fn serialize_map(self, len: Option<usize>) -> Result<Open<'a>, Fault> {
+    fn serialize_map(self, len: Option<usize>) -> Result<Open<'a>> {
         self.open(if len.is_some() { tag::MAP } else { tag::FLAT })
     }
 
     #[inline]
-    fn serialize_struct(self, name: &'static str, _: usize) -> Result<Open<'a>, Fault> {
+    fn serialize_struct(self, name: Name, _: usize) -> Result<Open<'a>> {
         self.last_struct = name;
         self.open(tag::STRUCT)
     }
 
-    fn serialize_struct_variant(
-        self,
-        _: &'static str,
-        _: u32,
-        variant: &'static str,
-        _: usize,
-    ) -> Result<Open<'a>, Fault> {
-        self.open_variant(variant, tag::STRUCT)
+    fn serialize_struct_variant(self, _: Name, _: u32, name: Name, _: usize) -> Result<Open<'a>> {
+        self.open_variant(name, tag::STRUCT)
     }
 }
 
 macro_rules! collections {
-    ($($trait:ident { $($method:ident => |$open:ident, $value:ident| $body:expr,)* })*) => {$(
+    ($($trait:ident::$method:ident $(and $key_method:ident)?,)*) => {$(
         impl ser::$trait for Open<'_> {
             type Ok = ();
             type Error = Fault;
 
-            $(#[inline]
-            fn $method<T: Serialize + ?Sized>(&mut self, $value: &T) -> Result<(), Fault> {
-                let $open = self;
-                $body
-            })*
+            $(fn $key_method<T: Serialize + ?Sized>(&mut self, key: &T) -> Result {
+                key.serialize(&mut *self.encoder)
+            })?
 
             #[inline]
-            fn end(self) -> Result<(), Fault> {
+            fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
+                self.element(value)
+            }
+
+            #[inline]
+            fn end(self) -> Result {
                 let count = self.count;
                 self.close(count)
             }
@@ -325,14 +302,11 @@ macro_rules! collections {
 }
 
 collections! {
-    SerializeSeq { serialize_element => |open, value| open.element(value), }
-    SerializeTuple { serialize_element => |open, value| open.element(value), }
-    SerializeTupleStruct { serialize_field => |open, value| open.element(value), }
-    SerializeTupleVariant { serialize_field => |open, value| open.element(value), }
-    SerializeMap {
-        serialize_key => |open, key| key.serialize(&mut *open.encoder),
-        serialize_value => |open, value| open.element(value),
-    }
+    SerializeSeq::serialize_element,
+    SerializeTuple::serialize_element,
+    SerializeTupleStruct::serialize_field,
+    SerializeTupleVariant::serialize_field,
+    SerializeMap::serialize_value and serialize_key,
 }
 
 macro_rules! structs {
@@ -342,24 +316,20 @@ macro_rules! structs {
             type Error = Fault;
 
             #[inline(always)]
-            fn serialize_field<T: Serialize + ?Sized>(
-                &mut self,
-                name: &'static str,
-                value: &T,
-            ) -> Result<(), Fault> {
+            fn serialize_field<T: Serialize + ?Sized>(&mut self, name: Name, value: &T) -> Result {
                 self.node = self.encoder.shapes.child(self.node, name);
                 value.serialize(&mut *self.encoder).map_err(|fault| fault.in_field(name))
             }
 
             #[inline]
-            fn skip_field(&mut self, name: &'static str) -> Result<(), Fault> {
+            fn skip_field(&mut self, name: Name) -> Result {
                 self.node = self.encoder.shapes.child(self.node, name);
                 self.encoder.out[self.start] = tag::SPARSE;
                 self.encoder.token(Token::Skipped)
             }
 
             #[inline]
-            fn end(self) -> Result<(), Fault> {
+            fn end(self) -> Result {
                 let shape = self.encoder.shapes.number(self.node);
                 self.close(shape)
             }

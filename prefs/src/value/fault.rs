@@ -5,6 +5,8 @@ use std::fmt::{self, Display, Write};
 use super::MAX_DEPTH;
 use crate::Error;
 
+pub(super) type Result<T = ()> = std::result::Result<T, Fault>;
+
 /// A cause, and the path to it from the inside out. Boxed, to keep a `Result` in registers.
 #[derive(Debug)]
 pub(crate) struct Fault(Box<(Cause, Vec<Step>)>);

@@ -85,13 +85,13 @@ impl ShapeTrie {
     }
 
     /// Puts the shapes, if any, before the value in `out`.
-    pub(super) fn prepend_to(&self, out: &mut Vec<u8>) -> Result<(), Fault> {
+    pub(super) fn prepend_to(&self, mut out: Vec<u8>) -> Result<Vec<u8>, Fault> {
         if !self.shapes.is_empty() {
             let value_len = out.len();
-            put(out, &(tag::SHAPES, &self.shapes));
+            put(&mut out, &(tag::SHAPES, &self.shapes));
             out.rotate_left(value_len);
         }
-        check(&self.shapes)
+        check(&self.shapes).map(|()| out)
     }
 }
 

@@ -161,7 +161,8 @@ pub(crate) fn put<T: Serialize + ?Sized>(out: &mut impl Write, value: &T) {
     postcard::to_io(value, out).expect("writing plain data to memory");
 }
 
-/// As `put` of a tag and a varint. postcard calls `memcpy` for each, which would slow `store` by half.
+/// As `put` of a tag and a varint. postcard calls `memcpy` for each, which would slow `store` by
+/// half.
 #[inline(always)]
 fn put_tagged(out: &mut impl Write, tag: u8, n: u64) {
     let [low, middle, high] = [n as u8, (n >> 7) as u8, (n >> 14) as u8];

@@ -112,10 +112,16 @@ fn trial(rng: &mut Rng) {
 
 #[test]
 fn a_thousand_random_trials_lose_no_save_and_no_other_file() {
-    for seed in 0..1000 {
+    let run = |seed| {
         let result = std::panic::catch_unwind(|| trial(&mut Rng::with_seed(seed)));
         assert!(result.is_ok(), "seed {seed}");
-    }
+    };
+    // Threads share the waits for the disk.
+    std::thread::scope(|scope| {
+        for first in 0..8 {
+            scope.spawn(move || (first..1000).step_by(8).for_each(run));
+        }
+    });
 }
 
 #[test]
@@ -168,4 +174,18 @@ fn a_lock_file_that_is_deleted_or_restored_is_locked_again() {
         prefs.save().unwrap();
         assert!(matches!(Prefs::open(&path), Err(Error::InUse { .. })));
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_follows_the_name_when_a_file_replaces_its_link() {
+    let (_folder, path) = scratch();
+    std::os::unix::fs::symlink("target", &path).unwrap();
+    let mut prefs = Prefs::open(&path).unwrap();
+    fs::remove_file(&path).unwrap();
+    fs::write(&path, "restored").unwrap();
+    prefs.set("n", 1);
+    prefs.close().unwrap();
+    assert_eq!(Prefs::open(&path).unwrap().get("n"), Some(1));
+    assert_eq!(conflict_copies(&path), [b"restored"]);
 }

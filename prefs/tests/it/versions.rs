@@ -413,7 +413,11 @@ fn a_flattened_option_keeps_its_value_when_that_gains_a_field() {
     types! {
         struct Pet { pet: String, stats: Stats, age: u8, toy: Option<u8> }
         struct Horse { horse: String }
-        struct Hero { gold: u8, #[serde(flatten)] pet: Option<Pet>, #[serde(flatten)] horse: Option<Horse> }
+        struct Hero {
+            gold: u8,
+            #[serde(flatten)] pet: Option<Pet>,
+            #[serde(flatten)] horse: Option<Horse>,
+        }
     }
     fn pet(name: &str, stats: Stats, toy: Option<u8>) -> Option<Pet> {
         Some(Pet {
@@ -456,7 +460,11 @@ fn a_flattened_option_keeps_its_value_when_that_gains_a_field() {
 fn an_untagged_default_variant_is_filled_and_the_others_stay_what_they_are() {
     types! {
         #[serde(untagged)]
-        enum Reward { Chest { gold: f32, keys: u8, luck: u8 }, Item { gold: u8, id: u8, stats: Stats }, Coins { gold: f32 } }
+        enum Reward {
+            Chest { gold: f32, keys: u8, luck: u8 },
+            Item { gold: u8, id: u8, stats: Stats },
+            Coins { gold: f32 },
+        }
         struct Quest { reward: Reward, level: u8 }
     }
     default!(

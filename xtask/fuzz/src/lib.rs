@@ -11,11 +11,9 @@ pub fn reseal(stream: &mut [u8]) {
     let mut at = 0;
     while let Some((head, rest)) = stream
         .get_mut(at..)
-        .and_then(|s| s.split_at_mut_checked(HEAD))
+        .and_then(<[u8]>::split_first_chunk_mut::<HEAD>)
+        && head[..8] != [0; 8]
     {
-        if head[..8] == [0; 8] {
-            return;
-        }
         let len = u32::from_le_bytes(head[8..12].try_into().unwrap()) as usize;
         head[12..16].copy_from_slice(&crc32fast::hash(&rest[..len.min(rest.len())]).to_le_bytes());
         let mut checksum = crc32fast::Hasher::new_with_initial(at as u32);
@@ -32,33 +30,20 @@ pub fn paired(stream: &[u8]) -> Vec<u8> {
         block.resize(BLOCK, 0);
         block.repeat(2)
     };
-    stream
-        .chunks(BLOCK - MARK.len())
-        .map(pair)
-        .collect::<Vec<_>>()
-        .concat()
+    stream.chunks(BLOCK - MARK.len()).flat_map(pair).collect()
 }
 
 /// A sound file whose one key, `key`, has these bytes as its value.
 pub fn holding(value: &[u8]) -> Vec<u8> {
     let frame = |number: u64, body: &[u8]| {
-        [
-            &number.to_le_bytes()[..],
-            &(body.len() as u32).to_le_bytes(),
-            &[0; 8],
-            body,
-        ]
-        .concat()
+        let len = (body.len() as u32).to_le_bytes();
+        [&number.to_le_bytes()[..], &len, &[0; 8], body].concat()
     };
     let record = frame(2, &postcard::to_allocvec(&("key", value)).unwrap());
     let end = HEAD + 17 + record.len();
     let file_len = end.div_ceil(BLOCK - MARK.len()) * 2 * BLOCK;
-    let header = [
-        &[1][..],
-        &(file_len as u64).to_le_bytes(),
-        &(end as u64).to_le_bytes(),
-    ]
-    .concat();
+    let lens = [file_len as u64, end as u64].map(u64::to_le_bytes);
+    let header = [&[1], lens.as_flattened()].concat();
     let mut stream = [frame(1, &header), record].concat();
     reseal(&mut stream);
     paired(&stream)

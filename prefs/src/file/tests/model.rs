@@ -42,7 +42,8 @@ fn operation() -> impl Strategy<Value = Operation> {
         3 => (0..12_u8, 0..15_000_usize).prop_map(|(key, len)| Operation::Set(key, len)),
         3 => (0..12_u8).prop_map(Operation::Remove),
         1 => Just(Operation::Clear),
-        2 => (0..12_u8, 0..12_u8, any::<bool>()).prop_map(|(a, b, ok)| Operation::Transaction(a, b, ok)),
+        2 => (0..12_u8, 0..12_u8, any::<bool>())
+            .prop_map(|(a, b, ok)| Operation::Transaction(a, b, ok)),
         1 => Just(Operation::Discard),
         4 => Just(Operation::Save),
         2 => Just(Operation::SaveInBackground),
@@ -52,8 +53,9 @@ fn operation() -> impl Strategy<Value = Operation> {
         1 => Just(Operation::DeleteFile),
         1 => Just(Operation::DeleteLock),
         1 => Just(Operation::LoseLock),
-        3 => (0..4_usize, any::<bool>(), any::<bool>())
-            .prop_map(|(version, played, in_place)| Operation::Replace { version, played, in_place }),
+        3 => (0..4_usize, any::<bool>(), any::<bool>()).prop_map(|(version, played, in_place)| {
+            Operation::Replace { version, played, in_place }
+        }),
     ]
 }
 

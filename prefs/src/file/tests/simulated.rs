@@ -111,7 +111,8 @@ impl Simulated {
     }
 
     /// The disk as it might be found after a power cut now. Each write that was not synced is
-    /// dropped, kept, cut off, garbled, or kept in some of its sectors, whatever became of the rest.
+    /// dropped, kept, cut off, garbled, or kept in some of its sectors, whatever became of the
+    /// rest.
     pub(super) fn after_power_cut(&self, rng: &mut Rng) -> Self {
         let machine = self.machine();
         let Some(named) = (if rng.bool() {

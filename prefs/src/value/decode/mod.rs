@@ -6,12 +6,12 @@ use serde::de::value::{MapAccessDeserializer, SeqDeserializer};
 use serde::de::{DeserializeOwned, Deserializer, Error, Unexpected, Visitor};
 
 use super::MAX_READ_DEPTH;
-use super::fault::Fault;
+use super::fault::{Fault, Result};
 use super::node::Node;
 use super::shapes::Shape;
 use super::token::{Token, tag, take_tagged, unpack};
 
-pub(crate) fn decode<T: DeserializeOwned>(value: Node<'_>) -> Result<T, Fault> {
+pub(crate) fn decode<T: DeserializeOwned>(value: Node<'_>) -> Result<T> {
     // A struct that has not changed is read by position, with no name compared. A visitor written
     // by hand may refuse that, and an error needs names in its path: so an error is tried by name.
     let decoded = attempt(value, true).or_else(|_| attempt(value, false));
@@ -23,7 +23,7 @@ pub(crate) fn decode<T: DeserializeOwned>(value: Node<'_>) -> Result<T, Fault> {
 pub(super) fn attempt<T: DeserializeOwned>(
     value: Node<'_>,
     by_position: bool,
-) -> Result<(T, bool), Fault> {
+) -> Result<(T, bool)> {
     let (mut input, mut list) = (value.bytes, Vec::new());
     if let Some(bytes) = take_tagged::<&[u8]>(&mut input, tag::BYTE_LIST) {
         Token::List(bytes.len()).write(&mut list);
@@ -62,7 +62,7 @@ impl<'de> Decoder<'de> {
     }
 
     #[inline]
-    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
+    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.depth += 1;
         let result = if self.depth > MAX_READ_DEPTH {
             Err(Fault::too_deep())
@@ -77,9 +77,10 @@ impl<'de> Decoder<'de> {
     }
 
     /// Makes sure that the input is past the value that started at `start`, and gives its position.
-    /// A type may ignore an error and take a default, and what follows must still be read correctly.
+    /// A type may ignore an error and take a default, and what follows must still be read
+    /// correctly.
     #[inline]
-    fn finish_value(&mut self, start: usize) -> Result<usize, Fault> {
+    fn finish_value(&mut self, start: usize) -> Result<usize> {
         match (self.interrupted, self.by_position) {
             (false, _) => {}
             // The ignored error may have been only a refusal to be read by position.
@@ -89,7 +90,7 @@ impl<'de> Decoder<'de> {
         Ok(self.input.len())
     }
 
-    fn skip_value(&mut self, start: usize) -> Result<(), Fault> {
+    fn skip_value(&mut self, start: usize) -> Result<()> {
         let (shapes, bytes) = (self.shapes, &self.whole[self.whole.len() - start..]);
         let mut rest = Node { shapes, bytes };
         rest.take_value().ok_or_else(Fault::malformed)?;
@@ -97,11 +98,11 @@ impl<'de> Decoder<'de> {
         Ok(())
     }
 
-    fn token(&mut self) -> Result<Token<'de>, Fault> {
+    fn token(&mut self) -> Result<Token<'de>> {
         Token::read(&mut self.input).ok_or_else(Fault::malformed)
     }
 
-    fn visit<V: Visitor<'de>>(&mut self, token: Token<'de>, visitor: V) -> Result<V::Value, Fault> {
+    fn visit<V: Visitor<'de>>(&mut self, token: Token<'de>, visitor: V) -> Result<V::Value> {
         match token {
             Token::Null => visitor.visit_unit(),
             Token::Some => self.nested(|decoder| visitor.visit_some(decoder)),
@@ -125,7 +126,7 @@ impl<'de> Decoder<'de> {
     }
 
     #[inline(never)]
-    fn struct_by_name<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value, Fault> {
+    fn struct_by_name<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value> {
         let token = match self.token()? {
             // serde would take a list for a struct, by position, and so mix up the fields.
             Token::List(_) | Token::Tuple(_) => {
@@ -142,7 +143,7 @@ impl<'de> Decoder<'de> {
 }
 
 #[inline]
-fn visit_unsigned<'de, V: Visitor<'de>>(visitor: V, n: i64) -> Result<V::Value, Fault> {
+fn visit_unsigned<'de, V: Visitor<'de>>(visitor: V, n: i64) -> Result<V::Value> {
     match u64::try_from(n) {
         Ok(n) => visitor.visit_u64(n),
         Err(_) => visitor.visit_i64(n),
@@ -153,7 +154,7 @@ fn visit_unsigned<'de, V: Visitor<'de>>(visitor: V, n: i64) -> Result<V::Value, 
 macro_rules! expecting {
     ($($tag:ident => $visit:expr, for $($method:ident)*;)*) => {$($(
         #[inline]
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
             match take_tagged(&mut self.input, tag::$tag) {
                 Some(value) => $visit(visitor, value),
                 None => self.deserialize_any(visitor),
@@ -166,7 +167,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     type Error = Fault;
 
     #[inline(never)]
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         let token = self.token()?;
         self.visit(token, visitor)
     }
@@ -179,7 +180,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     }
 
     #[inline]
-    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         if let Some(x) = take_tagged(&mut self.input, tag::F32) {
             return visitor.visit_f32(x);
         }
@@ -191,7 +192,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     }
 
     #[inline]
-    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         if let [first @ (tag::FALSE | tag::TRUE), rest @ ..] = self.input {
             self.input = rest;
             return visitor.visit_bool(*first == tag::TRUE);
@@ -200,7 +201,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
         self.visit(token.to_bool().map_or(token, Token::Bool), visitor)
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         if take_tagged(&mut self.input, tag::NULL) == Some(()) {
             return visitor.visit_none();
         }
@@ -209,38 +210,34 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     }
 
     /// Also takes a struct, for a unit struct or variant that has lost its fields.
-    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self.input {
             [tag::STRUCT..=tag::SPARSE | tag::MAP, ..] => self.deserialize_ignored_any(visitor),
             _ => self.deserialize_any(visitor),
         }
     }
 
-    fn deserialize_unit_struct<V: Visitor<'de>>(self, _: &str, to: V) -> Result<V::Value, Fault> {
-        self.deserialize_unit(to)
+    fn deserialize_unit_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value> {
+        self.deserialize_unit(visitor)
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(
-        self,
-        _: &'static str,
-        visitor: V,
-    ) -> Result<V::Value, Fault> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value> {
         self.nested(|decoder| visitor.visit_newtype_struct(decoder))
     }
 
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match take_tagged::<&[u8]>(&mut self.input, tag::BYTES) {
             Some(bytes) => SeqDeserializer::new(bytes.iter().copied()).deserialize_any(visitor),
             None => self.deserialize_any(visitor),
         }
     }
 
-    fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value> {
         self.deserialize_seq(visitor)
     }
 
     /// A struct variant's fields come this way, and have `Null` if it was a unit variant.
-    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match take_tagged(&mut self.input, tag::NULL) {
             Some(()) => self.visit(Token::Flat(0), visitor),
             None => self.deserialize_any(visitor),
@@ -250,10 +247,10 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     #[inline]
     fn deserialize_struct<V: Visitor<'de>>(
         self,
-        _: &'static str,
+        _: &str,
         fields: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value> {
         let mut rest = self.input;
         let number = take_tagged::<usize>(&mut rest, tag::STRUCT);
         let shape = number.and_then(|number| self.shapes.get(number));
@@ -266,10 +263,10 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
 
     fn deserialize_enum<V: Visitor<'de>>(
         self,
-        _: &'static str,
-        _: &'static [&'static str],
+        _: &str,
+        _: &[&str],
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value> {
         let token = match self.token()? {
             Token::Str(name) | Token::Variant(name) => return parts::unit_variant(name, visitor),
             Token::Map(1) | Token::Flat(1) => Token::Flat(1),
@@ -281,7 +278,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
         })
     }
 
-    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         self.skip_value(self.input.len())?;
         visitor.visit_unit()
     }

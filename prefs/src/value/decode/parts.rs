@@ -4,16 +4,12 @@ use serde::de::value::{BorrowedStrDeserializer, MapAccessDeserializer};
 use serde::de::{Deserialize, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
 use super::Decoder;
-use crate::value::fault::{Fault, Step};
+use crate::value::fault::{Fault, Result, Step};
 use crate::value::token::{Token, tag, take_tagged};
 
 impl<'de> Decoder<'de> {
     #[inline]
-    pub(super) fn elements<V: Visitor<'de>>(
-        &mut self,
-        len: usize,
-        visitor: V,
-    ) -> Result<V::Value, Fault> {
+    pub(super) fn elements<V: Visitor<'de>>(&mut self, len: usize, visitor: V) -> Result<V::Value> {
         self.nested(|decoder| {
             let (mut read, mut last) = (0, decoder.input.len());
             let value = visitor.visit_seq(Elements {
@@ -27,7 +23,7 @@ impl<'de> Decoder<'de> {
         })
     }
 
-    pub(super) fn names(&self, shape: usize) -> Result<&'de [&'de str], Fault> {
+    pub(super) fn names(&self, shape: usize) -> Result<&'de [&'de str]> {
         Ok(&self.shapes.get(shape).ok_or_else(Fault::malformed)?.names)
     }
 
@@ -35,8 +31,8 @@ impl<'de> Decoder<'de> {
     pub(super) fn entries<T>(
         &mut self,
         token: Token<'de>,
-        visit: impl FnOnce(&mut Entries<'_, 'de>) -> Result<T, Fault>,
-    ) -> Result<T, Fault> {
+        visit: impl FnOnce(&mut Entries<'_, 'de>) -> Result<T>,
+    ) -> Result<T> {
         let (left, names) = match token {
             Token::Map(len) | Token::Flat(len) => (len, &[][..]),
             Token::Struct(shape) | Token::Sparse(shape) => {
@@ -55,14 +51,14 @@ impl<'de> Decoder<'de> {
 
 /// Visits a variant that was stored with no payload. Its payload reads as `Null`, in case the type
 /// has since given it one.
-pub(super) fn unit_variant<'de, V: Visitor<'de>>(name: &'de str, to: V) -> Result<V::Value, Fault> {
+pub(super) fn unit_variant<'de, V: Visitor<'de>>(name: &'de str, to: V) -> Result<V::Value> {
     let (mut payload, names) = (Decoder::new(&[tag::NULL], &[], false), [name]);
     let entries = Entries::new(&mut payload, 1, &names);
     to.visit_enum(MapAccessDeserializer::new(entries))
 }
 
 #[inline]
-fn none_left(left: usize) -> Result<(), Fault> {
+fn none_left(left: usize) -> Result<()> {
     let too_many = || Fault::other(format!("{left} more stored than the type has room for"));
     if left == 0 { Ok(()) } else { Err(too_many()) }
 }
@@ -80,25 +76,20 @@ impl<'de> SeqAccess<'de> for Elements<'_, 'de> {
     type Error = Fault;
 
     #[inline(always)]
-    fn next_element_seed<T: DeserializeSeed<'de>>(
-        &mut self,
-        seed: T,
-    ) -> Result<Option<T::Value>, Fault> {
+    fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>> {
         let index = *self.read;
         if index == self.len {
             return Ok(None);
         }
         *self.read += 1;
         *self.last = self.decoder.finish_value(*self.last)?;
-        match seed.deserialize(&mut *self.decoder) {
-            Ok(value) => Ok(Some(value)),
-            Err(fault) => Err(fault.under(Step::Index(index))),
-        }
+        let value = seed.deserialize(&mut *self.decoder).map(Some);
+        value.map_err(|fault| fault.under(Step::Index(index)))
     }
 
     /// serde's own is not always inlined.
     #[inline(always)]
-    fn next_element<T: Deserialize<'de>>(&mut self) -> Result<Option<T>, Fault> {
+    fn next_element<T: Deserialize<'de>>(&mut self) -> Result<Option<T>> {
         self.next_element_seed(std::marker::PhantomData)
     }
 
@@ -151,10 +142,7 @@ impl<'d, 'de> Entries<'d, 'de> {
 impl<'de> MapAccess<'de> for Entries<'_, 'de> {
     type Error = Fault;
 
-    fn next_key_seed<K: DeserializeSeed<'de>>(
-        &mut self,
-        seed: K,
-    ) -> Result<Option<K::Value>, Fault> {
+    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>> {
         while self.left > 0 {
             self.left -= 1;
             let Some(name) = self.name() else {
@@ -169,7 +157,7 @@ impl<'de> MapAccess<'de> for Entries<'_, 'de> {
         Ok(None)
     }
 
-    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Fault> {
+    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value> {
         let start = self.decoder.input.len();
         let value = seed.deserialize(&mut *self.decoder);
         let value = value.map_err(|fault| self.locate(fault))?;

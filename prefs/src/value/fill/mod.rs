@@ -7,13 +7,13 @@
 mod probe;
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::iter::zip;
 
-use hashbrown::HashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use self::probe::{Field, Probe, RoundTrip, keeps_fields, write_struct};
+use self::probe::{Field, Filler, Probe, keeps_fields, write_struct};
 use super::decode::{attempt, decode};
 use super::encode::encode;
 use super::fault::Fault;
@@ -28,48 +28,39 @@ pub(crate) fn decode_with_defaults<T>(stored: Node<'_>) -> Result<T, Fault>
 where
     T: DeserializeOwned + Serialize + Default,
 {
-    let plain = match attempt::<T>(stored, true) {
-        Ok((value, false)) => return Ok(value),
+    let is_whole = |value: &T| encoded(value).is_ok_and(|new| keeps_fields(stored, &new));
+    let plain = match attempt(stored, true) {
+        Ok((value, may_drop)) if !may_drop || is_whole(&value) => return Ok(value),
         result => result.ok().map(|(value, _)| value),
     };
     // Both values share one list of shapes, so that their parts can be mixed.
-    let mut encoded = Vec::new();
-    if encode(&T::default(), stored.shapes.len(), &mut encoded).is_err() {
+    let Ok(default) = encode(&T::default(), stored.shapes.len(), Vec::new()) else {
         return decode(stored);
-    }
-    let mut bytes = &encoded[..];
+    };
+    let mut bytes = &default[..];
     let shapes = &[stored.shapes, &Shape::read_all(&mut bytes)?].concat();
-    let default = Node { shapes, bytes };
     let filler = Filler {
-        default,
-        round_trip: |value| encoded_anew(&decode::<T>(value)?),
+        default: Node { shapes, bytes },
+        round_trip: |value| encoded(&decode::<T>(value)?),
     };
-    let filled = filler.value(default.at(stored.bytes), default, &mut Memo::default());
-    let Some(filled) = filled else {
-        return plain.map_or_else(|| decode(stored), Ok);
-    };
-    match plain {
-        // A value that loads with nothing lost is never changed.
-        Some(plain) if encoded_anew(&plain).is_ok_and(|new| keeps_fields(stored, &new)) => {
-            Ok(plain)
-        }
-        plain => decode(default.at(&filled)).or_else(|fault| plain.ok_or(fault)),
-    }
+    let stored = filler.default.at(stored.bytes);
+    let filled = filler.value(stored, filler.default, &mut Memo::default());
+    let filled = stored.at(filled.as_deref().unwrap_or(stored.bytes));
+    decode(filled).or_else(|fault| plain.ok_or(fault))
 }
 
-fn encoded_anew(value: &impl Serialize) -> Result<Vec<u8>, Fault> {
-    let mut out = Vec::new();
-    encode(value, 0, &mut out).map(|()| out)
+fn encoded(value: &impl Serialize) -> Result<Vec<u8>, Fault> {
+    encode(value, 0, Vec::new())
 }
 
 /// What probes have found out about one position in the type.
 #[derive(Default)]
 struct Memo<'a> {
     /// Whether the text field of this name is an enum's tag.
-    tags: HashMap<&'a str, bool>,
+    tags: BTreeMap<&'a str, bool>,
     plans: Vec<Plan<'a>>,
     /// By index among the default's fields or elements.
-    children: Vec<Memo<'a>>,
+    children: BTreeMap<usize, Memo<'a>>,
 }
 
 /// How to fill the structs that have these stored names, default names and differing tags.
@@ -80,11 +71,6 @@ struct Plan<'a> {
     matches: Vec<Option<usize>>,
     /// The default's fields to add. `None` until the first such struct has been probed.
     added: Option<Vec<usize>>,
-}
-
-struct Filler<'a> {
-    default: Node<'a>,
-    round_trip: RoundTrip,
 }
 
 impl<'a> Filler<'a> {
@@ -101,10 +87,12 @@ impl<'a> Filler<'a> {
         let (elements, defaults) = (stored.children()?, default.children()?);
         let (mut out, mut changed) = (Vec::with_capacity(stored.bytes.len()), false);
         Token::Tuple(elements.len()).write(&mut out);
-        memo.children.resize_with(LONGEST_TUPLE, Memo::default);
+        let is_array = defaults.len() > LONGEST_TUPLE;
         for (index, element) in elements.into_iter().enumerate() {
-            let is_array = defaults.len() > LONGEST_TUPLE;
-            let memo = memo.children.get_mut(if is_array { 0 } else { index })?;
+            let memo = memo
+                .children
+                .entry(if is_array { 0 } else { index })
+                .or_default();
             let filled = self.value(element, *defaults.get(index)?, memo);
             changed |= filled.is_some();
             out.extend_from_slice(filled.as_deref().unwrap_or(element.bytes));
@@ -113,7 +101,7 @@ impl<'a> Filler<'a> {
     }
 
     fn fields(&self, stored: Node<'a>, default: Node<'a>, memo: &mut Memo<'a>) -> Option<Vec<u8>> {
-        let probe = Probe::new(self.default, default, self.round_trip)?;
+        let probe = Probe::new(self, default)?;
         let defaults = &probe.defaults;
         let (stored, mut changed) = match (stored.token()?.to_str(), &defaults[..]) {
             // A unit variant has gained fields.
@@ -140,11 +128,11 @@ impl<'a> Filler<'a> {
         });
         let plan = &mut memo.plans[index];
 
-        let children = &mut memo.children;
-        children.resize_with(defaults.len().max(children.len()), Memo::default);
         let mut fields: Vec<Field<'_>> = Vec::with_capacity(stored.len() + defaults.len());
         for (&(name, value), found) in zip(&stored, &plan.matches) {
-            let filled = found.and_then(|i| self.value(value, defaults[i].1, &mut children[i]));
+            let fill =
+                |i: usize| self.value(value, defaults[i].1, memo.children.entry(i).or_default());
+            let filled = found.and_then(fill);
             changed |= filled.is_some();
             fields.push((name, filled.map_or(value.bytes.into(), Cow::Owned)));
         }

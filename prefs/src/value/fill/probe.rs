@@ -3,9 +3,8 @@
 //! A default is small, so a probe costs little however large the save is.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::iter::zip;
-
-use hashbrown::HashMap;
 
 use crate::value::fault::{Cause, Fault};
 use crate::value::node::Node;
@@ -14,30 +13,33 @@ use crate::value::token::{Token, tag};
 /// A stored field that is longer than this has the default's value in a probe.
 const LONGEST_PROBED: usize = 256;
 
-/// Loads a value as the type, and encodes the result.
-pub(super) type RoundTrip = fn(Node<'_>) -> Result<Vec<u8>, Fault>;
+/// A type, as far as filling needs to know it.
+#[derive(Clone, Copy)]
+pub(super) struct Filler<'a> {
+    pub(super) default: Node<'a>,
+    /// Loads a value as the type, and encodes the result.
+    pub(super) round_trip: fn(Node<'_>) -> Result<Vec<u8>, Fault>,
+}
 
 /// A name and an encoded value.
 pub(super) type Field<'a> = (&'a str, Cow<'a, [u8]>);
 
 pub(super) struct Probe<'a> {
-    /// The whole default, and the struct in it that is asked about.
-    whole: Node<'a>,
+    whole: Filler<'a>,
+    /// The struct in the default that is asked about.
     part: Node<'a>,
     /// That struct's fields. Every index in this file is into them.
     pub(super) defaults: Vec<(&'a str, Node<'a>)>,
-    round_trip: RoundTrip,
 }
 
 impl<'a> Probe<'a> {
-    pub(super) fn new(whole: Node<'a>, part: Node<'a>, round_trip: RoundTrip) -> Option<Self> {
+    pub(super) fn new(&whole: &Filler<'a>, part: Node<'a>) -> Option<Self> {
         let mut defaults = part.fields()?;
         defaults.retain(|(_, value)| !value.is_skipped());
         Some(Self {
             whole,
             part,
             defaults,
-            round_trip,
         })
     }
 
@@ -50,7 +52,7 @@ impl<'a> Probe<'a> {
     pub(super) fn other_tags(
         &self,
         stored: &[(&'a str, Node<'a>)],
-        known: &mut HashMap<&'a str, bool>,
+        known: &mut BTreeMap<&'a str, bool>,
     ) -> Vec<usize> {
         let differs = |&index: &usize| {
             let (name, default) = self.defaults[index];
@@ -105,9 +107,9 @@ impl<'a> Probe<'a> {
         matches: &[Option<usize>],
         other_tags: &[usize],
     ) -> Vec<usize> {
-        let mut unstored: Vec<_> = (0..self.defaults.len()).collect();
-        unstored
-            .retain(|&i| !matches.contains(&Some(i)) && !self.is_of_other_variant(i, other_tags));
+        let mut unstored = Vec::from_iter(0..self.defaults.len());
+        unstored.retain(|&i| !matches.contains(&Some(i)));
+        unstored.retain(|&i| !self.is_of_other_variant(i, other_tags));
         let load_with = |added: &[usize]| {
             let short = zip(stored, matches).map(|((name, value), found)| match found {
                 Some(index) if value.len() > LONGEST_PROBED => self.field(*index),
@@ -131,17 +133,17 @@ impl<'a> Probe<'a> {
         };
 
         // An untagged enum or a flattened `Option` does not. It fails with no name, or becomes a
-        // smaller variant or `None`. A struct that fails and has fields of its own is another variant.
-        let has_value = |(field, _): &(&Field<'_>, _)| *field.1 != [tag::SKIPPED];
-        let shared = zip(stored, matches)
-            .filter(has_value)
-            .filter_map(|pair| *pair.1);
-        let expected = self.edited(shared.map(|i| (self.defaults[i].0, vec![tag::NULL].into())));
-        let is_whole = |loaded: &Result<Vec<u8>, Fault>| matches!(loaded, Ok(new) if keeps_fields(self.whole.at(&expected), new));
+        // smaller variant or `None`, and so drops stored fields that the default has too.
+        let shared = zip(stored, matches).filter(|(field, _)| *field.1 != [tag::SKIPPED]);
+        let names = shared.filter_map(|(_, found)| Some(self.defaults[(*found)?].0));
+        let expected = self.edited(names.map(|name| (name, vec![tag::NULL].into())));
+        let expected = self.whole.default.at(&expected);
+        let is_whole = |new: &Result<Vec<u8>, _>| matches!(new, Ok(n) if keeps_fields(expected, n));
+        // A struct that fails, and has fields that the default lacks, is another variant.
         if is_whole(&loaded) || (loaded.is_err() && matches.contains(&None)) {
             return named;
         }
-        // So add every field, and take out each that it can do without.
+        // Add every field, and take out each that it can do without.
         let mut added = [&named[..], &unstored].concat();
         for index in unstored {
             let without: Vec<_> = added.iter().copied().filter(|&i| i != index).collect();
@@ -161,17 +163,16 @@ impl<'a> Probe<'a> {
     fn fault_with(&self, removed: &[usize], added: Option<(&'a str, &'a [u8])>) -> Option<Fault> {
         let kept = (0..self.defaults.len()).filter(|index| !removed.contains(index));
         let added = added.map(|(name, value)| (name, value.into()));
-        self.load(kept.map(|index| self.field(index)).chain(added))
-            .err()
+        self.load(kept.map(|i| self.field(i)).chain(added)).err()
     }
 
     fn load<'f>(&self, fields: impl Iterator<Item = Field<'f>>) -> Result<Vec<u8>, Fault> {
-        (self.round_trip)(self.whole.at(&self.edited(fields)))
+        (self.whole.round_trip)(self.whole.default.at(&self.edited(fields)))
     }
 
     /// The whole default, with these fields in place of the struct's.
     fn edited<'f>(&self, fields: impl Iterator<Item = Field<'f>>) -> Vec<u8> {
-        let (whole, part) = (self.whole.bytes, self.part.bytes);
+        let (whole, part) = (self.whole.default.bytes, self.part.bytes);
         let start = part.as_ptr().addr() - whole.as_ptr().addr();
         let new = write_struct(&Vec::from_iter(fields));
         [&whole[..start], &new, &whole[start + part.len()..]].concat()
@@ -180,9 +181,7 @@ impl<'a> Probe<'a> {
 
 pub(super) fn write_struct(fields: &[Field<'_>]) -> Vec<u8> {
     let written = fields.iter().filter(|field| *field.1 != [tag::SKIPPED]);
-    let lens = fields
-        .iter()
-        .map(|(name, value)| name.len() + value.len() + 3);
+    let lens = fields.iter().map(|field| field.0.len() + field.1.len() + 3);
     let mut out = Vec::with_capacity(lens.sum::<usize>() + 4);
     Token::Flat(written.clone().count()).write(&mut out);
     for (name, value) in written {
@@ -200,7 +199,7 @@ pub(super) fn keeps_fields(old: Node<'_>, new: &[u8]) -> bool {
                 zip(old.children()?, new.children()?).try_for_each(|(old, new)| keeps(old, new))
             }
             (tag::MAP..=tag::SPARSE, new_tag) if new_tag != tag::MAP => {
-                let new: HashMap<_, _> = new.fields()?.into_iter().collect();
+                let new: BTreeMap<_, _> = new.fields()?.into_iter().collect();
                 let mut old = old.fields()?.into_iter().filter(|old| !old.1.is_skipped());
                 old.try_for_each(|(name, old)| keeps(old, *new.get(name)?))
             }

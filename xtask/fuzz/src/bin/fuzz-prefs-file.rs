@@ -30,10 +30,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     std::fs::write(&path, &file).unwrap();
     let keys = |prefs: &Prefs| {
         assert_eq!(prefs.keys().len(), prefs.len());
-        (
-            prefs.keys().map(String::from).collect::<Vec<_>>(),
-            prefs.export_json().ok(),
-        )
+        let keys = Vec::from_iter(prefs.keys().map(String::from));
+        (keys, prefs.export_json().ok())
     };
     let opened = Prefs::open_read_only(&path);
     let (mut salvaged, report) = match Prefs::salvage(&path) {
