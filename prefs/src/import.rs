@@ -53,9 +53,3 @@ pub(crate) fn refuse(reason: impl Display) -> Error {
     let reason = reason.to_string();
     Error::Import { reason }
 }
-
-/// Refuses the file for what is at the byte `at` of its text.
-pub(crate) fn refuse_at(text: &str, at: usize, reason: impl Display) -> Error {
-    let line = 1 + text.bytes().take(at).filter(|&byte| byte == b'\n').count();
-    refuse(format_args!("line {line}: {reason}"))
-}

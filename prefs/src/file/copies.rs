@@ -35,10 +35,9 @@ pub(super) fn list(path: &Path, kind: &str) -> io::Result<Vec<(u32, PathBuf)>> {
 /// Keeps `contents` as a copy of `path`, durably, unless a copy of that kind has them already.
 pub(super) fn keep(path: &Path, kind: &str, mut contents: impl Read) -> io::Result<PathBuf> {
     let temporary = os::with_suffix(path, TEMPORARY);
-    let kept = os::create_like(&temporary, path).and_then(|mut file| {
-        io::copy(&mut contents, &mut file)?;
-        os::sync(&file)?;
-        drop(file);
+    let written = os::create_like(&temporary, path)
+        .and_then(|mut file| io::copy(&mut contents, &mut file).and_then(|_| os::sync(&file)));
+    let kept = written.and_then(|()| {
         let copy = name_for(&temporary, path, kind)?;
         os::rename(&temporary, &copy)?;
         os::sync_folder_of(&copy).map(|()| copy)

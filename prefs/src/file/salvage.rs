@@ -33,20 +33,21 @@ pub(crate) fn salvage(path: &Path) -> Result<(Storage, Salvage), Error> {
     // Asked first, so that a mistyped path leaves no lock file or folder behind.
     let len = path.metadata().map_err(fail)?.len();
     let disk = LockedFile::new(path).map_err(fail)?;
-    let mut file = disk.open(false).map_err(fail)?;
-    let scan = Scan::of(path, &mut file, Purpose::Salvage)?;
+    let scan = Scan::of(path, disk.open(false).map_err(fail)?, Purpose::Salvage)?;
     let mut report = Salvage::default();
     if scan.refusal.is_some() {
         let in_file = |gap: &Range<usize>| {
             let end = file_offset(gap.end).min(len.next_multiple_of(PAIR as u64));
             file_offset(gap.start).min(end)..end
         };
-        let contents = LenientReader::new(&mut file).map_err(fail)?;
+        let contents = disk
+            .open(false)
+            .and_then(LenientReader::new)
+            .map_err(fail)?;
         report.copy = Some(copies::keep(&disk.path, DAMAGED, contents).map_err(fail)?);
         report.lost = scan.gaps.iter().map(in_file).collect();
         report.doubtful = doubtful(&scan);
     }
-    drop(file);
     let writer = Writer::new(disk, Some(&scan));
     let mut storage = Storage::new(path, scan.records, scan.keys, writer);
     storage.save(Changes::default())?;

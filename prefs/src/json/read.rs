@@ -10,7 +10,7 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::{BYTES, FLOAT, MAP, SOME};
-use crate::import::{self, Batch, refuse, refuse_at};
+use crate::import::{self, Batch, refuse};
 use crate::value::{Fault, Token};
 use crate::{Error, MAX_DEPTH};
 
@@ -19,11 +19,8 @@ pub(super) fn object(file: &[u8]) -> Result<Batch, Error> {
     let bad = |cause| refuse(format!("bad JSON: {cause}"));
     let Members::<String>(members) = serde_json::from_str(text).map_err(bad)?;
     let refuse = |raw: &RawValue, reason: String| {
-        refuse_at(
-            text,
-            raw.get().as_ptr().addr() - text.as_ptr().addr(),
-            reason,
-        )
+        let before = &text[..raw.get().as_ptr().addr() - text.as_ptr().addr()];
+        refuse(format!("line {}: {reason}", before.split('\n').count()))
     };
     let mut batch = Batch::default();
     for (key, raw) in members {

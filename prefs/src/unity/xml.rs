@@ -2,11 +2,11 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::percent_decode_str;
-use roxmltree::{Document, Node, ParsingOptions};
+use roxmltree::{Document, Node};
 
 use super::{encoded, plist, string};
 use crate::Error;
-use crate::import::{Batch, refuse, refuse_at};
+use crate::import::{Batch, refuse};
 use crate::value::Token;
 
 /// A key and its encoded value, or why the element is refused.
@@ -14,19 +14,24 @@ type Key = Result<(String, Vec<u8>), String>;
 
 pub(super) fn read(text: &str) -> Result<Batch, Error> {
     // XML allows no blank line before its declaration.
-    let xml = text.trim_start();
-    let start = text.len() - xml.len();
-    // A plist has a document type. Entities, which no such file has, could expand it enormously.
-    let options = ParsingOptions {
-        allow_dtd: !xml.contains("<!ENTITY"),
-        ..ParsingOptions::default()
+    let mut xml = text.trim_start().to_owned();
+    let blank_lines = text[..text.len() - xml.len()].matches('\n').count();
+    if xml.contains("<plist") {
+        return plist::read(xml.as_bytes());
+    }
+    // Android writes a control character as a reference that XML forbids. Percent-encode it instead.
+    if xml.contains("<map") && xml.contains("&#") {
+        xml = (0..32).fold(xml, |xml, c| {
+            xml.replace(&format!("&#{c};"), &format!("%{c:02X}"))
+        });
+    }
+    let document = Document::parse(&xml).map_err(|cause| refuse(format!("bad XML: {cause}")))?;
+    let refuse = |node: Node<'_, '_>, reason| {
+        let line = blank_lines + document.text_pos_at(node.range().start).row as usize;
+        refuse(format!("line {line}: {reason}"))
     };
-    let document = Document::parse_with_options(xml, options)
-        .map_err(|cause| refuse(format!("bad XML: {cause}")))?;
-    let refuse = |node: Node<'_, '_>, reason| refuse_at(text, start + node.range().start, reason);
     let root = document.root_element();
     let read_key = match &*name(root) {
-        "plist" => return plist::read(xml.as_bytes()),
         "unity_prefs" => linux_key,
         "map" => android_key,
         other => {
@@ -83,15 +88,16 @@ fn android_key(element: Node<'_, '_>) -> Key {
     let key = attribute(element, "name")?;
     let decoded = percent_decode_str(key).decode_utf8();
     let key = decoded.map_err(|_| format!("the key {key:?} does not decode to UTF-8"))?;
+    let text = |node| content(node).map(|text| string(&Vec::from_iter(percent_decode_str(&text))));
     let value = match &*name(element) {
-        "string" => string(&Vec::from_iter(percent_decode_str(&content(element)?))),
-        // Only plug-ins write these two, and they do not percent-encode.
+        "string" => text(element)?,
+        // Only plug-ins write these two.
         "null" => encoded(Token::Null),
         "set" => {
             let members = element.children().filter(Node::is_element);
             let mut list = encoded(Token::List(members.clone().count()));
             for member in members {
-                Token::Str(&content(member)?).write(&mut list);
+                list.extend(text(member)?);
             }
             list
         }

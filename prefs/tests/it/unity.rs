@@ -65,6 +65,8 @@ fn android_with_a_plug_ins_set_and_null() {
     let expected = json!({ "gold": 5, "topics": ["news", "sales"] });
     gives(include_str!("../files/android-set.xml"), expected);
     gives("<map><null name='token'/></map>", json!({ "token": null }));
+    let control = "<map><string name='a'>x&#1;&#10;&amp;#1;</string></map>";
+    gives(control, json!({ "a": "x\u{1}\n&#1;" }));
 }
 
 #[test]
