@@ -50,17 +50,6 @@ pub(crate) struct Preference {
 }
 
 impl Preference {
-    pub(crate) fn new(variants: impl IntoIterator<Item: AsRef<str>>) -> Self {
-        let variants = variants
-            .into_iter()
-            .map(|v| normalize(v.as_ref()).into())
-            .collect();
-        Self {
-            variants,
-            ..Self::default()
-        }
-    }
-
     /// Lower is better, and `None` is never chosen. Case is ignored: systems write both `zh-CN`
     /// and `zh-cn`.
     pub(crate) fn rank(&self, variant: &str) -> Option<usize> {

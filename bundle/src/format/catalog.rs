@@ -1,4 +1,4 @@
-//! The end of a pack, which says what one release holds and where its blocks lie on this device.
+//! The end of a pack, which says what one release holds and where its blocks are on this device.
 //!
 //! From the end backwards: a footer, a summary, the index, the manifest. Reading needs no manifest.
 
@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use bytes::{Buf, Bytes};
 use serde::{Deserialize, Serialize};
 
-use super::index::{Index, Shape};
+use super::index::{Index, Lengths};
 use super::{Damage, Magic, check_version, checksum};
 use crate::name::Preference;
 use crate::{Error, Result};
@@ -28,8 +28,8 @@ pub(crate) struct Summary {
     /// This list and the next two are sorted.
     pub(crate) groups: Vec<String>,
     pub(crate) variants: Vec<String>,
-    pub(crate) gaps: Vec<Gap>,
-    pub(crate) shape: Shape,
+    pub(crate) missing: Vec<Missing>,
+    pub(crate) lengths: Lengths,
     /// With this in it, the summary's own checksum tells one pack from another.
     pub(crate) index_checksum: u64,
     pub(crate) manifest_size: u64,
@@ -44,14 +44,14 @@ pub(crate) struct Origin {
     pub(crate) head: Vec<u8>,
     /// The groups that every update must cover, sorted.
     pub(crate) installed: Vec<String>,
-    /// In a store: the id of the built-in pack that the index was made beside.
+    /// In a store: the id of the built-in pack that the index was made for.
     pub(crate) builtin: Option<u64>,
 }
 
-/// Stands for all the absent entries that have this group and variant, and whose names have these
-/// variants in all. There are few, so asking whether a group is here needs no walk of the index.
+/// A kind of entry that is not on this device: its group, its variant, and all the variants that its
+/// name has. There are few kinds, so asking whether a group is here needs no walk of the index.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
-pub(crate) struct Gap {
+pub(crate) struct Missing {
     pub(crate) group: String,
     pub(crate) variant: String,
     pub(crate) among: Vec<String>,
@@ -59,14 +59,11 @@ pub(crate) struct Gap {
 
 impl Summary {
     pub(crate) fn has_group(&self, group: &str, preference: &Preference) -> bool {
-        let from = self.gaps.partition_point(|gap| *gap.group < *group);
-        let mut gaps = self.gaps[from..]
-            .iter()
-            .take_while(|gap| gap.group == group);
-        self.groups
-            .binary_search_by(|known| known.as_str().cmp(group))
-            .is_ok()
-            && !gaps.any(|gap| preference.choose(&gap.among, |v| v) == Some(&gap.variant))
+        let rest = &self.missing[self.missing.partition_point(|kind| *kind.group < *group)..];
+        let mut kinds = rest.iter().take_while(|kind| kind.group == group);
+        let known = self.groups.binary_search_by_key(&group, String::as_str);
+        known.is_ok()
+            && !kinds.any(|kind| preference.choose(&kind.among, |v| v) == Some(&kind.variant))
     }
 }
 
@@ -77,7 +74,7 @@ pub(crate) struct Catalog {
     pub(crate) summary: Summary,
     pub(crate) index: Index,
     manifest: Bytes,
-    /// Each entry's hash, once a game has asked for one.
+    /// The hash of the block at each of the index's locations, once a game has asked for one.
     #[cfg_attr(not(any(feature = "pack", feature = "update")), expect(dead_code))]
     pub(crate) hashes: OnceLock<Result<Vec<[u8; 32]>, Damage>>,
 }
@@ -108,7 +105,7 @@ impl Catalog {
         Ok(Self {
             path: path.into(),
             id,
-            index: Index::new(summary.shape, take(summary.shape.size())?),
+            index: Index::new(summary.lengths, take(summary.lengths.size())?),
             manifest: take(summary.manifest_size)?,
             hashes: OnceLock::new(),
             summary,

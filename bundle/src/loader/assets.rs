@@ -37,11 +37,7 @@ impl<T> Assets<T> {
         mut causes: HashMap<usize, Cause>,
     ) -> Result<Self, LoadError<T>> {
         let cycle = "the load needs an asset whose decoder is waiting for it";
-        let empty = self
-            .slots
-            .iter()
-            .enumerate()
-            .filter(|(_, slot)| slot.1.is_none());
+        let empty = (0..).zip(&self.slots).filter(|(_, slot)| slot.1.is_none());
         let failures = Vec::from_iter(empty.map(|(position, (name, _))| Failure {
             name: name.to_string(),
             cause: causes.remove(&position).unwrap_or_else(|| cycle.into()),

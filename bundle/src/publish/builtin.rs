@@ -19,9 +19,6 @@ use crate::format::encode::encode_catalog;
 use crate::format::manifest::{Hash, Release};
 use crate::{Error, Result};
 
-/// A sync starts once this many more bytes are written, so that the disk works while the cores do.
-const SYNC_SIZE: u64 = 2 << 20;
-
 /// It is written under a temporary name, and deleted if dropped before it is put in place.
 pub(crate) struct BuiltinFile {
     out: BufWriter<File>,
@@ -30,8 +27,6 @@ pub(crate) struct BuiltinFile {
     len: u64,
     locations: HashMap<Hash, Location>,
     syncing: Option<JoinHandle<io::Result<()>>>,
-    /// The length at which the last sync began.
-    synced: u64,
 }
 
 impl BuiltinFile {
@@ -52,32 +47,29 @@ impl BuiltinFile {
             len: 0,
             locations: HashMap::new(),
             syncing: None,
-            synced: 0,
         };
         file.write(&MAGIC)?;
         Ok(file)
     }
 
-    /// Adds a block in its stored form, unless the file has it already.
-    pub(super) fn add(&mut self, hash: Hash, stored: &[u8]) -> Result<()> {
-        let Entry::Vacant(slot) = self.locations.entry(hash) else {
-            return Ok(());
-        };
-        slot.insert(Location {
-            pack: BUILTIN,
-            offset: self.len,
-            len: stored.len() as u32,
-            checksum: checksum(stored),
-        });
-        self.write(stored)?;
-        let idle = self.syncing.as_ref().is_none_or(JoinHandle::is_finished);
-        if idle && self.len >= self.synced + SYNC_SIZE {
+    /// Adds those of `blocks`, each in its stored form, that the file does not have yet.
+    pub(super) fn add(&mut self, blocks: &[(Hash, Vec<u8>)]) -> Result<()> {
+        for (hash, stored) in blocks {
+            if let Entry::Vacant(slot) = self.locations.entry(*hash) {
+                slot.insert(Location {
+                    pack: BUILTIN,
+                    offset: self.len,
+                    len: stored.len() as u32,
+                    checksum: checksum(stored),
+                });
+                self.write(stored)?;
+            }
+        }
+        // A sync in the background lets the disk work while the cores do.
+        if self.syncing.as_ref().is_none_or(JoinHandle::is_finished) {
             self.await_sync()?;
             let file = self.out.get_ref().try_clone().at(&self.path)?;
-            (self.syncing, self.synced) = (
-                Some(thread::spawn(move || disk::sync(&file, File::sync_data))),
-                self.len,
-            );
+            self.syncing = Some(thread::spawn(move || disk::sync(&file, File::sync_data)));
         }
         Ok(())
     }

@@ -12,8 +12,8 @@ use crate::error::At;
 use crate::{Error, Result, disk};
 
 const PREFIX: &str = "sortie-secret-key-1:";
-/// How far into a file a key is looked for: far more than its one line takes, in any encoding.
-const SEARCHED: usize = 4096;
+/// How far into a file a key is looked for: six times what its line takes in UTF-16.
+const SEARCHED: usize = 1024;
 
 /// The Ed25519 key that signs releases. Whoever holds it can change every player's assets.
 ///

@@ -1,6 +1,7 @@
 //! Reads, hashes and compresses a source on every core, and hands its blocks on in a fixed order.
 
 use std::ffi::OsStr;
+use std::iter::zip;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::{fs, thread};
@@ -23,7 +24,7 @@ const AHEAD: usize = 4;
 const BATCH: usize = BLOCK;
 const FILE_COST: usize = 4096;
 
-/// A source folder that is fit to pack.
+/// A source folder that has passed the checks for packing.
 pub(crate) struct Input {
     source: Source,
     pub(crate) threads: usize,
@@ -52,13 +53,13 @@ impl Input {
         let mut source = Source::scan(root)?;
         // A dangling link may be a missing folder of assets, unless it is Emacs's lock file.
         let is_lock = |name: &OsStr| name.as_encoded_bytes().starts_with(b".#");
-        source
-            .links
-            .retain(|link| !link.file_name().is_some_and(is_lock));
-        let outputs: Vec<_> = outputs.into_iter().collect();
-        for path in source.links.iter().map(Path::new).chain([root]) {
-            path.metadata().at(path)?;
-            if let Some(output) = outputs.iter().find(|output| is_inside(output, path)) {
+        let links = source.links.iter().map(Path::new);
+        let links = links.filter(|link| !link.file_name().is_some_and(is_lock));
+        let outputs = Vec::from_iter(outputs.into_iter().map(|path| (path, resolve(path))));
+        for path in links.chain([root]) {
+            let real = path.canonicalize().at(path)?;
+            if let Some((output, _)) = outputs.iter().find(|(_, output)| output.starts_with(&real))
+            {
                 let reason = format!("it is inside the source, at {}", path.display());
                 return Err(Error::invalid(output.display(), reason));
             }
@@ -98,10 +99,8 @@ impl Input {
         reporter.set_total(self.size());
         let (files, has_builtin) = (&self.source.files, builtin.is_some());
         let count = |file: &File| block::count(file.size) as usize;
-        let tasks = files
-            .iter()
-            .flat_map(|file| (0..count(file)).map(move |nth| (file, nth)));
-        let tasks: Vec<Task> = tasks.collect();
+        let tasks_of = |file| (0..count(file)).map(move |nth| (file, nth));
+        let tasks: Vec<Task> = files.iter().flat_map(tasks_of).collect();
         let size = |&(file, nth): &Task| block::size(file.size, nth);
         let batches: Vec<_> = batches(&tasks, BATCH, |task| size(task) + FILE_COST).collect();
 
@@ -120,11 +119,7 @@ impl Input {
                 reporter.check_cancelled()?;
                 // A worker hangs up only by a panic, which the scope then passes on.
                 let (stored, prepared) = worker.recv().map_err(|_| Error::Cancelled)??;
-                if let Some(builtin) = &mut builtin {
-                    stored
-                        .iter()
-                        .try_for_each(|(hash, bytes)| builtin.add(*hash, bytes))?;
-                }
+                builtin.iter_mut().try_for_each(|file| file.add(&stored))?;
                 blocks.extend(finish(prepared)?);
                 reporter.advance(tasks.iter().map(size).sum::<usize>() as u64);
             }
@@ -151,18 +146,15 @@ impl Input {
         prepare: impl Fn(&[Piece]) -> Result<T>,
     ) -> Result<(Stored, T)> {
         let blocks: Vec<_> = tasks.iter().map(read).collect::<Result<_>>()?;
-        let pieces = tasks
-            .iter()
-            .zip(&blocks)
-            .map(|(&(file, nth), (hash, bytes))| Piece {
-                file,
-                nth,
-                hash: *hash,
-                bytes,
-            });
+        let pieces = zip(tasks, &blocks).map(|(&(file, nth), (hash, bytes))| Piece {
+            file,
+            nth,
+            hash: *hash,
+            bytes,
+        });
         let prepared = prepare(&Vec::from_iter(pieces))?;
         let mut stored = Vec::new();
-        for ((file, _), (hash, bytes)) in tasks.iter().zip(blocks) {
+        for ((file, _), (hash, bytes)) in zip(tasks, blocks) {
             if has_builtin && self.source.rules.is_builtin(&file.group, &file.variant) {
                 stored.push((hash, block::compress(&bytes).unwrap_or(bytes)));
             }
@@ -171,27 +163,23 @@ impl Input {
     }
 }
 
-/// Whether `path` is `folder` or lies in it, once links are followed. Neither needs to exist.
-pub(super) fn is_inside(path: &Path, folder: &Path) -> bool {
-    let real = |path: &Path| {
-        let (path, mut real) = (
-            std::path::absolute(path).unwrap_or_default(),
-            PathBuf::new(),
-        );
-        for part in &path {
-            if part == ".." {
-                real.pop();
-            } else {
-                real.push(part);
-            }
-            // On Windows, `C:` without its root means the current folder.
-            if real.has_root() {
-                real = real.canonicalize().unwrap_or(real);
-            }
-        }
-        real
-    };
-    real(path).starts_with(real(folder))
+/// The canonical form of a path that need not exist yet.
+pub(super) fn resolve(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_default();
+    match (
+        path.canonicalize(),
+        path.parent().map(resolve),
+        path.file_name(),
+    ) {
+        (Ok(real), ..) => real,
+        (_, Some(parent), Some(name)) => parent
+            .join(name)
+            .canonicalize()
+            .unwrap_or(parent.join(name)),
+        // It ends in `..`.
+        (_, Some(parent), None) => parent.parent().unwrap_or(&parent).into(),
+        (_, None, _) => path,
+    }
 }
 
 /// Reads and hashes a block of the version of the file that the scan saw.

@@ -7,7 +7,7 @@ use super::audience::Audiences;
 use super::builtin::BuiltinFile;
 use super::history::{self, Heads, Recent, SiteRelease};
 use super::old_blocks::OldBlocks;
-use super::pipeline::{Input, is_inside};
+use super::pipeline::{Input, resolve};
 use super::review::{self, Allow, Changes};
 use super::writer::Writer;
 use super::{SecretKey, chains, deltas};
@@ -98,7 +98,9 @@ pub fn publish(
         if site.path.to_string_lossy().contains("://") {
             let reason = "a site is a folder: publish to one, and then upload it";
             return Err(Error::invalid(site.path.display(), reason));
-        } else if let Some(builtin) = builtin.filter(|file| is_inside(file, &site.path)) {
+        } else if let Some(builtin) =
+            builtin.filter(|file| resolve(file).starts_with(resolve(&site.path)))
+        {
             return Err(Error::invalid(builtin.display(), "it is inside the site"));
         }
         let input = Input::scan(&source, builtin.into_iter().chain([&*site.path]))?;

@@ -4,7 +4,7 @@ use std::io::BufRead;
 
 use super::{Bundle, Content};
 use crate::error::At;
-use crate::format::manifest::{Asset, Hash, Release, hash};
+use crate::format::manifest::{Release, hash};
 use crate::{Result, name};
 
 impl Bundle {
@@ -40,16 +40,14 @@ impl Bundle {
             }
             return Ok(hash(&hashes));
         };
-        let entry = packs.get(&name::normalize(name), &self.preference)?;
-        let hashes = packs.catalog.hashes.get_or_init(|| {
+        let blocks = packs.get(&name::normalize(name), &self.preference)?.blocks;
+        let all = packs.catalog.hashes.get_or_init(|| {
             let release = Release::decode(packs.catalog.manifest()?.clone())?;
-            Ok(release.manifest.assets.iter().map(asset_hash).collect())
+            Ok(release.manifest.blocks().map(|block| block.hash).collect())
         });
-        let found = hashes.iter().find_map(|all| all.get(entry.position));
-        found.copied().ok_or_else(|| packs.catalog_damaged(name))
+        let own = blocks.first as usize..blocks.first as usize + blocks.count();
+        let own = all.as_ref().ok().and_then(|all| all.get(own));
+        let own = own.ok_or_else(|| packs.catalog_damaged(name))?;
+        Ok(hash(own.as_flattened()))
     }
-}
-
-fn asset_hash(asset: &Asset) -> Hash {
-    hash(&Vec::from_iter(asset.blocks.iter().flat_map(|b| b.hash)))
 }

@@ -1,4 +1,4 @@
-//! Reading assets by name, wherever their bytes lie.
+//! Reading assets by name, from a folder or from packs.
 
 #[cfg(any(feature = "pack", feature = "update"))]
 mod hash;
@@ -68,7 +68,8 @@ impl Bundle {
     /// # Errors
     ///
     /// [`Error::Io`] if the file cannot be mapped, [`Error::Invalid`] if it is not a built-in file,
-    /// and [`Error::Damaged`] if it is cut short or its summary fails its check.
+    /// [`Error::NewerFormat`] if a later version of this crate is needed, and [`Error::Damaged`] if
+    /// it is cut short or its summary fails its check.
     #[doc(alias = "LoadFromFile")]
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
@@ -125,7 +126,11 @@ impl Bundle {
     /// Sets the variants to read, best first. A name that has none of them gives its plain entry.
     #[must_use]
     pub fn variants(mut self, variants: impl IntoIterator<Item: AsRef<str>>) -> Self {
-        self.preference.variants = Preference::new(variants).variants;
+        let normalize = |variant: &str| name::normalize(variant).into();
+        self.preference.variants = variants
+            .into_iter()
+            .map(|v| normalize(v.as_ref()))
+            .collect();
         self
     }
 
@@ -161,7 +166,8 @@ impl Bundle {
     /// Opens an asset to be read a part at a time, as music and video are.
     ///
     /// ```no_run
-    ///     ///
+    /// use std::io::{Read, Seek, SeekFrom};
+    ///
     /// let mut music = sortie_bundle::Bundle::open("game.pack")?.stream("music/title.ogg")?;
     /// let mut page = [0; 4096];
     /// music.seek(SeekFrom::Start(music.size() / 2))?;
@@ -224,10 +230,13 @@ impl Bundle {
     /// [`Error::Damaged`] if the index is. Damage never passes for a "no".
     pub fn contains(&self, name: &str) -> Result<bool> {
         let name = &name::normalize(name);
-        Ok(match &self.content {
-            Content::Loose(loose) => loose.find(name, &self.preference)?.is_some(),
-            Content::Packs(packs) => packs.find(name, &self.preference)?.is_some(),
-        })
+        match &self.content {
+            Content::Loose(loose) => match loose.get(name, &self.preference) {
+                Err(Error::NotFound { .. }) => Ok(false),
+                found => found.map(|_| true),
+            },
+            Content::Packs(packs) => Ok(packs.find(name, &self.preference)?.is_some()),
+        }
     }
 
     /// The names that start with `prefix`, downloaded or not, in sorted order.

@@ -17,6 +17,9 @@ pub use parts::{Group, Lightmap, Mesh, Node};
 pub use transform::Transform;
 pub use walk::{Step, Walk};
 
+/// The lightmap indexes that Unity writes for "none": the first two up to version 4, and then the others.
+const NO_LIGHTMAP: [u32; 4] = [254, 255, 65534, 65535];
+
 /// A level's groups and nodes, as a Unity exporter writes them. Cheap to clone.
 ///
 /// ```
@@ -40,16 +43,16 @@ struct Table {
     /// The groups that have a name, and so become parents.
     parents: Vec<usize>,
     /// Every node, in the order of the file.
-    places: Vec<Place>,
+    all_nodes: Vec<NodeRef>,
     /// The first node that uses each asset.
-    resources: Vec<Place>,
+    resources: Vec<NodeRef>,
     /// The first node that uses each material, and which of its meshes does.
-    materials: Vec<(Place, usize)>,
+    materials: Vec<(NodeRef, usize)>,
 }
 
 /// Where a node is in the table, and which of the parents and resources are its own.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Place {
+struct NodeRef {
     group: usize,
     node: usize,
     parent: Option<usize>,
@@ -59,8 +62,13 @@ struct Place {
 impl Scene {
     /// Reads a table: UTF-8, UTF-16 with a byte order mark, or the encoding that it declares.
     ///
-    /// Elements are told apart by their place, so the root, groups, nodes and meshes may have any
-    /// tag. A value that is absent takes its default; one that cannot be read is an error.
+    /// Elements are told apart by their depth, so the root, groups, nodes and meshes may have any
+    /// tag. A value that is absent takes its default.
+    ///
+    /// # Errors
+    ///
+    /// [`SceneError::Encoding`] for an encoding that cannot be read. [`SceneError::Invalid`], with
+    /// the line, for broken XML, a value that cannot be read, or an element at the wrong depth.
     pub fn from_xml(bytes: &[u8]) -> Result<Self, SceneError> {
         xml::parse(&text::decode(bytes)?)
     }
@@ -77,14 +85,32 @@ impl Scene {
 
     /// The assets that the scene uses: each node name once, in the order first seen.
     pub fn resources(&self) -> impl ExactSizeIterator<Item = &str> {
-        let places = self.0.resources.iter();
-        places.map(|&place| self.node(place).name.as_str())
+        let first_users = self.0.resources.iter();
+        first_users.map(|&at| self.node(at).name.as_str())
     }
 
     /// Starts a walk that tells the engine what to create.
     ///
-    /// `asset` is asked once for each of the [`resources`](Self::resources). If it has no answer
-    /// for some, the error names them all, before anything has been created.
+    /// `asset` is asked once for each of the [`resources`](Self::resources).
+    ///
+    /// ```
+    /// use sortie_bundle::scene::{Scene, Step};
+    ///
+    /// let scene = Scene::from_xml(br#"<Root><Group><Node name="Oak"/></Group></Root>"#)?;
+    /// let mut walk = scene.instantiate(|name| Some(format!("models/{name}.glb")))?;
+    /// for step in walk.steps().take(200) {
+    ///     if let Step::Node { asset, node, .. } = step {
+    ///         println!("{asset} at {:?}", node.transform.position);
+    ///     }
+    /// }
+    /// assert_eq!(walk.remaining(), 0);
+    /// # Ok::<(), sortie_bundle::scene::SceneError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`SceneError::MissingAssets`] names every resource for which `asset` gave `None`, before
+    /// anything has been created.
     pub fn instantiate<A>(
         &self,
         mut asset: impl FnMut(&str) -> Option<A>,
@@ -103,13 +129,13 @@ impl Scene {
         }
     }
 
-    fn node(&self, place: Place) -> &Node {
-        &self.0.groups[place.group].nodes[place.node]
+    fn node(&self, at: NodeRef) -> &Node {
+        &self.0.groups[at.group].nodes[at.node]
     }
 
     /// Works out all that follows from the groups. None of it is stored, so it cannot be damaged.
     fn new(level: String, mut groups: Vec<Group>) -> Self {
-        let (mut places, mut resources, mut materials) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut all_nodes, mut resources, mut materials) = (Vec::new(), Vec::new(), Vec::new());
         let (mut resource_ids, mut material_ids) = (HashMap::new(), HashMap::new());
         let mut parents = Vec::new();
         for (group, Group { name, nodes, .. }) in groups.iter_mut().enumerate() {
@@ -117,24 +143,25 @@ impl Scene {
             parents.extend(parent.and(Some(group)));
             for (node, Node { name, meshes, .. }) in nodes.iter_mut().enumerate() {
                 let resource = *resource_ids.entry(&*name).or_insert(resources.len());
-                let place = Place {
+                let at = NodeRef {
                     group,
                     node,
                     parent,
                     resource,
                 };
-                places.push(place);
+                all_nodes.push(at);
                 if resource == resources.len() {
-                    resources.push(place);
+                    resources.push(at);
                 }
                 for (index, mesh) in meshes.iter_mut().enumerate() {
-                    mesh.lightmap = mesh.lightmap.filter(|_| mesh.is_static);
+                    let is_baked = |map: &Lightmap| !NO_LIGHTMAP.contains(&map.index);
+                    mesh.lightmap = mesh.lightmap.filter(|map| mesh.is_static && is_baked(map));
                     // Adding zero turns -0 into 0, which is the same colour.
                     let color = mesh.color.map(|rgba| rgba.map(|c| (c + 0.0).to_bits()));
                     let key = (resource, index, &mesh.shader, color);
                     mesh.material = *material_ids.entry(key).or_insert(materials.len());
                     if mesh.material == materials.len() {
-                        materials.push((place, index));
+                        materials.push((at, index));
                     }
                 }
             }
@@ -144,7 +171,7 @@ impl Scene {
             level,
             groups,
             parents,
-            places,
+            all_nodes,
             resources,
             materials,
         }))

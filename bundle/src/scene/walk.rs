@@ -69,7 +69,7 @@ impl<A> Walk<A> {
     /// How many steps are left. The scene is whole at 0.
     pub fn remaining(&self) -> usize {
         let table = &self.scene.0;
-        table.parents.len() + table.materials.len() + table.places.len() - self.done
+        table.parents.len() + table.materials.len() + table.all_nodes.len() - self.done
     }
 }
 
@@ -80,20 +80,20 @@ fn step<'a, A>(scene: &'a Scene, assets: &'a [A], id: usize) -> Option<Step<'a, 
         return Some(Step::Group { id, group });
     }
     let id = id - table.parents.len();
-    if let Some(&(place, mesh_index)) = table.materials.get(id) {
-        let mesh = &scene.node(place).meshes[mesh_index];
+    if let Some(&(at, mesh_index)) = table.materials.get(id) {
+        let mesh = &scene.node(at).meshes[mesh_index];
         return Some(Step::Material {
             id,
-            asset: &assets[place.resource],
+            asset: &assets[at.resource],
             mesh_index,
             shader: &mesh.shader,
             color: mesh.color,
         });
     }
-    let &place = table.places.get(id - table.materials.len())?;
+    let &at = table.all_nodes.get(id - table.materials.len())?;
     Some(Step::Node {
-        parent: place.parent,
-        asset: &assets[place.resource],
-        node: scene.node(place),
+        parent: at.parent,
+        asset: &assets[at.resource],
+        node: scene.node(at),
     })
 }

@@ -1,7 +1,9 @@
-//! Reads the XML table. Its own elements are known by place, and only components by their tag.
+//! Reads the XML table. Its own elements are known by their depth, and only components by their tag.
 //!
 //! `roxmltree` holds the whole document, but is strict. To a pull parser such as `quick-xml`, a
 //! mistyped tag is only an unknown one, and its values would silently take their defaults.
+
+use std::str::FromStr;
 
 use roxmltree::{Attribute, Document, Error, Node as Element};
 
@@ -12,6 +14,7 @@ const RENDERER: &str = "MeshRenderer";
 const COLOR: &str = "Color";
 const LIGHTMAP: &str = "Lightmap";
 const COMPONENTS: [&str; 4] = [TRANSFORM, RENDERER, COLOR, LIGHTMAP];
+const NODE_PARTS: [&str; 2] = [TRANSFORM, RENDERER];
 
 type Result<T> = std::result::Result<T, SceneError>;
 
@@ -24,148 +27,129 @@ pub(super) fn parse(text: &str) -> Result<Scene> {
         cause: format!("not well-formed XML: {error}"),
     })?;
     let root = document.root_element();
-    let mut reader = Reader::default();
-    let groups = members(root, &[TRANSFORM], "the root", |group| reader.group(group))?;
-    match reader.like_thousands {
-        Some((element, attribute)) if reader.seen_point && reader.seen_comma => {
-            let cause = "could be thousands or a fraction, as this file has decimal points and \
-                         decimal commas: use only one of them";
-            Err(bad_value(element, attribute, cause))
-        }
-        _ => Ok(Scene::new(string(root, "level"), groups)),
-    }
+    let groups = members(root, &[TRANSFORM], "the root", group)?;
+    refuse_ambiguous_numbers(root)?;
+    Ok(Scene::new(string(root, "level"), groups))
 }
 
-/// Remembers how the file writes its numbers.
-#[derive(Default)]
-struct Reader<'a> {
-    seen_point: bool,
-    seen_comma: bool,
-    /// The first number like 1,234. C# never groups digits unasked, but a person may.
-    like_thousands: Option<(Element<'a, 'a>, Attribute<'a, 'a>)>,
+fn group(group: Element) -> Result<Group> {
+    Ok(Group {
+        name: string(group, "name"),
+        transform: transform(group)?,
+        nodes: members(group, &[TRANSFORM], "a group", node)?,
+    })
 }
 
-impl<'a> Reader<'a> {
-    fn group(&mut self, group: Element<'a, 'a>) -> Result<Group> {
-        Ok(Group {
-            name: string(group, "name"),
-            transform: self.transform(group)?,
-            nodes: members(group, &[TRANSFORM], "a group", |node| self.node(node))?,
-        })
+fn node(node: Element) -> Result<Node> {
+    let name = string(node, "name");
+    if name.is_empty() {
+        return Err(bad_element(node, "needs a name, which is its asset"));
     }
+    // Other components, such as colliders, are ignored. A node in a node would be lost.
+    let others = members(node, &NODE_PARTS, "a node", Ok)?;
+    let is_node = |other: &Element| {
+        other.tag_name() == node.tag_name()
+            || other.descendants().any(|e| is_one_of(e, &NODE_PARTS))
+    };
+    if let Some(nested) = others.into_iter().find(is_node) {
+        let cause = "is inside a node, and nodes do not nest";
+        return Err(bad_element(nested, cause));
+    }
+    let mut meshes = Vec::new();
+    for renderer in node.children().filter(|&e| is_one_of(e, &[RENDERER])) {
+        let cause = "belongs on a mesh element inside <MeshRenderer>";
+        refuse_attribute(renderer, "Shader", cause)?;
+        meshes.extend(members(renderer, &[], "a renderer", mesh)?);
+    }
+    meshes.shrink_to_fit();
+    Ok(Node {
+        name,
+        transform: transform(node)?,
+        meshes,
+    })
+}
 
-    fn node(&mut self, node: Element<'a, 'a>) -> Result<Node> {
-        let name = string(node, "name");
-        if name.is_empty() {
-            return Err(bad_element(node, "needs a name, which is its asset"));
-        }
-        // Other components, such as colliders, are passed over. A node in a node would be lost.
-        members(node, &[TRANSFORM, RENDERER], "a node", |other| {
-            let like_this = other.tag_name() == node.tag_name();
-            if like_this
-                || other
-                    .descendants()
-                    .any(|e| is_one_of(e, &[TRANSFORM, RENDERER]))
-            {
-                return Err(bad_element(
-                    other,
-                    "is inside a node, and nodes do not nest",
-                ));
-            }
-            Ok(())
-        })?;
-        let mut meshes = Vec::new();
-        for renderer in node.children().filter(|&e| is_one_of(e, &[RENDERER])) {
-            if let Some(shader) = attribute(renderer, "Shader") {
-                let cause = "belongs on a mesh element inside <MeshRenderer>";
-                return Err(bad_value(renderer, shader, cause));
-            }
-            meshes.extend(members(renderer, &[], "a renderer", |mesh| {
-                self.mesh(mesh)
-            })?);
-        }
-        meshes.shrink_to_fit();
-        Ok(Node {
-            name,
-            transform: self.transform(node)?,
-            meshes,
-        })
+fn mesh(element: Element) -> Result<Mesh> {
+    let mut mesh = Mesh {
+        name: string(element, "Mesh"),
+        shader: string(element, "Shader"),
+        color: None,
+        is_static: true,
+        lightmap: None,
+        material: 0,
+    };
+    if let Some(color) = component(element, COLOR)? {
+        let rgba = numbers(color, ["r", "g", "b", "a"], 0.0)?;
+        mesh.color = (flag(color, "hasColor")? == Some(true)).then_some(rgba);
     }
+    if let Some(light) = component(element, LIGHTMAP)? {
+        let offset = numbers(light, ["OffsetX", "OffsetY", "OffsetZ", "OffsetW"], 0.0)?;
+        let index = value::<i32>(light, "LightmapIndex", "is not a whole number", number)?;
+        let index = u32::try_from(index.unwrap_or(-1)).ok();
+        mesh.lightmap = index.map(|index| Lightmap { index, offset });
+        mesh.is_static = flag(light, "IsStatic")?.unwrap_or(true);
+    }
+    Ok(mesh)
+}
 
-    fn mesh(&mut self, element: Element<'a, 'a>) -> Result<Mesh> {
-        let mut mesh = Mesh {
-            name: string(element, "Mesh"),
-            shader: string(element, "Shader"),
-            color: None,
-            is_static: true,
-            lightmap: None,
-            material: 0,
-        };
-        if let Some(color) = component(element, COLOR)? {
-            let rgba = self.numbers(color, ["r", "g", "b", "a"], 0.0)?;
-            mesh.color = flag(color, "hasColor", false)?.then_some(rgba);
-        }
-        if let Some(light) = component(element, LIGHTMAP)? {
-            let offset = self.numbers(light, ["OffsetX", "OffsetY", "OffsetZ", "OffsetW"], 0.0)?;
-            let index = value(light, "LightmapIndex", "is not a whole number", |text| {
-                text.replace('\u{2212}', "-").parse::<i32>().ok()
-            })?;
-            let index = u32::try_from(index.unwrap_or(-1)).ok();
-            mesh.lightmap = index.map(|index| Lightmap { index, offset });
-            mesh.is_static = flag(light, "IsStatic", true)?;
-        }
-        Ok(mesh)
-    }
+fn transform(owner: Element) -> Result<Transform> {
+    let Some(element) = component(owner, TRANSFORM)? else {
+        return Ok(Transform::default());
+    };
+    let cause = "is part of a quaternion: export the rotation as Euler degrees";
+    refuse_attribute(element, "rotW", cause)?;
+    Ok(Transform {
+        position: numbers(element, ["posX", "posY", "posZ"], 0.0)?,
+        rotation: numbers(element, ["rotX", "rotY", "rotZ"], 0.0)?,
+        scale: numbers(element, ["scaleX", "scaleY", "scaleZ"], 1.0)?,
+    })
+}
 
-    fn transform(&mut self, owner: Element<'a, 'a>) -> Result<Transform> {
-        let Some(element) = component(owner, TRANSFORM)? else {
-            return Ok(Transform::default());
-        };
-        if let Some(w) = attribute(element, "rotW") {
-            let cause = "is part of a quaternion: export the rotation as Euler degrees";
-            return Err(bad_value(element, w, cause));
-        }
-        Ok(Transform {
-            position: self.numbers(element, ["posX", "posY", "posZ"], 0.0)?,
-            rotation: self.numbers(element, ["rotX", "rotY", "rotZ"], 0.0)?,
-            scale: self.numbers(element, ["scaleX", "scaleY", "scaleZ"], 1.0)?,
-        })
+/// In a file with both decimal points and decimal commas, `1,234` has two meanings. C# does not
+/// group digits unless asked to, but a person may.
+fn refuse_ambiguous_numbers(root: Element) -> Result<()> {
+    let components = root.descendants().filter(|&e| is_one_of(e, &COMPONENTS));
+    let values = components.flat_map(|e| e.attributes().map(move |found| (e, found)));
+    let is_used = |mark| {
+        let mut texts = values.clone().map(|(_, found)| found.value().trim());
+        texts.any(|text| text.contains(mark) && number::<f32>(text).is_some())
+    };
+    if is_used(',')
+        && is_used('.')
+        && let Some((element, found)) = values.clone().find(|(_, a)| is_like_thousands(a.value()))
+    {
+        let cause = "could be thousands or a fraction, as this file has decimal points and \
+                     decimal commas: use only one of them";
+        return Err(bad_value(element, found, cause));
     }
+    Ok(())
+}
 
-    fn numbers<const N: usize>(
-        &mut self,
-        element: Element<'a, 'a>,
-        names: [&str; N],
-        default: f32,
-    ) -> Result<[f32; N]> {
-        let mut numbers = [default; N];
-        for (number, name) in numbers.iter_mut().zip(names) {
-            let read = value(element, name, "is not a number", |text| {
-                self.seen_point |= text.contains('.');
-                self.seen_comma |= text.contains(',');
-                if self.like_thousands.is_none() && is_like_thousands(text) {
-                    self.like_thousands = attribute(element, name).map(|found| (element, found));
-                }
-                // C# writes the comma and the minus sign of the exporter's locale.
-                let local = |_| text.replace(',', ".").replace('\u{2212}', "-").parse();
-                text.parse()
-                    .or_else(local)
-                    .ok()
-                    .filter(|n| f32::is_finite(*n))
-            })?;
-            *number = read.unwrap_or(default);
-        }
-        Ok(numbers)
+fn numbers<const N: usize>(element: Element, names: [&str; N], default: f32) -> Result<[f32; N]> {
+    let mut numbers = [default; N];
+    for (slot, name) in numbers.iter_mut().zip(names) {
+        let finite = |text: &str| number(text).filter(|n| f32::is_finite(*n));
+        *slot = value(element, name, "is not a number", finite)?.unwrap_or(default);
     }
+    Ok(numbers)
+}
+
+/// C# writes the decimal comma and the minus sign of the exporter's locale.
+fn number<T: FromStr>(text: &str) -> Option<T> {
+    let local = |_| text.replace(',', ".").replace('\u{2212}', "-").parse();
+    text.parse().or_else(local).ok()
 }
 
 fn is_like_thousands(text: &str) -> bool {
-    let digits = text.trim_start_matches(['-', '+', '\u{2212}']).as_bytes();
+    let digits = text
+        .trim()
+        .trim_start_matches(['-', '+', '\u{2212}'])
+        .as_bytes();
     matches!(digits, [b'1'..=b'9', .., b'.' | b',', _, b'0'..=b'9', _] if digits.len() <= 7)
 }
 
 /// Reads each child that is not a component. A component that is not `allowed` here shows that
-/// a level of the table is missing, and so that going by place would misread it.
+/// a level of the table is missing, and so that going by depth would misread it.
 fn members<'a, T>(
     parent: Element<'a, 'a>,
     allowed: &[&str],
@@ -205,12 +189,15 @@ fn string(element: Element, name: &str) -> String {
     attribute(element, name).map_or_else(String::new, |found| found.value().to_owned())
 }
 
-fn flag(element: Element, name: &str, default: bool) -> Result<bool> {
-    let read = value(element, name, "is neither True nor False", |text| {
+fn flag(element: Element, name: &str) -> Result<Option<bool>> {
+    value(element, name, "is neither True nor False", |text| {
         let is = |word: &str, digit| text.eq_ignore_ascii_case(word) || text == digit;
         (is("true", "1") || is("false", "0")).then(|| is("true", "1"))
-    })?;
-    Ok(read.unwrap_or(default))
+    })
+}
+
+fn refuse_attribute(element: Element, name: &str, cause: &str) -> Result<()> {
+    attribute(element, name).map_or(Ok(()), |found| Err(bad_value(element, found, cause)))
 }
 
 /// `None` if the attribute is absent, and an error if `read` makes nothing of it.

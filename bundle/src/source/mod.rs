@@ -1,14 +1,15 @@
 //! A folder of loose files, seen as assets. Packing and loose reading both start here.
 
 mod rules;
+mod stamp;
 
 use std::collections::HashMap;
 use std::fs;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 pub(crate) use rules::Rules;
+pub(crate) use stamp::Stamp;
 
 use crate::error::At;
 use crate::format::block::{self, BLOCK};
@@ -29,9 +30,6 @@ pub(crate) struct File {
     pub(crate) size: u64,
     pub(crate) metadata: fs::Metadata,
 }
-
-/// A path, and when it was last modified. The time is `None` if nothing was there.
-pub(crate) type Stamp = (PathBuf, Option<SystemTime>);
 
 #[derive(Debug, Default)]
 pub(crate) struct Source {
@@ -60,7 +58,7 @@ impl Source {
     fn stamp(&mut self, folder: &str, path: &Path) {
         let folder = self.rules.without_variants(folder.trim_end_matches('/'));
         let stamps = self.stamps.entry(folder).or_default();
-        stamps.push((path.into(), modified(path)));
+        stamps.push(Stamp::new(path));
     }
 
     /// Links are followed. A loop of them ends at the system's limit, or at that on a name's length.
@@ -80,10 +78,15 @@ impl Source {
                 return Err(invalid("a name must be Unicode"));
             }
             name::check(&relative).map_err(|reason| invalid(&reason))?;
-            if entry.file_type().is_ok_and(|kind| kind.is_symlink()) {
-                self.links.push(path.clone());
-            }
-            match fs::metadata(&path) {
+            let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
+            self.links.extend(is_link.then(|| path.clone()));
+            // Asking the entry is quicker, but on Windows its answer may be out of date.
+            let by_path = is_link || cfg!(windows);
+            match if by_path {
+                path.metadata()
+            } else {
+                entry.metadata()
+            } {
                 // A dangling link, or an editor's temporary file that has just gone.
                 Err(error) if is_absent(&error) => self.stamp(prefix, &path),
                 Err(error) => return Err(error).at(&path),
@@ -112,10 +115,6 @@ pub(crate) fn read_block(file: &mut fs::File, size: u64, nth: usize) -> io::Resu
     let mut bytes = vec![0; block::size(size, nth)];
     file.seek(SeekFrom::Start(nth as u64 * BLOCK as u64))?;
     file.read_exact(&mut bytes).map(|()| bytes)
-}
-
-pub(crate) fn modified(path: &Path) -> Option<SystemTime> {
-    fs::metadata(path).and_then(|m| m.modified()).ok()
 }
 
 fn is_absent(error: &io::Error) -> bool {

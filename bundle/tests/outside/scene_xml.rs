@@ -216,3 +216,20 @@ fn the_stored_form_is_pinned_and_versioned() {
     stored[0] = 1;
     assert!(postcard::from_bytes::<Scene>(&stored).is_err());
 }
+
+#[test]
+fn unitys_indexes_for_no_lightmap_give_none() {
+    for (index, is_baked) in [
+        (0, true),
+        (253, true),
+        (254, false),
+        (255, false),
+        (256, true),
+        (65534, false),
+        (65535, false),
+    ] {
+        let scene = edited(&[("x=\"2\"", &format!("x=\"{index}\""))]).unwrap();
+        let lightmap = scene.groups()[0].nodes[0].meshes[0].lightmap;
+        assert_eq!(lightmap.map(|map| map.index), is_baked.then_some(index));
+    }
+}

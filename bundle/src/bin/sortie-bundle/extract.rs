@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufRead, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use sortie_bundle::{Bundle, Error, Stream};
 
@@ -27,17 +27,13 @@ pub fn run(bundle: &Bundle, folder: &Path, out: &mut impl Write) -> Result {
             }
             other => other?,
         };
-        let path = place(folder, name, &mut made)?;
+        let path = make_folders(folder, name, &mut made)?;
         write(stream, &path).map_err(|error| at(&path, error))?;
         written += 1;
     }
-    writeln!(
-        out,
-        "extracted {written} assets of release {}",
-        bundle.release()
-    )?;
-    if !absent.is_empty() {
-        let skipped = names.len() - written;
+    let (release, skipped) = (bundle.release(), names.len() - written);
+    writeln!(out, "extracted {written} assets of release {release}")?;
+    if skipped > 0 {
         writeln!(
             out,
             "left out {skipped} that are not downloaded: their groups {absent:?}, or their variants"
@@ -47,18 +43,13 @@ pub fn run(bundle: &Bundle, folder: &Path, out: &mut impl Write) -> Result {
 }
 
 /// The path for `name`, with its folders made. `made` holds those known to be real folders.
-fn place(folder: &Path, name: &str, made: &mut BTreeSet<PathBuf>) -> Result<PathBuf> {
+fn make_folders(folder: &Path, name: &str, made: &mut BTreeSet<PathBuf>) -> Result<PathBuf> {
     let mut path = folder.to_owned();
     for (depth, part) in name.split('/').enumerate() {
         // A built-in file is not signed, so its names may be anything.
-        if !Path::new(part)
-            .components()
-            .eq([Component::Normal(part.as_ref())])
-        {
-            return Err(at(
-                folder,
-                format!("the name {name:?} could lead outside it"),
-            ));
+        if Path::new(part).file_name() != Some(part.as_ref()) {
+            let reason = format!("the name {name:?} could lead outside it");
+            return Err(at(folder, reason));
         }
         if depth > 0 && !made.contains(&path) {
             match path.symlink_metadata() {
@@ -75,21 +66,16 @@ fn place(folder: &Path, name: &str, made: &mut BTreeSet<PathBuf>) -> Result<Path
 
 fn write(mut stream: Stream, path: &Path) -> io::Result<()> {
     // What is there is replaced and not written through: it may be a link to a file elsewhere.
-    let mut file = match File::create_new(path) {
-        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-            fs::remove_file(path)?;
-            File::create_new(path)?
-        }
-        other => other?,
-    };
-    let copied = copy(&mut stream, &mut file);
-    drop(file);
+    let file = File::create_new(path).or_else(|error| match error.kind() {
+        io::ErrorKind::AlreadyExists => fs::remove_file(path).and_then(|()| File::create_new(path)),
+        _ => Err(error),
+    })?;
     // Half an asset would pass for a whole one.
-    copied.inspect_err(|_| drop(fs::remove_file(path)))
+    copy(&mut stream, file).inspect_err(|_| drop(fs::remove_file(path)))
 }
 
 /// Writes whole blocks, where `io::copy` would cut them into small pieces.
-fn copy(stream: &mut Stream, file: &mut File) -> io::Result<()> {
+fn copy(stream: &mut Stream, mut file: File) -> io::Result<()> {
     while let block @ [_, ..] = stream.fill_buf()? {
         let size = block.len();
         file.write_all(block)?;
@@ -105,7 +91,7 @@ mod tests {
     #[test]
     fn names_that_could_leave_the_folder_are_refused() {
         let folder = tempfile::tempdir().unwrap();
-        let place = |name| place(folder.path(), name, &mut BTreeSet::new());
+        let path = |name| make_folders(folder.path(), name, &mut BTreeSet::new());
         let windows = ["C:x", "a/C:x", "a\\..\\..\\x"]
             .into_iter()
             .filter(|_| cfg!(windows));
@@ -113,8 +99,8 @@ mod tests {
             .into_iter()
             .chain(windows)
         {
-            assert!(place(name).is_err(), "{name}");
+            assert!(path(name).is_err(), "{name}");
         }
-        assert_eq!(place("a/..b").unwrap(), folder.path().join("a/..b"));
+        assert_eq!(path("a/..b").unwrap(), folder.path().join("a/..b"));
     }
 }
