@@ -1,12 +1,11 @@
 //! Writing a built-in file.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::thread::{self, JoinHandle};
 
+use hashbrown::{HashMap, hash_map::Entry};
 use tempfile::TempPath;
 
 use super::key;

@@ -86,14 +86,14 @@ pub(super) fn read_start(path: &Path) -> Result<Vec<u8>> {
 /// The text after a key's prefix, if `bytes` have one. Signing and the guard against shipping a key
 /// both start here, so whatever can sign is refused as an asset.
 ///
-/// A key is visible ASCII, so leaving out all other bytes reads it in UTF-8 and UTF-16 alike.
+/// A key is ASCII, so leaving out zeros and all other bytes reads it in UTF-8 and UTF-16 alike.
 pub(super) fn find(bytes: &[u8]) -> Option<String> {
     // Most assets are binary, and end the search within a few bytes.
     let is_text = |byte: &&u8| !matches!(byte, 1..=8 | 14..=31);
     let text = bytes.iter().take(SEARCHED).take_while(is_text);
-    let visible = text.filter(|byte| byte.is_ascii_graphic());
-    let visible = String::from_utf8(visible.map(u8::to_ascii_lowercase).collect()).ok()?;
-    Some(visible.split_once(PREFIX)?.1.into())
+    let ascii = text.filter(|byte| matches!(byte, 1..=127));
+    let ascii = String::from_utf8(ascii.map(u8::to_ascii_lowercase).collect()).ok()?;
+    Some(ascii.split_once(PREFIX)?.1.trim().into())
 }
 
 /// An error never quotes the text, which may be a secret.

@@ -3,10 +3,11 @@
 mod rules;
 mod stamp;
 
-use std::collections::HashMap;
 use std::fs;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+
+use hashbrown::HashMap;
 
 pub(crate) use rules::Rules;
 pub(crate) use stamp::Stamp;
@@ -28,7 +29,7 @@ pub(crate) struct File {
     pub(crate) group: String,
     pub(crate) path: PathBuf,
     pub(crate) size: u64,
-    pub(crate) metadata: fs::Metadata,
+    pub(crate) metadata: Box<fs::Metadata>,
 }
 
 #[derive(Debug, Default)]
@@ -100,7 +101,7 @@ impl Source {
                         group,
                         path,
                         size: metadata.len(),
-                        metadata,
+                        metadata: metadata.into(),
                     });
                 }
                 Ok(_) => return Err(invalid("it is neither a file nor a folder")),
