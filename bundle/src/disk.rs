@@ -137,6 +137,19 @@ impl Folder {
         self.apply(&self.path.join(name), Step::Remove)
     }
 
+    /// Gives the file at `from` a name in this folder. It waits a little for a virus scanner.
+    pub(crate) fn rename(&self, from: &Path, name: impl AsRef<Path>) -> Result<()> {
+        let to = self.path.join(name);
+        let rename = || self.disk.apply(from, Step::RenameTo(&to));
+        for _ in 0..RENAME_RETRIES {
+            match rename() {
+                Err(error) if is_held_open(&error) => std::thread::sleep(PAUSE),
+                result => return result.at(&to),
+            }
+        }
+        rename().at(&to)
+    }
+
     /// Makes earlier renames and deletions durable.
     pub(crate) fn sync(&self) -> Result<()> {
         self.apply(&self.path, Step::SyncFolder)
@@ -190,15 +203,7 @@ impl Output {
     /// Renames a file that has been synced. The new name is durable once the folder is synced too.
     pub(crate) fn rename(self, name: impl AsRef<Path>) -> Result<()> {
         drop(self.file);
-        let to = self.folder.path.join(name);
-        let rename = || self.folder.disk.apply(&self.path, Step::RenameTo(&to));
-        for _ in 0..RENAME_RETRIES {
-            match rename() {
-                Err(error) if is_held_open(&error) => std::thread::sleep(PAUSE),
-                result => return result.at(&to),
-            }
-        }
-        rename().at(&to)
+        self.folder.rename(&self.path, name)
     }
 }
 

@@ -15,9 +15,14 @@ pub(crate) fn count(asset_size: u64) -> u64 {
     asset_size.div_ceil(BLOCK as u64)
 }
 
+/// Where in an asset its `nth` block starts.
+pub(crate) fn start(nth: usize) -> u64 {
+    nth as u64 * BLOCK as u64
+}
+
 /// The size of an asset's `nth` block.
 pub(crate) fn size(asset_size: u64, nth: usize) -> usize {
-    (asset_size - nth as u64 * BLOCK as u64).min(BLOCK as u64) as usize
+    (asset_size - start(nth)).min(BLOCK as u64) as usize
 }
 
 /// Where a block is stored on this device. It is uncompressed if `len` is the block's size, and LZ4 if less.
@@ -58,7 +63,10 @@ pub(crate) fn unpack(stored: &[u8], size: usize, out: &mut Vec<u8>) -> Result<()
 /// A block in LZ4, if that saves an eighth and at least a page. A smaller saving is not worth
 /// decompressing at every read.
 #[cfg(any(feature = "pack", feature = "update"))]
-pub(crate) fn compress(block: &[u8]) -> Option<Vec<u8>> {
+pub(crate) fn compress<'a>(block: &[u8], buffer: &'a mut Vec<u8>) -> Option<&'a [u8]> {
     let longest = block.len().checked_sub((block.len() / 8).max(4096))?;
-    Some(lz4_flex::block::compress(block)).filter(|lz4| lz4.len() <= longest)
+    let room = lz4_flex::block::get_maximum_output_size(block.len());
+    buffer.resize(buffer.len().max(room), 0);
+    let len = lz4_flex::block::compress_into(block, buffer).ok()?;
+    (len <= longest).then(|| &buffer[..len])
 }

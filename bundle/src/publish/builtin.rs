@@ -18,6 +18,9 @@ use crate::format::encode::encode_catalog;
 use crate::format::manifest::{Hash, Release};
 use crate::{Error, Result};
 
+/// A sync starts in the background at each multiple of this, so the disk works while the cores do.
+const SYNC_SIZE: u64 = 2 << 20;
+
 /// It is written under a temporary name, and deleted if dropped before it is put in place.
 pub(crate) struct BuiltinFile {
     out: BufWriter<File>,
@@ -53,6 +56,7 @@ impl BuiltinFile {
 
     /// Adds those of `blocks`, each in its stored form, that the file does not have yet.
     pub(super) fn add(&mut self, blocks: &[(Hash, Vec<u8>)]) -> Result<()> {
+        let before = self.len;
         for (hash, stored) in blocks {
             if let Entry::Vacant(slot) = self.locations.entry(*hash) {
                 slot.insert(Location {
@@ -64,8 +68,8 @@ impl BuiltinFile {
                 self.write(stored)?;
             }
         }
-        // A sync in the background lets the disk work while the cores do.
-        if self.syncing.as_ref().is_none_or(JoinHandle::is_finished) {
+        let is_due = self.len / SYNC_SIZE > before / SYNC_SIZE;
+        if is_due && self.syncing.as_ref().is_none_or(JoinHandle::is_finished) {
             self.await_sync()?;
             let file = self.out.get_ref().try_clone().at(&self.path)?;
             self.syncing = Some(thread::spawn(move || disk::sync(&file, File::sync_data)));
@@ -89,9 +93,9 @@ impl BuiltinFile {
     }
 
     pub(crate) fn put_in_place(self) -> Result<()> {
-        let renamed = self.temporary.persist(&self.path);
-        renamed.map_err(|e| e.error).at(&self.path)?;
-        Folder::new(self.path.parent().unwrap_or(&self.path)).sync()
+        let folder = Folder::new(self.path.parent().unwrap_or(&self.path));
+        folder.rename(&self.temporary, &self.path)?;
+        folder.sync()
     }
 
     fn write(&mut self, bytes: &[u8]) -> Result<()> {

@@ -1,6 +1,7 @@
 //! Reads, hashes and compresses a source on every core, and hands its blocks on in a fixed order.
 
 use std::ffi::OsStr;
+use std::io::{Read, Seek, SeekFrom};
 use std::iter::zip;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
@@ -13,7 +14,7 @@ use crate::error::At;
 use crate::format::block::{self, BLOCK};
 use crate::format::manifest::{Asset, Block, Hash, hash};
 use crate::job::Reporter;
-use crate::source::{self, File, Source};
+use crate::source::{File, Source};
 use crate::{Error, Result};
 
 /// With [`AHEAD`], this bounds memory on any machine.
@@ -153,10 +154,11 @@ impl Input {
             bytes,
         });
         let prepared = prepare(&Vec::from_iter(pieces))?;
-        let mut stored = Vec::new();
+        let (mut stored, mut buffer) = (Vec::new(), Vec::new());
         for ((file, _), (hash, bytes)) in zip(tasks, blocks) {
             if has_builtin && self.source.rules.is_builtin(&file.group, &file.variant) {
-                stored.push((hash, block::compress(&bytes).unwrap_or(bytes)));
+                let lz4 = block::compress(&bytes, &mut buffer);
+                stored.push((hash, lz4.map_or(bytes, Vec::from)));
             }
         }
         Ok((stored, prepared))
@@ -186,12 +188,18 @@ pub(super) fn resolve(path: &Path) -> PathBuf {
 fn read(&(file, nth): &Task) -> Result<(Hash, Vec<u8>)> {
     let refuse = |reason| Err(Error::invalid(file.path.display(), reason));
     let mut handle = fs::File::open(&file.path).at(&file.path)?;
-    let bytes = source::read_block(&mut handle, file.size, nth);
+    if nth > 0 {
+        handle
+            .seek(SeekFrom::Start(block::start(nth)))
+            .at(&file.path)?;
+    }
+    let mut bytes = vec![0; block::size(file.size, nth)];
+    let read = handle.read_exact(&mut bytes);
     // Checked after the read, so that a write during it shows.
     if version(&handle.metadata().at(&file.path)?) != version(&file.metadata) {
         return refuse("it changed while it was being packed");
     }
-    let bytes = bytes.at(&file.path)?;
+    read.at(&file.path)?;
     if key::find(&bytes).is_some() {
         return refuse("it holds a secret key, and must not be shipped");
     }

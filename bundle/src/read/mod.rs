@@ -9,6 +9,7 @@ mod stream;
 
 use std::fmt;
 use std::fs::{self, File};
+use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 
 use crate::error::At;
+use crate::format::block;
 use crate::job::{Promise, Reporter};
 use crate::name::{self, Preference};
 use crate::{Error, Job, Result, source};
@@ -186,7 +188,9 @@ impl Bundle {
                 let mut file = File::open(&path).at(&path)?;
                 let size = file.metadata().at(&path)?.len();
                 Ok(Stream::new(size, move |nth| {
-                    Ok(source::read_block(&mut file, size, nth).at(&path)?.into())
+                    let mut bytes = vec![0; block::size(size, nth)];
+                    file.seek(SeekFrom::Start(block::start(nth))).at(&path)?;
+                    file.read_exact(&mut bytes).at(&path).map(|()| bytes.into())
                 }))
             }
             Content::Packs(packs) => {

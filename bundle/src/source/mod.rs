@@ -3,9 +3,8 @@
 mod rules;
 mod stamp;
 
-use std::fs;
-use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use hashbrown::HashMap;
 
@@ -13,7 +12,6 @@ pub(crate) use rules::Rules;
 pub(crate) use stamp::Stamp;
 
 use crate::error::At;
-use crate::format::block::{self, BLOCK};
 use crate::name;
 use crate::{Error, Result};
 
@@ -109,13 +107,6 @@ impl Source {
         }
         Ok(())
     }
-}
-
-/// Reads the `nth` block of a file of `size` bytes.
-pub(crate) fn read_block(file: &mut fs::File, size: u64, nth: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = vec![0; block::size(size, nth)];
-    file.seek(SeekFrom::Start(nth as u64 * BLOCK as u64))?;
-    file.read_exact(&mut bytes).map(|()| bytes)
 }
 
 fn is_absent(error: &io::Error) -> bool {

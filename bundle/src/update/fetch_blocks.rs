@@ -54,6 +54,7 @@ struct Scratch {
     wire: Vec<u8>,
     base: Vec<u8>,
     expanded: Vec<u8>,
+    lz4: Vec<u8>,
     records: Records,
 }
 
@@ -170,8 +171,7 @@ impl Fetch<'_> {
         };
         for (offset, need) in &part.needs {
             let plain = &bytes[*offset..][..need.size];
-            let lz4 = block::compress(plain);
-            let stored = lz4.as_deref().unwrap_or(plain);
+            let stored = block::compress(plain, &mut scratch.lz4).unwrap_or(plain);
             scratch.records.push(need.hash, need.size, stored);
         }
         if let Some(delta) = part.delta.filter(|_| part.last_use > 0) {
