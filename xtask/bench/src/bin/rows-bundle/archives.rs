@@ -4,15 +4,14 @@ use std::fs::{self, File};
 use std::io::{BufReader, BufWriter, Read, Write};
 use std::path::Path;
 
+use zip::CompressionMethod::{self, Stored};
 use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipArchive, ZipWriter};
+use zip::{ZipArchive, ZipWriter};
 
 use crate::release::{Release, walk};
 
 /// Kinds of file that are compressed already.
-const MEDIA: [&str; 10] = [
-    "png", "jpg", "jpeg", "webp", "ogg", "mp3", "mp4", "gz", "xz", "zst",
-];
+const MEDIA: &str = "png jpg jpeg webp ogg mp3 mp4 gz xz zst";
 
 pub type Zip = ZipArchive<BufReader<File>>;
 
@@ -20,27 +19,15 @@ pub type Zip = ZipArchive<BufReader<File>>;
 pub fn write_zip(folder: &Path, file: &Path, method: CompressionMethod) {
     let mut zip = ZipWriter::new(BufWriter::new(File::create(file).unwrap()));
     for (name, path) in walk(folder) {
-        let is_media = name
-            .rsplit_once('.')
-            .is_some_and(|(_, kind)| MEDIA.contains(&kind));
-        let method = if is_media {
-            CompressionMethod::Stored
-        } else {
-            method
-        };
-        zip.start_file(
-            name,
-            SimpleFileOptions::default().compression_method(method),
-        )
-        .unwrap();
+        let (_, kind) = name.rsplit_once('.').unwrap_or_default();
+        let is_media = MEDIA.split(' ').any(|media| media == kind);
+        let method = if is_media { Stored } else { method };
+        let options = SimpleFileOptions::default().compression_method(method);
+        zip.start_file(name, options).unwrap();
         zip.write_all(&fs::read(path).unwrap()).unwrap();
     }
-    zip.finish()
-        .unwrap()
-        .into_inner()
-        .unwrap()
-        .sync_all()
-        .unwrap();
+    let file = zip.finish().unwrap().into_inner().unwrap();
+    file.sync_all().unwrap();
 }
 
 pub fn open_zip(file: &Path) -> Zip {

@@ -9,7 +9,7 @@ use assets_manager::{AssetCache, BoxedError, FileAsset};
 use harness::bundle::content;
 use harness::{BatchSize, Bencher, Row};
 use sortie_bundle::scene::Scene;
-use sortie_bundle::{Bundle, Loader};
+use sortie_bundle::{Bundle, Bytes, Loader};
 use zip::CompressionMethod::{Stored, Zstd};
 
 use crate::archives::write_zip;
@@ -41,12 +41,11 @@ pub fn load(row: &Row, release: &Release) {
     // An even sample of the release, under names that `assets_manager` can use as ids.
     let folder = harness::scratch();
     let source = folder.path().join("source");
-    let files: Vec<_> = release.files.values().collect();
-    let sample: Vec<_> = (0..ASSETS)
-        .map(|index| files[index * files.len() / ASSETS])
-        .collect();
-    for (index, bytes) in sample.iter().enumerate() {
+    let (files, mut models) = (Vec::from_iter(release.files.values()), Vec::new());
+    for index in 0..ASSETS {
+        let bytes = files[index * files.len() / ASSETS];
         content::write(&source, &format!("models/{index}.bin"), bytes);
+        models.push(Model::decode(bytes).unwrap());
     }
     let level = Release::read(source);
     let pack = level.pack(folder.path());
@@ -54,47 +53,27 @@ pub fn load(row: &Row, release: &Release) {
     write_zip(&level.folder, &stored, Stored);
     write_zip(&level.folder, &zstd, Zstd);
     let scene = &Scene::from_xml(content::scene_xml(ASSETS, ASSETS).as_bytes()).unwrap();
-    let models: Vec<_> = sample
-        .iter()
-        .map(|bytes| Model::decode(bytes).unwrap())
-        .collect();
 
-    let open = || {
-        Loader::new(Bundle::open(&pack).unwrap(), |_, bytes| {
-            Model::decode(&bytes)
-        })
-    };
+    let decode = |_: &str, bytes: Bytes| Model::decode(&bytes);
+    let open = || Loader::new(Bundle::open(&pack).unwrap(), decode);
     let ours = |loader: &mut Loader<Model>| {
         let names = scene.resources().map(|name| format!("models/{name}.bin"));
         loader.load(names).wait().unwrap()
     };
-    assert!(
-        ours(&mut open())
-            .iter()
-            .map(|(_, model)| &**model)
-            .eq(&models)
-    );
+    let loaded = ours(&mut open());
+    assert!(loaded.iter().map(|(_, model)| &**model).eq(&models));
+    drop(loaded);
 
+    let folder = peer(scene, &models, || FileSystem::new(&level.folder).unwrap());
+    let zip = |file| peer(scene, &models, move || Zip::open(file).unwrap());
     // SAFETY: nothing writes to the file while it is mapped.
-    let mapped = || unsafe { Zip::mmap(&stored) }.unwrap();
+    let mapped = peer(scene, &models, || unsafe { Zip::mmap(&stored) }.unwrap());
     row.case(level.describe())
         .ours(|bencher| bencher.iter_batched_ref(open, ours, BatchSize::PerIteration))
-        .peer(
-            "assets_manager, folder",
-            peer(scene, &models, || FileSystem::new(&level.folder).unwrap()),
-        )
-        .peer(
-            "assets_manager, stored zip",
-            peer(scene, &models, || Zip::open(&stored).unwrap()),
-        )
-        .peer(
-            "assets_manager, zstd zip",
-            peer(scene, &models, || Zip::open(&zstd).unwrap()),
-        )
-        .peer(
-            "assets_manager, mapped stored zip",
-            peer(scene, &models, mapped),
-        )
+        .peer("assets_manager, folder", folder)
+        .peer("assets_manager, stored zip", zip(&stored))
+        .peer("assets_manager, zstd zip", zip(&zstd))
+        .peer("assets_manager, mapped stored zip", mapped)
         .run();
 }
 
@@ -107,10 +86,7 @@ fn peer<S: Source + Send + Sync + 'static>(
     let open = move || AssetCache::without_hot_reloading(source());
     let threads = thread::available_parallelism().unwrap().get();
     let load = move |cache: &mut AssetCache| {
-        let ids: Vec<_> = scene
-            .resources()
-            .map(|name| format!("models.{name}"))
-            .collect();
+        let ids = Vec::from_iter(scene.resources().map(|name| format!("models.{name}")));
         let next = AtomicUsize::new(0);
         let work = || {
             while let Some(id) = ids.get(next.fetch_add(1, Ordering::Relaxed)) {
@@ -122,13 +98,8 @@ fn peer<S: Source + Send + Sync + 'static>(
     let mut cache = open();
     load(&mut cache);
     for (index, model) in models.iter().enumerate() {
-        assert!(
-            *cache
-                .get::<Model>(&format!("models.{index}"))
-                .unwrap()
-                .read()
-                == *model
-        );
+        let found = cache.get::<Model>(&format!("models.{index}")).unwrap();
+        assert!(*found.read() == *model);
     }
     move |bencher| bencher.iter_batched_ref(&open, load, BatchSize::PerIteration)
 }

@@ -22,11 +22,11 @@ fn main() {
     });
     let sites = LazyCell::new(|| updating::Sites::publish(&releases.0, &releases.1));
 
-    rows.row("bundle/open", 40.0, |row| reading::open(row, &releases.1));
-    rows.row("bundle/read", 2.5, |row| reading::read(row, &releases.1));
+    rows.row("bundle/open", 20.0, |row| reading::open(row, &releases.1));
+    rows.row("bundle/read", 2.0, |row| reading::read(row, &releases.1));
     rows.row("bundle/pack", 2.0, |row| reading::pack(row, &releases.1));
     rows.row("bundle/download", 4.0, |row| sites.download(row));
     rows.row("bundle/update", 4.0, |row| sites.update(row));
     rows.row("bundle/moved", 6.0, updating::moved);
-    rows.row("bundle/load", 2.0, |row| loading::load(row, &releases.1));
+    rows.row("bundle/load", 1.0, |row| loading::load(row, &releases.1));
 }

@@ -82,13 +82,11 @@ pub fn pack(row: &Row, release: &Release) {
     assert_eq!(open_zip(&zip).len(), release.files.len());
 
     let [ours, theirs] = [&pack, &zip].map(|file| file.metadata().unwrap().len() as f64 / 1e6);
-    row.case(format!(
-        "{} into {ours:.1} MB; zip {theirs:.1} MB",
-        release.describe()
-    ))
-    .ours(|bencher| bencher.iter(|| release.pack(folder.path())))
-    .peer("zip, zstd", |bencher| {
-        bencher.iter(|| write_zip(&release.folder, &zip, Zstd))
-    })
-    .run();
+    let (input, write_zip) = (release.describe(), || {
+        write_zip(&release.folder, &zip, Zstd)
+    });
+    row.case(format!("{input} into {ours:.1} MB; zip {theirs:.1} MB"))
+        .ours(|bencher| bencher.iter(|| release.pack(folder.path())))
+        .peer("zip, zstd", |bencher| bencher.iter(write_zip))
+        .run();
 }

@@ -9,32 +9,21 @@ use harness::bundle::content::{media, text, write};
 use harness::bundle::{Host, Studio, update};
 use harness::{Meter, Scale};
 
-use crate::program::{self, command};
-
 const MB: usize = 1_000_000;
 const SMALL_FILE: usize = 2000;
 /// The assets of the 1 GB game.
 const ASSETS: usize = 2000;
-/// Room in the index for an asset's name, hash, checksum, and places on the site and on the disk.
+/// Room in the index for an asset's name, hash, checksum, and locations on the site and on the disk.
 const INDEX_PER_ASSET: usize = 128;
 
 pub fn check(scale: &Scale) {
-    scale.bound(
-        "bundle/bound/one-change-in-100000-assets",
-        "bytes downloaded",
-        64_000,
-        downloaded,
-    );
+    let name = "bundle/one-change-in-100000-assets";
+    scale.bound(name, "bytes downloaded", 64_000, downloaded);
     let limit = (SMALL_FILE + ASSETS * INDEX_PER_ASSET) as u64;
-    scale.bound(
-        "bundle/bound/one-change-in-1-gb",
-        "bytes written",
-        limit,
-        written,
-    );
+    scale.bound("bundle/one-change-in-1-gb", "bytes written", limit, written);
     let heaps = LazyCell::new(heaps);
     for (step, name) in ["pack", "publish", "update", "extract"].iter().enumerate() {
-        let name = format!("bundle/bound/2-gb-game/{name}");
+        let name = format!("bundle/2-gb-game/{name}");
         scale.bound(&name, "bytes of heap", 512 * MB as u64, || heaps[step]);
     }
 }
@@ -43,12 +32,8 @@ fn downloaded() -> u64 {
     let (mut studio, rng) = (Studio::default(), &mut Rng::with_seed(5));
     let source = studio.path("source");
     for index in 0..100_000 {
-        let size = rng.usize(50..300);
-        write(
-            &source,
-            &format!("{}/{index}.png", index / 500),
-            &media(rng, size),
-        );
+        let (name, size) = (format!("{}/{index}.png", index / 500), rng.usize(50..300));
+        write(&source, &name, &media(rng, size));
     }
     studio.publish(&source);
     let changed = media(rng, SMALL_FILE);
@@ -64,11 +49,8 @@ fn downloaded() -> u64 {
 fn gigabyte(studio: &Studio, count: usize, rng: &mut Rng) {
     for index in 0..count {
         let make = if index % 10 == 0 { text } else { media };
-        write(
-            &studio.path("source"),
-            &format!("{count}/{index}"),
-            &make(rng, 1000 * MB / count),
-        );
+        let bytes = make(rng, 1000 * MB / count);
+        write(&studio.path("source"), &format!("{count}/{index}"), &bytes);
     }
 }
 
@@ -93,10 +75,8 @@ fn written() -> u64 {
 
 fn written_by_this_process() -> u64 {
     let counters = fs::read_to_string("/proc/self/io").expect("this bound needs Linux");
-    let written = counters
-        .lines()
-        .find_map(|line| line.strip_prefix("wchar: "));
-    written.unwrap().parse().unwrap()
+    let (_, rest) = counters.split_once("wchar: ").unwrap();
+    rest.lines().next().unwrap().parse().unwrap()
 }
 
 /// Peak heaps of the program. The large file grows between two releases, so that `publish` and
@@ -107,24 +87,21 @@ fn heaps() -> [u64; 4] {
     let mut film = File::create(studio.path("source/film")).unwrap();
     (0..1000).for_each(|_| film.write_all(&media(rng, MB)).unwrap());
 
-    let [mut pack, mut publish, mut update, mut extract] = [(); 4].map(|()| Meter::default());
-    pack.run(&mut command(&studio, "pack source pack"));
+    let run = |words: &str| {
+        let (mut meter, mut command) = (Meter::default(), harness::program("sortie-bundle"));
+        meter.run(command.current_dir(studio.path(".")).args(words.split(' ')));
+        meter.heap()
+    };
+    let (pack, mut publish, mut update) = (run("pack source pack"), 0, 0);
     fs::remove_file(studio.path("pack")).unwrap();
-    let host = Host::serve(&studio.path("site"));
-    for release in 1..=2 {
+    let (url, key) = (Host::serve(&studio.path("site")).url, studio.key.public());
+    for n in 1..=2 {
         film.write_all(b"one more frame").unwrap();
-        publish.run(&mut command(
-            &studio,
-            &format!("publish source site --key secret --release {release}"),
-        ));
-        update.run(&mut program::update(
-            &studio,
-            &host.url,
-            &studio.path("store"),
-        ));
+        publish = run(&format!("publish source site --key secret --release {n}")).max(publish);
+        update = run(&format!("update {url} store --public-key {key}")).max(update);
     }
-    extract.run(&mut command(&studio, "extract store out"));
+    let extract = run("extract store out");
     let size = |file: &str| studio.path(file).metadata().unwrap().len();
     assert_eq!(size("out/film"), size("source/film"));
-    [pack, publish, update, extract].map(|meter| meter.heap())
+    [pack, publish, update, extract]
 }
