@@ -1,4 +1,4 @@
-//! The index in the form that travels: each asset's blocks by hash, and where the site has them.
+//! A release's list of assets: each one's blocks by hash, and where the site has them.
 //!
 //! Nothing in an entry depends on any other entry, and the site's files never change. So the
 //! manifests of two releases differ only where the releases do, and one is a small delta from the other.
@@ -14,7 +14,7 @@ use crate::name::{self, BASE, MAX_LABELS};
 
 const MAGIC: Magic = *b"SRTLIST\x01";
 
-/// The largest index of a release as it travels, in bytes: room for over a million assets.
+/// The largest manifest, a site's `.index` file once expanded, in bytes: room for over a million assets.
 pub const MAX_INDEX_SIZE: usize = 256 << 20;
 
 /// The most bytes that one delta is made from. It gives at most [`BLOCK`].
@@ -185,7 +185,7 @@ impl Release {
         let bytes = postcard::to_extend(&manifest, MAGIC.to_vec());
         let bytes = Bytes::from(bytes.expect("plain data always encodes"));
         if bytes.len() > MAX_INDEX_SIZE {
-            let reason = format!("its index is over the limit of {MAX_INDEX_SIZE} bytes");
+            let reason = format!("its manifest is over the limit of {MAX_INDEX_SIZE} bytes");
             return Err(crate::Error::invalid("the release", reason));
         }
         Ok(Self { manifest, bytes })

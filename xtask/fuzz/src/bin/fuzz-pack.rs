@@ -15,6 +15,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         bundle.has_group(&group);
     }
     for name in bundle.list("").unwrap_or_default().iter().take(16) {
+        let _ = (bundle.info(name), bundle.hash(name));
         let (Ok(whole), Ok(mut stream)) = (bundle.read(name), bundle.stream(name)) else {
             continue;
         };
