@@ -15,6 +15,7 @@ mod info;
 mod key;
 mod old_blocks;
 pub(crate) mod pack;
+mod parallel;
 pub(crate) mod pipeline;
 pub(crate) mod prune;
 pub(crate) mod release;

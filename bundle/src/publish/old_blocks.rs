@@ -8,12 +8,12 @@ use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
-use std::thread;
 
 use fastcdc::v2020::{FastCDC, Normalization};
 
 use super::audience::{Audience, Audiences};
 use super::history::{self, Recent};
+use super::parallel::in_order;
 use crate::error::At;
 use crate::format::manifest::{FileId, Hash, Span};
 use crate::format::{Damage, checksum, wire};
@@ -76,21 +76,14 @@ impl<'a> OldBlocks<'a> {
         for (position, block) in old.blocks.iter().enumerate() {
             by_file.entry(block.whole.file).or_default().push(position);
         }
-        let scan = |first| {
-            let mut anchors = Vec::new();
-            for (file, positions) in by_file.iter().skip(first).step_by(threads) {
-                reporter.check_cancelled()?;
-                old.scan_file(file, positions, &mut anchors)?;
-            }
-            Ok(anchors)
-        };
-        let anchors: Result<Vec<_>> = thread::scope(|scope| {
-            let workers: Vec<_> = (0..threads).map(|n| scope.spawn(move || scan(n))).collect();
-            let results = workers.into_iter().map(|worker| worker.join());
-            results.map(|r| r.expect("a scan does not panic")).collect()
-        });
-        old.anchors = anchors?.concat();
-        old.anchors.sort_unstable();
+        let (files, mut anchors) = (Vec::from_iter(by_file), Vec::new());
+        let scan = |(file, positions): &(_, Vec<_>)| old.scan_file(file, positions);
+        in_order(&files, threads, reporter, scan, |_, found| {
+            anchors.extend(found);
+            Ok(())
+        })?;
+        anchors.sort_unstable();
+        old.anchors = anchors;
         Ok(old)
     }
 
@@ -131,16 +124,16 @@ impl<'a> OldBlocks<'a> {
         }
     }
 
-    fn scan_file(&self, id: &FileId, blocks: &[usize], out: &mut Vec<(u64, usize)>) -> Result<()> {
+    fn scan_file(&self, id: &FileId, blocks: &[usize]) -> Result<Vec<(u64, usize)>> {
         let data = history::read_file(self.site, Kind::Data, &self.recent.files[id])?;
-        let mut buffer = Vec::new();
+        let (mut anchors, mut buffer) = (Vec::new(), Vec::new());
         for &position in blocks {
             let OldBlock { whole, size, .. } = self.blocks[position];
             let bytes = wire::expand(whole.cut(&data), &[], size, &mut buffer)
                 .map_err(|Damage| Error::damaged("the index", self.site))?;
-            out.extend(self.anchors_of(bytes).into_iter().map(|a| (a, position)));
+            anchors.extend(self.anchors_of(bytes).into_iter().map(|a| (a, position)));
         }
-        Ok(())
+        Ok(anchors)
     }
 
     /// The distinct anchors in `bytes`.

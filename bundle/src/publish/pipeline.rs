@@ -4,11 +4,11 @@ use std::ffi::OsStr;
 use std::io::{Read, Seek, SeekFrom};
 use std::iter::zip;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
 use std::{fs, thread};
 
 use super::builtin::BuiltinFile;
 use super::key;
+use super::parallel::in_order;
 use crate::batch::batches;
 use crate::error::At;
 use crate::format::block::{self, BLOCK};
@@ -17,10 +17,8 @@ use crate::job::Reporter;
 use crate::source::{File, Source};
 use crate::{Error, Result};
 
-/// With [`AHEAD`], this bounds memory on any machine.
+/// This bounds memory on any machine.
 const MAX_THREADS: usize = 8;
-/// The finished batches that a thread may hold.
-const AHEAD: usize = 4;
 /// The work in a batch, in bytes. Opening a file counts as [`FILE_COST`] bytes.
 const BATCH: usize = BLOCK;
 const FILE_COST: usize = 4096;
@@ -106,24 +104,12 @@ impl Input {
         let batches: Vec<_> = batches(&tasks, BATCH, |task| size(task) + FILE_COST).collect();
 
         let mut blocks = Vec::with_capacity(tasks.len());
-        thread::scope(|scope| -> Result<()> {
-            // The threads take the batches in rotation, so their results come back in order.
-            let start = |first: usize| {
-                let (sender, receiver) = mpsc::sync_channel(AHEAD);
-                let mut own = batches.iter().skip(first).step_by(self.threads);
-                let work = |tasks| self.work(tasks, has_builtin, &prepare);
-                scope.spawn(move || own.all(|tasks| sender.send(work(tasks)).is_ok()));
-                receiver
-            };
-            let workers: Vec<_> = (0..self.threads.min(batches.len())).map(start).collect();
-            for (tasks, worker) in batches.iter().zip(workers.iter().cycle()) {
-                reporter.check_cancelled()?;
-                // A worker hangs up only by a panic, which the scope then passes on.
-                let (stored, prepared) = worker.recv().map_err(|_| Error::Cancelled)??;
-                builtin.iter_mut().try_for_each(|file| file.add(&stored))?;
-                blocks.extend(finish(prepared)?);
-                reporter.advance(tasks.iter().map(size).sum::<usize>() as u64);
-            }
+        let work = |tasks: &&[Task]| self.work(tasks, has_builtin, &prepare);
+        in_order(&batches, self.threads, reporter, work, |tasks, done| {
+            let (stored, prepared) = done;
+            builtin.iter_mut().try_for_each(|file| file.add(&stored))?;
+            blocks.extend(finish(prepared)?);
+            reporter.advance(tasks.iter().map(size).sum::<usize>() as u64);
             Ok(())
         })?;
 

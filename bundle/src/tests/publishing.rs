@@ -357,6 +357,7 @@ fn a_url_is_no_site_and_the_built_in_file_stays_out_of_the_site() {
         "site/game.pack",
         "site/app/game.pack",
         "source/../site/head",
+        "new/../site/x",
     ] {
         let mut options = numbered(1);
         options.builtin = Some(world.path(file));

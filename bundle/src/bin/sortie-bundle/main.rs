@@ -126,31 +126,28 @@ fn main() -> ExitCode {
 
 impl Command {
     fn run(self, out: &mut impl Write) -> Result {
-        match self {
+        let said = match self {
             Self::Keygen { secret } => {
                 let key = SecretKey::generate()?;
                 key.save(secret)?;
-                writeln!(out, "{}", key.public())?;
+                key.public()
             }
-            Self::Publish(publish) => publish.run(out)?,
-            Self::Info { site } => site::info(&site, out)?,
+            Self::Publish(publish) => publish.run()?,
+            Self::Info { site } => site::info(&site)?,
             Self::Pack { src, file } => {
                 let packed = watch("packing", sortie_bundle::pack(src, file))?;
                 let (source, file) = (Size(packed.source_size), Size(packed.file_size));
-                writeln!(out, "packed {} assets: {source} into {file}", packed.assets)?;
+                format!("packed {} assets: {source} into {file}", packed.assets)
             }
-            Self::Update(update) => update.run(out)?,
+            Self::Update(update) => update.run()?,
             Self::Extract {
                 release,
                 out: folder,
                 variant,
-            } => {
-                extract::run(&release.open()?.variants(variant), &folder, out)?;
-            }
+            } => return extract::run(&release.open()?.variants(variant), &folder, out),
             Self::List(release) => {
-                for name in release.open()?.list("")? {
-                    writeln!(out, "{name}")?;
-                }
+                let names = release.open()?.list("")?;
+                return Ok(names.iter().try_for_each(|name| writeln!(out, "{name}"))?);
             }
             Self::Verify(release) => {
                 let (what, job) = if release.from.join("head").exists() {
@@ -164,25 +161,22 @@ impl Command {
                 if !faults.is_empty() {
                     return Err(format!("faults found: {}", faults.len()).into());
                 }
-                writeln!(out, "{what} is sound")?;
+                format!("{what} is sound")
             }
             Self::Prune { site, keep } => {
                 let pruned = sortie_bundle::prune(site, keep)?;
                 let (files, size) = (pruned.removed_files, Size(pruned.removed_size));
-                writeln!(
-                    out,
-                    "kept releases {:?}; removed {files} files, {size}",
-                    pruned.kept
-                )?;
+                let kept = pruned.kept;
+                format!("kept releases {kept:?}; removed {files} files, {size}")
             }
-            Self::Scene { file } => scene_json::run(&file, out)?,
-        }
-        Ok(())
+            Self::Scene { file } => return scene_json::run(&file, out),
+        };
+        Ok(writeln!(out, "{said}")?)
     }
 }
 
 impl Update {
-    fn run(self, out: &mut impl Write) -> Result {
+    fn run(self) -> Result<String> {
         let builtin = self.builtin.map(Bundle::open).transpose()?;
         let app = self.app.unwrap_or(u64::MAX);
         let updater = Updater::new(builtin, &self.store, &self.url, self.public_key, app)?
@@ -206,14 +200,11 @@ impl Update {
         // An update with nothing to do writes nothing, and the other commands look for a folder.
         fs::create_dir_all(&self.store).map_err(|error| at(&self.store, error))?;
         if is_empty {
-            writeln!(out, "release {release} {standing}")?;
-        } else {
-            writeln!(
-                out,
-                "installed release {release}: downloaded {size} of assets"
-            )?;
+            return Ok(format!("release {release} {standing}"));
         }
-        Ok(())
+        Ok(format!(
+            "installed release {release}: downloaded {size} of assets"
+        ))
     }
 }
 
@@ -224,11 +215,9 @@ impl Release {
             return Ok(Bundle::open_store(self.from, builtin)?);
         }
         let bundle = Bundle::open(&self.from)?;
+        let misplaced = "--builtin goes with a store, and this is a file";
         match self.builtin {
-            Some(_) => Err(at(
-                &self.from,
-                "--builtin goes with a store, and this is a file",
-            )),
+            Some(_) => Err(at(&self.from, misplaced)),
             None => Ok(bundle),
         }
     }

@@ -1,6 +1,5 @@
 //! The commands `publish` and `info`, and what they print.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -40,7 +39,7 @@ pub struct Publish {
 }
 
 impl Publish {
-    pub fn run(self, out: &mut impl Write) -> Result {
+    pub fn run(self) -> Result<String> {
         let (key, mut options) = (SecretKey::load(self.key)?, PublishOptions::default());
         options.release = self.release;
         options.min_app = self.min_app;
@@ -48,28 +47,21 @@ impl Publish {
         options.allow = self.allow;
         options.dry_run = self.dry_run;
         let job = sortie_bundle::publish(self.src, self.site, &key, options);
-        report(&watch("publishing", job)?, self.dry_run, out)
+        Ok(report(&watch("publishing", job)?, self.dry_run).join("\n"))
     }
 }
 
-fn report(published: &Published, dry_run: bool, out: &mut impl Write) -> Result {
+fn report(published: &Published, dry_run: bool) -> Vec<String> {
     let (release, assets, changes) = (published.release, published.assets, &published.changes);
     if !published.added {
-        return Ok(writeln!(
-            out,
-            "nothing has changed since release {release}"
-        )?);
+        return vec![format!("nothing has changed since release {release}")];
     }
-    let verb = if dry_run {
-        "would publish"
-    } else {
-        "published"
-    };
     let size = Size(published.upload_size);
-    writeln!(
-        out,
-        "{verb} release {release}: {assets} assets, {size} to upload"
-    )?;
+    let summary = format!("release {release}: {assets} assets, {size} to upload");
+    let mut lines = vec![match dry_run {
+        true => format!("would publish {summary}"),
+        false => format!("published {summary}"),
+    }];
     let moved = changes.moved.iter();
     let moved = moved.map(|(name, from, to)| format!("{name}: from {from} to {to}"));
     for (change, names) in [
@@ -78,46 +70,37 @@ fn report(published: &Published, dry_run: bool, out: &mut impl Write) -> Result 
         ("removed", &changes.removed),
         ("moved", &moved.collect()),
     ] {
-        writeln!(out, "{change} {}", names.len())?;
-        for name in names.iter().take(MAX_NAMES) {
-            writeln!(out, "  {name}")?;
-        }
+        lines.push(format!("{change} {}", names.len()));
+        lines.extend(names.iter().take(MAX_NAMES).map(|name| format!("  {name}")));
         if names.len() > MAX_NAMES {
-            writeln!(out, "  and {} more", names.len() - MAX_NAMES)?;
+            lines.push(format!("  and {} more", names.len() - MAX_NAMES));
         }
     }
-    match published.update_size.map(Size) {
-        Some(size) => writeln!(out, "a player on the last release will download {size}")?,
-        None => writeln!(out, "a new player will download")?,
-    }
+    lines.push(match published.update_size.map(Size) {
+        Some(size) => format!("a player on the last release will download {size}"),
+        None => "a new player will download".into(),
+    });
     for (group, &size) in &published.group_sizes {
-        writeln!(out, "  {group}: {}", Size(size))?;
+        lines.push(format!("  {group}: {}", Size(size)));
     }
     if published.new_key {
-        writeln!(
-            out,
-            "the key has changed: only apps that hold this one can update"
-        )?;
+        lines.push("the key has changed: only apps that hold this one can update".into());
     }
-    Ok(())
+    lines
 }
 
-pub fn info(site: &str, out: &mut impl Write) -> Result {
+pub fn info(site: &str) -> Result<String> {
     let info = watch("reading", sortie_bundle::site_info(site))?;
-    writeln!(out, "release {}", info.live.release)?;
-    writeln!(out, "least app version {}", info.live.min_app)?;
-    writeln!(out, "key {}\ngroups", info.live.key)?;
+    let (release, app, key) = (info.live.release, info.live.min_app, &info.live.key);
+    let mut text = format!("release {release}\nleast app version {app}\nkey {key}\ngroups");
     for (group, (assets, size)) in info.groups {
-        writeln!(out, "  {group}: {assets} assets, {}", Size(size))?;
+        text += &format!("\n  {group}: {assets} assets, {}", Size(size));
     }
-    writeln!(out, "history")?;
+    text += "\nhistory";
     for entry in info.history {
-        let (release, min_app, key) = (entry.release, entry.min_app, &entry.key[..8]);
+        let (release, app, key) = (entry.release, entry.min_app, &entry.key[..8]);
         let live = if entry == info.live { " (live)" } else { "" };
-        writeln!(
-            out,
-            "  release {release}: least app version {min_app}, key {key}...{live}"
-        )?;
+        text += &format!("\n  release {release}: least app version {app}, key {key}...{live}");
     }
-    Ok(())
+    Ok(text)
 }
