@@ -57,13 +57,20 @@ impl Map {
     /// Whether a weapon hits from any cell of one rectangle to any cell of another. Each is given
     /// by its top-left cell and its size.
     pub(crate) fn hits(&self, from: (Cell, Size), to: (Cell, Size), range: &Range) -> bool {
-        let hits_cell = |a, b| {
-            range.contains(self.grid().distance(a, b))
-                && (range.limits == Limits::NONE
-                    || matches!((self.index(a), self.index(b)), (Ok(from), Ok(to))
-                        if self.meets(range.limits, from, to, self.grid().bearing(a, b))))
+        let (grid, ((x, y), size)) = (self.grid(), to);
+        let meets_limits = |a, b| match (self.index(a), self.index(b)) {
+            (Ok(from), Ok(to)) => self.meets(range.limits, from, to, grid.bearing(a, b)),
+            _ => range.limits == Limits::NONE,
         };
-        cells_covered(from.0, from.1).any(|a| cells_covered(to.0, to.1).any(|b| hits_cell(a, b)))
+        cells_covered(from.0, from.1).any(|a| {
+            let nearest = (
+                a.0.clamp(x, x + i32::from(size.0) - 1),
+                a.1.clamp(y, y + i32::from(size.1) - 1),
+            );
+            let hits = |b| range.contains(grid.distance(a, b)) && meets_limits(a, b);
+            grid.distance(a, nearest) <= range.distances.greatest()
+                && cells_covered((x, y), size).any(hits)
+        })
     }
 
     /// Those of a weapon's limits that can make a difference on this map.

@@ -25,7 +25,7 @@ pub enum Error {
     NotAUnit(u64),
     /// The query's fog hides this unit, or the query is made without it.
     Hidden(u64),
-    /// A query's fog is a [`Vision`](crate::Vision) that [`Map::vision`](crate::Map::vision) never filled.
+    /// A query's fog is a vision that [`Map::vision`](crate::Map::vision) never filled.
     UnfilledVision,
     /// The unit has no way to this cell.
     NoPath(Cell),

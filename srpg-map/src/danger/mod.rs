@@ -169,13 +169,8 @@ impl Danger {
                 }
                 members.sort_unstable_by_key(|it| it.range.distances);
                 for members in members.chunk_by(|a, b| a.range == b.range) {
-                    search(
-                        rules,
-                        members,
-                        &mut self.search,
-                        &mut self.strikers,
-                        &mut self.cells,
-                    );
+                    let (search, targets) = (&mut self.search, &mut self.cells);
+                    search_from(rules, members, search, &mut self.strikers, targets);
                 }
             }
             members.clear();
@@ -184,7 +179,7 @@ impl Danger {
 }
 
 /// Moves units of one kind that have one range, in one search.
-fn search(
+fn search_from(
     rules: &Rules<'_>,
     members: &[Member],
     search: &mut Search,
@@ -194,12 +189,8 @@ fn search(
     let (map, range, mut rules) = (rules.map, &members[0].range, *rules);
     rules.mover.points = most_points(members);
     // A unit with fewer points starts as if it had spent the difference.
-    search.flood_from(
-        &rules,
-        members
-            .iter()
-            .map(|it| (it.at, rules.mover.points - it.points)),
-    );
+    let start = |it: &Member| (it.at, rules.mover.points - it.points);
+    search.flood_from(&rules, members.iter().map(start));
     let ends = search.ends().chain(members.iter().map(|it| it.at));
     let cells = ends.flat_map(|at| rules.cells(at));
     let passes = u64::from(range.distances.greatest()) + 1;

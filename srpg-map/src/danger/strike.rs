@@ -19,6 +19,9 @@ use crate::bits::{add, add_masked, bit, ones, window};
 use crate::range::Limits;
 use crate::{CellSet, Map, Range};
 
+/// Weapons with a vertical reach are spread once for each height on the map, up to this many.
+const MAX_LEVELS: usize = 32;
+
 /// The cells that units may attack from.
 #[derive(Clone, Default)]
 pub(super) struct Strikers {
@@ -29,27 +32,23 @@ pub(super) struct Strikers {
     /// The cells that may be hit.
     allowed: Vec<u64>,
     hit: Vec<u64>,
+    /// The numbers of the words of one plane that are not 0.
+    used: Vec<usize>,
 }
 
 impl Strikers {
     pub fn clear(&mut self) {
-        self.by_limits
-            .iter_mut()
-            .for_each(|(_, planes)| planes.clear());
+        self.by_limits.iter_mut().for_each(|it| it.1.clear());
     }
 
     /// Adds the cells in some words of a plane, which start at word number `first`.
     pub fn add_words(&mut self, map: &Map, range: &Range, first: usize, cells: &[u64]) {
         let (limits, words) = (map.limits_of(range), map.layout.words());
         let is_usable = |it: &(Limits, Vec<u64>)| it.0 == limits || it.1.is_empty();
-        let place = self
-            .by_limits
-            .iter()
-            .position(is_usable)
-            .unwrap_or_else(|| {
-                self.by_limits.push(Default::default());
-                self.by_limits.len() - 1
-            });
+        let usable = self.by_limits.iter().position(is_usable);
+        let place = usable.unwrap_or(self.by_limits.len());
+        self.by_limits
+            .extend(usable.is_none().then(Default::default));
         self.by_limits[place].0 = limits;
         let planes = &mut self.by_limits[place].1;
         for distance in range.distances.iter().map(|it| it as usize) {
@@ -69,71 +68,68 @@ impl Strikers {
 
     /// Adds the cells that the strikers can hit.
     pub fn strike(&mut self, map: &Map, targets: &mut CellSet) {
-        let Self {
-            by_limits,
-            allowed,
-            hit,
-            ..
-        } = self;
-        if by_limits.iter().all(|it| it.1.is_empty()) {
-            return; // A few units on a large map should not pay for its size.
-        }
-        hit.clear();
-        hit.resize(map.layout.words(), 0);
-        for (limits, planes) in by_limits.iter().filter(|it| !it.1.is_empty()) {
-            if limits.needs_sight || !map.layout.is_convex() {
-                map.by_terrain.select(|_| true, allowed);
-                strike_one_by_one(map, *limits, planes, allowed, hit);
-            } else if limits.vertical.is_some() {
-                for (height, cells) in map.by_height.iter() {
-                    map.by_height
-                        .select(|it| limits.reaches(height, it), allowed);
-                    spread(map, planes, cells, &mut self.fronts, |front| {
-                        add_masked(hit, front, allowed)
-                    });
-                }
+        let (allowed, hit) = (&mut self.allowed, &mut self.hit);
+        for (limits, planes) in self.by_limits.iter().filter(|it| !it.1.is_empty()) {
+            hit.clear();
+            hit.resize(map.layout.words(), 0);
+            map.by_terrain.select(|_| true, allowed);
+            let levels = limits.vertical.map_or(1, |_| map.by_height.len());
+            if limits.needs_sight || levels > MAX_LEVELS || !map.layout.is_convex() {
+                strike_one_by_one(map, *limits, planes, &mut self.used, [allowed, hit]);
+            } else if levels == 1 {
+                spread(map, planes, [allowed, allowed], &mut self.fronts, hit);
             } else {
-                map.by_terrain.select(|_| true, allowed);
-                spread(map, planes, allowed, &mut self.fronts, |front| {
-                    add_masked(hit, front, allowed)
-                });
+                for (height, cells) in map.by_height.iter() {
+                    let is_reached = |other| limits.reaches(height, other);
+                    map.by_height.select(is_reached, allowed);
+                    spread(map, planes, [cells, allowed], &mut self.fronts, hit);
+                }
             }
+            (hit.iter().enumerate()).for_each(|(word, &bits)| targets.insert_word(word, bits));
         }
-        (hit.iter().enumerate()).for_each(|(word, &bits)| targets.insert_word(word, bits));
     }
 }
 
-/// Gives `visit` the cells that are in range of those strikers that are on `cells`, in parts.
+/// Adds to `hit` the cells of `to` that are in range of the strikers on the cells of `from`.
 fn spread(
     map: &Map,
     planes: &[u64],
-    cells: &[u64],
+    [from, to]: [&[u64]; 2],
     [front, next]: &mut [Plane; 2],
-    mut visit: impl FnMut(&[u64]),
+    hit: &mut [u64],
 ) {
     let (layout, words) = (&map.layout, map.layout.words());
     next.reset(words, layout.margin());
     for pair in layout.grid.direction_pairs() {
         let mut planes = planes.rchunks_exact(words);
         front.reset(words, layout.margin());
-        add_masked(front, planes.next().unwrap_or_default(), cells);
+        add_masked(front, planes.next().unwrap_or_default(), from);
         for joining in planes {
             let offsets = pair.map(|it| layout.offsets[it]);
-            front.step(offsets, &map.within_bounds, [joining, cells], next);
+            front.step(offsets, &map.within_bounds, [joining, from], next);
             mem::swap(front, next);
         }
-        visit(front);
+        add_masked(hit, front, to);
     }
 }
 
 /// Tests each attack by itself, the shortest first, but only on cells that are still `safe`.
-fn strike_one_by_one(map: &Map, limits: Limits, planes: &[u64], safe: &mut [u64], hit: &mut [u64]) {
+fn strike_one_by_one(
+    map: &Map,
+    limits: Limits,
+    planes: &[u64],
+    used: &mut Vec<usize>,
+    [safe, hit]: [&mut [u64]; 2],
+) {
     let layout = &map.layout;
     for (distance, plane) in (0..).zip(planes.chunks(layout.words())) {
+        used.clear();
+        used.extend((0..plane.len()).filter(|&word| plane[word] != 0));
         for bearing in layout.grid.ring(distance).flatten() {
             let offset = layout.offset(bearing);
-            for (word, &strikers) in plane.iter().enumerate() {
-                for from in ones(word, strikers & window(safe, 64 * word as isize + offset)) {
+            for &word in &*used {
+                let aimed_at = window(safe, 64 * word as isize + offset);
+                for from in ones(word, plane[word] & aimed_at) {
                     // The offset may have led off one side of the map, and into another row.
                     if let Some(to) = layout.follow(layout.cell(from), bearing) {
                         let bit = u64::from(map.meets(limits, from, to, bearing)) << (to % 64);

@@ -13,9 +13,15 @@ use crate::search::{Aim, Horizon, Question, Search, TurnSearch, Watch};
 
 /// A* makes this many entries, plus twice the square of the goal's distance, before the backward
 /// search starts.
-const HEAD_START: usize = 128;
-/// After that, it makes this many for each visit of the backward search, which is far slower.
-const ENTRIES_PER_VISIT: usize = 16;
+const HEAD_START: u64 = 128;
+/// A goal on which something stands is widened up to this many times before any search.
+const FIRST_WIDENINGS: usize = 3;
+
+/// How many more entries A* makes before the backward search may make this many visits. A visit
+/// takes far longer than an entry, and the longer that search runs, the less likely it is to help.
+fn entries_for(visits: usize) -> u64 {
+    visits as u64 * (12 + visits as u64 / 64)
+}
 
 #[derive(Clone, Default)]
 pub(crate) struct Planner {
@@ -45,20 +51,22 @@ impl Planner {
 
     /// Finds where the cheapest path ends. If it `may_widen` the aim, it does so as little as it can.
     fn find_end(&mut self, rules: &Rules<'_>, aim: &mut Aim, may_widen: bool) -> Option<usize> {
-        while aim.positions(rules).next().is_none() {
+        for _ in 0..FIRST_WIDENINGS {
+            if aim.positions(rules).next().is_some() {
+                break;
+            }
             may_widen.then(|| aim.widen())?;
         }
         let layout = &rules.map.layout;
         let distance = layout
             .grid
-            .distance(layout.cell(rules.start), layout.cell(aim.at))
-            as usize;
+            .distance(layout.cell(rules.start), layout.cell(aim.at)) as u64;
         let head_start = HEAD_START + 2 * distance * distance;
         let (first_aim, backward, mut visits) = (*aim, &mut self.backward, 0);
         // Once the backward search has ended: whether the start leads to `aim`, as it is by then.
         let mut is_reachable = None;
         let watch = &mut |entries: usize| {
-            while is_reachable.is_none() && head_start + visits * ENTRIES_PER_VISIT < entries {
+            while is_reachable.is_none() && head_start + entries_for(visits) < entries as u64 {
                 if visits == 0 {
                     backward.reset(rules, Question::ReachableFrom, &Aim::on(rules.start));
                     backward.start_at(rules, aim.positions(rules));
@@ -68,6 +76,7 @@ impl Planner {
                     Some(at) => is_reachable = (at == rules.start).then_some(true),
                     None if may_widen => {
                         aim.widen();
+                        visits += aim.radius(rules) as usize;
                         backward.start_at(rules, aim.positions(rules));
                     }
                     None => is_reachable = Some(false),

@@ -98,6 +98,12 @@ fn next<'de, A: SeqAccess<'de>, T: Deserialize<'de>>(fields: &mut A) -> Result<T
     (fields.next_element()?).ok_or_else(|| A::Error::custom("the saved map is cut short"))
 }
 
+/// A byte for each cell within the bounds, row by row.
+fn bytes(map: &Map, byte_at: impl Fn(usize) -> u8) -> Vec<u8> {
+    let indices = map.layout.cells().filter_map(|cell| map.layout.index(cell));
+    indices.map(byte_at).collect()
+}
+
 impl Features {
     fn of(map: &Map) -> Option<Self> {
         let large = map.objects.iter().filter(|it| it.size != ONE_CELL);
@@ -107,11 +113,7 @@ impl Features {
             || map.has_links()
             || large.clone().next().is_some();
         is_used.then(|| Self {
-            heights: map
-                .layout
-                .cells()
-                .map(|it| map.height(it).unwrap_or(0))
-                .collect(),
+            heights: bytes(map, |at| map.heights[at]),
             eye_height: map.eye_height,
             walls: map.walls().collect(),
             links: map.links().collect(),
@@ -136,30 +138,18 @@ impl SavedMap {
         let (xs, ys) = (self.xs.0..self.xs.1, self.ys.0..self.ys.1);
         let layout = CellLayout::new(self.grid, xs.clone(), ys.clone()).map_err(text)?;
         let cells = xs.len() * ys.len();
-        for (name, found) in [
-            ("terrain", self.terrain.len()),
-            ("status", self.status.len()),
-            (
-                "heights",
-                self.features.as_ref().map_or(cells, |it| it.heights.len()),
-            ),
-        ] {
+        let heights = self.features.as_ref().map_or(cells, |it| it.heights.len());
+        let lengths = [self.terrain.len(), self.status.len(), heights];
+        for (name, found) in ["terrain", "status", "heights"].into_iter().zip(lengths) {
             if found != cells {
                 return Err(format!("it has {cells} cells, but {name} for {found}"));
             }
         }
-        let statuses = self
-            .status
-            .iter()
-            .map(|&bits| CellStatus::from_bits_retain(bits));
-        let mut tiles = self.terrain.iter().zip(statuses.clone());
-        let mut map = Map::from_fn(self.grid, xs, ys, |_| {
-            let (&terrain, status) = tiles.next()?;
-            status
-                .contains(CellStatus::TERRAIN_TILE)
-                .then_some(Terrain(terrain))
-        })
-        .map_err(text)?;
+        let statuses = self.status.into_iter().map(CellStatus::from_bits_retain);
+        let mut tiles = self.terrain.into_iter().map(Terrain).zip(statuses.clone());
+        let is_land = |(_, status): &(_, CellStatus)| status.contains(CellStatus::TERRAIN_TILE);
+        let terrain_at = |_| Some(tiles.next().filter(is_land)?.0);
+        let mut map = Map::from_fn(self.grid, xs, ys, terrain_at).map_err(text)?;
         // In this order, each one goes at the end of the map's list.
         self.objects.sort_by_key(|object| object.id);
         self.alliances.sort_unstable();
@@ -169,25 +159,15 @@ impl SavedMap {
         if let Some(features) = self.features {
             features.restore(&mut map).map_err(text)?;
         }
-        for (cell, status) in layout
-            .cells()
-            .zip(statuses)
-            .filter(|(_, it)| !it.is_empty())
-        {
+        for (cell, status) in layout.cells().zip(statuses).filter(|it| !it.1.is_empty()) {
             map.switch_on(cell, status).map_err(text)?;
             if map.status(cell) != status {
-                return Err(format!(
-                    "cell {cell:?} cannot have the flags {:#04x}",
-                    status.bits()
-                ));
+                let bits = status.bits();
+                return Err(format!("cell {cell:?} cannot have the flags {bits:#04x}"));
             }
         }
-        self.alliances
-            .into_iter()
-            .for_each(|(a, b)| map.set_allied(a, b, true));
-        self.opaque
-            .into_iter()
-            .for_each(|terrain| map.set_opaque(terrain, true));
+        (self.alliances.into_iter()).for_each(|(a, b)| map.set_allied(a, b, true));
+        (self.opaque.into_iter()).for_each(|terrain| map.set_opaque(terrain, true));
         map.set_zone_of_control(self.zone_of_control);
         Ok(map)
     }
@@ -196,24 +176,14 @@ impl SavedMap {
 impl Serialize for Map {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (xs, ys) = self.bounds();
-        let cells = xs.len() * ys.len();
-        let (mut terrain, mut status) = (Vec::with_capacity(cells), Vec::with_capacity(cells));
-        for at in self
-            .layout
-            .cells()
-            .filter_map(|cell| self.layout.index(cell))
-        {
-            terrain.push(self.tiles[at].terrain.0);
-            status.push(self.tiles[at].status.bits());
-        }
         let features = Features::of(self);
         let saved = SavedMap {
             version: Version(if features.is_some() { 2 } else { 1 }),
             grid: self.grid(),
             xs: (xs.start, xs.end),
             ys: (ys.start, ys.end),
-            terrain,
-            status,
+            terrain: bytes(self, |at| self.tiles[at].terrain.0),
+            status: bytes(self, |at| self.tiles[at].status.bits()),
             objects: self.objects().collect(),
             alliances: self.alliances.clone(),
             opaque: self.opaque.iter().map(|it| Terrain(it as u8)).collect(),

@@ -149,11 +149,20 @@ impl World {
     fn add_features(&mut self, rng: &mut Rng) {
         let [hills, walls] = [(); 2].map(|()| rng.choice([0.0, 0.0, 0.0, 0.1, 0.6]).unwrap());
         let (base, scale) = rng.choice([(0, 1), (0, 1), (3, 1), (0, 63)]).unwrap();
+        let levels = if scale == 1 {
+            rng.choice([5, 5, 30]).unwrap()
+        } else {
+            5
+        };
         self.eye_height = rng.u8(0..3);
         let cells = self.shuffled_cells(rng);
         for &cell in &cells {
             if hills > 0.0 && self.terrain.contains_key(&cell) {
-                let rise = if rng.f32() < hills { rng.u8(0..5) } else { 0 };
+                let rise = if rng.f32() < hills {
+                    rng.u8(0..levels)
+                } else {
+                    0
+                };
                 self.heights.insert(cell, base + scale * rise);
             }
             let beside = rng
