@@ -111,9 +111,10 @@ impl<'a> Element<'a> {
 
     pub fn required<T: FromStr>(&self, key: &str) -> Result<T> {
         let parsed = self.get(key).and_then(|value| value.parse().ok());
-        parsed.ok_or_else(|| {
-            let kind = core::any::type_name::<T>().rsplit(':').next();
-            self.invalid(key, &format!("a valid {}", kind.unwrap_or_default()))
+        parsed.ok_or_else(|| match core::any::type_name::<T>() {
+            "f32" => self.invalid(key, "a number"),
+            "bool" => self.invalid(key, "true or false"),
+            _ => self.invalid(key, "a whole number in the allowed range"),
         })
     }
 

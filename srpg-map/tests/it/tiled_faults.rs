@@ -118,7 +118,7 @@ fn an_error_names_the_file_and_the_line_and_what_to_do() {
     );
     assert_refused(
         &FORD.replace("40.5", "40,5"),
-        r#"line 33: <object> has y="40,5""#,
+        r#"line 33: <object> has y="40,5", not a number"#,
     );
     assert_refused(
         &FORD.replace("1.5", "1,5"),
