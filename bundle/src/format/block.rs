@@ -25,7 +25,8 @@ pub(crate) fn size(asset_size: u64, nth: usize) -> usize {
     (asset_size - start(nth)).min(BLOCK as u64) as usize
 }
 
-/// Where a block is stored on this device. It is uncompressed if `len` is the block's size, and LZ4 if less.
+/// Where a block is stored on this device. It is uncompressed if `len` is the block's size, and
+/// LZ4 if less.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Location {
     pub(crate) pack: u32,

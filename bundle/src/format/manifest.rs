@@ -14,7 +14,7 @@ use crate::name::{self, BASE, MAX_LABELS};
 
 const MAGIC: Magic = *b"SRTLIST\x01";
 
-/// The largest manifest, a site's `.index` file once expanded, in bytes: room for over a million assets.
+/// The largest manifest (a site's `.index` file, expanded) in bytes: over a million assets.
 pub const MAX_INDEX_SIZE: usize = 256 << 20;
 
 /// The most bytes that one delta is made from. It gives at most [`BLOCK`].

@@ -32,6 +32,10 @@ pub struct SecretKey(pub(crate) SigningKey);
 
 impl SecretKey {
     /// Makes a new key from the system's randomness.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] if the system has no source of randomness.
     pub fn generate() -> Result<Self> {
         let mut seed = [0; 32];
         getrandom::fill(&mut seed).map_err(|e| Error::invalid("the system's randomness", e))?;

@@ -24,15 +24,18 @@ impl Loose {
 
     /// Games ask for names all the time, so this looks only at the folders that could hold `name`.
     pub(super) fn get(&self, name: &str, preference: &Preference) -> Result<File> {
-        let source = self.rescan_unless(|source| {
+        let find = |source: &Source| {
+            let files = names_from(source, name).next()?;
+            let file = preference.choose(files, |file| &file.variant)?;
+            (file.name == name).then(|| file.clone())
+        };
+        let file = find(&*self.rescan_unless(|source| {
             let plain = source.rules.without_variants(name);
             let folders = name::ancestors(&plain).chain([""]);
             let stamps = folders.filter_map(|folder| source.stamps.get(folder));
-            stamps.flatten().all(Stamp::is_current)
-        })?;
-        let first = names_from(&source, name).next();
-        let file = first.and_then(|files| preference.choose(files, |file| &file.variant));
-        let file = file.filter(|file| file.name == name).cloned();
+            // A link's target can go without a change to any of these folders.
+            stamps.flatten().all(Stamp::is_current) && find(source).is_none_or(|f| f.path.exists())
+        })?);
         file.ok_or_else(|| Error::NotFound { name: name.into() })
     }
 

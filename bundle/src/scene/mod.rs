@@ -17,7 +17,7 @@ pub use parts::{Group, Lightmap, Mesh, Node};
 pub use transform::Transform;
 pub use walk::{Step, Walk};
 
-/// The lightmap indexes that Unity writes for "none": the first two up to version 4, and then the others.
+/// The lightmap indexes that mean "none": two of Unity 4, and two of later versions.
 const NO_LIGHTMAP: [u32; 4] = [254, 255, 65534, 65535];
 
 /// A level's groups and nodes, as a Unity exporter writes them. Cheap to clone.

@@ -153,7 +153,8 @@ impl Rules {
             && (variant.is_empty() || listed(&self.builtin.variants, variant))
     }
 
-    /// A group or variant that gets no file has a mistyped glob, and its files would go to `base` or be plain.
+    /// A group or variant that gets no file has a mistyped glob. Its files would be
+    /// shipped in `base`, or as plain assets.
     pub(crate) fn refuse_unused(&self, files: &[super::File]) -> Result<()> {
         let groups: HashSet<_> = files.iter().map(|file| &file.group).collect();
         let variants: HashSet<_> = files.iter().map(|file| &file.variant).collect();

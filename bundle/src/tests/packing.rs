@@ -208,6 +208,12 @@ fn a_dangling_link_stops_a_pack_unless_it_is_a_lock_file_and_never_stops_a_loose
     assert_holds(&loose, &all);
     write_all(&world.path("shared"), &files([("b", vec![2])]));
     assert!(loose.contains("music/b").unwrap());
+
+    symlink("../game.pack", source.join("file")).unwrap();
+    make_old(&source);
+    assert!(loose.contains("file").unwrap());
+    fs::remove_file(world.path("game.pack")).unwrap();
+    assert!(!loose.contains("file").unwrap());
 }
 
 /// Dates a file or folder back, so that the next change to it gives it another time.
