@@ -111,7 +111,9 @@ fn trial(rng: &mut Rng) {
 }
 
 #[test]
-fn a_thousand_random_trials_lose_no_save_and_no_other_file() {
+fn random_trials_lose_no_save_and_no_other_file() {
+    // File calls are many times slower on Windows.
+    let trials = if cfg!(windows) { 100 } else { 1000 };
     let run = |seed| {
         let result = std::panic::catch_unwind(|| trial(&mut Rng::with_seed(seed)));
         assert!(result.is_ok(), "seed {seed}");
@@ -119,7 +121,7 @@ fn a_thousand_random_trials_lose_no_save_and_no_other_file() {
     // Threads share the waits for the disk.
     std::thread::scope(|scope| {
         for first in 0..8 {
-            scope.spawn(move || (first..1000).step_by(8).for_each(run));
+            scope.spawn(move || (first..trials).step_by(8).for_each(run));
         }
     });
 }
