@@ -210,7 +210,7 @@ fn a_dangling_link_stops_a_pack_unless_it_is_a_lock_file_and_never_stops_a_loose
     assert!(loose.contains("music/b").unwrap());
 
     symlink("../game.pack", source.join("file")).unwrap();
-    make_old(&source);
+    std::thread::sleep(std::time::Duration::from_millis(30));
     assert!(loose.contains("file").unwrap());
     fs::remove_file(world.path("game.pack")).unwrap();
     assert!(!loose.contains("file").unwrap());
