@@ -61,11 +61,11 @@ pub(crate) fn unpack(stored: &[u8], size: usize, out: &mut Vec<u8>) -> Result<()
     }
 }
 
-/// A block in LZ4, if that saves an eighth and at least a page. A smaller saving is not worth
-/// decompressing at every read.
+/// A block in LZ4, if that saves an eighth. A smaller saving is not worth decompressing at every
+/// read.
 #[cfg(any(feature = "pack", feature = "update"))]
 pub(crate) fn compress<'a>(block: &[u8], buffer: &'a mut Vec<u8>) -> Option<&'a [u8]> {
-    let longest = block.len().checked_sub((block.len() / 8).max(4096))?;
+    let longest = block.len().checked_sub(block.len() / 8 + 1)?;
     let room = lz4_flex::block::get_maximum_output_size(block.len());
     buffer.resize(buffer.len().max(room), 0);
     let len = lz4_flex::block::compress_into(block, buffer).ok()?;
