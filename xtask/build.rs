@@ -1,19 +1,19 @@
-//! Makes each page under `docs/` the documentation of a module, so that its examples run as tests.
+//! Makes each page of the crates' manuals the documentation of a module, so that its examples run
+//! as tests, with all five crates at hand.
 
 use std::path::Path;
 use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
-    println!("cargo::rerun-if-changed=../docs");
     let mut modules = String::new();
-    for entry in fs::read_dir("../docs")? {
-        let path = std::path::absolute(entry?.path())?;
-        if let Some(page) = path
-            .file_name()
-            .and_then(|name| name.to_str()?.strip_suffix(".md"))
-        {
-            let module = page.replace('-', "_");
-            modules += &format!("#[doc = include_str!({path:?})] mod {module} {{}}\n");
+    for name in ["prefs", "procedure", "bundle", "srpg-map"] {
+        println!("cargo::rerun-if-changed=../{name}/docs");
+        for entry in fs::read_dir(format!("../{name}/docs"))? {
+            let entry = entry?;
+            if let Some(page) = entry.file_name().to_string_lossy().strip_suffix(".md") {
+                let (path, module) = (std::path::absolute(entry.path())?, page.replace('-', "_"));
+                modules += &format!("#[doc = include_str!({path:?})] mod {module} {{}}\n");
+            }
         }
     }
     let out = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");

@@ -1,5 +1,6 @@
 // The README's examples use every feature of the library, so only that build tests them.
 #![cfg_attr(any(not(doctest), all(feature = "pack", feature = "scene", feature = "update")), doc = include_str!("../README.md"))]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![allow(unexpected_cfgs, reason = "`xtask/fuzz/run` sets `fuzzing`")]
 
 #[cfg(any(feature = "pack", feature = "update"))]

@@ -37,7 +37,7 @@ pub fn all() -> Result<Vec<(PathBuf, String)>> {
         let name = title.to_lowercase().replace(' ', "-");
         (picture.title, picture.caption) = (title.into(), caption.into());
         pictures.push((
-            crate::root().join(format!("docs/pictures/{name}.svg")),
+            crate::root().join(format!("srpg-map/docs/pictures/{name}.svg")),
             picture.svg(),
         ));
     };

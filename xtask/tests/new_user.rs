@@ -1,5 +1,7 @@
 //! Each crate and program, fetched the way a user would.
 
+use std::path::Path;
+
 use anyhow::Result;
 use xshell::{Shell, cmd};
 use xtask::new_project::{self, CRATES};
@@ -11,51 +13,50 @@ fn shell() -> Result<Shell> {
     Ok(sh)
 }
 
-fn checkout_url() -> String {
-    format!("file://{}", root().display())
-}
-
 fn run_first_example(sh: &Shell, name: &str, source: &str) -> Result<()> {
     let project = new_project::create(sh, name, source)?;
-    sh.set_var("XDG_DATA_HOME", project.path());
-    if name == "bundle" {
-        sh.write_file("assets/ui/title.png", "a picture")?;
-        sortie_bundle::pack(
-            project.path().join("assets"),
-            project.path().join("game.pack"),
-        )
-        .wait()?;
-    }
+    let folder = project.path();
+    sh.set_var("XDG_DATA_HOME", folder);
+    sh.write_file("assets/ui/title.png", "a picture")?;
+    sortie_bundle::pack(folder.join("assets"), folder.join("game.pack")).wait()?;
     Ok(cmd!(sh, "cargo run --quiet").run()?)
+}
+
+fn check_links(sh: &Shell, package: &Path) -> Result<()> {
+    let pages = sh.read_dir(package.join("docs")).unwrap_or_default();
+    let pages = pages.into_iter().chain([package.join("README.md")]);
+    for page in pages.filter(|page| page.extension() == Some("md".as_ref())) {
+        for link in sh.read_file(&page)?.split("](").skip(1) {
+            let file = link.split([')', '#']).next().unwrap();
+            let is_there = file.contains("://") || page.with_file_name(file).exists();
+            assert!(is_there, "{page:?} links to {file}");
+        }
+    }
+    Ok(())
 }
 
 /// One test, since every project builds the same `game` in one target folder.
 #[test]
 #[ignore = "builds each crate again, from the last commit"]
 fn each_crate_works_alone_from_its_archive_and_from_git() -> Result<()> {
-    let sh = shell()?;
+    let (sh, version) = (shell()?, env!("CARGO_PKG_VERSION"));
     for name in CRATES {
         let unpacked = sh.create_temp_dir()?;
-        let (into, package) = (
-            unpacked.path(),
-            format!("sortie-{name}-{}", env!("CARGO_PKG_VERSION")),
-        );
+        let (into, package) = (unpacked.path(), format!("sortie-{name}-{version}"));
         sh.change_dir(root());
+        let archive = format!("target/new-user/package/{package}.crate");
         cmd!(
             sh,
-            "cargo package --quiet --no-verify --allow-dirty -p sortie-{name}"
+            "cargo package -q --no-verify --allow-dirty -p sortie-{name}"
         )
         .run()?;
-        cmd!(
-            sh,
-            "tar -xzf target/new-user/package/{package}.crate -C {into}"
-        )
-        .run()?;
+        cmd!(sh, "tar -xzf {archive} -C {into}").run()?;
         let package = into.join(package);
         assert!(package.join("LICENSE-MIT").is_file() && package.join("LICENSE-APACHE").is_file());
+        check_links(&sh, &package)?;
 
         run_first_example(&sh, name, &format!("path = '{}'", package.display()))?;
-        run_first_example(&sh, name, &format!("git = '{}'", checkout_url()))?;
+        run_first_example(&sh, name, &format!("git = 'file://{}'", root().display()))?;
     }
     Ok(())
 }
@@ -63,13 +64,13 @@ fn each_crate_works_alone_from_its_archive_and_from_git() -> Result<()> {
 #[test]
 #[ignore = "builds both programs again, from the last commit"]
 fn both_programs_install_from_git() -> Result<()> {
-    let (sh, url) = (shell()?, checkout_url());
+    let (sh, url) = (shell()?, format!("file://{}", root().display()));
     let home = sh.create_temp_dir()?;
     sh.change_dir(home.path());
-    for program in ["sortie-prefs", "sortie-bundle"] {
+    for name in ["sortie-prefs", "sortie-bundle"] {
         cmd!(
             sh,
-            "cargo install --quiet --debug --root . --git {url} {program} --features cli"
+            "cargo install -q --debug --root . --git {url} {name} -F cli"
         )
         .run()?;
     }

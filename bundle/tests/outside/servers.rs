@@ -30,7 +30,7 @@ impl Server {
     /// Serves the studio's site with the manual's own configuration, and gzip on for every file.
     /// For `https` it has a certificate from the authority in the studio's `ca.pem`.
     pub fn nginx(studio: &Studio, scheme: &str) -> Self {
-        let manual = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/hosting.md");
+        let manual = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/hosting.md");
         let manual = fs::read_to_string(manual).unwrap();
         let block = manual
             .split("```")

@@ -1,4 +1,4 @@
-//! Builds files as `docs/prefs-format.md` describes them, so that the fuzzer gets past checksums.
+//! Builds files as `prefs/docs/prefs-format.md` says, so that the fuzzer gets past checksums.
 
 use sortie_prefs::Prefs;
 

@@ -104,7 +104,10 @@ fn the_manual_shows_the_demos_own_picture_and_host() {
     demo.play(&[]);
     let is_current = demo.read("battle.svg") == include_str!("../../../docs/battle.svg");
     assert!(is_current, "copy the demo's battle.svg to docs/");
-    assert!(include_str!("../../../docs/boot.md").contains(host) && host.lines().count() < 100);
+    assert!(
+        include_str!("../../../procedure/docs/boot.md").contains(host)
+            && host.lines().count() < 100
+    );
 }
 
 #[test]
