@@ -81,8 +81,8 @@ impl<'a> Rules<'a> {
         self.map.zone_of_control && !self.mover.ignores_zones
     }
 
-    /// Whether every step is to a neighbour, and what it costs depends only on the terrain of the one
-    /// cell that it enters, and on whether it is diagonal.
+    /// Whether every step is to a neighbour, and what it costs depends only on the terrain of the
+    /// one cell that it enters, and on whether it is diagonal.
     #[inline]
     pub fn pays_only_for_terrain(&self) -> bool {
         self.mover.step_rule.is_none() && !self.is_large() && !self.map.has_links()
@@ -92,13 +92,9 @@ impl<'a> Rules<'a> {
     #[inline]
     pub fn is_hindered_like(&self, other: &Rules<'_>) -> bool {
         let key = |Rules { team, mover, .. }: &Rules<'_>| {
-            let skills = (
-                mover.through_enemies,
-                mover.over_obstacles,
-                mover.ignores_zones,
-            );
-            let knowledge = (mover.fog.map(ptr::from_ref), mover.without);
-            (*team, skills, mover.class.jump, knowledge)
+            let passes = (mover.through_enemies, mover.over_obstacles);
+            let knows = (mover.fog.map(ptr::from_ref), mover.without);
+            (*team, passes, knows, mover.ignores_zones, mover.class.jump)
         };
         key(self) == key(other)
     }
@@ -236,13 +232,7 @@ impl<'a> Rules<'a> {
     /// Every cell of a large unit takes the step, and the unit pays for the dearest. Cells that it
     /// covers already are free.
     fn large_step(&self, from: usize, to: usize, direction: usize) -> Option<u32> {
-        let entry_cost = |at| {
-            if self.covers(from, at) {
-                Some(0)
-            } else {
-                self.entry_cost(at)
-            }
-        };
+        let entry_cost = |at| (self.covers(from, at).then_some(0)).or_else(|| self.entry_cost(at));
         let dearest = self.cells(from).try_fold(0, |dearest: u32, at| {
             Some(dearest.max(self.cell_step(at, at + to - from, direction, entry_cost)?))
         })?;
@@ -270,15 +260,9 @@ impl<'a> Rules<'a> {
         self.can_cross(from, direction).then_some(cost)
     }
 
-    /// What the terrain of a cell costs, or `BARRED`. Objects and holes are for `access` to judge.
-    #[inline(always)]
-    pub fn terrain_cost(&self, at: usize) -> u32 {
-        self.mover.class.costs[usize::from(self.map.tiles[at].terrain.0)]
-    }
-
     #[inline(always)]
     fn entry_cost(&self, at: usize) -> Option<u32> {
-        let cost = self.terrain_cost(at);
+        let cost = self.mover.class.costs[usize::from(self.map.tiles[at].terrain.0)];
         (cost != BARRED && self.cell_access(at) != Access::Blocked).then_some(cost)
     }
 
@@ -306,14 +290,9 @@ impl<'a> Rules<'a> {
 
     #[inline]
     fn is_open(&self, from: usize, direction: usize) -> bool {
-        let Map {
-            walled,
-            heights,
-            layout,
-            ..
-        } = self.map;
-        let heights = [heights[from], heights[layout.step(from, direction)]];
-        is_side_open(walled[from], direction, heights, self.mover.class.jump)
+        let (map, jump) = (self.map, self.mover.class.jump);
+        let heights = [from, map.layout.step(from, direction)].map(|at| map.heights[at]);
+        is_side_open(map.walled[from], direction, heights, jump)
     }
 
     /// Whether a wall or a cliff runs between two cells of the unit at a position.

@@ -28,22 +28,22 @@ pub(crate) struct Progress {
 /// One turn's way along a path.
 pub(crate) struct Leg {
     /// As far as the unit gets.
-    pub furthest: Progress,
+    pub now: Progress,
     /// The last place up to there where it may end.
     pub end: Progress,
-    /// The index of the step after `furthest`, if the path has one.
+    /// The index of the step after `now`, if the path has one.
     refused: Option<usize>,
 }
 
 impl Leg {
-    pub fn along(rules: &Rules<'_>, from: usize, steps: &[Cell]) -> Result<Self, Error> {
+    pub fn along(rules: &Rules<'_>, at: usize, steps: &[Cell]) -> Result<Self, Error> {
         let layout = &rules.map.layout;
         let mut now = Progress {
-            at: from,
+            at,
             steps: 0,
             cost: 0,
         };
-        let mut end = now;
+        let (mut end, mut refused) = (now, None);
         for &cell in steps {
             let to = rules.map.index(cell)?;
             let step = rules.step_between(now.at, to);
@@ -55,41 +55,26 @@ impl Leg {
             let is_held = now.steps > 0 && rules.controller(now.at).is_some();
             let cost = step.and_then(|step| now.cost.checked_add(step));
             let Some(cost) = cost.filter(|&cost| cost <= rules.mover.points && !is_held) else {
-                return Ok(Self {
-                    furthest: now,
-                    end,
-                    refused: Some(to),
-                });
+                refused = Some(to);
+                break;
             };
-            now = Progress {
-                at: to,
-                steps: now.steps + 1,
-                cost,
-            };
+            (now.at, now.steps, now.cost) = (to, now.steps + 1, cost);
             if rules.access(to) == Access::End {
                 end = now;
             }
         }
-        Ok(Self {
-            furthest: now,
-            end,
-            refused: None,
-        })
+        Ok(Self { now, end, refused })
     }
 
     /// The index of an object that `planned` did not know of, and that has changed this leg.
     fn ambusher(&self, planned: &Rules<'_>, real: &Rules<'_>) -> Option<usize> {
-        let (layout, at) = (&real.map.layout, self.furthest.at);
+        let (layout, at) = (&real.map.layout, self.now.at);
         let direction = self.refused.and_then(|to| layout.direction(at, to));
         let sides = direction.and_then(|direction| layout.grid.sides_of_diagonal(direction));
-        let corners = sides
-            .into_iter()
-            .flatten()
-            .map(|side| layout.step(at, side));
+        let corners = sides.iter().flatten().map(|&side| layout.step(at, side));
         let positions = [at].into_iter().chain(self.refused).chain(corners);
-        let mut suspects = positions
-            .flat_map(|at| real.cells(at))
-            .chain(real.controller(at));
+        let cells = positions.flat_map(|at| real.cells(at));
+        let mut suspects = cells.chain(real.controller(at));
         suspects.find(|&at| real.knows_of(at) && !planned.knows_of(at))
     }
 }
@@ -114,21 +99,15 @@ impl Map {
     /// The unit comes to a step that is off the map, or is neither to a neighbour nor along a link.
     /// Otherwise as for [`move_range`](Self::move_range). The unit has then not moved.
     pub fn walk(&mut self, unit: u64, mover: &Mover<'_>, steps: &[Cell]) -> Result<Walk, Error> {
-        let planned = Rules::new(
-            self,
-            unit,
-            &Mover {
-                start: None,
-                ..*mover
-            },
-        )?;
+        let mut mover = *mover;
+        mover.start = None;
+        let planned = Rules::new(self, unit, &mover)?;
         let mut real = planned;
         (real.mover.fog, real.mover.without) = (None, None);
         let plan = Leg::along(&planned, planned.start, steps)?;
         let leg = Leg::along(&real, real.start, &steps[..plan.end.steps])?;
-        let ambusher = (leg.end.steps < plan.end.steps)
-            .then(|| leg.ambusher(&planned, &real))
-            .flatten();
+        let is_cut_short = leg.end.steps < plan.end.steps;
+        let ambusher = leg.ambusher(&planned, &real).filter(|_| is_cut_short);
         let walk = Walk {
             end: self.layout.cell(leg.end.at),
             steps: leg.end.steps,
@@ -139,7 +118,7 @@ impl Map {
         Ok(walk)
     }
 
-    /// Makes `arrow` follow the player's cursor. Call it whenever the cursor moves, or each layout.
+    /// Makes `arrow` follow the player's cursor. Call it whenever the cursor moves, or each frame.
     ///
     /// The arrow grows by a step while the unit can pay for it, and shortens when the cursor
     /// comes back onto it. Otherwise it becomes the cheapest path to the cursor.
@@ -167,13 +146,9 @@ impl Map {
         };
         // The whole arrow is checked again, for the unit or the map may have changed.
         match Leg::along(&rules, rules.start, &route.steps[..wanted]) {
-            Ok(Leg {
-                furthest,
-                refused: None,
-                ..
-            }) => {
+            Ok(leg) if leg.refused.is_none() => {
                 route.steps.truncate(wanted);
-                route.set_one_turn(furthest.cost);
+                route.set_one_turn(leg.now.cost);
                 Ok(())
             }
             _ => {

@@ -49,7 +49,7 @@ impl Planner {
         Ok(())
     }
 
-    /// Finds where the cheapest path ends. If it `may_widen` the aim, it does so as little as it can.
+    /// Finds where the cheapest path ends. If it `may_widen` the aim, it does so the least it can.
     fn find_end(&mut self, rules: &Rules<'_>, aim: &mut Aim, may_widen: bool) -> Option<usize> {
         for _ in 0..FIRST_WIDENINGS {
             if aim.positions(rules).next().is_some() {
@@ -58,9 +58,8 @@ impl Planner {
             may_widen.then(|| aim.widen())?;
         }
         let layout = &rules.map.layout;
-        let distance = layout
-            .grid
-            .distance(layout.cell(rules.start), layout.cell(aim.at)) as u64;
+        let [start, target] = [rules.start, aim.at].map(|at| layout.cell(at));
+        let distance = u64::from(layout.grid.distance(start, target));
         let head_start = HEAD_START + 2 * distance * distance;
         let (first_aim, backward, mut visits) = (*aim, &mut self.backward, 0);
         // Once the backward search has ended: whether the start leads to `aim`, as it is by then.
@@ -98,9 +97,7 @@ impl Planner {
 
     /// Looks for the cheapest path that the unit can walk turn by turn, and leaves it in `forward`.
     fn find_walkable(&mut self, rules: &Rules<'_>, aim: &Aim) -> bool {
-        let Self {
-            forward, backward, ..
-        } = self;
+        let (forward, backward) = (&mut self.forward, &mut self.backward);
         forward.reset(rules, Question::Walkable, aim);
         forward.start_at(rules, [rules.start].into_iter());
         backward.reset(rules, Question::WalkableFrom, &Aim::on(rules.start));
@@ -125,10 +122,7 @@ impl Planner {
 /// Finds the cheapest end that the unit can reach in this turn, or else in any number.
 fn seek(search: &mut Search, rules: &Rules<'_>, aim: &Aim, watch: Watch<'_>) -> Option<usize> {
     // Without zones of control, the cheapest of all is also the cheapest in this turn.
-    let this_turn = rules
-        .heeds_zones()
-        .then(|| search.seek(rules, Horizon::OneTurn, aim, watch));
-    this_turn
-        .flatten()
-        .or_else(|| search.seek(rules, Horizon::Endless, aim, watch))
+    let mut seek = |horizon| search.seek(rules, horizon, aim, watch);
+    let this_turn = rules.heeds_zones().then(|| seek(Horizon::OneTurn));
+    this_turn.flatten().or_else(|| seek(Horizon::Endless))
 }

@@ -32,14 +32,12 @@ impl Aim {
     }
 
     pub fn is_met(&self, rules: &Rules<'_>, at: usize) -> bool {
-        let cell = |at| rules.map.layout.cell(at);
+        let place = |at, size| (rules.map.layout.cell(at), size);
+        let hits =
+            |range| (rules.map).hits(place(at, rules.size), place(self.at, self.size), range);
         let is_near_enough = match (self.tolerance, &self.range) {
             (Some(tolerance), _) => self.gap(rules, at) <= tolerance,
-            (None, Some(range)) => {
-                rules
-                    .map
-                    .hits((cell(at), rules.size), (cell(self.at), self.size), range)
-            }
+            (None, Some(range)) => hits(range),
             (None, None) => at == self.cell,
         };
         is_near_enough && rules.can_be_at(at) && rules.access(at) == Access::End
@@ -78,10 +76,8 @@ impl Aim {
             let (low, high) = (apart + 1 - i64::from(own), apart + i64::from(other) - 1);
             [0.clamp(low, high), if -low > high { low } else { high }]
         };
-        let (a, b) = (
-            axis(a, rules.size.0, self.size.0),
-            axis(b, rules.size.1, self.size.1),
-        );
+        let a = axis(a, rules.size.0, self.size.0);
+        let b = axis(b, rules.size.1, self.size.1);
         let distance = |end: usize| length(layout.offsets().len(), (a[end], b[end])) as u32;
         self.gap_of_distances(distance(0), distance(1))
     }
@@ -90,17 +86,13 @@ impl Aim {
     fn gap_of_distances(&self, near: u32, far: u32) -> u32 {
         near.checked_sub(self.longest()).unwrap_or_else(|| {
             let wanted = self.range.iter().flat_map(|range| range.distances.iter());
-            wanted
-                .map(|it| it.abs_diff(it.clamp(near, far)))
-                .min()
-                .unwrap_or(0)
+            let gaps = wanted.map(|it| it.abs_diff(it.clamp(near, far)));
+            gaps.min().unwrap_or(0)
         })
     }
 
     fn longest(&self) -> u32 {
-        self.range
-            .as_ref()
-            .map_or(0, |range| range.distances.greatest())
+        self.range.map_or(0, |range| range.distances.greatest())
     }
 
     /// The most that the sizes of the unit and the target change the distance between them.

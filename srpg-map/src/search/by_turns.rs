@@ -1,8 +1,8 @@
 //! A slower search that knows where turns can end, and can run backwards.
 //!
 //! A turn cannot end on another unit, so a *run* of steps from one free position to the next must
-//! fit into one turn's points. The cheapest way onto an occupied cell may have too long a run to get
-//! off it again, so such a cell is visited again whenever a way to it has a shorter run.
+//! fit into one turn's points. The cheapest way onto an occupied cell may have too long a run to
+//! get off it again, so such a cell is visited again whenever a way to it has a shorter run.
 //!
 //! ```text
 //! . . . 4 # . .    With 4 points, S cannot pass four allies at once.

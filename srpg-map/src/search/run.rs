@@ -4,8 +4,8 @@
 //! loop has three parts:
 //!
 //! 1. File the new entries in their buckets.
-//! 2. Take a batch from the lowest bucket, and offer a step from each to its neighbours. This has no
-//!    branch that depends on the map, so it looks only at the cost of the terrain.
+//! 2. Take a batch from the lowest bucket, and offer a step from each to its neighbours. This has
+//!    no branch that depends on the map, so it looks only at the cost of the terrain.
 //! 3. If there are more rules than that, ask them about the offers that may be improvements.
 
 use core::hint::select_unpredictable;
