@@ -200,7 +200,9 @@ fn next_number(last: Option<&SiteRelease>, asked: Option<u64>, site: &Path) -> R
         (_, Some(number)) if number > last.unwrap_or(0) => return Ok(number),
         (Some(last), _) => format!("the release number must rise above the site's {last}"),
         (None, Some(_)) => "release numbers start at 1".into(),
-        (None, None) => "the site is empty, so the release number must be given".into(),
+        (None, None) => {
+            "the site is empty, so the release number must be given, such as `--release 1`".into()
+        }
     };
     Err(Error::invalid(site.display(), reason))
 }

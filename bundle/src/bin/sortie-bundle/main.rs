@@ -210,7 +210,12 @@ impl Update {
 
 impl Release {
     fn open(self) -> Result<Bundle> {
-        if self.from.is_dir() {
+        if self.from.to_string_lossy().contains("://") {
+            return Err(at(
+                &self.from,
+                "this needs a file or a folder; `info` reads a URL",
+            ));
+        } else if self.from.is_dir() {
             let builtin = self.builtin.map(Bundle::open).transpose()?;
             return Ok(Bundle::open_store(self.from, builtin)?);
         }

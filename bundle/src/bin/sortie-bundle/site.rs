@@ -77,7 +77,7 @@ fn report(published: &Published, dry_run: bool) -> Vec<String> {
         }
     }
     lines.push(match published.update_size.map(Size) {
-        Some(size) => format!("a player on the last release will download {size}"),
+        Some(size) => format!("a player on the last release will download {size}, with the head and the list of assets"),
         None => "a new player will download".into(),
     });
     for (group, &size) in &published.group_sizes {
