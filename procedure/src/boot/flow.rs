@@ -30,9 +30,11 @@ pub struct Boot<E> {
     pub(super) chosen_language: String,
     /// Whether `launch` has succeeded on the assets that are installed now.
     pub(super) launched: bool,
-    /// Whether a failed load may still start a repair unasked: once, before the first scene.
+    /// Whether a failed load may go through the update again by itself: once, before the first scene.
     may_repair: bool,
+    /// The size of the planned download.
     download: u64,
+    /// See [`Self::offline`].
     offline: Option<Failure<E>>,
     /// Whether the host holds a scene, or part of one.
     pub(super) holds_scene: bool,
@@ -58,8 +60,8 @@ pub enum Status<'a, E> {
     },
     /// Stopped until [`Boot::retry`] or [`Boot::quit`].
     Failed(&'a Failure<E>),
-    /// The newest release needs a newer app. [`Boot::decline`] plays the installed release, and
-    /// [`Boot::retry`] checks again.
+    /// The newest release needs a newer app. [`Boot::decline`] downloads what the installed release
+    /// lacks and plays it, and [`Boot::retry`] checks again.
     NeedsNewerApp,
     /// A scene is loaded, and its procedure has been handed to the game.
     Ready,
@@ -131,7 +133,7 @@ impl<E> Boot<E> {
             Phase::Declined(cause) => self.fail_update(host, cause),
             Phase::LaunchingBuiltIn(cause) => match self.work(host, Some(Source::BuiltIn), dt) {
                 Ok(None) => self.phase = Phase::LaunchingBuiltIn(cause),
-                // With or without a screen, an update may bring the fix.
+                // Even if the built-in assets fail too, an update may bring the fix.
                 _ if self.stage == Stage::Launch => self.leave_launch(host),
                 _ => self.fail_load(cause),
             },
@@ -289,6 +291,11 @@ impl<E> Boot<E> {
                     self.leave_launch(host);
                 }
             }
+            // A newer app was declined, and the site has nothing that completes the installed release.
+            Next::Stage(Stage::Preload) if self.offline.is_some() && !self.can_start(host) => {
+                let newer_app = self.offline.take().expect("it was just checked");
+                self.stop(newer_app);
+            }
             Next::Stage(stage) => self.enter(stage),
             Next::Download(bytes) => {
                 self.download = bytes;
@@ -306,15 +313,24 @@ impl<E> Boot<E> {
         None
     }
 
+    /// Whether the game may start on its installed assets, with no download.
+    fn can_start(&self, host: &mut impl Host) -> bool {
+        let updates = updates(host).expect(MODE_CHANGED);
+        let is_complete = |tag: &String| updates.assets_complete(Source::Installed, tag);
+        !self.config.require_update && self.config.languages.iter().any(is_complete)
+    }
+
+    fn stop(&mut self, failure: Failure<E>) {
+        self.stage = failure.stage;
+        self.phase = Phase::Failed(failure);
+    }
+
     /// After a failure in an update stage: retries, goes on without the update, or stops.
     fn fail_update(&mut self, host: &mut impl Host<Error = E>, cause: Cause<E>) {
         self.end_attempt(host);
-        let (stage, updates) = (self.stage, updates(host).expect(MODE_CHANGED));
-        let is_complete = |tag: &String| updates.assets_complete(Source::Installed, tag);
-        let can_start =
-            !self.config.require_update && self.config.languages.iter().any(is_complete);
+        let (stage, can_start) = (self.stage, self.can_start(host));
         let worth_a_retry = match &cause {
-            Cause::Host(error) => updates.is_transient(error),
+            Cause::Host(error) => updates(host).expect(MODE_CHANGED).is_transient(error),
             // A player who could be playing has waited long enough for a site that never answered.
             Cause::TimedOut(_) => !(stage == Stage::CheckVersion && can_start),
             _ => false,
@@ -322,27 +338,29 @@ impl<E> Boot<E> {
         if worth_a_retry && self.retries < self.config.retries {
             self.phase = Phase::Retrying(cause, self.config.pause(self.retries));
             self.retries += 1;
+        } else if matches!(cause, Cause::NeedsNewerApp) && !self.config.require_update {
+            // The site works, so the installed release can still get a group, a language or a repair.
+            self.enter(Stage::CheckResources);
+            self.offline = Some(Failure { stage, cause });
         } else if can_start {
-            self.enter(match cause {
-                // The site works, so the installed release can still get a repair or a language.
-                Cause::NeedsNewerApp => Stage::CheckResources,
-                _ => Stage::Preload,
-            });
+            self.enter(Stage::Preload);
             self.offline = Some(Failure { stage, cause });
         } else {
-            self.phase = Phase::Failed(Failure { stage, cause });
+            // If a newer app was declined and a retry cannot help, that app is what the player needs.
+            let newer_app = self.offline.take().filter(|_| !worth_a_retry);
+            self.stop(newer_app.unwrap_or(Failure { stage, cause }));
         }
     }
 
-    /// After a failure in any other stage: stops, unless the load may have met damage that the
-    /// update did not know of.
+    /// After a failure in any other stage: stops, or first updates again, since a load that meets
+    /// damage notes it for the next update to repair.
     fn fail_load(&mut self, cause: Cause<E>) {
         let online = self.is_updatable() && self.offline.is_none();
         if online && matches!(cause, Cause::Host(_)) && mem::take(&mut self.may_repair) {
             self.check_again();
         } else {
             let stage = self.stage;
-            self.phase = Phase::Failed(Failure { stage, cause });
+            self.stop(Failure { stage, cause });
         }
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use sortie_procedure::boot::{Boot, Cause, Host, Mode, Poll, Polled, Release, Stage, Status};
 
-use crate::scripted::{Act, Build, DT, Run, config};
+use crate::scripted::{Act, Build, DT, Fault, Run, config};
 
 const SECOND: Duration = Duration::from_secs(1);
 
@@ -134,13 +134,35 @@ fn a_newer_app_is_a_question_and_declining_plays_the_installed_release() {
 }
 
 #[test]
-fn a_newer_app_cannot_be_declined_if_the_update_is_required_or_nothing_is_playable() {
+fn declining_a_newer_app_downloads_what_the_installed_release_lacks() {
+    let mut run = Run::new(Build::Updatable, config());
+    run.host.release = Release::NeedsNewerApp;
+    run.settle();
+    run.boot.decline();
+    assert_eq!(run.settle(), Some("Menu"));
+    assert_eq!(run.boot.offline().unwrap().cause, Cause::NeedsNewerApp);
+    assert_eq!(
+        run.path(),
+        "Launch CheckVersion CheckResources UpdateResources Preload LoadingScene"
+    );
+}
+
+#[test]
+fn a_newer_app_cannot_be_declined_if_the_update_is_required_or_nothing_can_be_made_playable() {
     let required = Run::new(Build::Updatable, config().require_update()).playable();
-    for mut run in [required, Run::new(Build::Updatable, config())] {
+    let mut no_release = Run::new(Build::Updatable, config());
+    no_release.host.missing = None;
+    let refused = [Act::Fail(0, Fault::Signature)];
+    let pruned = Run::new(Build::Updatable, config()).with(Stage::UpdateResources, &refused);
+    for mut run in [required, no_release, pruned] {
         run.host.release = Release::NeedsNewerApp;
         run.settle();
         run.boot.decline();
         run.assert_fails(Stage::CheckVersion, Cause::NeedsNewerApp);
+        assert_eq!(
+            (run.boot.stage(), run.boot.offline()),
+            (Stage::CheckVersion, None)
+        );
         run.host.release = Release::New;
         run.boot.retry();
         assert_eq!(run.settle(), Some("Menu"));
