@@ -63,7 +63,10 @@ impl RemoteFile<'_> {
                 Err(error) => {
                     let began_early = self.body.take().is_some_and(|body| body.began_early);
                     self.reporter.check_cancelled()?;
-                    if !(made_progress || began_early && std::mem::take(&mut self.use_ranges)) {
+                    // The host may have sent another range. The whole file gets one free try.
+                    let tries_whole = !made_progress && began_early && self.use_ranges;
+                    self.use_ranges &= !tries_whole;
+                    if !made_progress && !tries_whole {
                         (self.client).retry_or_fail(error, &mut failures, self.reporter)?;
                     }
                 }
@@ -106,6 +109,9 @@ impl RemoteFile<'_> {
             buffer[..len].copy_from_slice(&available[skip..][..len]);
             body.reader.consume(skip + len);
             body.position += (skip + len) as u64;
+            // A host that ignores `Range` may send megabytes first. That must not look like a stall.
+            self.reporter.add_total(skip as u64);
+            self.reporter.advance(skip as u64);
             if len > 0 {
                 return Ok(len);
             }

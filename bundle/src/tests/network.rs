@@ -176,6 +176,30 @@ fn a_host_that_ignores_ranges_sends_each_file_once_to_a_connection() {
 }
 
 #[test]
+fn the_unwanted_start_of_a_whole_file_counts_as_progress() {
+    let world = World::new();
+    let (first, second) = (noise(1, 300_000), noise(2, 1000));
+    world.ship(&files([("a", first.clone())]));
+    std::fs::remove_dir_all(world.path("site")).unwrap();
+    let options = crate::PublishOptions {
+        release: Some(2),
+        ..Default::default()
+    };
+    let both = files([("a", first), ("b", second)]);
+    world.publish_with(&both, &key(1), options).unwrap();
+    let host = Host::new(&world);
+    host.misbehave_on_data(ALWAYS, |_, reply| {
+        reply.whole();
+        reply.ending = Ending::Stall(200_000);
+    });
+    let updater = world.start_at(&host.url);
+    let plan = plan_all(&updater);
+    assert!(plan.download_size() <= 1000);
+    let download = updater.download(plan);
+    until(|| download.progress().done >= 200_000);
+}
+
+#[test]
 fn a_host_that_answers_with_another_range_is_still_read_right() {
     type Other = fn(std::ops::Range<usize>) -> std::ops::Range<usize>;
     let others: [Other; 5] = [
