@@ -30,13 +30,14 @@ use crate::Error;
 #[doc(alias = "AsyncOperation")]
 pub struct Job<T, E = Error> {
     promise: Arc<Promise<T, E>>,
-    /// `None` for a job that has no thread. This mutex and the next are only for `Sync`.
+    /// `None` for a job that has no thread, since a browser has no clock. This mutex and the next
+    /// are only there to make the job `Sync`.
     speedometer: Option<Mutex<Speedometer>>,
     /// Work that the caller's thread does at each poll.
     step: Mutex<Box<dyn FnMut() + Send>>,
     taken: bool,
-    /// The `done` and `total` that [`Job::events`] last told; `None` before the start event.
-    told: Option<(u64, u64)>,
+    /// The `done` and `total` that [`Job::events`] last reported; `None` before the start event.
+    reported: Option<(u64, u64)>,
 }
 
 /// What happened to a job since the last call of [`Job::events`].
@@ -102,7 +103,7 @@ impl<T, E> Job<T, E> {
             speedometer: None,
             step: Mutex::new(Box::new(step)),
             taken: false,
-            told: None,
+            reported: None,
         }
     }
 
@@ -110,6 +111,11 @@ impl<T, E> Job<T, E> {
     pub(crate) fn with_step(mut self, step: impl FnMut() + Send + 'static) -> Self {
         self.step = Mutex::new(Box::new(step));
         self
+    }
+
+    /// False for a job that only advances when it is polled.
+    fn has_threads(&self) -> bool {
+        self.speedometer.is_some()
     }
 
     /// How far the work has come.
@@ -143,7 +149,7 @@ impl<T, E> Job<T, E> {
         loop {
             if let Some(result) = self.try_take() {
                 return result;
-            } else if self.speedometer.is_some() {
+            } else if self.has_threads() {
                 let Promise { slot, filled, .. } = &*self.promise;
                 drop(filled.wait_while(lock(slot), |slot| slot.outcome.is_none()));
             }
@@ -155,11 +161,11 @@ impl<T, E> Job<T, E> {
     /// Over a job's life that is one start, any number of progress events, and one success or
     /// failure, which carries the result that [`try_take`](Self::try_take) would have returned.
     pub fn events(&mut self) -> impl Iterator<Item = Event<T, E>> + use<T, E> {
-        // The result is read first, so that the progress told before it is final.
+        // The result is read first, so that the progress reported before it is final.
         let ended = self.try_take();
         let progress = self.progress();
         let counts = (progress.done, progress.total);
-        let before = self.told.replace(counts);
+        let before = self.reported.replace(counts);
         [
             before.is_none().then_some(Event::Started),
             (before.unwrap_or_default() != counts).then_some(Event::Progressed(progress)),
@@ -176,14 +182,14 @@ impl<T, E> Future for Job<T, E> {
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
         let job = self.get_mut();
         assert!(!job.taken, "{TAKEN}");
-        if job.speedometer.is_some() {
-            // Left before looking for the result: a worker that ends in between finds it.
+        if job.has_threads() {
+            // The waker is stored before the result is checked, so that no wake-up is lost.
             lock(&job.promise.slot).waker = Some(context.waker().clone());
         }
         if let Some(result) = job.try_take() {
             return Poll::Ready(result);
         }
-        if job.speedometer.is_none() {
+        if !job.has_threads() {
             context.waker().wake_by_ref();
         }
         Poll::Pending

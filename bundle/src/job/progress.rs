@@ -32,13 +32,13 @@ impl Progress {
 pub(crate) struct Reporter {
     done: AtomicU64,
     total: AtomicU64,
-    /// The work that took time. Unlike `done`, it neither jumps on a resume nor falls on a retry.
+    /// What the speed is measured from. Unlike `done`, it neither jumps on a resume nor falls on a retry.
     worked: AtomicU64,
     cancelled: AtomicBool,
 }
 
 impl Reporter {
-    /// How often work that waits looks whether its job has been dropped.
+    /// How often waiting work checks whether its job has been cancelled.
     #[cfg(any(test, feature = "pack", feature = "update"))]
     pub(crate) const CANCEL_CHECK: Duration = Duration::from_millis(20);
 
@@ -63,7 +63,7 @@ impl Reporter {
         self.worked.fetch_add(amount, Relaxed);
     }
 
-    /// Counts work that was found done, and so says nothing about the speed.
+    /// Counts work that was done already, such as resumed bytes. It does not affect the speed.
     pub(crate) fn skip(&self, amount: u64) {
         self.done.fetch_add(amount, Relaxed);
     }

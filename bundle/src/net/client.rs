@@ -56,11 +56,12 @@ impl Client {
         (self.transport.as_deref().unwrap_or(&self.http)).get(file, range)
     }
 
-    /// The site's head. Its signature is sound; its key may be anyone's.
+    /// The site's head, with its signature checked. The caller decides whether to trust its key.
     pub(crate) fn head(&self, reporter: &Reporter) -> Result<Signed> {
         self.head_in(head::FILE, reporter)
     }
 
+    /// As [`head`](Self::head), from another file: the copy of an earlier release's head.
     pub(crate) fn head_in(&self, file: &str, reporter: &Reporter) -> Result<Signed> {
         let mut failures = 0;
         loop {

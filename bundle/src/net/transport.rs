@@ -17,7 +17,7 @@ pub trait Transport: Send + Sync + 'static {
     /// Starts to fetch `range` of `file`, or all of it. Several threads call this at once.
     ///
     /// [`Error::Network`](crate::Error::Network) is retried, as is an
-    /// [`Error::Http`](crate::Error::Http) whose status may pass.
+    /// [`Error::Http`](crate::Error::Http) that [is retryable](crate::Error::is_retryable).
     fn get(&self, file: &str, range: Option<Range<u64>>) -> Result<Answer>;
 }
 
@@ -25,9 +25,9 @@ pub trait Transport: Send + Sync + 'static {
 pub struct Answer {
     /// The bytes.
     pub body: Box<dyn Read + Send>,
-    /// The place in the file of the first byte.
+    /// The offset of the first byte in the file.
     pub start: u64,
-    /// The size of the whole file, if the host told it.
+    /// The size of the whole file, if the host gave it.
     pub file_size: Option<u64>,
 }
 

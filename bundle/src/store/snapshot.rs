@@ -30,7 +30,8 @@ pub(crate) struct Snapshot {
     /// The built-in pack, and those that `stored` may point into.
     pub(crate) packs: Vec<Pack>,
     pub(super) next_pack: u32,
-    /// Whether the disk holds `active` just as it is, so that no update has to write it.
+    /// Whether `active` and all its packs are on the disk. It is false after an app upgrade or the
+    /// loss of a pack, until an update writes a new catalog.
     pub(crate) is_saved: bool,
     /// Whether a read has met damage since the last repair.
     pub(crate) needs_repair: bool,
@@ -43,6 +44,7 @@ impl Snapshot {
             return Ok(());
         };
         let stored_wins = self.outranks_builtin(&stored.summary.origin, trust);
+        // The store may hold the built-in release itself, with more groups or with repairs.
         let is_builtin = stored.summary.origin.head == self.builtin.summary.origin.head;
         if (stored_wins || is_builtin) && self.is_same_app() {
             let is_here = |&number: &u32| packs::find(&self.packs, number).is_some();
@@ -53,6 +55,7 @@ impl Snapshot {
 
         // The app has changed. Until an update saves it, the index is made anew in memory.
         let inventory = self.inventory(|_| true).0;
+        // The stored release may use blocks of the old built-in file. Without them it is not whole.
         let is_kept = |block: &StoredBlock| {
             block.location.pack != BUILTIN || inventory.get(&block.hash).is_some()
         };

@@ -4,6 +4,12 @@
 //! chain of any length holds a few blocks in memory and about two releases' changes on the disk,
 //! and an interrupted download goes on from its last step. The files are never synced: a step's
 //! result is checked, and if that fails, the blocks are fetched whole.
+//!
+//! ```text
+//! old pack --delta--> A.step --delta--> B.step --delta--> journal
+//!            round 0           round 1           round 2
+//!                                     ^ A.step is deleted here
+//! ```
 
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};

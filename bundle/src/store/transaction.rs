@@ -34,12 +34,12 @@ pub(crate) struct Transaction<'a> {
     pub(crate) inventory: Inventory,
     /// What an earlier try left in the journal. It is in `inventory` too.
     resumed: Vec<StoredBlock>,
-    /// The older copies of `resumed` blocks, which an unfinished merge has copied.
-    shadowed: Vec<StoredBlock>,
+    /// Where the `resumed` blocks are in finished packs, if an unfinished merge copied them from there.
+    originals: Vec<StoredBlock>,
     /// What an earlier try left of its chains of deltas.
     steps: StepFiles,
-    /// The packs to empty, however much of them is in use.
-    evicted: HashSet<u32>,
+    /// The packs that hold removed blocks. They are merged however much of them is still in use.
+    must_merge: HashSet<u32>,
 }
 
 impl<'a> Transaction<'a> {
@@ -72,7 +72,7 @@ impl<'a> Transaction<'a> {
         if is_mostly_unused(&resumed, &release.manifest) {
             resumed.clear();
         }
-        let shadowed = Vec::from_iter(resumed.iter().filter_map(|b| inventory.get(&b.hash)));
+        let originals = Vec::from_iter(resumed.iter().filter_map(|b| inventory.get(&b.hash)));
         inventory.add(resumed.iter().copied());
         Ok(Self {
             snapshot,
@@ -82,8 +82,8 @@ impl<'a> Transaction<'a> {
             groups: snapshot.installed_groups(),
             inventory,
             resumed,
-            shadowed,
-            evicted: HashSet::new(),
+            originals,
+            must_merge: HashSet::new(),
         })
     }
 
@@ -91,7 +91,8 @@ impl<'a> Transaction<'a> {
         self.head.as_ref().map_or(0, |head| head.claims.release)
     }
 
-    /// Whether a block can be read: it is in a finished pack or a step file, not only in the journal.
+    /// Whether a delta can use a block as its base: it is in a finished pack or a step file. The
+    /// journal is never read back during a download.
     pub(crate) fn can_read(&self, hash: &Hash) -> bool {
         (self.inventory.location(hash))
             .is_some_and(|location| location.pack != self.snapshot.next_pack)
@@ -108,15 +109,15 @@ impl<'a> Transaction<'a> {
         if is_in_journal {
             // Their download was broken off. A journal can only be emptied as a whole.
             (self.resumed.drain(..)).for_each(|block| self.inventory.remove(&block.hash));
-            self.inventory.add(self.shadowed.drain(..));
+            self.inventory.add(self.originals.drain(..));
         }
         for hash in hashes {
             if let Some(location) = self.inventory.location(hash).filter(|p| p.pack != BUILTIN) {
-                self.evicted.insert(location.pack);
+                self.must_merge.insert(location.pack);
                 self.inventory.remove(hash);
             }
         }
-        is_in_journal || !self.evicted.is_empty()
+        is_in_journal || !self.must_merge.is_empty()
     }
 
     /// The most that is written if blocks of these sizes are appended.
@@ -132,7 +133,7 @@ impl<'a> Transaction<'a> {
         Journal::open(&snapshot.folder, snapshot.next_pack, self.resumed.last())
     }
 
-    /// Until the rename in this, the store opens as before. From then on it opens as the release.
+    /// Ends the journal and renames it. The store opens as before until then, and as `release` after.
     pub(crate) fn commit(mut self, journal: Journal, reporter: &Reporter) -> Result<()> {
         let (folder, merged) = (&self.snapshot.folder, self.blocks_to_merge());
         reporter.set_left(
@@ -176,8 +177,8 @@ impl<'a> Transaction<'a> {
         Ok(())
     }
 
-    /// The blocks to copy into the new pack so that their old packs can be deleted: the packs that
-    /// are evicted, over half unused, or too many.
+    /// The blocks to *merge*: to copy into the new pack, so that their old packs can be deleted.
+    /// Those are the packs that hold removed blocks, are over half unused, or are too many.
     fn blocks_to_merge(&self) -> Vec<StoredBlock> {
         let mut used: BTreeMap<u32, Vec<StoredBlock>> = BTreeMap::new();
         let mut seen = HashSet::new();
@@ -191,7 +192,7 @@ impl<'a> Transaction<'a> {
         let (mut kept, mut merged): (Vec<_>, Vec<_>) = used.into_values().partition(|blocks| {
             let number = blocks[0].location.pack;
             let size = packs::find(&self.snapshot.packs, number).map_or(0, |p| p.bytes.len());
-            !self.evicted.contains(&number) && size_of_records(blocks) >= size as u64 / 2
+            !self.must_merge.contains(&number) && size_of_records(blocks) >= size as u64 / 2
         });
         if kept.len() >= MAX_PACKS {
             kept.sort_by_cached_key(|blocks| size_of_records(blocks));
