@@ -391,7 +391,7 @@ impl Prefs {
     pub fn discard(&mut self) {
         let journal = &mut self.saver.idle().journal;
         if journal.has_pending() {
-            // The table counts a failed save as made.
+            // A save has failed. The table has dropped its undo records, so it is rebuilt.
             journal.pending = Changes::default();
             self.table = Table::replay(&journal.saved, self.table.len());
         }

@@ -50,7 +50,7 @@ impl Storage {
     }
 }
 
-/// Every save succeeds, so nothing ever reads the journal.
+/// Keeps no records. The journal is read only after a failed save, and here none fails.
 struct Memory;
 
 impl Backend for Memory {

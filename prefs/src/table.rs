@@ -34,7 +34,7 @@ struct Entry {
     changed: bool,
 }
 
-/// Unlike a `HashMap`, it lets a new entry be filled in place, which opens a file much sooner.
+/// Unlike a `HashMap`, it lets a new entry be filled in place, which makes opening much faster.
 #[derive(Default)]
 struct Entries(HashTable<Entry>, DefaultHashBuilder);
 
@@ -59,10 +59,10 @@ fn assign<const N: usize>(to: &mut SmallVec<[u8; N]>, bytes: &[u8]) {
 impl Entries {
     #[inline(always)]
     fn get_or_insert(&mut self, key: &[u8]) -> &mut Entry {
-        let (hash_of, is_it) = (|key: &[u8]| hash(&self.1, key), |e: &Entry| *e.key == *key);
+        let (hash_of, has_key) = (|key: &[u8]| hash(&self.1, key), |e: &Entry| *e.key == *key);
         let entry = self
             .0
-            .entry(hash_of(key), is_it, |entry| hash_of(&entry.key));
+            .entry(hash_of(key), has_key, |entry| hash_of(&entry.key));
         let entry = entry.or_insert_with(Entry::default).into_mut();
         if entry.key.is_empty() {
             assign(&mut entry.key, key);
@@ -138,6 +138,7 @@ impl Table {
     #[inline]
     pub(crate) fn set_with(&mut self, key: &str, write: impl FnOnce(&mut Value)) {
         let key = key.as_bytes();
+        // Keys that come and go between two saves must not pile up.
         if self.entries.0.len() > self.sweep_at.max(2 * self.len) + 64 {
             self.sweep();
         }
@@ -149,6 +150,7 @@ impl Table {
         value.clear();
         write(value);
         self.len += usize::from(!value.is_empty());
+        // A small value must not keep the memory of a large one that it replaced.
         if value.spilled() && value.capacity() - value.len() > MAX_SPARE.min(3 * value.len() + 4096)
         {
             value.shrink_to_fit();

@@ -26,8 +26,8 @@ pub(super) fn read(file: &mut (impl Read + Seek), range: Range<usize>) -> io::Re
     Ok(range.map(|at| span[index(at)]).collect())
 }
 
-/// Writes both copies of the stream from a position on, and no byte beside them but the marks of
-/// blocks that it starts.
+/// Writes both copies of the stream from a position on, and the mark of each block that it starts.
+/// It touches no other byte, so earlier saves in the same block stay as they are.
 pub(super) struct StreamWriter<'a, F> {
     file: &'a mut F,
     /// The position in the stream of the next byte.
@@ -55,16 +55,21 @@ impl<F: Write + Seek> Write for StreamWriter<'_, F> {
         Ok(len)
     }
 
-    /// Writes a pair at most: Linux caches a write as one unit, and a larger one slows later syncs.
+    /// No write is longer than a pair: Linux caches a write as one unit, and a larger one slows
+    /// later syncs.
     fn flush(&mut self) -> io::Result<()> {
         if self.buffer.is_empty() {
             return Ok(());
         }
         let start = file_offset(self.at - 1) + 1 - self.buffer.len() as u64;
-        if self.buffer.len() == BLOCK {
+        // A whole block and its twin are one write. A part of a block is written to each in turn.
+        let offsets: &[usize] = if self.buffer.len() == BLOCK {
             self.buffer.extend_from_within(..);
-        }
-        for offset in (0..=PAIR - self.buffer.len().max(BLOCK)).step_by(BLOCK) {
+            &[0]
+        } else {
+            &[0, BLOCK]
+        };
+        for &offset in offsets {
             self.file.seek(SeekFrom::Start(start + offset as u64))?;
             self.file.write_all(&self.buffer)?;
         }
@@ -73,7 +78,7 @@ impl<F: Write + Seek> Write for StreamWriter<'_, F> {
     }
 }
 
-/// The stream as read so far.
+/// Both copies of the stream, as far as the file has been read.
 #[derive(Default)]
 pub(super) struct Stream {
     /// From each pair, the first block that has its mark.

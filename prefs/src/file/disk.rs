@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use super::lock::Lock;
 use super::{copies, os};
 
-/// One prefs file, its lock, and the draft that will replace it.
+/// One prefs file, its lock, and its *draft*: the temporary file that a rewrite renames over it.
 pub(super) trait Disk: Send + 'static {
     type File: Read + Write + Seek;
 
     fn holds_lock(&self) -> bool;
     /// Takes the lock again if it was lost. Fails with `WouldBlock` if another handle took it.
-    fn keep_lock(&mut self) -> io::Result<()>;
+    fn ensure_lock(&mut self) -> io::Result<()>;
     /// Opens whatever has the file's name now.
     fn open(&self, for_writing: bool) -> io::Result<Self::File>;
     /// Makes earlier writes durable.
@@ -59,7 +59,7 @@ impl Disk for LockedFile {
         self.lock.is_held()
     }
 
-    fn keep_lock(&mut self) -> io::Result<()> {
+    fn ensure_lock(&mut self) -> io::Result<()> {
         // If the link has been deleted or replaced, the next launch will open another file.
         if self.given != self.path && os::resolve(&self.given)? != self.path {
             *self = Self::new(&self.given)?;

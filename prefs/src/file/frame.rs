@@ -4,10 +4,11 @@ use std::ops::Range;
 
 const VERSION: u8 = 1;
 
-/// The number, the body's length, the body's checksum, and the checksum of those three.
+/// The length of a frame's head: its number, the body's length, the body's checksum, and the
+/// checksum of those three. The file's [`Header`] is another thing.
 pub(super) const HEAD: usize = 8 + 4 + 4 + 4;
 
-/// Leaves room to count on from any number that is accepted.
+/// The valid frame numbers. Counting up from any of them never overflows.
 pub(super) const NUMBERS: Range<u64> = 1..u64::MAX / 2;
 
 /// A frame whose head is sound. Its body may not be.
@@ -41,7 +42,7 @@ impl Frame {
         head
     }
 
-    /// The frame at `at`, if there is one and its number is wanted.
+    /// The frame at `at`, if its head is sound and its number is among `numbers`.
     #[inline]
     pub(super) fn read(stream: &[u8], at: usize, numbers: &Range<u64>) -> Option<Self> {
         let head: &[u8; HEAD] = stream.get(at..)?.first_chunk()?;

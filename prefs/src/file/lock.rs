@@ -59,8 +59,8 @@ impl Lock {
         let mut file = existing.map_or_else(&mut create, Ok)?;
         Locking::try_lock(&file)?;
 
-        // A lock file holds the time of its creation. That tells one that another handle has made
-        // from one that came back with a restored folder.
+        // A lock file holds the time of its creation. If it was made after this handle last took the
+        // lock, another handle has had the file. An older one only came back with a restored folder.
         let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
         if is_new {
             let _ = file.write_all(&now.to_le_bytes());

@@ -55,7 +55,7 @@ pub(crate) fn salvage(path: &Path) -> Result<(Storage, Salvage), Error> {
 }
 
 fn doubtful(scan: &Scan) -> Vec<String> {
-    let (before, after) = scan.records.split_at(scan.doubtful);
+    let (before, after) = scan.records.split_at(scan.doubtful_len);
     let mut keys: BTreeMap<_, _> = Records(before).map(|r| (r.key, r.value)).collect();
     for record in Records(after) {
         keys.remove(record.key);

@@ -30,8 +30,8 @@ pub(super) struct Scan {
     pub(super) keys: usize,
     /// The parts of the stream that held saved records, or may have.
     pub(super) gaps: Vec<Range<usize>>,
-    /// How much of `records` came before the last gap that may have replaced them.
-    pub(super) doubtful: usize,
+    /// How many bytes of `records` came before the last gap. A lost save may have replaced them.
+    pub(super) doubtful_len: usize,
     pub(super) end: LogEnd,
     pub(super) file_len: u64,
     /// Both copies of everything are sound, and nothing follows the last frame.
@@ -92,16 +92,18 @@ impl Scan {
         Ok(scan)
     }
 
+    /// Follows the frames from the header on. `cut` tells that the end of the file is missing.
     fn walk(mut stream: Stream, header: Option<(Header, LogEnd)>, cut: bool) -> Self {
         let mut scan = Self::default();
         let (snapshot_end, mut end) =
             header.map_or_else(Default::default, |(header, end)| (header.snapshot_end, end));
-        // Bodies are gathered at the front of the first copy, always behind what is still unread.
+        // To save memory, the bodies are moved to the front of the first copy. `gathered` never
+        // passes the read position, so this overwrites only what has been read.
         let mut gathered = 0;
         loop {
             let (at, in_snapshot) = (end.at, (end.at as u64) < snapshot_end);
             if let Some((frame, count, copy)) = intact_frame(&stream, end) {
-                // Most saves are a stamp and one key that is not new.
+                // An estimate: most saves are one key that is not new, and the writer's stamp.
                 scan.keys += count.saturating_sub(if in_snapshot { 0 } else { 2 });
                 let body = frame.body.clone();
                 match &stream.second {
@@ -122,14 +124,14 @@ impl Scan {
                 (end.at, end.number) = (later.body.start - HEAD, later.number);
                 // Each key is in the snapshot once, so only a gap in the log replaces anything.
                 if end.at as u64 > snapshot_end {
-                    scan.doubtful = gathered;
+                    scan.doubtful_len = gathered;
                 }
                 scan.gaps.push(at..end.at);
                 continue;
             }
             if at == 0 || in_snapshot || may_hide_saves(&stream, at, cut) {
                 scan.gaps.push(at..stream.first.len().max(at));
-                scan.doubtful = gathered;
+                scan.doubtful_len = gathered;
             }
             scan.flawless = blank && stream.second.is_none() && stream.unmarked.is_empty();
             stream.first.truncate(gathered);

@@ -4,6 +4,19 @@
 //! still the one that this handle left. That takes one small read, since each save ends with a
 //! *stamp*: a record that removes a key named after the file's fingerprint. Where the stamp is not
 //! there to check, as in the first save, the whole file is scanned.
+//!
+//! ```text
+//! a save finds                     with changes             with none
+//! its own file                     appends a frame (*)      syncs it, the first time
+//! its own file, torn or damaged    rewrites it              rewrites it
+//! another file                     copies it, rewrites it   leaves it
+//! no file                          writes a new one         writes none
+//! ```
+//!
+//! (*) A file has a fixed length. It is rewritten when the frame does not fit in its log, or when
+//! the data has shrunk so far that the file is past [`max_file_len`].
+//!
+//! After a save that succeeded, one with no changes does not look at the file at all.
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
@@ -26,8 +39,8 @@ pub(super) struct Writer<D> {
     state: State,
     end: LogEnd,
     file_len: u64,
-    /// The fingerprints that the file can have by this handle's doing: the last good one, and that
-    /// of each save that has failed since.
+    /// The fingerprints of what this handle may have left on the disk: its last good save, and each
+    /// that has failed since. A file with any other is foreign.
     own: Vec<u64>,
     /// The stamp that ends the log, if this handle wrote it and nothing has failed since.
     stamp: Option<Vec<u8>>,
@@ -37,7 +50,7 @@ pub(super) struct Writer<D> {
 enum State {
     /// All that the file holds is on the disk.
     Durable,
-    /// Sound, but its last owner may have died between a write and the sync.
+    /// Just opened, and sound. The last handle may have died between a write and its sync.
     Inherited,
     /// Torn, damaged, or in doubt after an error: nothing is added to such a file.
     Flawed,
@@ -50,6 +63,7 @@ enum Found {
     Unchanged,
     /// This handle's saves, with a flaw or with a failed save.
     Flawed,
+    /// Bytes that this handle has neither read nor written.
     Foreign,
 }
 
@@ -72,7 +86,7 @@ impl<D: Disk> Backend for Writer<D> {
 }
 
 impl<D: Disk> Writer<D> {
-    /// Goes on from the scan of the file, or from none if there is no file that may be overwritten.
+    /// `scan` is that of the file as it was opened. With `None`, any file found there is foreign.
     pub(super) fn new(disk: D, scan: Option<&Scan>) -> Self {
         let flawless = scan.is_some_and(|scan| scan.flawless);
         Self {
@@ -89,8 +103,8 @@ impl<D: Disk> Writer<D> {
         }
     }
 
-    /// A save with no changes. It touches the file only if that is still this
-    /// handle's, so that a deleted slot stays deleted and a restored backup stays restored.
+    /// A save with no changes. It touches the file only if that is still this handle's, so
+    /// that a deleted slot stays deleted and a restored backup stays restored.
     fn repair_or_sync(&mut self, journal: &mut Journal) -> io::Result<()> {
         if self.state == State::Durable || !self.disk.holds_lock() {
             return Ok(());
@@ -103,7 +117,7 @@ impl<D: Disk> Writer<D> {
     }
 
     fn write(&mut self, journal: &mut Journal) -> io::Result<()> {
-        self.disk.keep_lock()?;
+        self.disk.ensure_lock()?;
         let pending = &journal.pending;
         // One more head must fit, for the next save to check that it is blank.
         let end = self.end.at + HEAD + pending.records.len() + STAMP + HEAD;
@@ -155,6 +169,7 @@ impl<D: Disk> Writer<D> {
         }
         let unstamped = Frame::new(self.end.at, self.end.number, records);
         let fingerprint = self.end.after(&unstamped).fingerprint;
+        // A record: the key's length, the key, and an empty value. 0.1 reads it as a removal too.
         let stamp = format!("\x09\0{:08x}\0", fingerprint >> 32).into_bytes();
         let body = [records, &stamp].concat();
         let frame = Frame::new(self.end.at, self.end.number, &body);
@@ -174,7 +189,7 @@ impl<D: Disk> Writer<D> {
         let snapshot = journal.snapshot();
         let replaced = self.write_draft(&snapshot).and_then(|(end, file_len)| {
             // As late as can be, to leave other programs the least time to slip in.
-            self.disk.keep_lock()?;
+            self.disk.ensure_lock()?;
             if self.inspect()? == Some(Found::Foreign) {
                 self.disk.keep_conflict_copy()?;
             }
@@ -194,7 +209,8 @@ impl<D: Disk> Writer<D> {
         let parts = split(snapshot);
         let snapshot_end = HEAD + Header::LEN + parts.len() * HEAD + snapshot.len();
         let size: usize = Records(snapshot).map(|record| record.size()).sum();
-        // The log gets half of what the limit leaves, so that the data can shrink a little too.
+        // The length is halfway between the snapshot's and the limit. That leaves room for a log,
+        // and lets the data shrink a little before the file is past the limit.
         let least = (snapshot_end.div_ceil(PAYLOAD) * PAIR) as u64;
         let pairs = least.midpoint(max_file_len(size)).max(least) / PAIR as u64;
         let header = Header {

@@ -180,7 +180,7 @@ impl Disk for Simulated {
         self.machine().lock == Lock::Held
     }
 
-    fn keep_lock(&mut self) -> io::Result<()> {
+    fn ensure_lock(&mut self) -> io::Result<()> {
         let mut machine = self.machine();
         if machine.lock == Lock::TakenByAnother {
             return Err(ErrorKind::WouldBlock.into());
