@@ -50,7 +50,7 @@ pub fn manifest(bytes: &[u8]) {
                 .all(|block| here(&block.hash) != fetched.contains(&block.hash))
         );
         route.size();
-        route.step_size();
+        route.step_files_size();
     }
     let location = Location {
         pack: BUILTIN,

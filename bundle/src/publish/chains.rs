@@ -66,7 +66,8 @@ pub(super) fn block_deltas(assets: &[Asset], new: Vec<Delta>, old: &OldBlocks) -
         let in_chain = delta.span.file.0 > oldest && chain_hashes < MAX_CHAIN_HASHES;
         let onward = hashes().filter_map(|hash| savings.get(hash)).max();
         let onward = *onward.filter(|_| in_chain && !is_replaced).unwrap_or(&0);
-        // A block with no base seldom pays alone, but later deltas mix it with others that do.
+        // A delta with no base is a whole block (see `whole_blocks`). Its saving counts double, since
+        // the later delta that needs it also gives other blocks, whose chains it keeps unbroken.
         let saving = direct + onward * if delta.base.is_empty() { 2 } else { 1 } - cost;
         if nth < new.len() || saving > 0 {
             for hash in &delta.base {

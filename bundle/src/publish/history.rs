@@ -32,7 +32,7 @@ impl Heads {
     pub(super) fn read(site: &Folder) -> Result<Self> {
         let (mut heads, mut live) = (BTreeMap::new(), None);
         for name in site.names()? {
-            if name == head::FILE || Kind::Head.is_kind_of(&name) {
+            if name == head::FILE || Kind::Head.matches(&name) {
                 let path = site.path.join(&name);
                 let bytes = fs::read(&path).at(&path)?;
                 check_version(&bytes, &head::MAGIC, path.display())?;

@@ -59,7 +59,7 @@ pub(crate) fn run(site: &Folder, keep: usize) -> Result<Pruned> {
     // Heads go first, and durably, so that a run cut short leaves no release without its files.
     for kinds in [&[Kind::Head][..], &[Kind::Index, Kind::Data]] {
         for name in site.names()? {
-            let is_ours = name.starts_with(UNFINISHED) || kinds.iter().any(|k| k.is_kind_of(&name));
+            let is_ours = name.starts_with(UNFINISHED) || kinds.iter().any(|k| k.matches(&name));
             if is_ours && !used.contains_key(&name) {
                 let path = site.path.join(&name);
                 pruned.removed_size += fs::metadata(&path).at(&path)?.len();

@@ -4,6 +4,8 @@
 //! forward through the manifest's deltas, to find the best source of each block that can be reached.
 //! It then goes backward, to check that each delta saves more than its length. Those that do not
 //! are ruled out, and it tries again.
+//!
+//! The "best" source has the lowest *rate*: the bytes fetched for each byte that comes out.
 
 use std::collections::{HashMap, HashSet};
 
@@ -12,7 +14,7 @@ use crate::format::manifest::{Delta, Hash};
 
 /// This bounds the time. Two or three tries are usual.
 const MAX_TRIES: usize = 16;
-/// What a step adds to a rate for its disk and processor time, so that shorter chains win a tie.
+/// Added to each step's rate, for its disk and processor time, so that shorter chains win a tie.
 const STEP_RATE: f64 = 1.0 / 1024.0;
 
 type Needs<'a> = HashMap<&'a Hash, Need<'a>>;
@@ -22,7 +24,7 @@ struct Step<'a> {
     part: Part<'a>,
     /// The earlier steps that give the blocks of its base that the player lacks.
     inputs: Vec<usize>,
-    /// About how many bytes are fetched for each that it gives, its inputs included.
+    /// Its rate, with a share of the rates of its inputs.
     rate: f64,
 }
 
@@ -37,7 +39,7 @@ pub(super) fn choose_deltas<'a>(
         let before = ruled_out.len();
         let deltas = deltas.iter().filter(|d| !ruled_out.contains(&d.span));
         let mut steps = reachable(deltas, needs, &is_base);
-        // What the later steps save, and pass back to each of their inputs.
+        // A step may save nothing itself, and make later ones possible. Their savings count for it.
         let mut credit = vec![0.0; steps.len()];
         let (mut saved, mut parts) = (0, Vec::new());
         while let Some(Step { part, inputs, .. }) = steps.pop() {

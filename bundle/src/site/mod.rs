@@ -25,8 +25,9 @@ impl Kind {
         format!("{}.{extension}", hex::encode(hash))
     }
 
+    /// Whether `name` is that of a file of this kind.
     #[cfg(feature = "pack")]
-    pub(crate) fn is_kind_of(self, name: &str) -> bool {
+    pub(crate) fn matches(self, name: &str) -> bool {
         let hash = name.get(..64).map(hex::FromHex::from_hex);
         matches!(hash, Some(Ok(hash)) if self.file_name(&hash) == name)
     }

@@ -29,7 +29,8 @@ pub(crate) struct Part<'a> {
     pub(crate) needs: Vec<(usize, Need<'a>)>,
     /// Parts are fetched in rounds, and a delta comes in a later one than its base.
     pub(crate) round: usize,
-    /// The last round that uses its blocks as a base, or 0 if none does.
+    /// The last round that uses its blocks as a base, or 0 if none does: round 0 starts only from
+    /// what the player has. Until then the blocks wait in a step file.
     pub(crate) last_use: usize,
 }
 
@@ -52,24 +53,28 @@ pub(crate) struct Route<'a> {
 }
 
 impl<'a> Route<'a> {
-    /// Fetches each block of `assets` that is not `here`, once, in the cheapest way: whole, or by
-    /// deltas that start from blocks that can be a `base`.
+    /// Fetches each block of `assets` that the player lacks, once, in the cheapest way: whole, or by
+    /// deltas. `is_here` tells the blocks that the player has, and `is_base` those that a delta can
+    /// start from.
     pub(crate) fn to(
         manifest: &'a Manifest,
         assets: impl IntoIterator<Item = &'a Asset>,
-        here: impl Fn(&Hash) -> bool,
-        base: impl Fn(&Hash) -> bool,
+        is_here: impl Fn(&Hash) -> bool,
+        is_base: impl Fn(&Hash) -> bool,
     ) -> Result<Self> {
         let mut needs = HashMap::new();
         for asset in assets {
-            for (block, size) in asset.sized_blocks().filter(|(block, _)| !here(&block.hash)) {
+            for (block, size) in asset
+                .sized_blocks()
+                .filter(|(block, _)| !is_here(&block.hash))
+            {
                 let unpublished = "it is in a release that was packed, and is on no site";
                 let unpublished = || Error::invalid(&asset.name, unpublished);
                 let (hash, whole) = (&block.hash, block.whole.ok_or_else(unpublished)?);
                 needs.insert(hash, Need { hash, size, whole });
             }
         }
-        let mut parts = choice::choose_deltas(&manifest.deltas, &needs, base);
+        let mut parts = choice::choose_deltas(&manifest.deltas, &needs, is_base);
         for (_, need) in parts.iter().flat_map(|part| &part.needs) {
             needs.remove(need.hash);
         }
@@ -92,9 +97,9 @@ impl<'a> Route<'a> {
         ranges.map(|range| range.end - range.start).sum()
     }
 
-    /// The most bytes that wait on the disk at one time, to be the base of a later round.
+    /// The most bytes that are in step files at one time, to be the bases of later rounds.
     #[cfg(feature = "update")]
-    pub(crate) fn step_size(&self) -> u64 {
+    pub(crate) fn step_files_size(&self) -> u64 {
         let during = |round| {
             let waits = |p: &&Part| p.last_use > 0 && (p.round..=p.last_use).contains(&round);
             self.parts.iter().filter(waits).map(|p| p.size as u64).sum()
@@ -104,7 +109,8 @@ impl<'a> Route<'a> {
     }
 }
 
-/// Runs of neighbours in one round, cut short enough to keep every connection and core busy.
+/// Groups a round's parts into requests. Each is a run of parts that lie side by side in one file,
+/// and is short enough that every connection and core gets work.
 pub(crate) fn requests<'r, 'a>(round: &'r [Part<'a>]) -> Vec<&'r [Part<'a>]> {
     let sizes = round.iter().map(|part| part.size);
     let most = (sizes.fold(0, usize::saturating_add) / 16).clamp(512 << 10, 16 << 20);

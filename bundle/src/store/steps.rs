@@ -65,7 +65,11 @@ impl StepFiles {
     }
 
     /// Deletes every step file that has none of the `needed` blocks.
-    pub(crate) fn keep<'a>(&self, store: &Folder, needed: impl IntoIterator<Item = &'a Hash>) {
+    pub(crate) fn delete_unneeded<'a>(
+        &self,
+        store: &Folder,
+        needed: impl IntoIterator<Item = &'a Hash>,
+    ) {
         let needed: HashSet<_> = needed
             .into_iter()
             .filter_map(|h| Some(&self.0.get(h)?.0))

@@ -93,7 +93,7 @@ impl<'a> Transaction<'a> {
 
     /// Whether a delta can use a block as its base: it is in a finished pack or a step file. The
     /// journal is never read back during a download.
-    pub(crate) fn can_read(&self, hash: &Hash) -> bool {
+    pub(crate) fn can_be_base(&self, hash: &Hash) -> bool {
         (self.inventory.location(hash))
             .is_some_and(|location| location.pack != self.snapshot.next_pack)
             || self.steps.contains(hash)
@@ -169,7 +169,7 @@ impl<'a> Transaction<'a> {
         reporter.check_cancelled()?;
         journal.finish(&catalog)?;
         folder.sync()?;
-        self.steps.keep(folder, []);
+        self.steps.delete_unneeded(folder, []);
         if is_repaired {
             // If the note stays, the next update checks everything once more.
             let _ = folder.remove(DAMAGED);

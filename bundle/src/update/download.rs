@@ -33,8 +33,8 @@ impl Updater {
         let (fetching, ended) = mpsc::channel::<()>();
         thread::scope(|scope| {
             let (journal, lock) = (&journal, &mut lock);
-            // A stalled connection learns of a cancel only when it times out. The next download
-            // must not wait for that.
+            // A stalled connection learns of a cancel only when it times out, and the next download
+            // must not wait for that. So this thread frees the lock. It ends when `fetching` drops.
             scope.spawn(move || {
                 while ended.recv_timeout(Reporter::CANCEL_CHECK) == Err(RecvTimeoutError::Timeout) {
                     if reporter.is_cancelled() {

@@ -44,7 +44,7 @@ struct Round<'a, 'n> {
     next: AtomicUsize,
     /// The first failure stops every connection.
     failure: OnceLock<Error>,
-    /// The blocks of deltas that failed.
+    /// The needed blocks of the deltas that failed.
     missed: &'a Mutex<Vec<Need<'n>>>,
 }
 
@@ -65,7 +65,7 @@ impl Fetch<'_> {
         self.follow(&Route::new(missed.collect())).map(drop)
     }
 
-    /// Gives the blocks whose deltas failed.
+    /// Fetches each round in turn, and gives the blocks whose deltas failed.
     fn follow<'n>(&self, route: &Route<'n>) -> Result<Vec<Need<'n>>> {
         self.reporter.set_left(route.size());
         let mut steps = StepFiles::find(self.store, self.manifest);
@@ -74,7 +74,7 @@ impl Fetch<'_> {
             let deltas: Vec<_> = parts.iter().flat_map(|part| part.delta).collect();
             deltas.into_iter().flat_map(|delta| &delta.base)
         };
-        steps.keep(self.store, bases(rest));
+        steps.delete_unneeded(self.store, bases(rest));
         for parts in route.rounds() {
             self.run_round(Round {
                 requests: route::requests(parts),
@@ -86,7 +86,7 @@ impl Fetch<'_> {
             let saved = parts.iter().filter(|part| part.last_use > 0);
             saved.flat_map(|part| part.delta).for_each(|d| steps.add(d));
             rest = &rest[parts.len()..];
-            steps.keep(self.store, bases(rest));
+            steps.delete_unneeded(self.store, bases(rest));
         }
         Ok(std::mem::take(&mut *lock(&missed)))
     }
@@ -99,8 +99,8 @@ impl Fetch<'_> {
                 let (sync_due, round) = (sync_due.clone(), &round);
                 scope.spawn(move || {
                     let mut scratch = Scratch::default();
-                    fail(self.serve(round, &mut scratch, &sync_due));
-                    // What has come is kept for the next try, whatever happened after it.
+                    fail(self.run_connection(round, &mut scratch, &sync_due));
+                    // The blocks that have arrived are kept for the next try, even after a failure.
                     fail(self.journal.append(&mut scratch.records).map(drop));
                 });
             }
@@ -117,8 +117,13 @@ impl Fetch<'_> {
         Ok(())
     }
 
-    /// Takes requests on one connection until there are none left.
-    fn serve(&self, round: &Round, scratch: &mut Scratch, sync_due: &SyncSender<()>) -> Result<()> {
+    /// Makes the round's requests on one connection, until there are none left.
+    fn run_connection(
+        &self,
+        round: &Round,
+        scratch: &mut Scratch,
+        sync_due: &SyncSender<()>,
+    ) -> Result<()> {
         let mut open: Option<(FileId, RemoteFile)> = None;
         while let Some(&request) = round.requests.get(round.next.fetch_add(1, Relaxed)) {
             let id = request[0].span.file;

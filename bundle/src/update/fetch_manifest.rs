@@ -18,8 +18,9 @@ pub(crate) fn fetch_manifest<'a>(
     manifests: impl Iterator<Item = &'a Bytes>,
     reporter: &Reporter,
 ) -> Result<Release> {
-    // Wrong bytes are asked for again only if `failures` is under the client's retries.
-    let fetch = |step: &ManifestDelta, base: &[u8], mut failures: u32| {
+    let fetch = |step: &ManifestDelta, base: &[u8], is_whole: bool| {
+        // A delta with wrong bytes gets no retries: the whole manifest is tried instead.
+        let mut failures = if is_whole { 0 } else { client.retries };
         let mut remote = client.open(Kind::Index, &step.file, reporter);
         let mut wire = vec![0; step.file.size as usize];
         loop {
@@ -36,7 +37,7 @@ pub(crate) fn fetch_manifest<'a>(
     let chain = chains.min_by_key(|(_, steps)| size(steps));
     let followed = chain.map(|(start, steps)| {
         reporter.set_left(size(&steps));
-        let follow = |base: Vec<u8>, step| fetch(step, &base, client.retries);
+        let follow = |base: Vec<u8>, step| fetch(step, &base, false);
         steps.iter().try_fold(start.to_vec(), follow)
     });
     let bytes = match followed {
@@ -44,14 +45,14 @@ pub(crate) fn fetch_manifest<'a>(
         Some(Err(error)) if !is_bad_file(&error) => return Err(error),
         _ => {
             reporter.set_left(claims.whole.size);
-            fetch(&claims.step([0; 32], claims.whole), &[], 0)?
+            fetch(&claims.step([0; 32], claims.whole), &[], true)?
         }
     };
     let url = client.url(&Kind::Index.file_name(&claims.whole.hash));
     Release::decode(bytes.into()).map_err(|Damage| Error::invalid(url, "not an index"))
 }
 
-/// Whether one file is wrong or missing, so that another may still come.
+/// Whether the fault is in one file and not in the network, so that another file is worth a try.
 fn is_bad_file(error: &Error) -> bool {
     matches!(
         error,

@@ -69,7 +69,7 @@ impl Updater {
             release: transaction.release_number(),
             download_size: route.size(),
             disk_space: transaction.disk_space(needs.map(|(_, need)| need.size))
-                + route.step_size(),
+                + route.step_files_size(),
             missing_groups,
             request: Some(request.into()),
         })
@@ -133,6 +133,6 @@ pub(super) fn route<'a>(
         &transaction.release.manifest,
         groups::wanted_assets(transaction, preference),
         |hash| transaction.inventory.location(hash).is_some(),
-        |hash| transaction.can_read(hash),
+        |hash| transaction.can_be_base(hash),
     )
 }
