@@ -48,6 +48,8 @@ pub struct Published {
     /// `false` if the source, the key and the least app version were those of the last release, and
     /// no number was given.
     pub added: bool,
+    /// The least app version, as given or as inherited from the last release.
+    pub min_app: u64,
     /// Whether another key signed the last release. Only apps that hold this one can update.
     pub new_key: bool,
     /// The number of source files.
@@ -185,6 +187,7 @@ pub(crate) fn run(
     Ok(Published {
         release: newest.number(),
         added: unchanged.is_none(),
+        min_app,
         new_key,
         assets: input.files().len(),
         changes,

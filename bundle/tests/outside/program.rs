@@ -96,7 +96,9 @@ fn a_release_number_is_required_at_first_and_must_rise() {
     );
     let said = studio.run(&format!("{PUBLISH} --min-app 3"));
     assert!(
-        said.contains("release 8") && said.contains("will download"),
+        said.contains("release 8")
+            && said.contains("apps of version 3 or later")
+            && said.contains("will download"),
         "{said}"
     );
 }

@@ -83,6 +83,9 @@ fn report(published: &Published, dry_run: bool) -> Vec<String> {
     for (group, &size) in &published.group_sizes {
         lines.push(format!("  {group}: {}", Size(size)));
     }
+    if let app @ 1.. = published.min_app {
+        lines.push(format!("only apps of version {app} or later can update"));
+    }
     if published.new_key {
         lines.push("the key has changed: only apps that hold this one can update".into());
     }
