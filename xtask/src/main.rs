@@ -1,7 +1,5 @@
 //! The command line of `cargo xtask`.
 
-use std::process::ExitCode;
-
 use clap::Parser;
 use xtask::{bench, ci, demo, map, pictures};
 
@@ -21,7 +19,7 @@ enum Task {
     Pictures,
 }
 
-fn main() -> ExitCode {
+fn main() {
     let outcome = match Task::parse() {
         Task::Demo(args) => demo::run(args),
         Task::Ci => ci::run(),
@@ -29,11 +27,8 @@ fn main() -> ExitCode {
         Task::Map(args) => map::run(args),
         Task::Pictures => pictures::run(),
     };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
+    if let Err(error) = outcome {
+        eprintln!("error: {error:#}");
+        std::process::exit(1);
     }
 }

@@ -8,13 +8,11 @@ use sortie_srpg_map::*;
 use crate::board::{FOREST, HILL, PLAIN, Picture, Token, WALL};
 
 /// Terrain as the terminal shows it, a digit for raised ground, and a capital for a unit.
-const FIELD: &str = "..ff....~~..^^ ...f....~...^. .....#....A.f. ..^..#..~..ff. \
-                     ...K.#..~~.... ..f.H..B.~.... .fff.....~~.f. ..f...^^..~.ff";
-const TERRACES: &str = "....1124455 ....1224455 ..K..123445 .....113344 ..33....B11 ..33.......";
-const YARD: &str = "f........... ............ ............ ...K....B... ............ ...........f";
-const RIVER: &str = "..f..~~..f.. .....~~..... .K...~~...B. .....~~~.... .f....~~..^. ............";
-const GAP: &str =
-    "......#..... ...K........ ......#..... ......#..B.. ............ .f.......... ......#.....";
+const FIELD: &str = include_str!("sketches/field.txt");
+const TERRACES: &str = include_str!("sketches/terraces.txt");
+const YARD: &str = include_str!("sketches/yard.txt");
+const RIVER: &str = include_str!("sketches/river.txt");
+const GAP: &str = include_str!("sketches/gap.txt");
 
 /// Each unit's id is its letter. K and H are blue, and the others red.
 const KNIGHT: u64 = b'K' as u64;
@@ -36,10 +34,8 @@ pub fn all() -> Result<Vec<(PathBuf, String)>> {
     let mut add = |title: &str, caption: &str, mut picture: Picture<'_>| {
         let name = title.to_lowercase().replace(' ', "-");
         (picture.title, picture.caption) = (title.into(), caption.into());
-        pictures.push((
-            crate::root().join(format!("srpg-map/docs/pictures/{name}.svg")),
-            picture.svg(),
-        ));
+        let file = format!("srpg-map/docs/pictures/{name}.svg");
+        pictures.push((crate::root().join(file), picture.svg()));
     };
     let foot = MoveClass::new([(PLAIN, 1), (FOREST, 2), (HILL, 3)]);
     ranges(&foot, &mut add)?;
@@ -86,12 +82,8 @@ fn ranges(foot: &MoveClass, add: Add<'_>) -> Result<()> {
 
 fn paths(foot: &MoveClass, add: Add<'_>) -> Result<()> {
     let (mut map, mut path) = (board(Grid::Square, FIELD)?, Path::default());
-    map.path(
-        KNIGHT,
-        &foot.points(4),
-        Goal::within(SWORD, (10, 2)),
-        &mut path,
-    )?;
+    let goal = Goal::within(SWORD, (10, 2));
+    map.path(KNIGHT, &foot.points(4), goal, &mut path)?;
     let caption = "K's cheapest way to within reach of A, at 4 points a turn. Numbers mark where a turn ends.";
     add("Path", caption, with_path(&map, &path));
 
@@ -105,12 +97,7 @@ fn paths(foot: &MoveClass, add: Add<'_>) -> Result<()> {
 
     let mut map = board(Grid::Square, RIVER)?;
     map.set_link((3, 1), (8, 0), Some(1))?;
-    map.path(
-        KNIGHT,
-        &foot.points(9),
-        Goal::within(SWORD, (10, 2)),
-        &mut path,
-    )?;
+    map.path(KNIGHT, &foot.points(9), goal, &mut path)?;
     let caption = "A link joins the two rings. K's cheapest way to B goes through it, and not round the river.";
     add("Warp", caption, with_path(&map, &path));
     Ok(())
@@ -161,11 +148,8 @@ fn recipes(foot: MoveClass, add: Add<'_>) -> Result<()> {
     add("Boss", caption, picture(&map));
 
     let mut map = board(Grid::Square, TERRACES)?;
-    show(
-        &mut map,
-        foot.jumping(1).points(4),
-        Some(SWORD.vertical(1, 2)),
-    )?;
+    let sword = SWORD.vertical(1, 2);
+    show(&mut map, foot.jumping(1).points(4), Some(sword))?;
     let caption =
         "Numbers are heights. K has 4 points and jumps 1. Its sword reaches 1 up and 2 down.";
     add("Heights", caption, picture(&map));
@@ -173,14 +157,10 @@ fn recipes(foot: MoveClass, add: Add<'_>) -> Result<()> {
 }
 
 fn board(grid: Grid, sketch: &str) -> Result<Map> {
-    let rows = Vec::from_iter(sketch.split(' '));
-    let is_plain = |letter: char| letter.is_ascii_digit() || letter.is_ascii_uppercase();
-    let terrain = |letter| {
-        Some(if is_plain(letter) {
-            PLAIN
-        } else {
-            Terrain(letter as u8)
-        })
+    let rows = Vec::from_iter(sketch.lines());
+    let terrain = |letter| match letter {
+        '0'..='9' | 'A'..='Z' => Some(PLAIN),
+        _ => Some(Terrain(letter as u8)),
     };
     let mut map = Map::from_rows(grid, &rows, terrain)?;
     map.set_opaque(WALL, true);

@@ -15,15 +15,12 @@ const SCENARIOS: &str = "version 1\n0\tmy map.map\t4\t3\t0\t0\t2\t0\t4\n0 m 4 3 
 fn run(map: &Path, scenarios: Option<&Path>) -> Result<String, String> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_xtask"));
     command.arg("map").arg(map);
-    if let Some(scenarios) = scenarios {
-        command.arg("--scen").arg(scenarios);
-    }
+    command.args(scenarios.iter().flat_map(|it| ["--scen".as_ref(), *it]));
     let output = command.output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    if output.status.success() {
-        Ok(text(output.stdout))
-    } else {
-        Err(text(output.stderr))
+    match output.status.success() {
+        true => Ok(text(output.stdout)),
+        false => Err(text(output.stderr)),
     }
 }
 
@@ -79,11 +76,7 @@ fn a_bad_file_is_refused_with_its_line() {
 
 #[test]
 fn a_json_map_is_drawn_with_its_heights_walls_and_links() {
-    let json = r#"{"orientation": "orthogonal", "width": 4, "height": 1, "tilewidth": 1, "tileheight": 1,
-    "tilesets": [{"firstgid": 1, "tiles": [{"id": 1, "type": "hill"}]}], "layers": [
-      {"width": 4, "height": 1, "data": [1, 2, 1, 1], "properties": [{"name": "height", "type": "int", "value": 2}]},
-      {"type": "objectgroup", "objects": [
-        {"type": "link", "polyline": [{"x": 0}, {"x": 3}]}, {"type": "thin_wall", "polyline": [{"x": 3}, {"x": 2}]}]}]}"#;
+    let json = include_str!("maps/heights.tmj");
     let board = board::load_with("a.tmj", |_| Ok(json.into())).unwrap();
     assert_eq!(Picture::of(&board.map).terminal(false), ".o^2.|.o\n");
 }
@@ -94,10 +87,8 @@ fn pushed_rows_and_columns_are_drawn_half_a_cell_on() {
         (Layout::EvenRows, " . f\n~ #\n"),
         (Layout::OddColumns, ".\n  f\n~\n  #\n"),
     ] {
-        let map = Map::from_rows(Grid::Hex(layout), &[".f", "~#"], |it| {
-            Some(Terrain(it as u8))
-        })
-        .unwrap();
+        let terrain = |letter| Some(Terrain(letter as u8));
+        let map = Map::from_rows(Grid::Hex(layout), &[".f", "~#"], terrain).unwrap();
         assert_eq!(Picture::of(&map).terminal(false), text);
     }
 }
@@ -119,10 +110,8 @@ fn text_in_a_picture_stays_text() {
 fn the_manuals_pictures_are_current() {
     for (path, svg) in xtask::pictures::all().unwrap() {
         let committed = fs::read_to_string(&path).unwrap();
-        assert!(
-            committed.lines().eq(svg.lines()),
-            "{path:?} is stale: run `cargo xtask pictures`"
-        );
+        let is_current = committed.lines().eq(svg.lines());
+        assert!(is_current, "{path:?} is stale: run `cargo xtask pictures`");
     }
 }
 
@@ -149,9 +138,8 @@ fn every_scenario_has_its_published_length() {
             ["map", "map.scen"].map(|it| data("movingai").join(format!("{name}.{it}")));
         let found = run(&map, Some(&scenarios)).unwrap();
         let published = fs::read_to_string(scenarios).unwrap();
-        let published = published
-            .lines()
-            .filter_map(|line| line.split_whitespace().nth(8));
+        let lines = published.lines();
+        let published = lines.filter_map(|line| line.split_whitespace().nth(8));
         assert_eq!(found.lines().count(), published.clone().count());
         for (found, published) in found.lines().zip(published) {
             let error = found.parse::<f64>().unwrap() - published.parse::<f64>().unwrap();

@@ -5,9 +5,10 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::Command;
 
+use clap::Parser;
 use tempfile::TempDir;
 
-#[derive(clap::Parser)]
+#[derive(Parser)]
 pub(crate) struct Args {
     /// Run only what has a name that starts with this.
     #[arg(default_value = "")]
@@ -21,17 +22,17 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(crate) fn assets(&self) -> Option<(PathBuf, PathBuf)> {
-        let [old, new] = self.assets.clone().try_into().ok()?;
-        Some((old, new))
-    }
-
     pub(crate) fn record(&self, result: serde_json::Value) {
         if let Some(path) = &self.out {
             let file = OpenOptions::new().create(true).append(true).open(path);
             writeln!(file.expect("opening --out"), "{result}").expect("writing --out");
         }
     }
+}
+
+/// The folders given with `--assets`.
+pub fn assets() -> Option<[PathBuf; 2]> {
+    Args::parse().assets.try_into().ok()
 }
 
 /// The folder that holds the running binary.
@@ -48,9 +49,4 @@ pub fn scratch() -> TempDir {
 /// The release build of `sortie-prefs` or `sortie-bundle`, which `cargo xtask bench scale` makes.
 pub fn program(name: &str) -> Command {
     Command::new(binaries().join(name))
-}
-
-/// The build that `cargo xtask` runs.
-pub fn xtask() -> Command {
-    Command::new(binaries().join("../debug/xtask"))
 }

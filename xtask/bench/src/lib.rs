@@ -13,9 +13,10 @@ mod rows;
 mod scale;
 #[cfg(feature = "srpg-map")]
 pub mod srpg_map;
+mod work;
 
-pub use args::{program, scratch, xtask};
-pub use criterion::{BatchSize, Bencher};
+pub use args::{assets, program, scratch};
 pub use meter::{Heap, Meter};
 pub use rows::{Case, Goal, Row, Rows};
 pub use scale::Scale;
+pub use work::{Work, over, self_timed, stopwatch, with_setup};

@@ -38,8 +38,10 @@ unsafe impl GlobalAlloc for Heap {
 /// Adds up the time, and keeps the peak heap, of what it is asked to run.
 #[derive(Debug, Default)]
 pub struct Meter {
-    time: Duration,
-    heap: u64,
+    /// The time so far.
+    pub time: Duration,
+    /// The peak heap so far, in bytes.
+    pub heap: u64,
 }
 
 impl Meter {
@@ -67,16 +69,6 @@ impl Meter {
         }
         self.time += start.elapsed();
         assert!(child.wait().unwrap().success(), "{command:?} failed");
-    }
-
-    /// The time so far.
-    pub fn elapsed(&self) -> Duration {
-        self.time
-    }
-
-    /// The peak heap so far, in bytes.
-    pub fn heap(&self) -> u64 {
-        self.heap
     }
 }
 

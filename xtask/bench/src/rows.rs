@@ -1,13 +1,10 @@
 //! Sortie beside its peers.
 
-use std::path::PathBuf;
-use std::time::Duration;
-
 use clap::Parser;
-use criterion::{Bencher, Criterion, SamplingMode};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::args::{Args, scratch};
+use crate::args::Args;
+use crate::work::{Work, median_nanoseconds};
 
 const OURS: &str = "sortie";
 
@@ -44,19 +41,11 @@ impl Rows {
         Self(Args::parse())
     }
 
-    /// The folders given with `--assets`.
-    pub fn assets(&self) -> Option<(PathBuf, PathBuf)> {
-        self.0.assets()
-    }
-
     /// Calls `cases` if the command line selects the row.
     pub fn row(&self, name: &str, goal: impl Into<Goal>, cases: impl FnOnce(&Row)) {
-        if name.starts_with(&self.0.prefix) {
-            cases(&Row {
-                args: &self.0,
-                name,
-                goal: goal.into(),
-            });
+        let (args, goal) = (&self.0, goal.into());
+        if name.starts_with(&args.prefix) {
+            cases(&Row { args, name, goal });
         }
     }
 }
@@ -81,10 +70,7 @@ impl Row<'_> {
 
     /// Records a case that counts bytes instead of time.
     pub fn bytes(&self, case: &str, ours: u64, peers: &[(&str, u64)]) {
-        let peers: Vec<_> = peers
-            .iter()
-            .map(|&(name, bytes)| (name, bytes as f64))
-            .collect();
+        let peers = Vec::from_iter(peers.iter().map(|&(name, bytes)| (name, bytes as f64)));
         self.report(case, "bytes", ours as f64, &peers);
     }
 
@@ -115,7 +101,7 @@ pub struct Case<'a> {
 
 struct Entrant<'a> {
     name: &'a str,
-    work: Box<dyn FnMut(&mut Bencher) + 'a>,
+    work: Box<dyn Work + 'a>,
     best: f64,
 }
 
@@ -126,18 +112,20 @@ impl<'a> Case<'a> {
     }
 
     /// Sortie's way to do the work.
-    pub fn ours(self, work: impl FnMut(&mut Bencher) + 'a) -> Self {
+    pub fn ours(self, work: impl Work + 'a) -> Self {
         self.peer(OURS, work)
     }
 
     /// A peer's way to do the work.
-    pub fn peer(mut self, name: &'a str, work: impl FnMut(&mut Bencher) + 'a) -> Self {
-        self.entrants.push(Entrant {
-            name,
-            work: Box::new(work),
-            best: f64::INFINITY,
-        });
+    pub fn peer(mut self, name: &'a str, work: impl Work + 'a) -> Self {
+        let (work, best) = (Box::new(work), f64::INFINITY);
+        self.entrants.push(Entrant { name, work, best });
         self
+    }
+
+    /// A peer that can do only some of the cases.
+    pub fn peer_if(self, can: bool, name: &'a str, work: impl Work + 'a) -> Self {
+        if can { self.peer(name, work) } else { self }
     }
 
     /// Times everyone. Criterion's report goes to standard output, the result to standard error.
@@ -148,43 +136,13 @@ impl<'a> Case<'a> {
             for entrant in &mut self.entrants {
                 let racing = entrant.name == OURS || entrant.best < cut;
                 if round == 0 || (racing && entrant.best < SLOW) {
-                    entrant.best = entrant.best.min(median_nanoseconds(&mut entrant.work));
+                    entrant.best = entrant.best.min(median_nanoseconds(&mut *entrant.work));
                 }
             }
         }
         let figure = |entrant: &Entrant<'a>| (entrant.name, entrant.best / self.operations as f64);
-        let (ours, peers): (Vec<_>, Vec<_>) = self
-            .entrants
-            .iter()
-            .map(figure)
-            .partition(|&(name, _)| name == OURS);
-        self.row.report(
-            &self.name,
-            "ns",
-            ours.first().expect("a case has `ours`").1,
-            &peers,
-        );
+        let figures = self.entrants.iter().map(figure);
+        let (ours, peers): (Vec<_>, Vec<_>) = figures.partition(|&(name, _)| name == OURS);
+        self.row.report(&self.name, "ns", ours[0].1, &peers);
     }
-}
-
-fn median_nanoseconds(work: &mut dyn FnMut(&mut Bencher)) -> f64 {
-    let folder = scratch();
-    let mut criterion = Criterion::default()
-        .output_directory(folder.path())
-        .without_plots()
-        .nresamples(1001)
-        .sample_size(10)
-        .warm_up_time(Duration::from_millis(60))
-        .measurement_time(Duration::from_millis(240));
-    let mut group = criterion.benchmark_group("case");
-    group
-        .sampling_mode(SamplingMode::Flat)
-        .bench_function("work", work);
-    group.finish();
-    let estimates = std::fs::read(folder.path().join("case/work/new/estimates.json"));
-    let estimates: Value = serde_json::from_slice(&estimates.expect("criterion's estimates"))
-        .expect("criterion writes JSON");
-    estimates["median"]["point_estimate"]
-        .as_f64()
-        .expect("criterion estimates a median")
 }

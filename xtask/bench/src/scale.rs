@@ -1,7 +1,6 @@
 //! The bounds: how a feature grows, and how it compares with its nearest tuned case.
 
 use std::hint::black_box;
-use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
@@ -26,31 +25,18 @@ impl Scale {
         Self(args)
     }
 
-    /// The folders given with `--assets`.
-    pub fn assets(&self) -> Option<(PathBuf, PathBuf)> {
-        self.0.assets()
-    }
-
-    /// Runs `work` with `size` of `what`, and with ten times that. It sets up, then uses the meter.
-    pub fn feature(
-        &self,
-        name: &str,
-        what: &str,
-        size: usize,
-        work: impl FnMut(usize, &mut Meter),
-    ) {
+    /// Runs `work` with `n` of `what`, and with ten times that. It sets up, then uses the meter.
+    pub fn feature(&self, name: &str, what: &str, n: usize, work: impl FnMut(usize, &mut Meter)) {
         if !name.starts_with(&self.0.prefix) {
             return;
         }
-        let meters = take_turns([size, size * 10], work);
-        let time = meters
-            .each_ref()
-            .map(|meter| meter.elapsed().as_nanos() as f64);
-        let heap = meters.each_ref().map(|meter| meter.heap() as f64);
+        let meters = take_turns([n, n * 10], work);
+        let time = [0, 1].map(|size| meters[size].time.as_nanos() as f64);
+        let heap = [0, 1].map(|size| meters[size].heap as f64);
         let holds = time[1] <= MAX_GROWTH * time[0] && heap[1] <= MAX_GROWTH * heap[0];
-        eprintln!("{name} [{size} {what}, and ten times that]: {meters:?}; holds: {holds}");
+        eprintln!("{name} [{n} {what}, and ten times that]: {meters:?}; holds: {holds}");
         self.0.record(json!({
-            "feature": name, "what": what, "size": size, "nanoseconds": time, "heap": heap,
+            "feature": name, "what": what, "size": n, "nanoseconds": time, "heap": heap,
             "holds": holds,
         }));
     }
@@ -79,7 +65,7 @@ impl Scale {
         work: impl FnMut(C, &mut Meter),
     ) {
         self.bound(name, &format!("percent of {first}"), times * 100, || {
-            let [base, other] = take_turns(cases, work).map(|meter| meter.elapsed());
+            let [base, other] = take_turns(cases, work).map(|meter| meter.time);
             (100.0 * other.div_duration_f64(base)).ceil() as u64
         });
     }
@@ -104,9 +90,9 @@ fn take_turns<C: Copy>(cases: [C; 2], mut work: impl FnMut(C, &mut Meter)) -> [M
         for (case, runs) in cases.into_iter().zip(&mut runs) {
             let mut meter = Meter::default();
             work(case, &mut meter);
-            assert!(!meter.elapsed().is_zero(), "the work did not use its meter");
+            assert!(!meter.time.is_zero(), "the work did not use its meter");
             runs.push(meter);
         }
     }
-    runs.map(|runs| runs.into_iter().min_by_key(Meter::elapsed).unwrap())
+    runs.map(|runs| runs.into_iter().min_by_key(|meter| meter.time).unwrap())
 }

@@ -94,15 +94,12 @@ pub fn add_heights_and_walls(map: &mut Map, rng: &mut Rng) {
 
 /// A map of 60% plain, 20% forest, 10% hills and 10% opaque walls. The red units have the lowest ids.
 pub fn field(grid: Grid, side: i32, reds: u64, blues: u64, rng: &mut Rng) -> Map {
-    let mix = [
-        PLAIN, PLAIN, PLAIN, PLAIN, PLAIN, PLAIN, FOREST, FOREST, HILL, WALL,
-    ];
-    let mut map = Map::from_fn(grid, 0..side, 0..side, |_| rng.choice(mix)).unwrap();
+    let mix = [&[PLAIN; 6][..], &[FOREST, FOREST, HILL, WALL]].concat();
+    let mut map = Map::from_fn(grid, 0..side, 0..side, |_| rng.choice(&mix).copied()).unwrap();
     map.set_opaque(WALL, true);
     for id in 0..reds + blues {
-        let cell = free_cell(&map, rng);
-        map.place(id, cell, if id < reds { RED } else { BLUE })
-            .unwrap();
+        let (cell, team) = (free_cell(&map, rng), if id < reds { RED } else { BLUE });
+        map.place(id, cell, team).unwrap();
     }
     map
 }

@@ -13,11 +13,8 @@ fn x(ratio: f64) -> f64 {
 pub(super) fn draw(rows: &[Row]) -> String {
     let bottom = TOP + rows.len() * ROW_HEIGHT;
     let height = bottom + 30;
-    let width = rows
-        .iter()
-        .map(|row| x(row.ratio) + 190.0)
-        .fold(720.0, f64::max)
-        .ceil();
+    let ends = rows.iter().map(|row| x(row.ratio) + 190.0);
+    let width = ends.fold(720.0, f64::max).ceil();
     let mut svg = format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" font-family="sans-serif" font-size="13" fill="#24292f">
 <rect width="100%" height="100%" fill="#fff"/>

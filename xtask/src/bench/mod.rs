@@ -1,6 +1,5 @@
 //! `cargo xtask bench`: builds and runs the binaries in `xtask/bench`, and reports what they measure.
 
-mod builds;
 mod chart;
 mod rows;
 mod scale;
@@ -42,7 +41,7 @@ pub fn run(args: Args) -> Result<()> {
         let mut checks = measure("scale", prefix, &args.assets)?;
         for name in CRATES {
             if format!("{name}/build").starts_with(prefix) {
-                checks.push(builds::measure(name)?);
+                checks.push(scale::first_build(name)?);
             }
         }
         ensure!(!checks.is_empty(), "no check starts with {prefix:?}");
@@ -77,17 +76,10 @@ fn measure<T: DeserializeOwned>(kind: &str, prefix: &str, assets: &[PathBuf]) ->
         if kind == "scale" && matches!(name, "prefs" | "bundle") {
             cmd!(sh, "cargo build --release -p sortie-{name} --features cli").run()?;
         }
-        let cargo = cmd!(
-            sh,
-            "cargo run --release --manifest-path xtask/bench/Cargo.toml"
-        );
-        let run = cargo.args(["--features", name, "--bin", &format!("{kind}-{name}"), "--"]);
-        run_without_chatter(
-            run.args([prefix, "--out"])
-                .arg(&out)
-                .args(&assets_flag)
-                .into(),
-        )?;
+        let cargo = cmd!(sh, "cargo run --release --features {name}");
+        let cargo = cargo.args(["--manifest-path", "xtask/bench/Cargo.toml"]);
+        let run = cargo.args(["--bin", &format!("{kind}-{name}"), "--", prefix]);
+        run_without_chatter(run.arg("--out").arg(&out).args(&assets_flag).into())?;
     }
     let results = sh.read_file(out)?;
     let results = results.lines().map(serde_json::from_str);
@@ -96,10 +88,8 @@ fn measure<T: DeserializeOwned>(kind: &str, prefix: &str, assets: &[PathBuf]) ->
 
 /// Shows each case's result and any error, but not criterion's account of every sample.
 fn run_without_chatter(mut benchmark: Command) -> Result<()> {
-    let mut child = benchmark
-        .stdout(Stdio::null())
-        .stderr(Stdio::piped())
-        .spawn()?;
+    benchmark.stdout(Stdio::null()).stderr(Stdio::piped());
+    let mut child = benchmark.spawn()?;
     for line in BufReader::new(child.stderr.take().expect("it is piped")).lines() {
         let line = line?;
         let chatter = ["Benchmarking ", "Warning: Unable to complete"];

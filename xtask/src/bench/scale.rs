@@ -1,14 +1,34 @@
 //! The tables of how each feature grows, and of the fixed bounds.
 
-use serde_json::Value;
+use std::time::Instant;
+
+use serde_json::{Value, json};
+use xshell::{Shell, cmd};
 
 use super::table::{figure, markdown};
 
+const BUILD_MILLISECONDS: u128 = 20_000;
+
+/// The bound on how long a user waits for the first build of a crate.
+pub(super) fn first_build(name: &str) -> anyhow::Result<Value> {
+    let sh = Shell::new()?;
+    let source = format!("path = '{}'", crate::root().join(name).display());
+    let _project = crate::new_project::create(&sh, name, &source)?;
+    cmd!(sh, "cargo fetch --quiet").quiet().run()?;
+    let start = Instant::now();
+    let build = cmd!(sh, "cargo build -q -j2 --target-dir=target");
+    build.arg("-p").arg(format!("sortie-{name}")).run()?;
+    let figure = start.elapsed().as_millis();
+    Ok(json!({
+        "bound": format!("{name}/build"), "what": "ms for a clean debug build",
+        "figure": figure, "limit": BUILD_MILLISECONDS, "holds": figure <= BUILD_MILLISECONDS,
+    }))
+}
+
 /// A field of a check, as the harness wrote it.
 fn text(check: &Value, key: &str) -> String {
-    check[key]
-        .as_str()
-        .map_or(check[key].to_string(), String::from)
+    let field = &check[key];
+    field.as_str().map_or(field.to_string(), String::from)
 }
 
 pub(super) fn tables(checks: &[Value]) -> String {
@@ -34,7 +54,6 @@ pub(super) fn tables(checks: &[Value]) -> String {
 /// The names of the checks that are over their limit.
 pub(super) fn failed(checks: &[Value]) -> Vec<&str> {
     let failed = checks.iter().filter(|check| check["holds"] != true);
-    failed
-        .filter_map(|check| check["feature"].as_str().or(check["bound"].as_str()))
-        .collect()
+    let names = failed.map(|check| check["feature"].as_str().or(check["bound"].as_str()));
+    names.flatten().collect()
 }

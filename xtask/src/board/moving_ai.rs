@@ -1,8 +1,9 @@
 //! The maps and scenarios of the Moving AI grid benchmarks.
 
-use std::{f64::consts::SQRT_2, thread};
+use std::f64::consts::SQRT_2;
 
 use anyhow::{Context, Result, bail, ensure};
+use rayon::prelude::*;
 use sortie_srpg_map::{Grid, Map, MoveClass, Path, Team, Terrain};
 
 use super::{FOREST, PLAIN, WALL, WATER};
@@ -19,9 +20,9 @@ const WALKER: u64 = 0;
 pub fn map(bytes: &[u8]) -> Result<Map> {
     let lines = lines(bytes)?;
     let header = lines.iter().position(|(_, line)| line == "MAP");
-    let (header, rows) =
-        lines.split_at(header.context("it has no `map` line: is it a Moving AI map?")? + 1);
-    let (mut width, mut height) = (None, None);
+    let header = header.context("it has no `map` line: is it a Moving AI map?")?;
+    let (header, rows) = lines.split_at(header + 1);
+    let [mut width, mut height] = [None::<usize>; 2];
     for (number, line) in header {
         match line.split_once(' ').unwrap_or((line, "")) {
             ("TYPE", "OCTILE") | ("MAP", "") => {}
@@ -30,58 +31,38 @@ pub fn map(bytes: &[u8]) -> Result<Map> {
             _ => bail!("line {number}: expected `type octile`, `height N`, `width N` or `map`"),
         }
     }
-    let (width, height): (usize, usize) = width
-        .zip(height)
-        .context("it needs a `width` and a `height`, as numbers")?;
+    let (Some(width), Some(height)) = (width, height) else {
+        bail!("it needs a `width` and a `height`, as numbers");
+    };
     for (number, row) in rows {
         if let Some(letter) = row.chars().find(|&letter| terrain(letter).is_none()) {
             bail!("line {number}: {letter:?} is none of the terrains . G S W T @ O");
         }
-        let cells = row.len();
-        ensure!(
-            cells == width,
-            "line {number}: it has {cells} cells, not {width}"
-        );
+        let n = row.len();
+        ensure!(n == width, "line {number}: it has {n} cells, not {width}");
     }
+    let n = rows.len();
+    ensure!(n == height, "it has {n} rows, not {height}");
     let rows = Vec::from_iter(rows.iter().map(|(_, row)| row.as_str()));
-    ensure!(
-        rows.len() == height,
-        "it has {} rows, not {height}",
-        rows.len()
-    );
     Ok(Map::from_rows(GRID, &rows, terrain)?)
 }
 
 /// The length of the shortest path of each scenario in a `.scen` file.
 pub fn solve(map: &Map, scenarios: &[u8]) -> Result<Vec<f64>> {
     let lines = lines(scenarios)?;
-    let version = lines
-        .first()
-        .and_then(|(_, line)| line.strip_prefix("VERSION "));
-    let Some("1" | "1.0" | "1,0") = version else {
+    let version = lines.first().map(|(_, line)| line.as_str());
+    let Some("VERSION 1" | "VERSION 1.0" | "VERSION 1,0") = version else {
         bail!("it does not start with `version 1`: is it a Moving AI scenario file?");
     };
     let (xs, ys) = map.bounds();
     let map = Map::from_fn(GRID, xs, ys, |cell| map.terrain(cell))?;
-    // Files list the short paths first, so each thread takes every nth one.
-    let threads = thread::available_parallelism()?.get();
-    let share = |first| {
-        let (mut map, mut path) = (map.clone(), Path::default());
-        let lines = lines[1..].iter().skip(first).step_by(threads);
-        Vec::from_iter(lines.map(|(number, line)| (number, length(&mut map, line, &mut path))))
-    };
-    let mut lengths: Vec<_> = thread::scope(|scope| {
-        let workers = Vec::from_iter((0..threads).map(|first| scope.spawn(move || share(first))));
-        let shares = workers
-            .into_iter()
-            .map(|it| it.join().expect("a search does not panic"));
-        shares.flatten().collect()
+    let start = || (map.clone(), Path::default());
+    let lines = lines[1..].par_iter();
+    let lengths = lines.map_init(start, |(map, path), (number, line)| {
+        length(map, line, path).context(format!("line {number}"))
     });
-    lengths.sort_by_key(|&(number, _)| number);
-    let lengths = lengths.into_iter();
-    lengths
-        .map(|(number, length)| length.context(format!("line {number}")))
-        .collect()
+    // In two steps, so that the error is that of the first bad line.
+    lengths.collect::<Vec<_>>().into_iter().collect()
 }
 
 /// Solves a scenario: a bucket, a map's name, its size, a start, a goal and the known length.
@@ -91,17 +72,13 @@ fn length(map: &mut Map, scenario: &str, path: &mut Path) -> Result<f64> {
     else {
         bail!("expected 9 fields between tabs or spaces");
     };
-    let number = |text: &str| {
-        text.parse()
-            .context(format!("{text:?} is not a whole number"))
-    };
+    let number = |it: &str| it.parse().context(format!("{it:?} is not a whole number"));
     let pair = |a, b| anyhow::Ok((number(a)?, number(b)?));
     let (size, start, goal) = (pair(width, height)?, pair(x, y)?, pair(to_x, to_y)?);
     let actual = (map.bounds().0.end, map.bounds().1.end);
-    ensure!(
-        size == actual,
-        "the scenario is for a map of {size:?}, not {actual:?}"
-    );
+    if size != actual {
+        bail!("the scenario is for a map of {size:?}, not {actual:?}");
+    }
     map.remove(WALKER);
     map.place(WALKER, start, Team(0))?;
     let class = match map.terrain(start) {

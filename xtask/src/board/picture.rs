@@ -93,6 +93,17 @@ impl<'a> Picture<'a> {
     }
 }
 
+/// A terrain's class in the SVG, and its colour in a terminal.
+pub(super) fn look(terrain: Terrain) -> (&'static str, u8) {
+    match terrain {
+        super::FOREST => ("forest", 71),
+        super::HILL => ("hill", 180),
+        super::WATER => ("water", 80),
+        super::WALL => ("wall", 245),
+        _ => ("plain", 187),
+    }
+}
+
 /// `text` without the characters that would steer a terminal, or that XML forbids.
 pub(super) fn printable(text: &str) -> String {
     let is_printable =

@@ -1,10 +1,8 @@
 //! A picture as SVG. The colours and the emblems are in `style.svg`.
 
-use std::fmt::{self, Write};
-
 use sortie_srpg_map::{Cell, Grid, Layout, Pixel, Projection, Wall};
 
-use super::{FOREST, HILL, Picture, Token, WALL, WATER, picture::printable};
+use super::picture::{Picture, Token, look, printable};
 
 const MARGIN: f32 = 20.0;
 const MIN_WIDTH: f32 = 440.0;
@@ -33,9 +31,8 @@ impl Picture<'_> {
         }
         let (width, height) = (inner + 2.0 * MARGIN, bottom + MARGIN);
         let (x, y) = ((width - map_width) / 2.0 - left, 2.5 * MARGIN - top);
-        let (title, mut board) = (escape(&self.title), String::new());
-        let drawn = self.ground(&mut board).and(self.pieces(&mut board));
-        drawn.expect("a string takes any text");
+        let title = escape(&self.title);
+        let board = self.ground() + &self.walls_and_links() + &self.pieces();
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" height="{height}">
 <title>{title}</title>
@@ -63,74 +60,62 @@ impl Picture<'_> {
         self.view.0.contains(&x) && self.view.1.contains(&y)
     }
 
-    /// Draws `inner` around the middle of a cell, if that is in view.
-    fn on(&self, out: &mut String, cell: Cell, inner: &str) -> fmt::Result {
+    /// `inner` around the middle of a cell, if that is in view.
+    fn on(&self, cell: Cell, inner: &str) -> String {
         let (x, y) = self.screen().centre(cell);
         match self.shows(cell) {
-            true => writeln!(out, r#"<g transform="translate({x} {y})">{inner}</g>"#),
-            false => Ok(()),
+            true => format!("<g transform=\"translate({x} {y})\">{inner}</g>\n"),
+            false => String::new(),
         }
     }
 
-    /// Draws the cells with what lies over them, then the cliffs, walls and links between them.
-    fn ground(&self, out: &mut String) -> fmt::Result {
+    /// The cells with what lies over them, then the cliffs between them.
+    fn ground(&self) -> String {
         let (map, screen) = (self.map, self.screen());
         let (x, y) = screen.centre((0, 0));
         let outline = path(screen.corners((0, 0)).map(|it| (it.0 - x, it.1 - y)));
-        writeln!(out, r#"<defs><path id="cell" d="{outline}z"/></defs>"#)?;
+        let mut cells = format!("<defs><path id=\"cell\" d=\"{outline}z\"/></defs>\n");
         let mut cliffs = String::new();
         for (cell, terrain) in self.cells() {
-            let name = match terrain {
-                FOREST => "forest",
-                HILL => "hill",
-                WATER => "water",
-                WALL => "wall",
-                _ => "plain",
-            };
+            let (name, _) = look(terrain);
             let mut inner = format!(r##"<use href="#cell" class="{name}"/><use href="#{name}"/>"##);
             for (class, ..) in self.overlays(cell).rev() {
-                write!(inner, r##"<use href="#cell" class="{class}"/>"##)?;
+                inner += &format!(r##"<use href="#cell" class="{class}"/>"##);
             }
             if let Some(height @ 1..) = map.height(cell) {
-                write!(
-                    inner,
-                    r#"<text class="height" x="11" y="-7">{height}</text>"#
-                )?;
+                inner += &format!(r#"<text class="height" x="11" y="-7">{height}</text>"#);
                 for next in map.grid().neighbours(cell) {
                     let drop = height.saturating_sub(map.height(next).unwrap_or(height));
-                    let (side, width) = (self.side(cell, next), drop.min(3) * 2);
                     if drop > 0 {
-                        writeln!(
-                            cliffs,
-                            r#"<path class="cliff" stroke-width="{width}" d="{side}"/>"#
-                        )?;
+                        let (side, width) = (self.side(cell, next), drop.min(3) * 2);
+                        let style = format!(r#"class="cliff" stroke-width="{width}""#);
+                        cliffs += &format!("<path {style} d=\"{side}\"/>\n");
                     }
                 }
             }
-            self.on(out, cell, &inner)?;
+            cells += &self.on(cell, &inner);
         }
-        *out += &cliffs;
-        for (a, b, wall) in map
-            .walls()
-            .filter(|it| self.shows(it.0) && self.shows(it.1))
-        {
-            writeln!(out, r#"<path class="{wall:?}" d="{}"/>"#, self.side(a, b))?;
+        cells + &cliffs
+    }
+
+    fn walls_and_links(&self) -> String {
+        let (mut out, screen) = (String::new(), self.screen());
+        let shows = |a, b| self.shows(a) && self.shows(b);
+        for (a, b, wall) in self.map.walls().filter(|it| shows(it.0, it.1)) {
+            out += &format!("<path class=\"{wall:?}\" d=\"{}\"/>\n", self.side(a, b));
             let [a, b] = match wall {
                 Wall::LedgeDown => [a, b].map(|cell| screen.centre(cell)),
                 Wall::LedgeUp => [b, a].map(|cell| screen.centre(cell)),
                 _ => continue,
             };
             let line = path([a, (a.0.midpoint(b.0), a.1.midpoint(b.1)), b]);
-            writeln!(out, r#"<path class="drop" d="{line}"/>"#)?;
+            out += &format!("<path class=\"drop\" d=\"{line}\"/>\n");
         }
-        for (a, b, _) in map
-            .links()
-            .filter(|it| self.shows(it.0) && self.shows(it.1))
-        {
+        for (a, b, _) in self.map.links().filter(|it| shows(it.0, it.1)) {
             let line = path([a.min(b), a.max(b)].map(|cell| screen.centre(cell)));
-            writeln!(out, r#"<path class="link" d="{line}"/>"#)?;
+            out += &format!("<path class=\"link\" d=\"{line}\"/>\n");
         }
-        Ok(())
+        out
     }
 
     /// The side that two cells share.
@@ -139,24 +124,21 @@ impl Picture<'_> {
         path(self.screen().corners(a).filter(is_shared))
     }
 
-    /// Draws the arrow, the labels and the tokens.
-    fn pieces(&self, out: &mut String) -> fmt::Result {
+    /// The arrow, the labels and the tokens.
+    fn pieces(&self) -> String {
+        let mut out = String::new();
         let steps = self.path.iter().filter(|&&cell| self.shows(cell));
         let line = path(steps.clone().map(|&cell| self.screen().centre(cell)));
         if steps.count() > 1 {
-            writeln!(
-                out,
-                r#"<path class="shadow" d="{line}"/><path class="arrow" d="{line}"/>"#
-            )?;
+            out += &format!(r#"<path class="shadow" d="{line}"/>"#);
+            out += &format!("<path class=\"arrow\" d=\"{line}\"/>\n");
         }
         for (cell, text) in &self.labels {
-            let text = escape(text);
-            let label =
-                format!(r#"<g class="label"><circle r="9.5"/><text y="4.5">{text}</text></g>"#);
-            self.on(out, *cell, &label)?;
+            let label = format!(r#"<circle r="9.5"/><text y="4.5">{}</text>"#, escape(text));
+            out += &self.on(*cell, &format!(r#"<g class="label">{label}</g>"#));
         }
-        let mut tokens = self.tokens.iter();
-        tokens.try_for_each(|token| self.on(out, token.cell, &self.token(token)))
+        let tokens = self.tokens.iter();
+        tokens.fold(out, |out, it| out + &self.on(it.cell, &self.token(it)))
     }
 
     fn token(&self, token: &Token) -> String {

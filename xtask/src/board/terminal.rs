@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use sortie_srpg_map::{Cell, Grid, Layout};
+use sortie_srpg_map::{Cell, Grid, Layout, Team};
 
-use super::{FOREST, HILL, Picture, WALL, WATER, picture::printable};
+use super::picture::{Picture, look, printable};
 
 /// Indices into the 256 colours of a terminal.
 const TEAM_COLOURS: [u8; 4] = [20, 124, 28, 91];
@@ -27,13 +27,7 @@ impl Picture<'_> {
         // Each line's text, and how many characters of it show.
         let mut lines: Vec<(String, usize)> = Vec::new();
         for (cell, terrain) in self.cells() {
-            let paper = match terrain {
-                FOREST => 71,
-                HILL => 180,
-                WATER => 80,
-                WALL => 245,
-                _ => 187,
-            };
+            let (_, paper) = look(terrain);
             let height = self.map.height(cell).filter(|&height| height > 0);
             let height = height.map_or(' ', |height| char::from(b'0' + height.min(9)));
             let bare = ("", marks.get(&cell).copied().unwrap_or(height), paper);
@@ -42,13 +36,10 @@ impl Picture<'_> {
             let (letter, ink, paper) = match tokens.get(&cell).map(|it| (it.letter, it.team)) {
                 None => (char::from(terrain.0), BLACK, paper),
                 Some((letter, None)) => (letter, WHITE, GREY),
+                Some((letter, Some(Team(0)))) => (letter, WHITE, TEAM_COLOURS[0]),
                 Some((letter, Some(team))) => {
-                    let letter = if team.0 == 0 {
-                        letter
-                    } else {
-                        letter.to_ascii_lowercase()
-                    };
-                    (letter, WHITE, TEAM_COLOURS[usize::from(team.0 % 4)])
+                    let paper = TEAM_COLOURS[usize::from(team.0 % 4)];
+                    (letter.to_ascii_lowercase(), WHITE, paper)
                 }
             };
             let letter = if letter.is_control() { '.' } else { letter };

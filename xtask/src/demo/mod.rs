@@ -110,7 +110,7 @@ pub fn run(args: Args) -> Result<()> {
 fn install(args: &Args, studio: &Studio, store: PathBuf, prefs: Prefs) -> Result<Host> {
     let url = match &args.site {
         Some(url) => url.clone(),
-        None => format!("http://{}", server::serve(studio.site.clone())?),
+        None => server::Host::serve(&studio.site)?.url(),
     };
     let builtin = Bundle::open(studio.folder.join("game.pack"))?;
     Ok(Host {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use sortie_bundle::{Bundle, PublishOptions, SecretKey, publish};
 use walkdir::{DirEntry, WalkDir};
 use xshell::Shell;
@@ -37,10 +37,9 @@ impl Studio {
             let is_copied =
                 |name| fs::read(given.join(name)).ok() == fs::read(copy.join(name)).ok();
             let same = files(&copy).unwrap_or_default() == names && names.iter().all(is_copied);
-            ensure!(
-                same,
-                "{dir:?} holds other assets: give --dir an empty folder"
-            );
+            if !same {
+                bail!("{dir:?} holds other assets: give --dir an empty folder");
+            }
         }
         let key = SecretKey::load(folder.join("secret.key"))?.public();
         Ok(Self { folder, site, key })

@@ -51,7 +51,7 @@ fn a_saved_battle_is_not_resumed_on_a_changed_map() {
 fn a_slow_or_flaky_host_changes_nothing() {
     let expected = Demo::new().play(&[]).outcome();
     // Of each three connections, one dies at once, one in a header and one in a later answer.
-    for (piece, pause, cuts) in [(64, 10, [u64::MAX; 3]), (4096, 0, [0, 90, 1800])] {
+    for (piece, pause, cuts) in [(64, 10, [u64::MAX; 3]), (4096, 0, [0, 30, 1000])] {
         let demo = Demo::new();
         let site = relay::serve(demo.0.path(), piece, pause, cuts);
         assert_eq!(demo.play(&["--site", &site]).outcome(), expected);

@@ -49,12 +49,7 @@ fn a_battle_ends_on_the_most_cramped_maps() {
 
 #[test]
 fn a_battle_is_fought_on_a_tiled_json_map() {
-    let json = r#"{"orientation": "orthogonal", "width": 4, "height": 2,
-        "tilewidth": 8, "tileheight": 8,
-        "tilesets": [{"firstgid": 1, "name": "ground", "tilecount": 1}],
-        "layers": [{"type": "tilelayer", "name": "Ground", "width": 4, "height": 2,
-            "data": [1, 1, 1, 1, 1, 1, 1, 1]}]}"#;
-    let demo = Demo::new();
+    let (demo, json) = (Demo::new(), include_str!("../maps/field.json"));
     let run = demo.play(&["--map", &demo.write("field.json", json)]);
     assert!(!run.after("result:").contains("after 0 blows"));
 }
@@ -73,11 +68,8 @@ fn bad_input_is_named() {
 #[ignore = "needs real maps in SORTIE_DATA"]
 fn a_battle_is_fought_on_every_real_map() {
     let (demo, files) = (Demo::new(), walkdir::WalkDir::new(variable("SORTIE_DATA")));
-    let mut maps = Vec::from_iter(
-        files
-            .into_iter()
-            .map(|it| it.unwrap().path().display().to_string()),
-    );
+    let paths = files.into_iter().map(|it| it.unwrap().into_path());
+    let mut maps = Vec::from_iter(paths.map(|it| it.display().to_string()));
     maps.retain(|path| [".tmx", ".tmj", ".map"].iter().any(|it| path.ends_with(it)));
     assert!(maps.len() >= 15);
     for map in maps {
@@ -104,10 +96,8 @@ fn the_manual_shows_the_demos_own_picture_and_host() {
     demo.play(&[]);
     let is_current = demo.read("battle.svg") == include_str!("../../../docs/battle.svg");
     assert!(is_current, "copy the demo's battle.svg to docs/");
-    assert!(
-        include_str!("../../../procedure/docs/boot.md").contains(host)
-            && host.lines().count() < 100
-    );
+    assert!(include_str!("../../../procedure/docs/boot.md").contains(host));
+    assert!(host.lines().count() < 100);
 }
 
 #[test]

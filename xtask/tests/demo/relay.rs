@@ -7,12 +7,12 @@ use std::{path::Path, thread, time::Duration};
 /// Serves `dir/site`, and gives the URL. Answers come in pieces of at most `piece` bytes, each
 /// after `pause` milliseconds. Connections take turns at being cut after each of `cuts` bytes.
 pub fn serve(dir: &Path, piece: usize, pause: u64, cuts: [u64; 3]) -> String {
-    let site = xtask::server::serve(dir.join("site")).unwrap();
+    let site = xtask::server::Host::serve(&dir.join("site")).unwrap();
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("http://{}", listener.local_addr().unwrap());
     thread::spawn(move || {
         for (client, cut) in listener.incoming().flatten().zip(cuts.into_iter().cycle()) {
-            let server = TcpStream::connect(site).unwrap();
+            let server = TcpStream::connect(site.address).unwrap();
             thread::spawn(move || relay(&client, &server, piece, pause, cut));
         }
     });

@@ -8,10 +8,8 @@ mod studio;
 use std::{collections::BTreeSet, fs, path::PathBuf, thread, time::Duration};
 
 use fastrand::Rng;
-use sortie_bundle::{
-    Status::{Behind, Differs, NeedsNewerApp},
-    prune,
-};
+use sortie_bundle::Status::{Behind, Differs, NeedsNewerApp};
+use sortie_bundle::prune;
 use sortie_procedure::boot::{Boot, Config, Status};
 
 use game::Game;
@@ -87,9 +85,8 @@ impl Player {
         };
         assert_eq!((release.app, release.min_app), (self.app, self.app));
         // Only a restored site takes a player back, when the store's own record is damaged.
-        assert!(
-            release.number >= highest || (online && !is_theirs && release.serial == newest.serial)
-        );
+        let is_restored = online && !is_theirs && release.serial == newest.serial;
+        assert!(release.number >= highest || is_restored);
         for (name, text) in &release.files {
             let name = name.strip_prefix(&format!("{language}/")).unwrap_or(name);
             assert!(name.ends_with("/words") || game.0.assets.read(name).unwrap() == text);

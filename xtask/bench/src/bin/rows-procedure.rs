@@ -41,17 +41,12 @@ struct Peer;
 #[state_machine(initial = "State::on(false, Duration::ZERO)")]
 impl Peer {
     #[state(entry_action = "enter", exit_action = "leave")]
-    fn on(
-        level: &bool,
-        time: &mut Duration,
-        context: &mut Game,
-        event: &Duration,
-    ) -> Outcome<State> {
+    fn on(odd: &bool, time: &mut Duration, context: &mut Game, event: &Duration) -> Outcome<State> {
         *time += *event;
-        context.1[usize::from(*level)] += 1;
+        context.1[usize::from(*odd)] += 1;
         match *time < context.0 {
             true => Handled,
-            false => Transition(State::on(!*level, Duration::ZERO)),
+            false => Transition(State::on(!*odd, Duration::ZERO)),
         }
     }
 
@@ -68,9 +63,8 @@ impl Peer {
 
 /// As in a game, the machine is in memory between two ticks.
 fn run<M, T>(machine: &mut M, mut tick: impl FnMut(&mut M, Duration) -> T) {
-    black_box(&[FRAME; TICKS])
-        .iter()
-        .for_each(|&dt| drop(tick(black_box(machine), dt)));
+    let frames = black_box(&[FRAME; TICKS]).iter();
+    frames.for_each(|&dt| drop(tick(black_box(machine), dt)));
 }
 
 fn main() {
@@ -87,8 +81,8 @@ fn main() {
             assert_eq!(a, b);
             row.case(name)
                 .per(TICKS)
-                .ours(|bencher| bencher.iter(|| ours(black_box(&mut a))))
-                .peer("statig", |bencher| bencher.iter(|| peer(black_box(&mut b))))
+                .ours(|| ours(black_box(&mut a)))
+                .peer("statig", || peer(black_box(&mut b)))
                 .run();
         }
     });

@@ -88,14 +88,13 @@ fn main() {
                 (scratch(), vec![200_u8; 100_000_000], Meter::default());
             let mut prefs = Prefs::open(folder.path().join("prefs")).unwrap();
             meter.time(|| {
-                if by_serde {
-                    prefs.store("world", &bytes).unwrap()
-                } else {
-                    prefs.set("world", &bytes)
+                match by_serde {
+                    true => prefs.store("world", &bytes).unwrap(),
+                    false => prefs.set("world", &bytes),
                 }
                 prefs.save().unwrap();
             });
-            meter.heap()
+            meter.heap
         });
     }
     let (mut prefs, settings, mut frames) = (Prefs::in_memory(), settings(1000), 0..);

@@ -1,9 +1,7 @@
 //! The bounds of `sortie-srpg-map`.
 
 use fastrand::Rng;
-use harness::srpg_map::{
-    Army, BLUE, EIGHT, HEX, RED, WALL, add_heights_and_walls, climb, field, free_cell,
-};
+use harness::srpg_map::*;
 use harness::{Heap, Meter, Scale};
 use sortie_srpg_map::{Cell, Danger, Goal, Grid, Map, Path, Range};
 
@@ -30,8 +28,8 @@ fn battle(cells: usize) -> Map {
 fn add_links(map: &mut Map) {
     let rng = &mut Rng::with_seed(2);
     for _ in 0..8 {
-        map.set_link(free_cell(map, rng), free_cell(map, rng), Some(1))
-            .unwrap();
+        let (from, to) = (free_cell(map, rng), free_cell(map, rng));
+        map.set_link(from, to, Some(1)).unwrap();
     }
 }
 
@@ -47,15 +45,11 @@ fn features(scale: &Scale) {
     let (mut reach, mut cells, mut path, mut vision, mut danger, mut counts, mut copy) =
         Default::default();
     let feature = |name: &str, work: &mut dyn FnMut(&Map, u64)| {
-        scale.feature(
-            &format!("srpg-map/{name}"),
-            "cells",
-            10_000,
-            |cells, meter| {
-                let map = battle(cells);
-                warm(meter, 3, || work(&map, cells as u64 / 80));
-            },
-        );
+        let name = format!("srpg-map/{name}");
+        scale.feature(&name, "cells", 10_000, |cells, meter| {
+            let map = battle(cells);
+            warm(meter, 3, || work(&map, cells as u64 / 80));
+        });
     };
     feature("save-and-load", &mut |map, _| {
         postcard::from_bytes::<Map>(&postcard::to_allocvec(map).unwrap()).unwrap();
@@ -66,13 +60,8 @@ fn features(scale: &Scale) {
     });
     feature("path-across", &mut |map, _| {
         for corner in [0, map.bounds().0.end - 1] {
-            map.path(
-                0,
-                &mover,
-                Goal::at((corner, corner)).or_nearest(),
-                &mut path,
-            )
-            .unwrap();
+            let goal = Goal::at((corner, corner)).or_nearest();
+            map.path(0, &mover, goal, &mut path).unwrap();
         }
     });
 
@@ -88,9 +77,8 @@ fn features(scale: &Scale) {
         trial.show(&reach, &cells);
         trial.danger_zone(army.threats(28), &mut danger).unwrap();
         trial.danger_counts(army.threats(28), &mut counts).unwrap();
-        trial
-            .arrow(0, &mover, reach.ends().last().unwrap(), &mut path)
-            .unwrap();
+        let cursor = reach.ends().last().unwrap();
+        trial.arrow(0, &mover, cursor, &mut path).unwrap();
         trial.path(0, &mover, goal, &mut path).unwrap();
         trial.walk(0, &mover, path.steps()).unwrap()
     });
@@ -101,25 +89,17 @@ fn danger_zones(scale: &Scale) {
     let mut danger = Danger::default();
     let mut check = |name: &str, times, grid, change: &dyn Fn(&mut Map, &mut Army)| {
         let name = format!("srpg-map/danger-with-{name}");
-        scale.against(
-            &name,
-            "the plain zone",
-            times,
-            [false, true],
-            |is_changed, meter| {
-                for seed in 0..16 {
-                    let grid = if is_changed { grid } else { Grid::Square };
-                    let (mut map, mut army) = (
-                        field(grid, 48, 30, 30, &mut Rng::with_seed(seed)),
-                        Army::plain(),
-                    );
-                    is_changed.then(|| change(&mut map, &mut army));
-                    warm(meter, 10, || {
-                        map.danger_zone(army.threats(30), &mut danger).unwrap()
-                    });
-                }
-            },
-        );
+        let zones = |changed: bool, meter: &mut Meter| {
+            for seed in 0..16 {
+                let grid = if changed { grid } else { Grid::Square };
+                let mut map = field(grid, 48, 30, 30, &mut Rng::with_seed(seed));
+                let mut army = Army::plain();
+                changed.then(|| change(&mut map, &mut army));
+                let zone = || map.danger_zone(army.threats(30), &mut danger).unwrap();
+                warm(meter, 10, zone);
+            }
+        };
+        scale.against(&name, "the plain zone", times, [false, true], zones);
     };
     let heights = |map: &mut Map, army: &mut Army| {
         add_heights_and_walls(map, &mut Rng::with_seed(2));
@@ -153,25 +133,19 @@ fn danger_zones(scale: &Scale) {
 fn unmet_goals(scale: &Scale) {
     let (army, mut path, goal) = (Army::plain(), Path::default(), (25, 20));
     let mut check = |name: &str, block: &dyn Fn(&mut Map, Cell)| {
-        scale.against(
-            &format!("srpg-map/path-to-{name}"),
-            "its time on 48²",
-            3,
-            [48, 1024],
-            |side, meter| {
-                let ground = field(Grid::Square, 1024, 0, 0, &mut Rng::with_seed(1));
-                let mut map =
-                    Map::from_fn(Grid::Square, 0..side, 0..side, |it| ground.terrain(it)).unwrap();
-                map.place(0, (20, 20), RED).unwrap();
-                block(&mut map, goal);
-                let mover = army.classes[0].0.points(5);
-                warm(meter, 100, || {
-                    map.path(0, &mover, goal, &mut path).unwrap_err();
-                    map.path(0, &mover, Goal::at(goal).or_nearest(), &mut path)
-                        .unwrap();
-                });
-            },
-        );
+        let name = format!("srpg-map/path-to-{name}");
+        scale.against(&name, "its time on 48²", 3, [48, 1024], |side, meter| {
+            let ground = field(Grid::Square, 1024, 0, 0, &mut Rng::with_seed(1));
+            let terrain = |cell| ground.terrain(cell);
+            let mut map = Map::from_fn(Grid::Square, 0..side, 0..side, terrain).unwrap();
+            map.place(0, (20, 20), RED).unwrap();
+            block(&mut map, goal);
+            let (mover, nearest) = (army.classes[0].0.points(5), Goal::at(goal).or_nearest());
+            warm(meter, 100, || {
+                map.path(0, &mover, goal, &mut path).unwrap_err();
+                map.path(0, &mover, nearest, &mut path).unwrap();
+            });
+        });
     };
     check("occupied-goal", &|map, goal| {
         map.place(1, goal, BLUE).unwrap()

@@ -1,9 +1,10 @@
 //! What the rows and the scale checks of `sortie-bundle` share.
 
 pub mod content;
-mod host;
+#[path = "../../../src/server.rs"]
+mod server;
 pub mod shapes;
 mod studio;
 
-pub use host::Host;
+pub use server::Host;
 pub use studio::{Studio, update};

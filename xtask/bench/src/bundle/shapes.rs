@@ -41,9 +41,7 @@ fn releases(shape: &str, rng: &mut Rng) -> Vec<Files> {
     };
     let bank = |clips: &[Vec<u8>]| named("banks", &[clips.concat()]);
     let mut random = |count, size: usize| -> Vec<_> {
-        let sizes: Vec<_> = (0..count)
-            .map(|_| rng.usize(size / 2..size * 3 / 2))
-            .collect();
+        let sizes = Vec::from_iter((0..count).map(|_| rng.usize(size / 2..size * 3 / 2)));
         sizes.into_iter().map(|size| media(rng, size)).collect()
     };
     let (mut clips, mut models) = (random(70, 643_000), random(25, 256_000));

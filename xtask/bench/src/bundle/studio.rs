@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use sortie_bundle::{Allow, Bundle, PublishOptions, SecretKey, Updater};
 use tempfile::TempDir;
 
+use super::Host;
+
 /// A scratch folder that holds a site, a key, and the first release as a built-in file.
 pub struct Studio {
     folder: TempDir,
@@ -42,6 +44,13 @@ impl Studio {
 
     pub fn builtin(&self) -> Bundle {
         Bundle::open(self.path("builtin")).unwrap()
+    }
+
+    /// The bytes that a player who has the built-in release downloads. `check` sees the result.
+    pub fn download_size(&self, check: impl FnOnce(Bundle)) -> u64 {
+        let host = Host::serve(&self.path("site")).unwrap();
+        let updater = self.updater(Some(self.builtin()), &self.path("store"), &host.url());
+        host.count(|| check(update(&updater)))
     }
 
     pub fn updater(&self, builtin: Option<Bundle>, store: &Path, url: &str) -> Updater {

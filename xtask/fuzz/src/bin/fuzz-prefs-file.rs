@@ -13,10 +13,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     stream.resize(stream.len().max(BLOCK), 0);
     reseal(&mut stream);
     let mut file = paired(&stream);
-    for (block, at) in [(a, b), (c, d), (e, f)]
-        .into_iter()
-        .filter(|harm| harm.0 > 0)
-    {
+    let harms = [(a, b), (c, d), (e, f)].into_iter();
+    for (block, at) in harms.filter(|harm| harm.0 > 0) {
         let start = usize::from(block) * BLOCK % file.len();
         match at {
             0 => file[start..][..BLOCK].fill(g),

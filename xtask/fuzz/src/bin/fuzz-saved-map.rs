@@ -15,11 +15,9 @@ macro_rules! load {
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    _ = (
-        load!(MoveClass, bytes),
-        load!(Range, bytes),
-        load!(Vision, bytes),
-    );
+    _ = load!(MoveClass, bytes);
+    _ = load!(Range, bytes);
+    _ = load!(Vision, bytes);
     let Ok(mut map) = load!(Map, bytes) else {
         return;
     };

@@ -24,11 +24,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         assert_eq!(loaded.spawn().0, handle);
     }
     let live = slots.len();
-    assert_eq!(
-        given
-            .into_iter()
-            .filter(|&handle| slots.despawn(handle))
-            .count(),
-        live
-    );
+    let despawned = given.into_iter().filter(|&handle| slots.despawn(handle));
+    assert_eq!(despawned.count(), live);
 });

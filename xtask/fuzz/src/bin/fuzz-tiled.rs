@@ -9,11 +9,9 @@ use sortie_srpg_map::{Terrain, tiled};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let read = |path: &str| {
-        let kind = [".tm", ".ts", ".t"]
-            .iter()
-            .position(|ending| path.contains(ending));
-        kind.and_then(|kind| bytes.split(|&byte| byte == 0).nth(kind))
-            .ok_or("no such file")
+        let mut files = [".tm", ".ts", ".t"].iter().zip(bytes.split(|&it| it == 0));
+        let found = files.find(|(ending, _)| path.contains(**ending));
+        found.map(|(_, file)| file).ok_or("no such file")
     };
     let mut cells = 0;
     let level = tiled::load("maps/map.tmx", read, |_, tiles| {

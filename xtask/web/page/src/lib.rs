@@ -39,17 +39,11 @@ pub fn overfill() -> Result<String, JsError> {
 pub fn load(pack: Vec<u8>) -> Result<String, JsError> {
     let assets = Bundle::from_bytes(pack)?;
     let scene = Scene::from_xml(&assets.read("scenes/level.xml")?)?;
-    let loader = Loader::new(assets, |_: &str, bytes: Bytes| {
-        String::from_utf8(bytes.into())
-    });
+    let decode = |_: &str, bytes: Bytes| String::from_utf8(bytes.into());
+    let loader = Loader::new(assets, decode);
     let mut job = loader.load(scene.resources().map(|name| format!("models/{name}.json")));
-    let models = std::iter::repeat_with(|| job.try_take())
-        .flatten()
-        .next()
-        .expect("it repeats")?;
-    Ok(format!(
-        "{} has a tent: {}",
-        scene.level(),
-        models["models/Tent.json"].trim()
-    ))
+    let mut polls = std::iter::repeat_with(|| job.try_take());
+    let models = polls.find_map(|taken| taken).expect("it repeats")?;
+    let tent = models["models/Tent.json"].trim();
+    Ok(format!("{} has a tent: {tent}", scene.level()))
 }

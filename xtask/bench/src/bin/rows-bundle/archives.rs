@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{BufReader, BufWriter, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use zip::CompressionMethod::{self, Stored};
 use zip::write::SimpleFileOptions;
@@ -15,10 +15,11 @@ const MEDIA: &str = "png jpg jpeg webp ogg mp3 mp4 gz xz zst";
 
 pub type Zip = ZipArchive<BufReader<File>>;
 
-/// Zips a folder, with its media stored, and syncs the file as `pack` does.
-pub fn write_zip(folder: &Path, file: &Path, method: CompressionMethod) {
-    let mut zip = ZipWriter::new(BufWriter::new(File::create(file).unwrap()));
-    for (name, path) in walk(folder) {
+/// Zips a release's folder, with its media stored, and syncs the file as `pack` does.
+pub fn write_zip(release: &Release, method: CompressionMethod) -> PathBuf {
+    let archive = release.archive(&format!("{method:?}.zip"));
+    let mut zip = ZipWriter::new(BufWriter::new(File::create(&archive).unwrap()));
+    for (name, path) in walk(&release.folder) {
         let (_, kind) = name.rsplit_once('.').unwrap_or_default();
         let is_media = MEDIA.split(' ').any(|media| media == kind);
         let method = if is_media { Stored } else { method };
@@ -28,6 +29,7 @@ pub fn write_zip(folder: &Path, file: &Path, method: CompressionMethod) {
     }
     let file = zip.finish().unwrap().into_inner().unwrap();
     file.sync_all().unwrap();
+    archive
 }
 
 pub fn open_zip(file: &Path) -> Zip {

@@ -12,9 +12,8 @@ use tokio::task::{JoinHandle, spawn_blocking};
 
 pub async fn compress(tar: &[u8], archive: &Path) {
     let mut file = File::create(archive).await.unwrap();
-    create_archive(tar, &mut file, &CreateArchiveOptions::default())
-        .await
-        .unwrap();
+    let options = CreateArchiveOptions::default();
+    create_archive(tar, &mut file, &options).await.unwrap();
     file.flush().await.unwrap();
 }
 
@@ -25,9 +24,8 @@ pub async fn clone(url: &str, seed: &Path, output: &Path) {
     let file = File::create(output).await.unwrap();
     let mut output = CloneOutput::new(file, archive.build_source_index());
 
-    let seeded = archive
-        .chunker_config()
-        .new_chunker(File::open(seed).await.unwrap());
+    let seed = File::open(seed).await.unwrap();
+    let seeded = archive.chunker_config().new_chunker(seed);
     let hashed = seeded.map(|chunk| spawn_blocking(|| chunk.unwrap().1.verify()));
     feed(&mut output, hashed).await;
 

@@ -7,7 +7,7 @@ use std::thread;
 use assets_manager::source::{FileSystem, Source, Zip};
 use assets_manager::{AssetCache, BoxedError, FileAsset};
 use harness::bundle::content;
-use harness::{BatchSize, Bencher, Row};
+use harness::{Row, Work, with_setup};
 use sortie_bundle::scene::Scene;
 use sortie_bundle::{Bundle, Bytes, Loader};
 use zip::CompressionMethod::{Stored, Zstd};
@@ -39,19 +39,16 @@ impl FileAsset for Model {
 
 pub fn load(row: &Row, release: &Release) {
     // An even sample of the release, under names that `assets_manager` can use as ids.
-    let folder = harness::scratch();
-    let source = folder.path().join("source");
+    let source = harness::scratch();
     let (files, mut models) = (Vec::from_iter(release.files.values()), Vec::new());
     for index in 0..ASSETS {
         let bytes = files[index * files.len() / ASSETS];
-        content::write(&source, &format!("models/{index}.bin"), bytes);
+        content::write(source.path(), &format!("models/{index}.bin"), bytes);
         models.push(Model::decode(bytes).unwrap());
     }
-    let level = Release::read(source);
-    let pack = level.pack(folder.path());
-    let [stored, zstd] = ["stored.zip", "zstd.zip"].map(|name| folder.path().join(name));
-    write_zip(&level.folder, &stored, Stored);
-    write_zip(&level.folder, &zstd, Zstd);
+    let level = Release::read(source.path().into());
+    let pack = level.pack();
+    let [stored, zstd] = [Stored, Zstd].map(|method| write_zip(&level, method));
     let scene = &Scene::from_xml(content::scene_xml(ASSETS, ASSETS).as_bytes()).unwrap();
 
     let decode = |_: &str, bytes: Bytes| Model::decode(&bytes);
@@ -69,7 +66,7 @@ pub fn load(row: &Row, release: &Release) {
     // SAFETY: nothing writes to the file while it is mapped.
     let mapped = peer(scene, &models, || unsafe { Zip::mmap(&stored) }.unwrap());
     row.case(level.describe())
-        .ours(|bencher| bencher.iter_batched_ref(open, ours, BatchSize::PerIteration))
+        .ours(with_setup(open, ours))
         .peer("assets_manager, folder", folder)
         .peer("assets_manager, stored zip", zip(&stored))
         .peer("assets_manager, zstd zip", zip(&zstd))
@@ -78,11 +75,10 @@ pub fn load(row: &Row, release: &Release) {
 }
 
 /// As for Sortie, opening the source and freeing the assets are not timed.
-fn peer<S: Source + Send + Sync + 'static>(
-    scene: &Scene,
-    models: &[Model],
-    source: impl Fn() -> S,
-) -> impl FnMut(&mut Bencher) {
+fn peer<S>(scene: &Scene, models: &[Model], source: impl Fn() -> S) -> impl Work
+where
+    S: Source + Send + Sync + 'static,
+{
     let open = move || AssetCache::without_hot_reloading(source());
     let threads = thread::available_parallelism().unwrap().get();
     let load = move |cache: &mut AssetCache| {
@@ -101,5 +97,5 @@ fn peer<S: Source + Send + Sync + 'static>(
         let found = cache.get::<Model>(&format!("models.{index}")).unwrap();
         assert!(*found.read() == *model);
     }
-    move |bencher| bencher.iter_batched_ref(&open, load, BatchSize::PerIteration)
+    with_setup(open, load)
 }

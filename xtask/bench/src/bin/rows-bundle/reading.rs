@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::hint::black_box;
 use std::path::Path;
 
-use harness::{Bencher, Row};
+use harness::{Row, Work};
 use sortie_bundle::Bundle;
 use zip::CompressionMethod::{Stored, Zstd};
 
@@ -12,9 +12,7 @@ use crate::archives::{open_zip, read_all, read_zip, write_tar_zstd, write_zip};
 use crate::release::Release;
 
 pub fn open(row: &Row, release: &Release) {
-    let folder = harness::scratch();
-    let (pack, zip) = (release.pack(folder.path()), folder.path().join("game.zip"));
-    write_zip(&release.folder, &zip, Stored);
+    let (pack, zip) = (release.pack(), write_zip(release, Stored));
     let mut by_size: Vec<_> = release.files.iter().collect();
     by_size.sort_by_key(|(_, bytes)| bytes.len());
     let (name, bytes) = by_size[by_size.len() / 2];
@@ -23,8 +21,8 @@ pub fn open(row: &Row, release: &Release) {
     let theirs = || read_zip(&mut open_zip(&zip), name);
     assert!(ours() == bytes && theirs() == *bytes);
     row.case(format!("the median of {}", release.describe()))
-        .ours(|bencher| bencher.iter(ours))
-        .peer("zip", |bencher| bencher.iter(theirs))
+        .ours(ours)
+        .peer("zip", theirs)
         .run();
 }
 
@@ -32,12 +30,8 @@ pub fn open(row: &Row, release: &Release) {
 type Visit<'a> = &'a mut dyn FnMut(&[u8]);
 
 pub fn read(row: &Row, release: &Release) {
-    let folder = harness::scratch();
-    let pack = release.pack(folder.path());
-    let [stored, zstd, tar] =
-        ["stored.zip", "zstd.zip", "tar.zst"].map(|name| folder.path().join(name));
-    write_zip(&release.folder, &stored, Stored);
-    write_zip(&release.folder, &zstd, Zstd);
+    let (pack, tar) = (release.pack(), release.archive("tar.zst"));
+    let [stored, zstd] = [Stored, Zstd].map(|method| write_zip(release, method));
     write_tar_zstd(release, &tar);
 
     let names = || release.files.keys();
@@ -67,26 +61,22 @@ pub fn read(row: &Row, release: &Release) {
         .run();
 }
 
-fn checked(release: &Release, read: impl Fn(Visit)) -> impl FnMut(&mut Bencher) {
+fn checked(release: &Release, read: impl Fn(Visit)) -> impl Work {
     let mut expected = release.files.values();
     read(&mut |bytes| assert!(bytes == expected.next().unwrap()));
     assert!(expected.next().is_none());
-    move |bencher| bencher.iter(|| read(&mut |bytes| _ = black_box(bytes)))
+    move || read(&mut |bytes| _ = black_box(bytes))
 }
 
 pub fn pack(row: &Row, release: &Release) {
-    let folder = harness::scratch();
-    let (pack, zip) = (release.pack(folder.path()), folder.path().join("game.zip"));
-    write_zip(&release.folder, &zip, Zstd);
+    let (pack, zip) = (release.pack(), write_zip(release, Zstd));
     release.assert_is(&Bundle::open(&pack).unwrap());
     assert_eq!(open_zip(&zip).len(), release.files.len());
 
     let [ours, theirs] = [&pack, &zip].map(|file| file.metadata().unwrap().len() as f64 / 1e6);
-    let (input, write_zip) = (release.describe(), || {
-        write_zip(&release.folder, &zip, Zstd)
-    });
+    let input = release.describe();
     row.case(format!("{input} into {ours:.1} MB; zip {theirs:.1} MB"))
-        .ours(|bencher| bencher.iter(|| release.pack(folder.path())))
-        .peer("zip, zstd", |bencher| bencher.iter(write_zip))
+        .ours(|| release.pack())
+        .peer("zip, zstd", || write_zip(release, Zstd))
         .run();
 }

@@ -12,18 +12,28 @@ use walkdir::WalkDir;
 pub struct Release {
     pub folder: PathBuf,
     pub files: BTreeMap<String, Vec<u8>>,
+    /// Holds the archives that are made of it.
+    scratch: tempfile::TempDir,
 }
 
 impl Release {
     pub fn read(folder: PathBuf) -> Self {
         let read = |(name, path)| (name, fs::read(path).unwrap());
-        let files = walk(&folder).map(read).collect();
-        Self { folder, files }
+        Self {
+            files: walk(&folder).map(read).collect(),
+            folder,
+            scratch: harness::scratch(),
+        }
     }
 
-    /// Packs it into `folder`, and returns the file.
-    pub fn pack(&self, folder: &Path) -> PathBuf {
-        let file = folder.join("game.pack");
+    /// Where an archive of it goes.
+    pub fn archive(&self, name: &str) -> PathBuf {
+        self.scratch.path().join(name)
+    }
+
+    /// Packs it, and returns the file.
+    pub fn pack(&self) -> PathBuf {
+        let file = self.archive("game.pack");
         sortie_bundle::pack(&self.folder, &file).wait().unwrap();
         file
     }
@@ -43,13 +53,9 @@ impl Release {
 
 /// The name and path of each file under `folder`, sorted.
 pub fn walk(folder: &Path) -> impl Iterator<Item = (String, PathBuf)> {
-    let entries = WalkDir::new(folder)
-        .follow_links(true)
-        .sort_by_file_name()
-        .into_iter();
-    let files = entries
-        .map(Result::unwrap)
-        .filter(|entry| entry.file_type().is_file());
+    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
+    let entries = walk.into_iter().map(Result::unwrap);
+    let files = entries.filter(|entry| entry.file_type().is_file());
     files.map(move |entry| {
         let name = entry.path().strip_prefix(folder).unwrap().to_str().unwrap();
         (name.replace('\\', "/"), entry.into_path())
@@ -58,18 +64,16 @@ pub fn walk(folder: &Path) -> impl Iterator<Item = (String, PathBuf)> {
 
 /// Two releases of about 3,500 files, most of them small. Between them, half of the texts are
 /// edited in a few places, and a few files of each kind come, go or are replaced.
-pub fn generate(folder: &Path) -> (PathBuf, PathBuf) {
+pub fn generate(folder: &Path) -> [PathBuf; 2] {
     let (old, new) = (folder.join("old"), folder.join("new"));
     let rng = &mut Rng::with_seed(1);
     for index in 0..3500 {
         let is_text = index % 4 == 0;
-        let size =
-            (300.0 * 2f64.powf(rng.f64().powi(2) * 9.0)) as usize / if is_text { 1 } else { 2 };
-        let (make, kind): (fn(&mut Rng, usize) -> _, _) = if is_text {
-            (text, "txt")
-        } else {
-            (media, "png")
+        let (make, kind, shrink): (fn(&mut Rng, usize) -> _, _, _) = match is_text {
+            true => (text, "txt", 1),
+            false => (media, "png", 2),
         };
+        let size = (300.0 * 2f64.powf(rng.f64().powi(2) * 9.0)) as usize / shrink;
         let name = format!("set{:02}/asset{index}.{kind}", index / 70);
         let mut bytes = make(rng, size);
         let fate = rng.u8(..100);
@@ -87,5 +91,5 @@ pub fn generate(folder: &Path) -> (PathBuf, PathBuf) {
             write(&new, &name, &bytes);
         }
     }
-    (old, new)
+    [old, new]
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use harness::bundle::shapes::{self, SHAPES};
 use harness::bundle::{Host, Studio, update};
-use harness::{BatchSize, Bencher, Row, scratch};
+use harness::{Row, scratch, with_setup};
 use sortie_bundle::Bundle;
 use tokio::runtime::Runtime;
 
@@ -40,7 +40,7 @@ impl<'a> Sites<'a> {
         let (new_tar, site) = (archives::tar(new), studio.path("site"));
         fs::write(studio.path("old.tar"), archives::tar(old)).unwrap();
         runtime.block_on(bita::compress(&new_tar, &site.join("new.cba")));
-        let host = Host::serve(&site);
+        let host = Host::serve(&site).unwrap();
         let sites = Self {
             old,
             new,
@@ -85,25 +85,20 @@ impl<'a> Sites<'a> {
 
     pub fn update(&self, row: &Row) {
         row.case(self.new.describe())
-            .ours(|bencher| as_new_players(bencher, |folder| drop(self.ours(folder))))
-            .peer("bita", |bencher| {
-                as_new_players(bencher, |folder| self.bita(folder))
-            })
+            .ours(with_setup(scratch, |it| drop(self.ours(it.path()))))
+            .peer("bita", with_setup(scratch, |it| self.bita(it.path())))
             .run();
     }
 
     fn ours(&self, folder: &Path) -> Bundle {
         let (builtin, store) = (self.studio.builtin(), folder.join("store"));
-        update(&self.studio.updater(Some(builtin), &store, &self.host.url))
+        update(&self.studio.updater(Some(builtin), &store, &self.host.url()))
     }
 
     fn bita(&self, folder: &Path) {
-        let (url, seed) = (
-            format!("{}/new.cba", self.host.url),
-            self.studio.path("old.tar"),
-        );
-        self.runtime
-            .block_on(bita::clone(&url, &seed, &folder.join("new.tar")));
+        let (seed, output) = (self.studio.path("old.tar"), folder.join("new.tar"));
+        let url = format!("{}/new.cba", self.host.url());
+        self.runtime.block_on(bita::clone(&url, &seed, &output));
     }
 }
 
@@ -116,12 +111,4 @@ pub fn moved(row: &Row) {
         (ours, bita) = (ours + bytes.0, bita + bytes.1);
     }
     row.bytes("six shapes, summed", ours, &[("bita", bita)]);
-}
-
-fn as_new_players(bencher: &mut Bencher, update: impl Fn(&Path)) {
-    bencher.iter_batched_ref(
-        scratch,
-        |folder| update(folder.path()),
-        BatchSize::PerIteration,
-    );
 }

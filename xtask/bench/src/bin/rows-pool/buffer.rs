@@ -29,6 +29,10 @@ impl opool::PoolAllocator<Buffer> for Buffers {
     }
 }
 
+/// A buffer in use, however it is held.
+pub trait Held: DerefMut<Target = Buffer> {}
+impl<G: DerefMut<Target = Buffer>> Held for G {}
+
 /// A buffer held by value.
 pub struct Owned(pub Buffer);
 
@@ -47,7 +51,7 @@ impl DerefMut for Owned {
 }
 
 /// Checks that `take` gives an empty 1 KiB buffer, also after a used one has come back.
-pub fn check<G: DerefMut<Target = Buffer>>(take: impl Fn() -> G, give: impl Fn(G)) {
+pub fn check<G: Held>(take: impl Fn() -> G, give: impl Fn(G)) {
     for _ in 0..5 * MANY {
         let mut buffer = take();
         assert_eq!((buffer.len(), buffer.capacity()), (0, 1024));
@@ -58,7 +62,7 @@ pub fn check<G: DerefMut<Target = Buffer>>(take: impl Fn() -> G, give: impl Fn(G
 
 /// Takes and returns `MANY` buffers, `rounds` times, holding `at_once` of them: 1 or `MANY`.
 #[inline(never)]
-pub fn cycle<G: DerefMut<Target = Buffer>>(rounds: u64, at_once: usize, take: impl Fn() -> G) {
+pub fn cycle<G: Held>(rounds: u64, at_once: usize, take: impl Fn() -> G) {
     let used = || {
         let mut buffer = take();
         black_box(&mut *buffer);

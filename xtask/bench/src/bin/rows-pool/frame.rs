@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use harness::{Bencher, Row};
+use harness::{Row, Work};
 use slab::Slab;
 use slotmap::{DefaultKey, DenseSlotMap, SlotMap};
 use sortie_pool::{Reset, Slots};
@@ -117,15 +117,12 @@ fn frame<const N: usize>(world: &mut impl World<N>, lives: &[u8]) -> u64 {
 }
 
 fn total<const N: usize, W: World<N>>(lives: &[u8]) -> u64 {
-    let mut world = W::default();
-    lives
-        .chunks(MANY)
-        .map(|lives| frame(&mut world, lives))
-        .sum()
+    let (mut world, frames) = (W::default(), lives.chunks(MANY));
+    frames.map(|lives| frame(&mut world, lives)).sum()
 }
 
-fn entrant<const N: usize, W: World<N>>(lives: &[u8], expected: u64) -> impl FnMut(&mut Bencher) {
+fn entrant<const N: usize, W: World<N>>(lives: &[u8], expected: u64) -> impl Work {
     assert_eq!(total::<N, W>(lives), expected);
     let (mut world, mut frames) = (W::default(), lives.chunks(MANY).cycle());
-    move |bencher| bencher.iter(|| frame(black_box(&mut world), frames.next().unwrap()))
+    move || frame(black_box(&mut world), frames.next().unwrap())
 }

@@ -1,13 +1,10 @@
 //! A lease and its return, on one thread.
 
-use std::ops::DerefMut;
-use std::time::Instant;
-
-use harness::{Bencher, Row};
+use harness::{Row, Work, self_timed, stopwatch};
 use lifeguard::{StartingSize, Supplier};
 use sortie_pool::Pool;
 
-use crate::buffer::{Buffer, Buffers, CASES, MANY, Owned, buffer, check, cycle};
+use crate::buffer::{Buffers, CASES, Held, MANY, Owned, buffer, check, cycle};
 
 pub fn row(row: &Row) {
     for (name, at_once) in CASES {
@@ -25,16 +22,7 @@ pub fn row(row: &Row) {
     }
 }
 
-fn entrant<G: DerefMut<Target = Buffer>>(
-    at_once: usize,
-    take: impl Fn() -> G + Copy,
-) -> impl FnMut(&mut Bencher) {
+fn entrant<G: Held>(at_once: usize, take: impl Fn() -> G + Copy) -> impl Work {
     check(take, drop);
-    move |bencher| {
-        bencher.iter_custom(|rounds| {
-            let start = Instant::now();
-            cycle(rounds, at_once, take);
-            start.elapsed()
-        });
-    }
+    self_timed(move |rounds| stopwatch(|| cycle(rounds, at_once, take)))
 }

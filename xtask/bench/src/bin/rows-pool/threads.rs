@@ -1,16 +1,14 @@
 //! Two threads on one pool: each with its own buffers, and one feeding the other.
 
 use std::hint::black_box;
-use std::ops::DerefMut;
 use std::sync::mpsc::{Receiver, TryRecvError, sync_channel};
-use std::thread;
-use std::time::Instant;
+use std::{thread, time::Instant};
 
-use harness::{Bencher, Row};
+use harness::{Row, Work, self_timed, stopwatch};
 use lockfree_object_pool::{LinearObjectPool, MutexObjectPool, SpinLockObjectPool};
 use sortie_pool::Shared;
 
-use crate::buffer::{Buffer, Buffers, CASES, MANY, Owned, buffer, check, cycle};
+use crate::buffer::{Buffers, CASES, Held, MANY, Owned, buffer, check, cycle};
 
 /// Buffers cross between threads in parcels, so that the channel is not what is timed.
 const PARCEL: usize = 250;
@@ -55,25 +53,21 @@ pub fn row(row: &Row) {
     }
 }
 
-fn side_by_side<G: DerefMut<Target = Buffer>>(
-    at_once: usize,
-    take: impl Fn() -> G + Copy + Sync,
-) -> impl FnMut(&mut Bencher) {
+fn side_by_side<G: Held>(at_once: usize, take: impl Fn() -> G + Copy + Sync) -> impl Work {
     check(take, drop);
     on_two_threads(move |rounds| cycle(rounds, at_once, take))
 }
 
-fn on_two_threads(work: impl Fn(u64) + Sync) -> impl FnMut(&mut Bencher) {
-    move |bencher| {
-        bencher.iter_custom(|rounds| {
-            let start = Instant::now();
+fn on_two_threads(work: impl Fn(u64) + Sync) -> impl Work {
+    self_timed(move |rounds| {
+        let work = || work(rounds);
+        stopwatch(|| {
             thread::scope(|scope| {
-                scope.spawn(|| work(rounds));
-                work(rounds);
-            });
-            start.elapsed()
-        });
-    }
+                scope.spawn(work);
+                work();
+            })
+        })
+    })
 }
 
 pub fn handoff(row: &Row) {
@@ -87,44 +81,40 @@ pub fn handoff(row: &Row) {
     race!(row.case("1 KiB buffers").per(PARCEL).ours(ours), by_drop());
 }
 
-fn by_drop<G: DerefMut<Target = Buffer> + Send>(
-    take: impl Fn() -> G + Copy,
-) -> impl FnMut(&mut Bencher) {
+fn by_drop<G: Held + Send>(take: impl Fn() -> G + Copy) -> impl Work {
     pipeline(take, || drop)
 }
 
 /// This thread takes. Another calls `consumer` once, and returns each buffer with what that gives.
-fn pipeline<G: DerefMut<Target = Buffer> + Send, Give: Fn(G)>(
+fn pipeline<G: Held + Send, Give: Fn(G)>(
     take: impl Fn() -> G + Copy,
     consumer: impl Fn() -> Give + Sync,
-) -> impl FnMut(&mut Bencher) {
+) -> impl Work {
     check(take, consumer());
-    move |bencher| {
-        bencher.iter_custom(|parcels| {
-            let (send_full, full) = sync_channel::<Vec<G>>(PARCELS);
-            let (send_empty, empty) = sync_channel(PARCELS);
-            (0..PARCELS).for_each(|_| send_empty.send(Vec::with_capacity(PARCEL)).unwrap());
-            let (consumer, start) = (&consumer, Instant::now());
-            thread::scope(|scope| {
-                scope.spawn(move || {
-                    let give = consumer();
-                    while let Some(mut parcel) = receive(&full) {
-                        for buffer in parcel.drain(..) {
-                            give(buffer);
-                        }
-                        send_empty.send(parcel).unwrap();
+    self_timed(move |parcels| {
+        let (send_full, full) = sync_channel::<Vec<G>>(PARCELS);
+        let (send_empty, empty) = sync_channel(PARCELS);
+        (0..PARCELS).for_each(|_| send_empty.send(Vec::with_capacity(PARCEL)).unwrap());
+        let (consumer, start) = (&consumer, Instant::now());
+        thread::scope(|scope| {
+            scope.spawn(move || {
+                let give = consumer();
+                while let Some(mut parcel) = receive(&full) {
+                    for buffer in parcel.drain(..) {
+                        give(buffer);
                     }
-                });
-                for _ in 0..parcels {
-                    let mut parcel = receive(&empty).unwrap();
-                    parcel.extend((0..PARCEL).map(|_| take()));
-                    send_full.send(black_box(parcel)).unwrap();
+                    send_empty.send(parcel).unwrap();
                 }
-                drop(send_full);
             });
-            start.elapsed()
+            for _ in 0..parcels {
+                let mut parcel = receive(&empty).unwrap();
+                parcel.extend((0..PARCEL).map(|_| take()));
+                send_full.send(black_box(parcel)).unwrap();
+            }
+            drop(send_full);
         });
-    }
+        start.elapsed()
+    })
 }
 
 /// Waits without sleeping, since a wake-up costs more than a parcel.

@@ -4,10 +4,10 @@ use std::fs::File;
 use std::hint::black_box;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use harness::prefs::settings;
-use harness::{Bencher, Row, scratch};
+use harness::{Row, Work, scratch, self_timed, stopwatch};
 use redb::{Database, ReadableDatabase, ReadableTable};
 use rusqlite::Connection;
 use sortie_prefs::Prefs;
@@ -16,11 +16,8 @@ use crate::stores::{Json, Settings, Store, TABLE, UPSERT};
 
 const SIZES: [(usize, &str); 2] = [(1_000, "1,000 keys"), (100_000, "100,000 keys")];
 
-fn check(store: &impl Store, settings: &Settings) {
-    assert_eq!(
-        store.sum(settings),
-        settings.iter().map(|s| s.1).sum::<i64>()
-    );
+fn total(settings: &Settings) -> i64 {
+    settings.iter().map(|setting| setting.1).sum()
 }
 
 fn stores(folder: &Path, settings: &Settings) -> (Prefs, Json, Database, Connection) {
@@ -40,9 +37,9 @@ fn shuffled(settings: &Settings) -> Vec<(String, i64)> {
 }
 
 pub fn get(row: &Row) {
-    fn each(keys: &Settings, mut get: impl FnMut(&str) -> i64) -> impl FnMut(&mut Bencher) {
+    fn each(keys: &Settings, mut get: impl FnMut(&str) -> i64) -> impl Work {
         assert!(keys.iter().all(|(key, n)| get(key) == *n));
-        move |bencher| bencher.iter(|| black_box(keys).iter().map(|(key, _)| get(key)).sum::<i64>())
+        move || black_box(keys).iter().map(|(key, _)| get(key)).sum::<i64>()
     }
     let (folder, settings) = (scratch(), settings(1000));
     let (ours, json, redb, sqlite) = stores(folder.path(), &settings);
@@ -64,9 +61,9 @@ pub fn get(row: &Row) {
 
 pub fn set(row: &Row) {
     /// Each pass changes every value, and ends on the one in `keys`.
-    fn each(keys: &Settings, mut set: impl FnMut(&str, i64)) -> impl FnMut(&mut Bencher) {
+    fn each(keys: &Settings, mut set: impl FnMut(&str, i64)) -> impl Work {
         let mut pass = move |more| black_box(keys).iter().for_each(|s| set(&s.0, s.1 + more));
-        move |bencher| bencher.iter(|| [1, 0].map(&mut pass))
+        move || [1, 0].map(&mut pass)
     }
     let (folder, settings) = (scratch(), settings(1000));
     let (mut ours, mut json, redb, sqlite) = stores(folder.path(), &settings);
@@ -86,10 +83,8 @@ pub fn set(row: &Row) {
         .peer("rusqlite", each(&keys, upsert))
         .run();
     writing.commit().unwrap();
-    check(&ours, &keys);
-    check(&json, &keys);
-    check(&redb, &keys);
-    check(&sqlite, &keys);
+    assert_eq!([ours.sum(&keys), json.sum(&keys)], [total(&keys); 2]);
+    assert_eq!([redb.sum(&keys), sqlite.sum(&keys)], [total(&keys); 2]);
 }
 
 /// Changes and saves the key after the one that it changed last.
@@ -109,31 +104,21 @@ fn until_rewrite(prefs: &mut Prefs, settings: &mut Settings, path: &Path) -> (us
     };
     let (old, mut saves, mut time) = (header(), 0, Duration::ZERO);
     while header() == old {
-        let start = Instant::now();
-        save_one(prefs, settings, &mut saves);
-        time = start.elapsed();
+        time = stopwatch(|| save_one(prefs, settings, &mut saves));
     }
     (saves, time)
 }
 
 pub fn save(row: &Row) {
     /// Each sample is the mean of `batch` saves, so that the median cannot drop the slow ones.
-    fn each(
-        mut store: impl Store,
-        keys: &Settings,
-        batch: u32,
-        extra: Duration,
-    ) -> impl FnMut(&mut Bencher) {
+    fn each(mut store: impl Store, keys: &Settings, batch: u32, extra: Duration) -> impl Work {
         let (mut keys, mut saves) = (keys.to_vec(), 0);
-        move |bencher| {
-            bencher.iter_custom(|samples| {
-                let start = Instant::now();
-                (0..samples as u32 * batch)
-                    .for_each(|_| save_one(&mut store, &mut keys, &mut saves));
-                start.elapsed() / batch + extra * samples as u32
-            });
-            check(&store, &keys);
-        }
+        self_timed(move |samples| {
+            let save = |_| save_one(&mut store, &mut keys, &mut saves);
+            let time = stopwatch(|| (0..samples as u32 * batch).for_each(save));
+            assert_eq!(store.sum(&keys), total(&keys));
+            time / batch + extra * samples as u32
+        })
     }
     /// Enough for one of SQLite's checkpoints.
     const BATCH: u32 = 1000;
@@ -155,14 +140,14 @@ pub fn save(row: &Row) {
 
 pub fn open(row: &Row) {
     /// Closing is not timed.
-    fn reopen<S: Store>(path: PathBuf, keys: &Settings) -> impl FnMut(&mut Bencher) {
-        let expected: i64 = keys.iter().map(|key| key.1).sum();
-        let once = move |_| {
-            let (start, store) = (Instant::now(), S::open(&path));
+    fn reopen<S: Store>(path: PathBuf, keys: &Settings) -> impl Work {
+        let expected = total(keys);
+        let once = move || {
+            let store = S::open(&path);
             assert_eq!(store.sum(keys), expected);
-            start.elapsed()
+            store
         };
-        move |bencher| bencher.iter_custom(|count| (0..count).map(&once).sum())
+        self_timed(move |count| (0..count).map(|_| stopwatch(&once)).sum())
     }
     for (size, name) in SIZES {
         let (folder, settings) = (scratch(), settings(size));

@@ -66,10 +66,8 @@ impl Json {
 impl Store for Json {
     fn open(path: &Path) -> Self {
         let map = fs::read_to_string(path).map(|text| serde_json::from_str(&text).unwrap());
-        Self {
-            map: map.unwrap_or_default(),
-            path: path.into(),
-        }
+        let (map, path) = (map.unwrap_or_default(), path.into());
+        Self { map, path }
     }
 
     fn save(&mut self, changes: &Settings) {
@@ -100,9 +98,9 @@ impl Store for redb::Database {
     fn save(&mut self, changes: &Settings) {
         let transaction = self.begin_write().unwrap();
         let mut table = transaction.open_table(TABLE).unwrap();
-        changes
-            .iter()
-            .for_each(|(key, n)| drop(table.insert(&**key, n).unwrap()));
+        for (key, n) in changes {
+            table.insert(&**key, n).unwrap();
+        }
         drop(table);
         transaction.commit().unwrap();
     }
@@ -136,12 +134,12 @@ impl Store for Connection {
     fn save(&mut self, changes: &Settings) {
         let transaction = (changes.len() > 1).then(|| self.unchecked_transaction().unwrap());
         let mut upsert = self.prepare_cached(UPSERT).unwrap();
-        changes
-            .iter()
-            .for_each(|(key, n)| assert_eq!(upsert.execute((key, n)), Ok(1)));
-        transaction
-            .into_iter()
-            .for_each(|transaction| transaction.commit().unwrap());
+        for (key, n) in changes {
+            assert_eq!(upsert.execute((key, n)), Ok(1));
+        }
+        if let Some(transaction) = transaction {
+            transaction.commit().unwrap();
+        }
     }
 
     fn sum(&self, settings: &Settings) -> i64 {

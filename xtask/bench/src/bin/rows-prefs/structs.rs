@@ -3,10 +3,12 @@
 use std::hint::black_box;
 
 use harness::prefs::{Player, player};
-use harness::{BatchSize, Bencher, Row};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use harness::{Row, Work, with_setup};
+use serde::{Serialize, de::DeserializeOwned};
 use sortie_prefs::Prefs;
+
+trait Data: Serialize + DeserializeOwned + PartialEq {}
+impl<T: Serialize + DeserializeOwned + PartialEq> Data for T {}
 
 const CASES: [&str; 2] = ["numbers", "a string in each item"];
 
@@ -25,24 +27,15 @@ pub fn load(row: &Row) {
     load_case(row, CASES[1], &players().1);
 }
 
-fn store_case<K: Serialize + DeserializeOwned + PartialEq>(
-    row: &Row,
-    case: &str,
-    player: fn() -> Player<K>,
-) {
+fn store_case<K: Data>(row: &Row, case: &str, player: fn() -> Player<K>) {
     /// The value changes each time, and a peer keeps its buffer.
-    fn each<K>(
-        mut player: Player<K>,
-        mut store: impl FnMut(&mut Vec<u8>, &Player<K>),
-    ) -> impl FnMut(&mut Bencher) {
+    fn each<K>(mut value: Player<K>, mut store: impl FnMut(&mut Vec<u8>, &Player<K>)) -> impl Work {
         let mut buffer = Vec::new();
-        move |bencher| {
-            bencher.iter(|| {
-                player.gold ^= 1;
-                buffer.clear();
-                store(&mut buffer, black_box(&player));
-                black_box(&buffer);
-            });
+        move || {
+            value.gold ^= 1;
+            buffer.clear();
+            store(&mut buffer, black_box(&value));
+            black_box(&buffer);
         }
     }
     let mut prefs = Prefs::in_memory();
@@ -60,10 +53,10 @@ fn store_case<K: Serialize + DeserializeOwned + PartialEq>(
     assert!(stored.items == player().items);
 }
 
-fn load_case<T: Serialize + DeserializeOwned + PartialEq>(row: &Row, case: &str, value: &T) {
-    fn each<T: PartialEq>(value: &T, load: impl Fn() -> T) -> impl FnMut(&mut Bencher) {
+fn load_case<T: Data>(row: &Row, case: &str, value: &T) {
+    fn each<T: PartialEq>(value: &T, load: impl Fn() -> T) -> impl Work {
         assert!(load() == *value);
-        move |bencher| bencher.iter_batched(|| (), |()| load(), BatchSize::PerIteration)
+        with_setup(|| (), move |()| load())
     }
     let mut prefs = Prefs::in_memory();
     prefs.store("player", value).unwrap();

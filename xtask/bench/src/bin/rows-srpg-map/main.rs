@@ -9,12 +9,11 @@ mod sight;
 mod tiled_maps;
 
 use std::collections::BTreeSet;
-use std::hint::black_box;
 
 use fastrand::Rng;
 use harness::srpg_map::{Army, HEX, field, free_cell};
-use harness::{Row, Rows};
-use peers::Board;
+use harness::{Row, Rows, over};
+use peers::{Board, no_rule};
 use sortie_srpg_map::{Cell, Grid, Path, Reach};
 
 fn main() {
@@ -44,84 +43,61 @@ fn name(grid: Grid, side: i32) -> String {
 fn move_range<const N: usize>(row: &Row, grid: Grid, side: i32, points: u32) {
     let ([(class, _), ..], rng) = (Army::plain().classes, &mut Rng::with_seed(1));
     let maps = [(); 16].map(|()| field(grid, side, 16, 16, rng));
-    let boards = maps
-        .each_ref()
-        .map(|map| Board::<N, _>::new(map, &class, |_, _| Some(0)));
+    let boards = Vec::from_iter(
+        maps.iter()
+            .map(|map| Board::<N, _>::new(map, &class, no_rule)),
+    );
     let mut queries = Vec::new();
     for (map, board) in maps.iter().zip(&boards) {
-        queries.extend(
-            map.objects()
-                .take(16)
-                .map(|it| (map, it.id, board, board.node(it.cell))),
-        );
+        let units = map.objects().take(16);
+        queries.extend(units.map(|it| (map, it.id, board, board.node(it.cell))));
     }
-    let (mover, mut reach, mut depths) = (
-        class.points(points),
-        Reach::default(),
-        boards[0].bracket_map(points),
-    );
+    let (mover, mut reach) = (class.points(points), Reach::default());
+    let mut depths = boards[0].bracket_map(points);
 
     for &(map, unit, board, start) in &queries {
         map.move_range(unit, &mover, &mut reach).unwrap();
         let ours = BTreeSet::from_iter(reach.iter().map(|(cell, cost)| (board.node(cell), cost)));
         let [mut pathfinding, mut bracket] = [BTreeSet::new(), BTreeSet::new()];
-        board.pathfinding_range(start, points, |node, cost| {
-            _ = pathfinding.insert((node, cost))
-        });
+        let insert = |node, cost| _ = pathfinding.insert((node, cost));
+        board.pathfinding_range(start, points, insert);
         let insert = |node, cost| _ = bracket.insert((node, cost));
         board.bracket_range(&[start as usize], points, &mut depths, insert);
         assert!(ours == pathfinding && ours == bracket);
         assert!(N == 4 || ours.len() == board.hexx_range(start, points));
     }
 
-    let mut case = row
-        .case(format!("{}, {points} points", name(grid, side)))
+    let ours = over(&queries, |&(map, unit, ..)| {
+        map.move_range(unit, &mover, &mut reach).unwrap();
+        let numbers = reach.iter().map(|((x, y), cost)| x + y + cost as i32);
+        numbers.sum::<i32>()
+    });
+    let pathfinding = over(&queries, |&(.., board, start)| {
+        let mut sum = 0;
+        board.pathfinding_range(start, points, |node, cost| sum += node + cost as i32);
+        sum
+    });
+    let bracket = over(&queries, |&(.., board, start)| {
+        let mut sum = 0;
+        let add = |node, cost| sum += node + cost as i32;
+        board.bracket_range(&[start as usize], points, &mut depths, add);
+        sum
+    });
+    let hexx = over(&queries, |it| it.2.hexx_range(it.3, points));
+    row.case(format!("{}, {points} points", name(grid, side)))
         .per(queries.len())
-        .ours(|bencher| {
-            bencher.iter(|| {
-                for &(map, unit, ..) in &queries {
-                    map.move_range(unit, &mover, &mut reach).unwrap();
-                    let numbers = reach.iter().map(|((x, y), cost)| x + y + cost as i32);
-                    black_box(numbers.sum::<i32>());
-                }
-            });
-        })
-        .peer("pathfinding", |bencher| {
-            bencher.iter(|| {
-                for &(.., board, start) in &queries {
-                    let mut sum = 0;
-                    board.pathfinding_range(start, points, |node, cost| sum += node + cost as i32);
-                    black_box(sum);
-                }
-            });
-        })
-        .peer("bracket-pathfinding", |bencher| {
-            bencher.iter(|| {
-                for &(.., board, start) in &queries {
-                    let mut sum = 0;
-                    let add = |node, cost| sum += node + cost as i32;
-                    board.bracket_range(&[start as usize], points, &mut depths, add);
-                    black_box(sum);
-                }
-            });
-        });
-    if N == 6 {
-        case = case.peer("hexx", |bencher| {
-            let ranges = || queries.iter().map(|it| it.2.hexx_range(it.3, points));
-            bencher.iter(|| ranges().sum::<usize>());
-        });
-    }
-    case.run();
+        .ours(ours)
+        .peer("pathfinding", pathfinding)
+        .peer("bracket-pathfinding", bracket)
+        .peer_if(N == 6, "hexx", hexx)
+        .run();
 }
 
 fn path<const N: usize>(row: &Row, grid: Grid, side: i32) {
     let ([(class, points), ..], rng) = (Army::plain().classes, &mut Rng::with_seed(2));
-    let (map, mover, mut path) = (
-        field(grid, side, 48, 16, rng),
-        class.points(points),
-        Path::default(),
-    );
-    let board = Board::<N, _>::new(&map, &class, |_, _| Some(0));
+    let map = field(grid, side, 48, 16, rng);
+    let (mover, mut path) = (class.points(points), Path::default());
+    let board = Board::<N, _>::new(&map, &class, no_rule);
     let query = |number| {
         let (unit, goal) = (map.object(number % 48).unwrap(), free_cell(&map, rng));
         (unit.id, goal, board.node(unit.cell), board.node(goal))
@@ -137,17 +113,10 @@ fn path<const N: usize>(row: &Row, grid: Grid, side: i32) {
         assert!(ours(query) == pathfinding(query) && (N == 4 || ours(query) == hexx(query)));
     }
 
-    let mut case = row
-        .case(name(grid, side))
+    row.case(name(grid, side))
         .per(queries.len())
-        .ours(|bencher| bencher.iter(|| queries.iter().filter_map(&mut ours).sum::<u32>()))
-        .peer("pathfinding", |bencher| {
-            bencher.iter(|| queries.iter().filter_map(pathfinding).sum::<u32>())
-        });
-    if N == 6 {
-        case = case.peer("hexx", |bencher| {
-            bencher.iter(|| queries.iter().filter_map(hexx).sum::<u32>())
-        });
-    }
-    case.run();
+        .ours(over(&queries, ours))
+        .peer("pathfinding", over(&queries, pathfinding))
+        .peer_if(N == 6, "hexx", over(&queries, hexx))
+        .run();
 }

@@ -11,6 +11,10 @@ use sortie_srpg_map::{Cell, Map, MoveClass};
 pub trait Rule: Fn(i32, usize) -> Option<u8> {}
 impl<R: Fn(i32, usize) -> Option<u8>> Rule for R {}
 
+pub fn no_rule(_: i32, _: usize) -> Option<u8> {
+    Some(0)
+}
+
 /// The board of one movement class, with `N` neighbours. Hexagons are in axial coordinates.
 pub struct Board<const N: usize, R> {
     /// 0 where a red unit cannot enter.
@@ -55,10 +59,8 @@ impl<const N: usize, R: Rule> Board<N, R> {
         let layout = Layout(map.bounds().0.end);
         let is_free = |cell| map.object_at(cell).is_none_or(|it| it.team == Some(RED));
         let cost = |cell| class.cost(map.terrain(cell)?).filter(|_| is_free(cell));
-        let (costs, down) = (
-            layout.table(map, |cell| cost(cell).unwrap_or(0)),
-            layout.stride(),
-        );
+        let costs = layout.table(map, |cell| cost(cell).unwrap_or(0));
+        let down = layout.stride();
         let offsets = [1, down, -1, -down, down - 1, 1 - down, down + 1, -1 - down];
         let offsets = std::array::from_fn(|way| offsets[way]);
         Self {
@@ -75,18 +77,16 @@ impl<const N: usize, R: Rule> Board<N, R> {
 
     fn exits(&self, node: i32) -> impl Iterator<Item = (i32, u32)> {
         let cost_at = |node| Some(u32::from(self.costs[node as usize])).filter(|&cost| cost > 0);
-        self.offsets
-            .iter()
-            .enumerate()
-            .filter_map(move |(way, offset)| {
-                let mut cost = cost_at(node + offset)?;
-                if N == 8 && way >= 4 {
-                    let across = [-1, 1, 1, -1][way - 4];
-                    cost_at(node + across).and(cost_at(node + offset - across))?;
-                    cost = (cost * 141).div_ceil(100);
-                }
-                Some((node + offset, cost + u32::from((self.rule)(node, way)?)))
-            })
+        let ways = self.offsets.iter().enumerate();
+        ways.filter_map(move |(way, offset)| {
+            let mut cost = cost_at(node + offset)?;
+            if N == 8 && way >= 4 {
+                let across = [-1, 1, 1, -1][way - 4];
+                cost_at(node + across).and(cost_at(node + offset - across))?;
+                cost = (cost * 141).div_ceil(100);
+            }
+            Some((node + offset, cost + u32::from((self.rule)(node, way)?)))
+        })
     }
 
     fn hex(&self, node: i32) -> Hex {
@@ -153,12 +153,8 @@ impl<const N: usize, R: Rule> Board<N, R> {
             vector if N == 6 => vector.ulength(),
             vector => vector.x.unsigned_abs() + vector.y.unsigned_abs(),
         };
-        let found = astar(
-            &start,
-            |&node| self.exits(node),
-            estimate,
-            |&node| node == goal,
-        );
+        let exits = |&node: &i32| self.exits(node);
+        let found = astar(&start, exits, estimate, |&node| node == goal);
         std::hint::black_box(found).map(|(_, cost)| cost)
     }
 

@@ -5,8 +5,8 @@ use std::hint::black_box;
 
 use bracket_pathfinding::prelude::{Algorithm2D, BaseMap, Point, field_of_view_set};
 use fastrand::Rng;
-use harness::Row;
 use harness::srpg_map::{HEX, RED, WALL, field};
+use harness::{Row, over};
 use hexx::{Hex, HexOrientation::Pointy, OffsetHexMode::Odd, algorithms::range_fov};
 use sortie_srpg_map::{Cell, Grid, Map, Vision};
 
@@ -46,21 +46,16 @@ fn shadowcasting(ground: &Ground, (x, y): Cell, radius: i32, seen: &mut [bool]) 
 fn bracket(ground: &Ground, (x, y): Cell, radius: i32, seen: &mut [bool]) {
     // Its circle of this radius has about as many cells as our diamond.
     let points = field_of_view_set(Point::new(x, y), radius * 4 / 5, ground).into_iter();
-    points
-        .filter_map(|it| node((it.x, it.y)))
-        .for_each(|node| seen[node] = true);
+    let nodes = points.filter_map(|it| node((it.x, it.y)));
+    nodes.for_each(|node| seen[node] = true);
 }
 
 fn hexx(ground: &Ground, cell: Cell, radius: i32, seen: &mut [bool]) {
     let node = |hex: Hex| node(hex.to_offset_coordinates(Odd, Pointy).into());
     let centre = Hex::from_offset_coordinates(cell.into(), Odd, Pointy);
-    let hexes = range_fov(centre, radius as u32, |hex| {
-        node(hex).is_none_or(|node| ground.0[node])
-    });
-    hexes
-        .into_iter()
-        .filter_map(node)
-        .for_each(|node| seen[node] = true);
+    let blocks = |hex| node(hex).is_none_or(|node| ground.0[node]);
+    let hexes = range_fov(centre, radius as u32, blocks).into_iter();
+    hexes.filter_map(node).for_each(|node| seen[node] = true);
 }
 
 pub fn cases(row: &Row) {
@@ -83,10 +78,9 @@ fn case(row: &Row, grid: Grid, radius: u8, peers: &[(&'static str, Look)]) {
     });
     let look_around = move |look: Look, ground: &Ground, seen: &mut [bool]| {
         seen.fill(false);
-        ground
-            .1
-            .iter()
-            .for_each(|&cell| look(ground, cell, radius.into(), seen));
+        for &cell in &ground.1 {
+            look(ground, cell, radius.into(), seen);
+        }
     };
     let mut seen = [false; (SIDE * SIDE) as usize];
     for (map, ground) in maps.iter().zip(grounds) {
@@ -95,10 +89,8 @@ fn case(row: &Row, grid: Grid, radius: u8, peers: &[(&'static str, Look)]) {
         let sees =
             |from, to| grid.distance(from, to) <= radius.into() && map.line_of_sight(from, to);
         let is_seen = |cell| ground.1.iter().any(|&from| sees(from, cell));
-        assert!(
-            map.cells()
-                .all(|(cell, _)| is_seen(cell) == vision.cells().contains(cell))
-        );
+        let agree = |cell| is_seen(cell) == vision.cells().contains(cell);
+        assert!(map.cells().all(|(cell, _)| agree(cell)));
         for &(_, look) in peers {
             look_around(look, ground, &mut seen);
             let (theirs, ours) = (seen.iter().filter(|&&it| it).count(), vision.cells().len());
@@ -106,18 +98,12 @@ fn case(row: &Row, grid: Grid, radius: u8, peers: &[(&'static str, Look)]) {
         }
     }
 
-    let mut ours = |map: &Map| map.vision(RED, |_| radius, black_box(&mut vision));
+    let ours = |map: &Map| map.vision(RED, |_| radius, black_box(&mut vision));
     let name = format!("{}, radius {radius}", crate::name(grid, SIDE));
     let mut case = row.case(name).per(maps.len());
     for &(name, look) in peers {
-        case = case.peer(name, move |bencher| {
-            bencher.iter(|| {
-                grounds
-                    .iter()
-                    .for_each(|it| look_around(look, it, black_box(&mut seen)))
-            });
-        });
+        let work = move |ground: &_| look_around(look, ground, black_box(&mut seen));
+        case = case.peer(name, over(grounds, work));
     }
-    case.ours(|bencher| bencher.iter(|| maps.iter().for_each(&mut ours)))
-        .run();
+    case.ours(over(&maps, ours)).run();
 }

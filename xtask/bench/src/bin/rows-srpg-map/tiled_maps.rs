@@ -3,8 +3,7 @@
 //! Each loads the map and its tileset from memory, and makes a board on which every cell has the
 //! terrain of its top tile.
 
-use std::fmt::Write as _;
-use std::io::{self, Write as _};
+use std::io::{self, Write};
 use std::path::Path;
 
 use base64::Engine;
@@ -23,16 +22,12 @@ const TILES: u32 = 256;
 
 pub fn cases(row: &Row) {
     for format in ["CSV", "zlib"] {
-        let files = Files {
-            map: map(format),
-            tileset: tileset(),
-        };
+        let (map, tileset) = (map(format), tileset());
+        let files = Files { map, tileset };
         files.check();
         row.case(format)
-            .ours(|bencher| {
-                bencher.iter(|| files.ours(|_, tiles| terrain(tiles[tiles.len() - 1].class)))
-            })
-            .peer("tiled", |bencher| bencher.iter(|| board(&files.peer())))
+            .ours(|| files.ours(|_, tiles| terrain(tiles[tiles.len() - 1].class)))
+            .peer("tiled", || board(&files.peer()))
             .run();
     }
 }
@@ -54,9 +49,8 @@ impl Files {
 
     fn peer(&self) -> tiled::Map {
         let read = |path: &Path| self.read(path.ends_with("map.tmx"));
-        tiled::Loader::with_reader(read)
-            .load_tmx_map("map.tmx")
-            .unwrap()
+        let mut loader = tiled::Loader::with_reader(read);
+        loader.load_tmx_map("map.tmx").unwrap()
     }
 
     /// Checks that the peer finds our tiles, terrains and objects.
@@ -64,29 +58,21 @@ impl Files {
         let peer = self.peer();
         let layers = tile_layers(&peer);
         let level = self.ours(|(x, y), tiles| {
-            let ours = tiles
-                .iter()
-                .map(|it| (it.id, it.flips.contains(Flips::HORIZONTAL)));
+            let ours = |it: &Tile| (it.id, it.flips.contains(Flips::HORIZONTAL));
             let theirs = layers.iter().filter_map(|layer| layer.get_tile(x, y));
-            assert!(ours.eq(theirs.map(|it| (it.id(), it.flip_h))));
+            let theirs = theirs.map(|it| (it.id(), it.flip_h));
+            assert!(tiles.iter().map(ours).eq(theirs));
             terrain(tiles[tiles.len() - 1].class)
         });
         assert!(level.map == board(&peer));
         let objects = peer.layers().find_map(|it| it.as_object_layer()).unwrap();
-        assert_eq!(
-            (level.objects.len(), objects.objects().len()),
-            (OBJECTS, OBJECTS)
-        );
+        assert_eq!([level.objects.len(), objects.objects().len()], [OBJECTS; 2]);
         for (ours, theirs) in level.objects.iter().zip(objects.objects()) {
-            assert_eq!(
-                (ours.id, &ours.name, &ours.class),
-                (theirs.id(), &theirs.name, &theirs.user_type)
-            );
+            assert_eq!((ours.id, &ours.name), (theirs.id(), &theirs.name));
+            assert_eq!(ours.class, theirs.user_type);
             assert_eq!(ours.position, (theirs.x, theirs.y));
-            assert_eq!(
-                format!("{:?}", ours.properties),
-                format!("{:?}", theirs.properties)
-            );
+            let properties = format!("{:?}", ours.properties);
+            assert_eq!(properties, format!("{:?}", theirs.properties));
         }
     }
 }
@@ -110,49 +96,40 @@ fn board(map: &tiled::Map) -> Map {
 }
 
 fn tileset() -> String {
-    let tile = |id| {
-        format!(
-            " <tile id=\"{id}\" type=\"{}\"/>\n",
-            CLASSES[id as usize % 4]
-        )
-    };
+    let tile = |(id, class)| format!(" <tile id=\"{id}\" type=\"{class}\"/>\n");
+    let tiles = String::from_iter((0..TILES).zip(CLASSES.iter().cycle()).map(tile));
     format!(
         r#"<tileset name="land" tilewidth="16" tileheight="16" tilecount="{TILES}" columns="16">
  <image source="land.png" width="256" height="256"/>
-{}</tileset>"#,
-        String::from_iter((0..TILES).map(tile))
+{tiles}</tileset>"#
     )
 }
 
 fn map(format: &str) -> String {
     let (mut rng, mut body) = (Rng::with_seed(1), String::new());
+    let size = format!(r#"width="{SIDE}" height="{SIDE}""#);
     for (name, percent) in LAYERS {
         let mut tile = || match rng.u32(..100) < percent {
             true => rng.u32(1..=TILES) | u32::from(rng.u8(..50) == 0) << 31,
             false => 0,
         };
         let data = data(format, &Vec::from_iter((0..SIDE * SIDE).map(|_| tile())));
-        writeln!(
-            body,
-            r#" <layer name="{name}" width="{SIDE}" height="{SIDE}">{data}</layer>"#
-        )
-        .unwrap();
+        body += &format!(" <layer name=\"{name}\" {size}>{data}</layer>\n");
     }
     body += " <objectgroup name=\"units\">\n";
     for id in 1..=OBJECTS {
         let (x, y) = (rng.i32(0..SIDE) * 16, rng.i32(0..SIDE) * 16);
-        writeln!(
-            body,
+        body += &format!(
             r#"  <object id="{id}" name="unit {id}" type="unit" x="{x}" y="{y}" width="16" height="16">
    <properties>
     <property name="level" type="int" value="{id}"/>
    </properties>
-  </object>"#
-        )
-        .unwrap();
+  </object>
+"#
+        );
     }
     format!(
-        r#"<map version="1.10" orientation="orthogonal" width="{SIDE}" height="{SIDE}" tilewidth="16" tileheight="16">
+        r#"<map version="1.10" orientation="orthogonal" {size} tilewidth="16" tileheight="16">
  <tileset firstgid="1" source="land.tsx"/>
 {body} </objectgroup>
 </map>"#
@@ -166,10 +143,8 @@ fn data(format: &str, tiles: &[u32]) -> String {
         return format!("<data encoding=\"csv\">\n{rows}\n</data>");
     }
     let mut zlib = ZlibEncoder::new(Vec::new(), Default::default());
-    zlib.write_all(&Vec::from_iter(
-        tiles.iter().flat_map(|it| it.to_le_bytes()),
-    ))
-    .unwrap();
+    let bytes = Vec::from_iter(tiles.iter().flat_map(|it| it.to_le_bytes()));
+    zlib.write_all(&bytes).unwrap();
     let text = base64::engine::general_purpose::STANDARD.encode(zlib.finish().unwrap());
     format!("<data encoding=\"base64\" compression=\"zlib\">\n{text}\n</data>")
 }

@@ -39,10 +39,7 @@ fn downloaded() -> u64 {
     let changed = media(rng, SMALL_FILE);
     write(&source, "100/50000.png", &changed);
     studio.publish(&source);
-
-    let host = Host::serve(&studio.path("site"));
-    let updater = studio.updater(Some(studio.builtin()), &studio.path("store"), &host.url);
-    host.count(|| assert!(update(&updater).read("100/50000.png").unwrap() == changed))
+    studio.download_size(|assets| assert!(assets.read("100/50000.png").unwrap() == changed))
 }
 
 /// A gigabyte in `count` files, a tenth of it text.
@@ -90,11 +87,12 @@ fn heaps() -> [u64; 4] {
     let run = |words: &str| {
         let (mut meter, mut command) = (Meter::default(), harness::program("sortie-bundle"));
         meter.run(command.current_dir(studio.path(".")).args(words.split(' ')));
-        meter.heap()
+        meter.heap
     };
     let (pack, mut publish, mut update) = (run("pack source pack"), 0, 0);
     fs::remove_file(studio.path("pack")).unwrap();
-    let (url, key) = (Host::serve(&studio.path("site")).url, studio.key.public());
+    let url = Host::serve(&studio.path("site")).unwrap().url();
+    let key = studio.key.public();
     for n in 1..=2 {
         film.write_all(b"one more frame").unwrap();
         publish = run(&format!("publish source site --key secret --release {n}")).max(publish);

@@ -23,8 +23,8 @@ fn main() {
     scale.feature("bundle/update", "assets", 2000, |assets, meter| {
         let mut studio = game(assets);
         let _ = ["old", "new"].map(|name| studio.publish(&studio.path(name)));
-        let (host, store) = (Host::serve(&studio.path("site")), studio.path("store"));
-        meter.time(|| update(&studio.updater(Some(studio.builtin()), &store, &host.url)));
+        let url = Host::serve(&studio.path("site")).unwrap().url();
+        meter.time(|| update(&studio.updater(Some(studio.builtin()), &studio.path("store"), &url)));
     });
     scale.feature("bundle/load-packed", "assets", 2000, |assets, meter| {
         let mut studio = game(assets);
