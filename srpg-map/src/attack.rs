@@ -107,10 +107,9 @@ impl Map {
         range: &Range,
         mut visit: impl FnMut(usize, usize, Bearing),
     ) {
-        let (layout, longest) = (
-            &{ self.layout },
-            range.distances.greatest().min(self.layout.span()),
-        );
+        // A copy of the layout stays in registers.
+        let layout = &{ self.layout };
+        let longest = range.distances.greatest().min(layout.span());
         sources.for_each(|from| {
             let cell = layout.cell(from);
             for distance in (0..longest + 1).filter(|&it| range.contains(it)) {

@@ -84,7 +84,7 @@ impl ByteSet {
 }
 
 /// The cells of a map, sorted by a value such as their terrain: one bit set for each value.
-pub(crate) struct Layers {
+pub(crate) struct CellsByValue {
     /// The length of each set.
     words: usize,
     /// Each value that a cell has ever had, and how many have it now.
@@ -97,9 +97,9 @@ pub(crate) struct Layers {
     in_use: usize,
 }
 
-clone_reusing_memory!(Layers: words, counts, sets, places, in_use);
+clone_reusing_memory!(CellsByValue: words, counts, sets, places, in_use);
 
-impl Layers {
+impl CellsByValue {
     pub fn new(words: usize) -> Self {
         Self {
             words,
@@ -119,37 +119,31 @@ impl Layers {
     /// Each value that a cell has, with its cells. The order depends on the map's history, so no
     /// result may depend on it.
     pub fn iter(&self) -> impl Iterator<Item = (u8, &[u64])> {
-        let layers = self.counts.iter().zip(self.sets.chunks(self.words));
-        layers.filter_map(|(&(value, count), cells)| (count > 0).then_some((value, cells)))
+        let sets = self.counts.iter().zip(self.sets.chunks(self.words));
+        sets.filter_map(|(&(value, count), cells)| (count > 0).then_some((value, cells)))
     }
 
     /// Makes `cells` the cells whose value is `wanted`.
     pub fn select(&self, wanted: impl Fn(u8) -> bool, cells: &mut Vec<u64>) {
         cells.clear();
         cells.resize(self.words, 0);
-        let layers = self.iter().filter(|&(value, _)| wanted(value));
-        layers.for_each(|(_, layer)| add(cells, layer));
+        let sets = self.iter().filter(|&(value, _)| wanted(value));
+        sets.for_each(|(_, set)| add(cells, set));
     }
 
     /// Adds an index to the cells of a value, or takes it out if it is there.
     #[inline]
     pub fn toggle(&mut self, at: usize, value: u8) {
-        let layer = usize::from(*self.places[usize::from(value)].get_or_insert_with(|| {
+        let place = usize::from(*self.places[usize::from(value)].get_or_insert_with(|| {
             self.counts.push((value, 0));
             self.sets.resize(self.counts.len() * self.words, 0);
             (self.counts.len() - 1) as u8
         }));
-        let (word, count) = (
-            &mut self.sets[layer * self.words + at / 64],
-            &mut self.counts[layer].1,
-        );
+        let word = &mut self.sets[place * self.words + at / 64];
+        let count = &mut self.counts[place].1;
         *word ^= bit(at);
         self.in_use -= usize::from(*count > 0);
-        *count = if *word & bit(at) == 0 {
-            *count - 1
-        } else {
-            *count + 1
-        };
+        *count = count.wrapping_add_signed(if *word & bit(at) == 0 { -1 } else { 1 });
         self.in_use += usize::from(*count > 0);
     }
 }

@@ -144,11 +144,6 @@ impl CellLayout {
         (self.stride + u32::from(self.grid.has_diagonals())) as usize
     }
 
-    /// More words than any step crosses.
-    pub fn margin(&self) -> usize {
-        self.longest_offset() / 64 + 2
-    }
-
     pub fn offsets(&self) -> &[i32] {
         &self.offsets[..self.grid.directions().len()]
     }

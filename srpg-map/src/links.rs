@@ -33,7 +33,8 @@ impl Map {
     /// A cell is outside the bounds, or the map has [`MAX_LINKS`] already.
     pub fn set_link(&mut self, from: Cell, to: Cell, extra: Option<u8>) -> Result<(), Error> {
         let (from, to) = (self.index_in_bounds(from)?, self.index_in_bounds(to)?);
-        for (links, (from, to)) in self.links.iter_mut().zip([(from, to), (to, from)]) {
+        let lists = [&mut self.links, &mut self.reversed_links];
+        for (links, (from, to)) in lists.into_iter().zip([(from, to), (to, from)]) {
             match (position(links, from, to), extra.filter(|_| from != to)) {
                 (Ok(known), Some(extra)) => links[known].extra = extra,
                 (Ok(known), None) => _ = links.remove(known),
@@ -48,23 +49,23 @@ impl Map {
     /// Each link's `from`, `to` and extra cost.
     pub fn links(&self) -> impl ExactSizeIterator<Item = (Cell, Cell, u8)> {
         let cell = |at| self.layout.cell(at);
-        (self.links[0].iter()).map(move |link| (cell(link.from), cell(link.to), link.extra))
+        (self.links.iter()).map(move |link| (cell(link.from), cell(link.to), link.extra))
     }
 
     #[inline]
     pub(crate) fn has_links(&self) -> bool {
-        !self.links[0].is_empty()
+        !self.links.is_empty()
     }
 
     /// The extra cost of the link between two indices.
     pub(crate) fn link(&self, from: usize, to: usize) -> Option<u8> {
-        Some(self.links[0][position(&self.links[0], from, to).ok()?].extra)
+        Some(self.links[position(&self.links, from, to).ok()?].extra)
     }
 
     /// The far ends of the links that leave an index, or `backwards` of those that enter it.
     #[inline]
     pub(crate) fn linked(&self, at: usize, backwards: bool) -> impl Iterator<Item = usize> {
-        let links = &self.links[usize::from(backwards)];
+        let links = [&self.links, &self.reversed_links][usize::from(backwards)];
         let onwards = links[links.partition_point(|link| link.from < at)..].iter();
         onwards.map_while(move |link| (link.from == at).then_some(link.to))
     }

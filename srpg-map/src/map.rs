@@ -4,7 +4,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::{fmt, ops};
 
-use crate::bits::{ByteSet, Layers, bit};
+use crate::bits::{ByteSet, CellsByValue, bit};
 use crate::cell_layout::CellLayout;
 use crate::clone::clone_reusing_memory;
 use crate::links::Link;
@@ -57,16 +57,16 @@ pub struct Map {
     pub(crate) tiles: Vec<Tile>,
     pub(crate) heights: Vec<u8>,
     /// A bit for each direction in which a wall or a ledge stops a step out of the cell.
-    pub(crate) walled: Vec<u8>,
+    pub(crate) step_blocks: Vec<u8>,
     /// A bit for each compass direction in which sight cannot leave the cell, and `OPAQUE`.
-    pub(crate) blinds: Vec<u16>,
+    pub(crate) sight_blocks: Vec<u16>,
     /// The id and the team of the object on the cell. They are valid only under `MAP_OBJECT`.
     pub(crate) ids: Vec<u64>,
     pub(crate) teams: Vec<Option<Team>>,
 
     // These have a bit for each index, for the danger zone.
-    pub(crate) by_terrain: Layers,
-    pub(crate) by_height: Layers,
+    pub(crate) by_terrain: CellsByValue,
+    pub(crate) by_height: CellsByValue,
     /// The cells within the bounds, holes included.
     pub(crate) within_bounds: Vec<u64>,
 
@@ -74,8 +74,10 @@ pub struct Map {
     pub(crate) objects: Vec<Placed>,
     /// Sorted pairs of allies, the lower team first.
     pub(crate) alliances: Vec<(Team, Team)>,
-    /// The links, sorted, and the same links with their ends swapped, sorted too.
-    pub(crate) links: [Vec<Link>; 2],
+    /// Sorted by their two ends.
+    pub(crate) links: Vec<Link>,
+    /// The same links with their ends swapped, for searching backwards. Sorted too.
+    pub(crate) reversed_links: Vec<Link>,
     pub(crate) wall_count: usize,
     pub(crate) opaque: ByteSet,
     pub(crate) eye_height: u8,
@@ -85,8 +87,9 @@ pub struct Map {
 }
 
 clone_reusing_memory!(
-    Map: layout, tiles, heights, walled, blinds, ids, teams, by_terrain, by_height, within_bounds,
-    objects, alliances, links, wall_count, opaque, eye_height, zone_of_control, shown
+    Map: layout, tiles, heights, step_blocks, sight_blocks, ids, teams, by_terrain, by_height,
+    within_bounds, objects, alliances, links, reversed_links, wall_count, opaque, eye_height,
+    zone_of_control, shown
 );
 
 /// The eye height of a new map.
@@ -109,16 +112,17 @@ impl Map {
             layout,
             tiles: vec![Tile::default(); layout.slots()],
             heights: vec![0; layout.slots()],
-            walled: vec![0; layout.slots()],
-            blinds: vec![0; layout.slots()],
+            step_blocks: vec![0; layout.slots()],
+            sight_blocks: vec![0; layout.slots()],
             ids: vec![0; layout.slots()],
             teams: vec![None; layout.slots()],
-            by_terrain: Layers::new(layout.words()),
-            by_height: Layers::new(layout.words()),
+            by_terrain: CellsByValue::new(layout.words()),
+            by_height: CellsByValue::new(layout.words()),
             within_bounds: vec![0; layout.words()],
             objects: Vec::new(),
             alliances: Vec::new(),
-            links: Default::default(),
+            links: Vec::new(),
+            reversed_links: Vec::new(),
             wall_count: 0,
             opaque: ByteSet::EMPTY,
             eye_height: EYE_HEIGHT,
@@ -130,7 +134,7 @@ impl Map {
             let at = map.index_in_bounds(cell)?;
             map.within_bounds[at / 64] |= bit(at);
             map.tiles[at] = Tile::new(terrain_at(cell), CellStatus::empty());
-            map.toggle_layers(at);
+            map.toggle_in_sets(at);
         }
         Ok(map)
     }
@@ -195,10 +199,10 @@ impl Map {
         if terrain.is_none() {
             self.check_vacant(at, None)?;
         }
-        self.toggle_layers(at);
+        self.toggle_in_sets(at);
         self.tiles[at] = Tile::new(terrain, self.tiles[at].status);
         self.heights[at] = terrain.map_or(0, |_| self.heights[at]);
-        self.toggle_layers(at);
+        self.toggle_in_sets(at);
         self.update_opacity(at);
         Ok(())
     }
@@ -215,9 +219,9 @@ impl Map {
     /// The cell is off the map.
     pub fn set_height(&mut self, cell: Cell, height: u8) -> Result<(), Error> {
         let at = self.index(cell)?;
-        self.toggle_layers(at);
+        self.toggle_in_sets(at);
         self.heights[at] = height;
-        self.toggle_layers(at);
+        self.toggle_in_sets(at);
         Ok(())
     }
 
@@ -231,9 +235,9 @@ impl Map {
         self.zone_of_control = on;
     }
 
-    /// Takes a cell out of the layers of its terrain and its height, or puts it back in.
+    /// Takes a cell out of the sets of its terrain and its height, or puts it back in.
     #[inline]
-    fn toggle_layers(&mut self, at: usize) {
+    fn toggle_in_sets(&mut self, at: usize) {
         if self.has_terrain(at) {
             self.by_terrain.toggle(at, self.tiles[at].terrain.0);
             self.by_height.toggle(at, self.heights[at]);
@@ -283,8 +287,8 @@ impl PartialEq for Map {
         self.layout == other.layout
             && self.tiles == other.tiles
             && self.heights == other.heights
-            && self.walled == other.walled
-            && self.blinds == other.blinds
+            && self.step_blocks == other.step_blocks
+            && self.sight_blocks == other.sight_blocks
             && self.links == other.links
             && self.opaque == other.opaque
             && self.eye_height == other.eye_height

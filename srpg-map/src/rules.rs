@@ -37,11 +37,11 @@ pub(crate) struct Rules<'a> {
     pub has_barriers: bool,
 }
 
-/// Whether a step in a direction can cross the side of a cell that has these `walled` bits, from
+/// Whether a step in a direction can cross the side of a cell that has these `step_blocks`, from
 /// one height to another.
 #[inline]
-pub(crate) fn is_side_open(walled: u8, direction: usize, heights: [u8; 2], jump: u8) -> bool {
-    (walled & 1 << direction == 0) & (heights[0].abs_diff(heights[1]) <= jump)
+pub(crate) fn is_side_open(step_blocks: u8, direction: usize, heights: [u8; 2], jump: u8) -> bool {
+    (step_blocks & 1 << direction == 0) & (heights[0].abs_diff(heights[1]) <= jump)
 }
 
 impl<'a> Rules<'a> {
@@ -77,7 +77,7 @@ impl<'a> Rules<'a> {
     }
 
     #[inline]
-    pub fn heeds_zones(&self) -> bool {
+    pub fn obeys_zones(&self) -> bool {
         self.map.zone_of_control && !self.mover.ignores_zones
     }
 
@@ -90,7 +90,7 @@ impl<'a> Rules<'a> {
 
     /// Whether objects, walls and heights are the same to the other unit as to this one.
     #[inline]
-    pub fn is_hindered_like(&self, other: &Rules<'_>) -> bool {
+    pub fn has_same_obstacles_as(&self, other: &Rules<'_>) -> bool {
         let key = |Rules { team, mover, .. }: &Rules<'_>| {
             let passes = (mover.through_enemies, mover.over_obstacles);
             let knows = (mover.fog.map(ptr::from_ref), mover.without);
@@ -186,7 +186,7 @@ impl<'a> Rules<'a> {
     /// The index of an enemy whose zone of control ends a move that enters a position.
     #[inline(always)]
     pub fn controller(&self, at: usize) -> Option<usize> {
-        self.heeds_zones().then(|| self.find_controller(at))?
+        self.obeys_zones().then(|| self.find_controller(at))?
     }
 
     fn find_controller(&self, at: usize) -> Option<usize> {
@@ -204,10 +204,8 @@ impl<'a> Rules<'a> {
     /// The cost of the cheapest single step between two positions, if the unit can take one.
     #[inline]
     pub fn step_between(&self, from: usize, to: usize) -> Option<u32> {
-        let on_foot = match self.map.layout.direction(from, to) {
-            Some(direction) => self.step(from, to, direction),
-            None => None,
-        };
+        let direction = self.map.layout.direction(from, to);
+        let on_foot = direction.and_then(|direction| self.step(from, to, direction));
         if !self.map.has_links() {
             return on_foot;
         }
@@ -292,7 +290,7 @@ impl<'a> Rules<'a> {
     fn is_open(&self, from: usize, direction: usize) -> bool {
         let (map, jump) = (self.map, self.mover.class.jump);
         let heights = [from, map.layout.step(from, direction)].map(|at| map.heights[at]);
-        is_side_open(map.walled[from], direction, heights, jump)
+        is_side_open(map.step_blocks[from], direction, heights, jump)
     }
 
     /// Whether a wall or a cliff runs between two cells of the unit at a position.

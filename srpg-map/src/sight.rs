@@ -1,7 +1,7 @@
 //! Lines of sight.
 //!
 //! Whether terrain and walls let sight take one step does not depend on the rest of its line. The
-//! map keeps those answers in `blinds`, so that following a line reads one number for each step.
+//! map keeps those answers in `sight_blocks`, so that following a line reads one number for each step.
 
 use alloc::vec::Vec;
 
@@ -9,7 +9,7 @@ use crate::bits::{ByteSet, all_ones};
 use crate::line::Line;
 use crate::{Cell, Map, Terrain};
 
-/// The bit of `blinds` for a cell whose terrain blocks sight.
+/// The bit of `sight_blocks` for a cell whose terrain blocks sight.
 const OPAQUE: u16 = 1 << 8;
 
 impl Map {
@@ -67,20 +67,20 @@ impl Map {
     #[inline(always)]
     pub(crate) fn sees(&self, from: usize, to: usize, line: Line) -> bool {
         let is_clear = |lean| {
-            self.passes_blinds(from, line, lean)
+            self.is_unblocked(from, line, lean)
                 && (self.is_flat() || self.clears_ground(from, to, line, lean))
         };
         is_clear(0) || line.has_ties() && is_clear(1)
     }
 
     #[inline(always)]
-    fn passes_blinds(&self, mut at: usize, line: Line, lean: usize) -> bool {
+    fn is_unblocked(&self, mut at: usize, line: Line, lean: usize) -> bool {
         // The viewer's own cell may be opaque, so the first step does not test for that.
         let (mut blocked, mut opaque) = (0, 0);
         let bits = line.directions.map(|it| 1 << it);
         let offsets = line.directions.map(|it| self.layout.compass[it] as isize);
         for which in line.steps(lean) {
-            blocked |= self.blinds[at] & (bits[which] | opaque);
+            blocked |= self.sight_blocks[at] & (bits[which] | opaque);
             (at, opaque) = (at.wrapping_add_signed(offsets[which]), OPAQUE);
         }
         blocked == 0
@@ -108,8 +108,8 @@ impl Map {
     fn is_corner_shut(&self, at: usize, direction: usize, is_high: impl Fn(usize) -> bool) -> bool {
         let is_blocked = |first: usize, second: usize| {
             let corner = self.compass_step(at, first);
-            self.blinds[at] & 1 << first != 0
-                || self.blinds[corner] & (OPAQUE | 1 << second) != 0
+            self.sight_blocks[at] & 1 << first != 0
+                || self.sight_blocks[corner] & (OPAQUE | 1 << second) != 0
                 || is_high(corner)
         };
         let (left, right) = ((direction + 7) % 8, (direction + 1) % 8);
@@ -122,31 +122,31 @@ impl Map {
         at.wrapping_add_signed(self.layout.compass[direction] as isize)
     }
 
-    /// The bit of `blinds` for the side of a cell that faces one of the grid's directions.
+    /// The bit of `sight_blocks` for the side of a cell that faces one of the grid's directions.
     fn side_bit(&self, direction: usize) -> u16 {
         1 << (direction * self.grid().compass().len() / self.layout.offsets().len())
     }
 
     pub(crate) fn is_side_opaque(&self, at: usize, direction: usize) -> bool {
-        self.blinds[at] & self.side_bit(direction) != 0
+        self.sight_blocks[at] & self.side_bit(direction) != 0
     }
 
     pub(crate) fn set_side_opaque(&mut self, at: usize, direction: usize, opaque: bool) {
-        self.set_blind(at, self.side_bit(direction), opaque);
+        self.set_sight_block(at, self.side_bit(direction), opaque);
     }
 
-    /// Brings `blinds` up to date with a cell's terrain.
+    /// Brings `sight_blocks` up to date with a cell's terrain.
     #[inline]
     pub(crate) fn update_opacity(&mut self, at: usize) {
         let opaque = self.has_terrain(at) && self.opaque.contains(self.tiles[at].terrain.0.into());
-        self.set_blind(at, OPAQUE, opaque);
+        self.set_sight_block(at, OPAQUE, opaque);
     }
 
-    /// Sets or clears a bit of `blinds`, and updates the corners that depend on it.
+    /// Sets or clears a bit of `sight_blocks`, and updates the corners that depend on it.
     #[inline]
-    fn set_blind(&mut self, at: usize, bit: u16, on: bool) {
-        if (self.blinds[at] & bit != 0) != on {
-            self.blinds[at] ^= bit;
+    fn set_sight_block(&mut self, at: usize, bit: u16, on: bool) {
+        if (self.sight_blocks[at] & bit != 0) != on {
+            self.sight_blocks[at] ^= bit;
             self.update_corners(at);
         }
     }
@@ -160,8 +160,8 @@ impl Map {
                 };
                 for diagonal in [1, 3, 5, 7] {
                     let is_shut = self.is_corner_shut(at, diagonal, |_| false);
-                    self.blinds[at] &= !(1 << diagonal);
-                    self.blinds[at] |= u16::from(is_shut) << diagonal;
+                    self.sight_blocks[at] &= !(1 << diagonal);
+                    self.sight_blocks[at] |= u16::from(is_shut) << diagonal;
                 }
             }
         }

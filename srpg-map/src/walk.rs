@@ -52,9 +52,9 @@ impl Leg {
             if step.is_none() && is_leap() {
                 return Err(Error::NotNeighbours(layout.cell(now.at), cell));
             }
-            let is_held = now.steps > 0 && rules.controller(now.at).is_some();
+            let is_in_zone = now.steps > 0 && rules.controller(now.at).is_some();
             let cost = step.and_then(|step| now.cost.checked_add(step));
-            let Some(cost) = cost.filter(|&cost| cost <= rules.mover.points && !is_held) else {
+            let Some(cost) = cost.filter(|&cost| cost <= rules.mover.points && !is_in_zone) else {
                 refused = Some(to);
                 break;
             };

@@ -38,8 +38,8 @@ impl Map {
         self.wall_count -= usize::from(self.wall(a, b).is_some());
         self.wall_count += usize::from(wall.is_some());
         for ((at, direction), passable) in sides.into_iter().zip([Wall::LedgeDown, Wall::LedgeUp]) {
-            self.walled[at] &= !(1 << direction);
-            self.walled[at] |= u8::from(wall.is_some_and(|it| it != passable)) << direction;
+            self.step_blocks[at] &= !(1 << direction);
+            self.step_blocks[at] |= u8::from(wall.is_some_and(|it| it != passable)) << direction;
             self.set_side_opaque(at, direction, wall == Some(Wall::Solid));
         }
         Ok(())
@@ -48,7 +48,7 @@ impl Map {
     /// The wall between two cells, if they share a side and it has one.
     pub fn wall(&self, a: Cell, b: Cell) -> Option<Wall> {
         let sides = self.shared_side(a, b).ok()?;
-        match sides.map(|(at, direction)| self.walled[at] >> direction & 1 == 1) {
+        match sides.map(|(at, direction)| self.step_blocks[at] >> direction & 1 == 1) {
             [false, false] => None,
             [false, true] => Some(Wall::LedgeDown),
             [true, false] => Some(Wall::LedgeUp),
@@ -59,11 +59,8 @@ impl Map {
 
     /// Each wall once, after its cells `a` and `b`.
     pub fn walls(&self) -> impl Iterator<Item = (Cell, Cell, Wall)> {
-        let is_walled = |&cell: &Cell| {
-            self.layout
-                .index(cell)
-                .is_some_and(|at| self.walled[at] != 0)
-        };
+        let has_blocks = |at: usize| self.step_blocks[at] != 0;
+        let is_walled = move |&cell: &Cell| self.layout.index(cell).is_some_and(has_blocks);
         self.layout.cells().filter(is_walled).flat_map(move |a| {
             (self.grid().neighbours(a)).filter_map(move |b| match self.wall(a, b)? {
                 // A ledge is listed from the cell that it stops, and other walls from the first.
@@ -75,11 +72,8 @@ impl Map {
 
     /// For each of two cells, its index and the direction of the other.
     fn shared_side(&self, a: Cell, b: Cell) -> Result<[(usize, usize); 2], Error> {
-        let (from, to, grid) = (
-            self.index_in_bounds(a)?,
-            self.index_in_bounds(b)?,
-            self.grid(),
-        );
+        let (from, to) = (self.index_in_bounds(a)?, self.index_in_bounds(b)?);
+        let grid = self.grid();
         let direction = (self.layout.direction(from, to))
             .filter(|&direction| grid.sides_of_diagonal(direction).is_none())
             .ok_or(Error::NoSharedSide(a, b))?;

@@ -67,14 +67,13 @@ impl Map {
         danger.counts.resize(self.layout.slots(), 0);
         let outcome = self.each_threat(threats, |rules, range| {
             let unit = rules.unit.expect("these are one unit's rules");
-            danger.search.flood(rules);
+            danger.search.flood_from(rules, [(rules.start, 0)]);
             danger.targets.reset(&self.layout);
             let cells = danger.search.ends().flat_map(|at| rules.cells(at));
             self.add_targets(cells, range, &mut danger.targets);
             for at in danger.targets.indices() {
-                danger.counts[at] = danger
-                    .count_at(at)
-                    .saturating_add(weight(unit, self.layout.cell(at)));
+                let weight = weight(unit, self.layout.cell(at));
+                danger.counts[at] = danger.count_at(at).saturating_add(weight);
                 danger.cells.insert(at);
             }
         });

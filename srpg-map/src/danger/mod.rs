@@ -7,18 +7,18 @@
 //! 2. `strike` finds what can be hit from all those cells.
 
 mod counts;
-mod ground;
+mod masks;
 mod plane;
 mod strike;
 mod wave;
 
 use alloc::vec::Vec;
-use core::{fmt, ptr};
+use core::{fmt, mem, ptr};
 
 use smallvec::SmallVec;
 
 pub use self::counts::DangerCounts;
-use self::strike::Strikers;
+use self::strike::Attackers;
 use self::wave::Wave;
 use crate::rules::{MAX_STEP, Rules};
 use crate::search::Search;
@@ -56,7 +56,7 @@ pub struct Danger {
     cells: CellSet,
     search: Search,
     wave: Wave,
-    strikers: Strikers,
+    attackers: Attackers,
     /// The units of each kind, until they have moved.
     members: [Vec<Member>; KINDS],
 }
@@ -91,12 +91,12 @@ impl Map {
         danger.cells.reset(&self.layout);
         // An error, or a panic in the game's code, may have left units from the last call.
         danger.members.iter_mut().for_each(Vec::clear);
-        danger.strikers.clear();
+        danger.attackers.clear();
         let mut kinds = SmallVec::new();
         self.each_threat(threats, |rules, range| danger.add(&mut kinds, rules, range))
             .inspect_err(|_| danger.cells.reset(&self.layout))?;
         danger.move_all(&kinds);
-        danger.strikers.strike(self, &mut danger.cells);
+        danger.attackers.strike(self, &mut danger.cells);
         danger.cells.sort();
         Ok(())
     }
@@ -132,7 +132,7 @@ impl Danger {
         rules: &Rules<'a>,
         range: &Range,
     ) {
-        // Such a unit may end on cells of its own that are taken for all others.
+        // Such a unit may end on cells that it occupies now, and no other may, so it moves alone.
         let is_alone = rules.is_large() || rules.mover.start.is_some();
         let step_rule = |rules: &Rules<'a>| rules.mover.step_rule.map(ptr::from_ref);
         let is_alike = |kind: &Rules<'a>| {
@@ -140,7 +140,7 @@ impl Danger {
                 && !is_alone
                 && kind.unit.is_none()
                 && step_rule(kind) == step_rule(rules)
-                && kind.is_hindered_like(rules)
+                && kind.has_same_obstacles_as(rules)
         };
         let kind = kinds.iter().position(is_alike).unwrap_or_else(|| {
             if kinds.len() == KINDS {
@@ -157,47 +157,42 @@ impl Danger {
 
     fn move_all(&mut self, kinds: &[Rules<'_>]) {
         let mut last_wave = None;
-        for (rules, members) in kinds.iter().zip(&mut self.members) {
+        for (kind, rules) in kinds.iter().enumerate() {
+            let mut members = mem::take(&mut self.members[kind]);
             // The members of a wave or a search have the same limits, and about the same points.
             let key = |it: &Member| (it.range.limits, it.points / MAX_STEP);
             members.sort_unstable_by_key(key);
             for members in members.chunk_by_mut(|a, b| key(a) == key(b)) {
                 if Wave::suits(rules, members) {
-                    self.wave
-                        .send(rules, members, last_wave.replace(rules), &mut self.strikers);
+                    let (last, attackers) = (last_wave.replace(rules), &mut self.attackers);
+                    self.wave.move_units(rules, members, last, attackers);
                     continue;
                 }
                 members.sort_unstable_by_key(|it| it.range.distances);
                 for members in members.chunk_by(|a, b| a.range == b.range) {
-                    let (search, targets) = (&mut self.search, &mut self.cells);
-                    search_from(rules, members, search, &mut self.strikers, targets);
+                    self.search_from(rules, members);
                 }
             }
             members.clear();
+            self.members[kind] = members;
         }
     }
-}
 
-/// Moves units of one kind that have one range, in one search.
-fn search_from(
-    rules: &Rules<'_>,
-    members: &[Member],
-    search: &mut Search,
-    strikers: &mut Strikers,
-    targets: &mut CellSet,
-) {
-    let (map, range, mut rules) = (rules.map, &members[0].range, *rules);
-    rules.mover.points = most_points(members);
-    // A unit with fewer points starts as if it had spent the difference.
-    let start = |it: &Member| (it.at, rules.mover.points - it.points);
-    search.flood_from(&rules, members.iter().map(start));
-    let ends = search.ends().chain(members.iter().map(|it| it.at));
-    let cells = ends.flat_map(|at| rules.cells(at));
-    let passes = u64::from(range.distances.greatest()) + 1;
-    if are_planes_quicker(map, passes, search.len() as u64 * passes * passes) {
-        strikers.add_cells(map, range, cells);
-    } else {
-        map.add_targets(cells, range, targets);
+    /// Moves units of one kind that have one range, in one search.
+    fn search_from(&mut self, rules: &Rules<'_>, members: &[Member]) {
+        let (map, range, mut rules) = (rules.map, &members[0].range, *rules);
+        rules.mover.points = most_points(members);
+        // A unit with fewer points starts as if it had spent the difference.
+        let start = |it: &Member| (it.at, rules.mover.points - it.points);
+        self.search.flood_from(&rules, members.iter().map(start));
+        let ends = self.search.ends().chain(members.iter().map(|it| it.at));
+        let cells = ends.flat_map(|at| rules.cells(at));
+        let passes = u64::from(range.distances.greatest()) + 1;
+        if are_planes_quicker(map, passes, self.search.len() as u64 * passes * passes) {
+            self.attackers.add_cells(map, range, cells);
+        } else {
+            map.add_targets(cells, range, &mut self.cells);
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! A bit for each index of a map, or of a stretch of it, and the passes that waves are made of.
+//! A bit for each index of a map, and the passes that waves are made of.
 //!
 //! The passes are loops over slices of one length, which the compiler turns into vector code.
 
@@ -6,10 +6,10 @@ use alloc::vec::Vec;
 use core::ops::{Deref, DerefMut};
 
 use crate::bits::bit;
+use crate::cell_layout::CellLayout;
 
-/// For each direction, its offset and the cells that are open to a step in it. Last, the number of
-/// the word of those at which the plane starts.
-type Steps<'a> = (&'a [i32], &'a [Vec<u64>], usize);
+/// For each direction, its offset, and the cells that a step in it may enter.
+type Steps<'a> = (&'a [i32], &'a [Vec<u64>]);
 
 /// Derefs to its words. They lie between margins of zeros, so that a shift can read past the ends.
 #[derive(Clone, Default)]
@@ -19,22 +19,24 @@ pub(super) struct Plane {
 }
 
 impl Plane {
-    /// Makes this an empty plane of so many `words`.
-    pub fn reset(&mut self, words: usize, margin: usize) {
-        self.margin = margin;
+    /// Makes this an empty plane for a map.
+    pub fn reset(&mut self, layout: &CellLayout) {
+        // The margin has more words than any step crosses.
+        self.margin = layout.longest_offset() / 64 + 2;
         self.words.clear();
-        self.words.resize(words + 2 * margin, 0);
+        self.words.resize(layout.words() + 2 * self.margin, 0);
     }
 
     pub fn insert(&mut self, at: usize) {
         self.words[self.margin + at / 64] |= bit(at);
     }
 
-    /// Sets `next` to this plane, and to what is `kept` of `next` and of the `cheap` cells beside
-    /// this plane. All the cells beside it go to `beside`.
+    /// One pass of a wave whose front is this plane. It sets `beside` to the cells one step from
+    /// the front, and adds the `cheap` ones to `next`. Then it limits `next` to the `kept` cells,
+    /// and adds the front.
     ///
-    /// There are `N` directions, and if that is 8, it takes every second one. If `SIDEWAYS`, the
-    /// first offset is 1. Unless `WALLED`, every cell is open.
+    /// The grid has `N` directions. Of 8, a pass takes every second one. If `SIDEWAYS`, the first
+    /// offset is 1. Unless `WALLED`, a step may enter any cell.
     #[inline(never)] // As arguments, the slices are known not to overlap.
     pub fn grow<const N: usize, const SIDEWAYS: bool, const WALLED: bool>(
         &self,
@@ -45,7 +47,7 @@ impl Plane {
     ) {
         let words = next.len();
         let (cheap, kept, beside) = (&cheap[..words], &kept[..words], &mut beside[..words]);
-        let own = self.from(0, words);
+        let own = self.words_from(0, words);
         let step = |number| self.stepped::<N, SIDEWAYS, WALLED>(number, steps, words);
         // With four directions, the compiler drops the two that come round again.
         let (a, b, c, d, e, f) = (step(0), step(1), step(2), step(3), step(4), step(5));
@@ -62,10 +64,8 @@ impl Plane {
     pub fn step(&self, offsets: [i32; 2], bounds: &[u64], joining: [&[u64]; 2], next: &mut [u64]) {
         let words = next.len();
         let (bounds, a, b) = (&bounds[..words], &joining[0][..words], &joining[1][..words]);
-        let (one, other) = (
-            self.shifted(offsets[0], words),
-            self.shifted(offsets[1], words),
-        );
+        let one = self.shifted(offsets[0], words);
+        let other = self.shifted(offsets[1], words);
         for word in 0..words {
             next[word] = (one(word) | other(word)) & bounds[word] | a[word] & b[word];
         }
@@ -76,7 +76,7 @@ impl Plane {
     fn stepped<const N: usize, const SIDEWAYS: bool, const WALLED: bool>(
         &self,
         number: usize,
-        (offsets, open, first): Steps<'_>,
+        (offsets, open): Steps<'_>,
         words: usize,
     ) -> impl Fn(usize) -> u64 {
         let way = if N == 8 { 2 * number } else { number } % N;
@@ -87,16 +87,12 @@ impl Plane {
             _ => offsets[way],
         };
         let moved = self.shifted(offset, words);
-        let open = if WALLED {
-            &open[way][first..][..words]
-        } else {
-            &[]
-        };
+        let open = if WALLED { &open[way][..words] } else { &[] };
         move |word| moved(word) & if WALLED { open[word] } else { u64::MAX }
     }
 
     #[inline(always)]
-    fn from(&self, first: i32, words: usize) -> &[u64] {
+    fn words_from(&self, first: i32, words: usize) -> &[u64] {
         &self.words[self.margin.wrapping_add_signed(first as isize)..][..words]
     }
 
@@ -104,7 +100,10 @@ impl Plane {
     #[inline(always)]
     fn shifted(&self, offset: i32, words: usize) -> impl Fn(usize) -> u64 {
         let (first, by) = (-offset >> 6, -offset & 63);
-        let (low, high) = (self.from(first, words), self.from(first + 1, words));
+        let (low, high) = (
+            self.words_from(first, words),
+            self.words_from(first + 1, words),
+        );
         move |word| low[word] >> by | high[word] << (64 - by)
     }
 }

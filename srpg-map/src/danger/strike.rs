@@ -1,7 +1,7 @@
 //! What can be hit from many cells, 64 at a time.
 //!
 //! Any `n` steps in two neighbouring directions end at a distance of exactly `n`. So for each such
-//! pair of directions, the strikers with the longest distance set out first, and the others join
+//! pair of directions, the attackers with the longest distance set out first, and the others join
 //! them as the distance falls.
 //!
 //! ```text
@@ -20,11 +20,11 @@ use crate::range::Limits;
 use crate::{CellSet, Map, Range};
 
 /// Weapons with a vertical reach are spread once for each height on the map, up to this many.
-const MAX_LEVELS: usize = 32;
+const MAX_HEIGHTS: usize = 32;
 
 /// The cells that units may attack from.
 #[derive(Clone, Default)]
-pub(super) struct Strikers {
+pub(super) struct Attackers {
     /// For the weapons with some limits: for each distance in turn, a plane of the cells from which
     /// one hits at that distance. Those without planes are not in use.
     by_limits: Vec<(Limits, Vec<u64>)>,
@@ -36,47 +36,52 @@ pub(super) struct Strikers {
     used: Vec<usize>,
 }
 
-impl Strikers {
+impl Attackers {
     pub fn clear(&mut self) {
         self.by_limits.iter_mut().for_each(|it| it.1.clear());
     }
 
-    /// Adds the cells in some words of a plane, which start at word number `first`.
-    pub fn add_words(&mut self, map: &Map, range: &Range, first: usize, cells: &[u64]) {
+    /// Adds attackers with one range, on the cells of a plane.
+    pub fn add_plane(&mut self, map: &Map, range: &Range, cells: &[u64]) {
         let (limits, words) = (map.limits_of(range), map.layout.words());
         let is_usable = |it: &(Limits, Vec<u64>)| it.0 == limits || it.1.is_empty();
-        let usable = self.by_limits.iter().position(is_usable);
-        let place = usable.unwrap_or(self.by_limits.len());
-        self.by_limits
-            .extend(usable.is_none().then(Default::default));
+        let place = self
+            .by_limits
+            .iter()
+            .position(is_usable)
+            .unwrap_or_else(|| {
+                self.by_limits.push(Default::default());
+                self.by_limits.len() - 1
+            });
         self.by_limits[place].0 = limits;
         let planes = &mut self.by_limits[place].1;
         for distance in range.distances.iter().map(|it| it as usize) {
             planes.resize(planes.len().max((distance + 1) * words), 0);
-            add(&mut planes[distance * words + first..], cells);
+            add(&mut planes[distance * words..], cells);
         }
     }
 
+    /// Adds attackers with one range, at some indices.
     pub fn add_cells(&mut self, map: &Map, range: &Range, cells: impl Iterator<Item = usize>) {
         let mut plane = mem::take(&mut self.hit);
         plane.clear();
         plane.resize(map.layout.words(), 0);
         cells.for_each(|at| plane[at / 64] |= bit(at));
-        self.add_words(map, range, 0, &plane);
+        self.add_plane(map, range, &plane);
         self.hit = plane;
     }
 
-    /// Adds the cells that the strikers can hit.
+    /// Adds the cells that the attackers can hit.
     pub fn strike(&mut self, map: &Map, targets: &mut CellSet) {
         let (allowed, hit) = (&mut self.allowed, &mut self.hit);
         for (limits, planes) in self.by_limits.iter().filter(|it| !it.1.is_empty()) {
             hit.clear();
             hit.resize(map.layout.words(), 0);
             map.by_terrain.select(|_| true, allowed);
-            let levels = limits.vertical.map_or(1, |_| map.by_height.len());
-            if limits.needs_sight || levels > MAX_LEVELS || !map.layout.is_convex() {
+            let heights = limits.vertical.map_or(1, |_| map.by_height.len());
+            if limits.needs_sight || heights > MAX_HEIGHTS || !map.layout.is_convex() {
                 strike_one_by_one(map, *limits, planes, &mut self.used, [allowed, hit]);
-            } else if levels == 1 {
+            } else if heights == 1 {
                 spread(map, planes, [allowed, allowed], &mut self.fronts, hit);
             } else {
                 for (height, cells) in map.by_height.iter() {
@@ -90,7 +95,7 @@ impl Strikers {
     }
 }
 
-/// Adds to `hit` the cells of `to` that are in range of the strikers on the cells of `from`.
+/// Adds to `hit` the cells of `to` that are in range of the attackers on the cells of `from`.
 fn spread(
     map: &Map,
     planes: &[u64],
@@ -99,10 +104,10 @@ fn spread(
     hit: &mut [u64],
 ) {
     let (layout, words) = (&map.layout, map.layout.words());
-    next.reset(words, layout.margin());
+    next.reset(layout);
     for pair in layout.grid.direction_pairs() {
         let mut planes = planes.rchunks_exact(words);
-        front.reset(words, layout.margin());
+        front.reset(layout);
         add_masked(front, planes.next().unwrap_or_default(), from);
         for joining in planes {
             let offsets = pair.map(|it| layout.offsets[it]);
@@ -133,7 +138,8 @@ fn strike_one_by_one(
                     // The offset may have led off one side of the map, and into another row.
                     if let Some(to) = layout.follow(layout.cell(from), bearing) {
                         let bit = u64::from(map.meets(limits, from, to, bearing)) << (to % 64);
-                        (safe[to / 64], hit[to / 64]) = (safe[to / 64] & !bit, hit[to / 64] | bit);
+                        safe[to / 64] &= !bit;
+                        hit[to / 64] |= bit;
                     }
                 }
             }

@@ -16,9 +16,9 @@
 use alloc::vec::Vec;
 use core::mem;
 
-use super::ground::Ground;
+use super::masks::Masks;
 use super::plane::Plane;
-use super::strike::Strikers;
+use super::strike::Attackers;
 use super::{Member, are_planes_quicker, most_points};
 use crate::bits::{ByteSet, add_masked};
 use crate::rules::Rules;
@@ -26,7 +26,7 @@ use crate::{Grid, Range};
 
 #[derive(Clone, Default)]
 pub(super) struct Wave {
-    ground: Ground,
+    masks: Masks,
     /// The points and the index of each unit in the current wave.
     units: Vec<(usize, usize)>,
     /// The cells that a unit can have entered, and may go on from.
@@ -55,18 +55,18 @@ impl Wave {
     }
 
     /// Moves units that differ only in cell, points and distances. `last` has the rules of the
-    /// last ones that were sent on this map.
+    /// previous call on this map.
     ///
     /// Each distance needs a wave of the units that hit at it, but distances that the same units
     /// have share one.
-    pub fn send(
+    pub fn move_units(
         &mut self,
         rules: &Rules<'_>,
         members: &[Member],
         last: Option<&Rules<'_>>,
-        strikers: &mut Strikers,
+        attackers: &mut Attackers,
     ) {
-        self.ground.update(rules, last);
+        self.masks.update(rules, last);
         let mut left = distances(members);
         while let Some(distance) = { left.iter().next() } {
             let mut shared = left;
@@ -79,34 +79,21 @@ impl Wave {
                     shared = shared.combine(&member.range.distances, |a, b| a & !b);
                 }
             }
-            let first = self.advance(rules);
+            self.advance(rules);
             let range = Range {
                 distances: shared,
                 ..members[0].range
             };
-            strikers.add_words(rules.map, &range, first, &self.next);
+            attackers.add_plane(rules.map, &range, &self.next);
             left = left.combine(&shared, |a, b| a & !b);
         }
     }
 
-    /// Leaves in `next` the cells where the units may end. Returns the number of its first word.
-    fn advance(&mut self, rules: &Rules<'_>) -> usize {
-        let layout = &rules.map.layout;
-        let (mut points, mut low, mut high) = (0, usize::MAX, 0);
-        for &(own, at) in &self.units {
-            (points, low, high) = (points.max(own), low.min(at), high.max(at));
-        }
-        // The planes span only the words that the units can get to, in whole vectors.
-        let reach = points * layout.longest_offset();
-        let first = low.saturating_sub(reach) / 256 * 4;
-        let words = layout.words().min((high + reach) / 256 * 4 + 4) - first;
-        let Self {
-            ground,
-            units,
-            front,
-            next,
-            beside,
-        } = self;
+    /// Runs one wave of `units`, and leaves in `next` the cells where they may end.
+    fn advance(&mut self, rules: &Rules<'_>) {
+        let (layout, words) = (&rules.map.layout, rules.map.layout.words());
+        let (masks, front, next) = (&self.masks, &mut self.front, &mut self.next);
+        let points = self.units.iter().map(|it| it.0).max().unwrap_or(0);
         let grow = match (layout.grid, rules.has_barriers) {
             (Grid::Square, false) => Plane::grow::<4, true, false>,
             (Grid::Square, true) => Plane::grow::<4, true, true>,
@@ -116,41 +103,38 @@ impl Wave {
             (Grid::Hex(_), true) => Plane::grow::<6, true, true>,
             (Grid::Square8 { .. }, _) => Plane::grow::<8, false, true>,
         };
-        // Straight steps, and any diagonal ones, each have prices of their own.
-        let sorts = 1 + usize::from(layout.grid.has_diagonals());
-        front.reset(words, layout.margin());
-        next.reset(words, layout.margin());
-        beside.resize(beside.len().max(sorts * points * layout.words()), 0);
+        // Straight steps come first. Diagonal ones have their own prices, and odd directions.
+        let step_kinds = 1 + usize::from(layout.grid.has_diagonals());
+        front.reset(layout);
+        next.reset(layout);
+        let length = self.beside.len().max(step_kinds * points * words);
+        self.beside.resize(length, 0);
         for spent in 0..points {
-            for &(_, at) in units.iter().filter(|it| it.0 == points - spent) {
-                front.insert(at - 64 * first);
+            for &(_, at) in self.units.iter().filter(|it| it.0 == points - spent) {
+                front.insert(at);
             }
             // Each pass finds again all that earlier ones did, so only the last must keep the
             // cells in zones of control.
-            let kept = if spent + 1 < points {
-                &ground.can_leave
-            } else {
-                &ground.can_enter
+            let kept = match spent + 1 == points {
+                true => &masks.can_enter,
+                false => &masks.can_leave,
             };
-            for (sort, prices) in ground.prices[..sorts].iter().enumerate() {
-                let beside = &mut beside[sort * points * words..];
+            for (kind, prices) in masks.prices[..step_kinds].iter().enumerate() {
+                let beside = &mut self.beside[kind * points * words..];
                 for (place, cost) in prices.costs.iter().enumerate().skip(1) {
-                    if let Some(before) = (spent + 1).checked_sub(*cost) {
-                        let cells = &prices.cells[place * layout.words() + first..];
-                        add_masked(next, &beside[before * words..], cells);
+                    if let Some(pass) = (spent + 1).checked_sub(*cost) {
+                        let cells = &prices.cells[place * words..];
+                        add_masked(next, &beside[pass * words..], cells);
                     }
                 }
-                let masks = [&prices.cells[first..], &kept[first..]];
-                let steps = (&layout.offsets[sort..], &ground.open[sort..], first);
-                grow(front, steps, masks, &mut beside[spent * words..], next);
+                let steps = (&layout.offsets[kind..], &masks.open[kind..]);
+                let beside = &mut beside[spent * words..];
+                grow(front, steps, [&prices.cells, kept], beside, next);
             }
             mem::swap(front, next);
         }
         next.fill(0);
-        add_masked(next, front, &ground.can_end[first..]);
-        units
-            .iter()
-            .for_each(|&(_, at)| next.insert(at - 64 * first));
-        first
+        add_masked(next, front, &masks.can_end);
+        self.units.iter().for_each(|&(_, at)| next.insert(at));
     }
 }

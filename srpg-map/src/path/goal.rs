@@ -49,11 +49,8 @@ impl Goal {
     pub(super) fn aim(&self, rules: &Rules<'_>) -> Result<Aim, Error> {
         let mut aim = Aim::on(rules.map.index_in_bounds(self.target)?);
         aim.range = self.range;
-        if let Some(object) = rules
-            .map
-            .placed_at(aim.cell)
-            .filter(|_| rules.knows_of(aim.cell))
-        {
+        let object = rules.map.placed_at(aim.cell);
+        if let Some(object) = object.filter(|_| rules.knows_of(aim.cell)) {
             (aim.at, aim.size) = (object.at as usize, object.size);
         }
         Ok(aim)

@@ -47,13 +47,9 @@ impl Path {
     /// The turns stop short of the goal if units that no turn can pass stand on every way
     /// there. The unit then queues behind them.
     pub fn turns(&self) -> impl Iterator<Item = &[Cell]> {
-        let Route {
-            steps, turn_ends, ..
-        } = &self.route;
-        iter::once(&0)
-            .chain(turn_ends)
-            .zip(turn_ends)
-            .map(|(&from, &to)| &steps[from..to])
+        let ends = &self.route.turn_ends;
+        let starts = iter::once(&0).chain(ends);
+        iter::zip(starts, ends).map(|(&start, &end)| &self.route.steps[start..end])
     }
 
     /// Makes this a path of no steps, as for a new [arrow](Map::arrow).
@@ -78,17 +74,15 @@ impl Route {
     pub fn set_one_turn(&mut self, cost: u32) {
         self.cost = cost;
         self.turn_ends.clear();
-        self.turn_ends
-            .extend(Some(self.steps.len()).filter(|&steps| steps > 0));
+        if !self.steps.is_empty() {
+            self.turn_ends.push(self.steps.len());
+        }
     }
 
     /// Becomes the path to a cell of a move range, or stays as it is if there is none.
     pub fn trace_one_turn(&mut self, search: &Search, cell: Cell) -> Result<(), Error> {
-        let reached = search
-            .layout
-            .index(cell)
-            .and_then(|at| Some((at, search.cost(at)?)));
-        let (end, cost) = reached.ok_or(Error::NoPath(cell))?;
+        let end = search.layout.index(cell).ok_or(Error::NoPath(cell))?;
+        let cost = search.cost(end).ok_or(Error::NoPath(cell))?;
         search.trace(end, &mut self.steps);
         self.set_one_turn(cost);
         Ok(())

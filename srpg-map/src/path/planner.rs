@@ -9,7 +9,7 @@
 use super::{Goal, Route};
 use crate::Error;
 use crate::rules::Rules;
-use crate::search::{Aim, Horizon, Question, Search, TurnSearch, Watch};
+use crate::search::{Aim, Horizon, Mode, Search, ShouldStop, TurnSearch};
 
 /// A* makes this many entries, plus twice the square of the goal's distance, before the backward
 /// search starts.
@@ -55,7 +55,10 @@ impl Planner {
             if aim.positions(rules).next().is_some() {
                 break;
             }
-            may_widen.then(|| aim.widen())?;
+            if !may_widen {
+                return None;
+            }
+            aim.widen();
         }
         let layout = &rules.map.layout;
         let [start, target] = [rules.start, aim.at].map(|at| layout.cell(at));
@@ -64,10 +67,10 @@ impl Planner {
         let (first_aim, backward, mut visits) = (*aim, &mut self.backward, 0);
         // Once the backward search has ended: whether the start leads to `aim`, as it is by then.
         let mut is_reachable = None;
-        let watch = &mut |entries: usize| {
+        let should_stop = &mut |entries: usize| {
             while is_reachable.is_none() && head_start + entries_for(visits) < entries as u64 {
                 if visits == 0 {
-                    backward.reset(rules, Question::ReachableFrom, &Aim::on(rules.start));
+                    backward.reset(rules, Mode::ReachableFrom, &Aim::on(rules.start));
                     backward.start_at(rules, aim.positions(rules));
                 }
                 visits += 1;
@@ -81,9 +84,10 @@ impl Planner {
                     None => is_reachable = Some(false),
                 }
             }
+            // A* is in vain if there is no path, or only one to a wider aim than its own.
             is_reachable.is_some_and(|it| !it || aim.tolerance != first_aim.tolerance)
         };
-        if let Some(end) = seek(&mut self.search, rules, &first_aim, watch) {
+        if let Some(end) = seek(&mut self.search, rules, &first_aim, should_stop) {
             return Some(end);
         }
         if !may_widen {
@@ -98,9 +102,9 @@ impl Planner {
     /// Looks for the cheapest path that the unit can walk turn by turn, and leaves it in `forward`.
     fn find_walkable(&mut self, rules: &Rules<'_>, aim: &Aim) -> bool {
         let (forward, backward) = (&mut self.forward, &mut self.backward);
-        forward.reset(rules, Question::Walkable, aim);
+        forward.reset(rules, Mode::Walkable, aim);
         forward.start_at(rules, [rules.start].into_iter());
-        backward.reset(rules, Question::WalkableFrom, &Aim::on(rules.start));
+        backward.reset(rules, Mode::WalkableFrom, &Aim::on(rules.start));
         backward.start_at(rules, aim.positions(rules));
         // If there is none, the search from the end that has less room finds out first.
         let mut is_known_to_exist = false;
@@ -120,9 +124,14 @@ impl Planner {
 }
 
 /// Finds the cheapest end that the unit can reach in this turn, or else in any number.
-fn seek(search: &mut Search, rules: &Rules<'_>, aim: &Aim, watch: Watch<'_>) -> Option<usize> {
+fn seek(
+    search: &mut Search,
+    rules: &Rules<'_>,
+    aim: &Aim,
+    should_stop: ShouldStop<'_>,
+) -> Option<usize> {
     // Without zones of control, the cheapest of all is also the cheapest in this turn.
-    let mut seek = |horizon| search.seek(rules, horizon, aim, watch);
-    let this_turn = rules.heeds_zones().then(|| seek(Horizon::OneTurn));
+    let mut seek = |horizon| search.seek(rules, horizon, aim, should_stop);
+    let this_turn = rules.obeys_zones().then(|| seek(Horizon::OneTurn));
     this_turn.flatten().or_else(|| seek(Horizon::Endless))
 }

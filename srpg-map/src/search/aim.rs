@@ -51,10 +51,10 @@ impl Aim {
     /// The positions that meet this aim. Those that met it before it was last widened may be
     /// left out.
     pub fn positions(self, rules: &Rules<'_>) -> impl Iterator<Item = usize> {
-        let (layout, bulk) = (&rules.map.layout, self.bulk(rules));
+        let (layout, size_slack) = (&rules.map.layout, self.size_slack(rules));
         let may_meet = move |&distance: &u32| {
             let gap = self.gap_of_distances(distance, distance);
-            gap.abs_diff(self.tolerance.unwrap_or(0)) <= bulk
+            gap.abs_diff(self.tolerance.unwrap_or(0)) <= size_slack
         };
         let distances = (0..=self.radius(rules).min(layout.span())).filter(may_meet);
         let bearings = distances.flat_map(|distance| layout.grid.ring(distance).flatten());
@@ -64,7 +64,7 @@ impl Aim {
 
     /// No position that meets this aim is further than this from the target's top-left cell.
     pub fn radius(&self, rules: &Rules<'_>) -> u32 {
-        self.longest() + self.tolerance.unwrap_or(0) + self.bulk(rules)
+        self.longest() + self.tolerance.unwrap_or(0) + self.size_slack(rules)
     }
 
     /// By how many steps a position is too far from the target, or too near.
@@ -96,7 +96,7 @@ impl Aim {
     }
 
     /// The most that the sizes of the unit and the target change the distance between them.
-    fn bulk(&self, rules: &Rules<'_>) -> u32 {
+    fn size_slack(&self, rules: &Rules<'_>) -> u32 {
         u32::from(rules.size.0 + rules.size.1 + self.size.0 + self.size.1) - 4
     }
 }

@@ -19,25 +19,23 @@ use super::estimate::Estimate;
 use crate::Cell;
 use crate::rules::{Access, Rules};
 
-/// What a search by turns is for.
+/// Which way a search by turns goes, and along which paths.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Question {
-    /// Which is the cheapest path from the start that the unit can walk, turn by turn?
+pub(crate) enum Mode {
+    /// Forwards, along paths that the unit can walk turn by turn.
     #[default]
     Walkable,
-    /// From where does such a path lead to the first positions?
+    /// Backwards, along such paths.
     WalkableFrom,
-    /// From where does any path lead to them, however long its runs?
+    /// Backwards, along any path, however long its runs.
     ReachableFrom,
 }
 
 /// A way to a position. The first fields decide which is taken first.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Visit {
     /// The cost, plus the estimate of the rest.
-    due: u32,
-    /// The turns that are over, and the points spent in the next.
-    time: (u32, u32),
+    priority: u32,
     /// The cost since the last position where a turn can end.
     run: u32,
     cost: u32,
@@ -48,7 +46,7 @@ struct Visit {
 
 #[derive(Clone, Default)]
 pub(crate) struct TurnSearch {
-    question: Question,
+    mode: Mode,
     estimate: Estimate,
     waiting: BinaryHeap<Reverse<Visit>>,
     done: Vec<Visit>,
@@ -58,8 +56,8 @@ pub(crate) struct TurnSearch {
 
 impl TurnSearch {
     /// Starts a new search, from no position yet, that heads for `aim`.
-    pub fn reset(&mut self, rules: &Rules<'_>, question: Question, aim: &Aim) {
-        (self.question, self.estimate) = (question, Estimate::new(rules, aim));
+    pub fn reset(&mut self, rules: &Rules<'_>, mode: Mode, aim: &Aim) {
+        (self.mode, self.estimate) = (mode, Estimate::new(rules, aim));
         self.waiting.clear();
         for visit in self.done.drain(..) {
             self.shortest_runs[visit.at] = u32::MAX;
@@ -70,15 +68,7 @@ impl TurnSearch {
 
     /// Adds positions to search from.
     pub fn start_at(&mut self, rules: &Rules<'_>, positions: impl Iterator<Item = usize>) {
-        positions.for_each(|at| {
-            self.offer(
-                rules,
-                Visit {
-                    at,
-                    ..Visit::default()
-                },
-            )
-        });
+        positions.for_each(|at| self.push(rules, at, 0, 0, None));
     }
 
     /// Visits one more position, and returns it. `None` once there are no more.
@@ -88,19 +78,21 @@ impl TurnSearch {
         self.done.push(visit);
         self.shortest_runs[visit.at] = visit.run;
 
-        let (layout, backwards) = (&rules.map.layout, self.question != Question::Walkable);
+        let (layout, backwards) = (&rules.map.layout, self.mode != Mode::Walkable);
         let beside = (0..layout.offsets().len()).map(|direction| layout.step(visit.at, direction));
         for at in beside.chain(rules.map.linked(visit.at, backwards)) {
-            if self.shortest_runs[at] > 0 && rules.can_be_at(at) {
-                let (from, to) = if backwards {
-                    (at, visit.at)
-                } else {
-                    (visit.at, at)
-                };
-                let step = rules.step_between(from, to);
-                if let Some(next) = step.and_then(|step| self.follow(rules, &visit, at, step)) {
-                    self.offer(rules, next);
-                }
+            if self.shortest_runs[at] == 0 || !rules.can_be_at(at) {
+                continue;
+            }
+            let step = match backwards {
+                true => rules.step_between(at, visit.at),
+                false => rules.step_between(visit.at, at),
+            };
+            if let Some(step) = step
+                && let Some(run) = self.run_at(rules, at, visit.run + step)
+            {
+                let cost = visit.cost.saturating_add(step);
+                self.push(rules, at, cost, run, Some(self.done.len() - 1));
             }
         }
         Some(visit.at)
@@ -116,33 +108,26 @@ impl TurnSearch {
         self.done.last().map_or(0, |visit| visit.cost)
     }
 
-    /// The visit that comes of one more step, unless no turn could pass that way.
-    fn follow(&self, rules: &Rules<'_>, last: &Visit, at: usize, step: u32) -> Option<Visit> {
-        let points = rules.mover.points;
-        let run = step + last.run;
-        let (can_end, is_held) = (
-            rules.access(at) == Access::End,
-            rules.controller(at).is_some(),
-        );
-        let (turns, spent) = match last.time {
-            (turns, spent) if step <= points - spent => (turns, spent + step),
-            (turns, _) => (turns + 1, run),
-        };
-        let has_run = !can_end && self.question != Question::ReachableFrom;
-        (run <= points && (can_end || !is_held)).then(|| Visit {
-            due: 0,
-            time: (turns, if is_held { points } else { spent }),
-            run: if has_run { run } else { 0 },
-            cost: last.cost.saturating_add(step),
-            at,
-            parent: Some(self.done.len() - 1),
-        })
+    /// What is left of a `run` once it has entered a position, or `None` if no turn can enter it so.
+    fn run_at(&self, rules: &Rules<'_>, at: usize, run: u32) -> Option<u32> {
+        match rules.access(at) {
+            _ if run > rules.mover.points => None,
+            Access::End => Some(0),
+            _ if rules.controller(at).is_some() => None,
+            _ if self.mode == Mode::ReachableFrom => Some(0),
+            _ => Some(run),
+        }
     }
 
-    fn offer(&mut self, rules: &Rules<'_>, visit: Visit) {
+    fn push(&mut self, rules: &Rules<'_>, at: usize, cost: u32, run: u32, parent: Option<usize>) {
         let layout = &rules.map.layout;
-        let rest = self.estimate.from(layout, layout.offsets().len(), visit.at);
-        let due = visit.cost.saturating_add(rest);
-        self.waiting.push(Reverse(Visit { due, ..visit }));
+        let rest = self.estimate.from(layout, layout.offsets().len(), at);
+        self.waiting.push(Reverse(Visit {
+            priority: cost.saturating_add(rest),
+            run,
+            cost,
+            at,
+            parent,
+        }));
     }
 }

@@ -14,7 +14,7 @@ pub(super) struct Estimate {
     /// What a diagonal step costs on top of that.
     pub diagonal_extra: u32,
     /// The cost of the part of the way that the aim does not require.
-    spared: u32,
+    discount: u32,
     /// No estimate is higher, for a link may be just one step away.
     ceiling: u32,
 }
@@ -28,13 +28,16 @@ impl Estimate {
             target: layout.point(neighbours, aim.at),
             straight,
             diagonal_extra: diagonal - straight,
-            spared: diagonal * aim.radius(rules),
+            discount: diagonal * aim.radius(rules),
             ceiling: u32::MAX,
         };
-        for link in &rules.map.links[0] {
+        for link in &rules.map.links {
             let onwards = estimate.from(layout, neighbours, link.to);
+            // A large unit may cover the link's end already, and then pays its terrain or its
+            // extra cost, not both.
+            let least = straight.max(link.extra.into());
             // The limit keeps a link from raising the estimate past the ring of buckets.
-            let by_link = (straight + u32::from(link.extra) + onwards).min(MAX_STEP);
+            let by_link = (least + onwards).min(MAX_STEP);
             estimate.ceiling = estimate.ceiling.min(by_link);
         }
         estimate
@@ -44,13 +47,12 @@ impl Estimate {
     pub fn from(&self, layout: &CellLayout, neighbours: usize, at: usize) -> u32 {
         let (a, b) = layout.point(neighbours, at);
         let (a, b) = (a - self.target.0, b - self.target.1);
-        let diagonals = if neighbours == 8 {
-            a.abs().min(b.abs())
-        } else {
-            0
+        let diagonals = match neighbours {
+            8 => a.abs().min(b.abs()),
+            _ => 0,
         };
         let whole = self.straight * length(neighbours, (a, b)) as u32
             + self.diagonal_extra * diagonals as u32;
-        whole.saturating_sub(self.spared).min(self.ceiling)
+        whole.saturating_sub(self.discount).min(self.ceiling)
     }
 }

@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 use core::{fmt, mem};
 
 pub(crate) use self::aim::Aim;
-pub(crate) use self::by_turns::{Question, TurnSearch};
+pub(crate) use self::by_turns::{Mode, TurnSearch};
 use crate::cell_layout::CellLayout;
 use crate::rules::{MAX_STEP, Rules};
 use crate::{CellSet, MAX_CELLS, MAX_SIDE};
@@ -33,8 +33,12 @@ pub(crate) enum Horizon {
 }
 
 /// Is told now and then how many entries a search has made, and returns whether it should stop.
-pub(crate) type Watch<'a> = &'a mut dyn FnMut(usize) -> bool;
+pub(crate) type ShouldStop<'a> = &'a mut dyn FnMut(usize) -> bool;
 
+/// A position to search from, and its cost.
+type Start = (usize, u32);
+
+/// A way to a position that was the cheapest when it was found.
 #[derive(Clone, Copy, Default)]
 struct Entry {
     at: u32,
@@ -53,17 +57,19 @@ pub(crate) struct Search {
     /// The stamp for the next search. It is 0, which clears everything, until a search has run
     /// to its end, for a step rule may panic in the middle of one.
     next_stamp: u32,
+    /// Whether the last search kept what [`trace`](Self::trace) needs.
+    is_traceable: bool,
     /// A bit for each direction in which a cheapest path enters each index, or 0 if the only one is
-    /// through a link. Kept only if `ruled`.
+    /// through a link. Kept only if `is_traceable` and `asks_rules`.
     ways_in: Vec<u8>,
     /// The `to` and `from` of each link that improved a cost, in order.
     links_taken: Vec<(usize, usize)>,
     /// Steps that may be improvements, and that the rules have not been asked about. Each has its
     /// `from`, its `to`, its direction and the cost at `from`.
-    offers: Vec<[u32; 4]>,
+    candidates: Vec<[u32; 4]>,
     /// Whether the last search had to ask the rules about each step. If not, a step's cost
     /// depended only on the cell entered.
-    ruled: bool,
+    asks_rules: bool,
     /// The first `count` are the last search's. The rest is room to write without a branch.
     entries: Vec<Entry>,
     count: usize,
@@ -75,31 +81,28 @@ pub(crate) struct Search {
 impl Search {
     /// Finds the cost of every position within one turn.
     pub fn flood(&mut self, rules: &Rules<'_>) {
-        self.flood_from(rules, [(rules.start, 0)]);
-    }
-
-    /// The same for several units at once. Each has a position, and a cost to start with that is
-    /// below `MAX_STEP`.
-    pub fn flood_from(
-        &mut self,
-        rules: &Rules<'_>,
-        starts: impl IntoIterator<Item = (usize, u32)>,
-    ) {
-        self.prepare(&rules.map.layout, starts);
+        self.prepare(&rules.map.layout, [(rules.start, 0)], true);
         self.dispatch::<false>(rules, Horizon::OneTurn, &Aim::on(0), &mut |_| false);
     }
 
-    /// Finds the position at which the cheapest path ends. If there is none, and `watch` has not
+    /// The same for several units at once, but no path can be traced afterwards. Each has a
+    /// position, and a cost to start with that is below `MAX_STEP`.
+    pub fn flood_from(&mut self, rules: &Rules<'_>, starts: impl IntoIterator<Item = Start>) {
+        self.prepare(&rules.map.layout, starts, false);
+        self.dispatch::<false>(rules, Horizon::OneTurn, &Aim::on(0), &mut |_| false);
+    }
+
+    /// Finds the position at which the cheapest path ends. If there is none, and `should_stop` has not
     /// stopped the search, it has found the cost of every position within its horizon.
     pub fn seek(
         &mut self,
         rules: &Rules<'_>,
         horizon: Horizon,
         aim: &Aim,
-        watch: Watch<'_>,
+        should_stop: ShouldStop<'_>,
     ) -> Option<usize> {
-        self.prepare(&rules.map.layout, [(rules.start, 0)]);
-        self.dispatch::<true>(rules, horizon, aim, watch)
+        self.prepare(&rules.map.layout, [(rules.start, 0)], true);
+        self.dispatch::<true>(rules, horizon, aim, should_stop)
     }
 
     /// Forgets the last search.
@@ -125,10 +128,9 @@ impl Search {
     /// Each index reached and its cost, the start first.
     #[inline]
     pub fn reached(&self) -> impl Iterator<Item = (usize, u32)> {
-        let entries = self.entries[..self.count]
-            .iter()
-            .map(|entry| (entry.at as usize, entry.cost));
-        entries.filter(|&(at, cost)| self.labels[at] == self.stamp + cost)
+        let entries = self.entries[..self.count].iter();
+        let costs = entries.map(|entry| (entry.at as usize, entry.cost));
+        costs.filter(|&(at, cost)| self.labels[at] == self.stamp + cost)
     }
 
     /// Each index reached on which the unit may end.
@@ -140,7 +142,12 @@ impl Search {
     }
 
     #[inline]
-    fn prepare(&mut self, layout: &CellLayout, starts: impl IntoIterator<Item = (usize, u32)>) {
+    fn prepare(
+        &mut self,
+        layout: &CellLayout,
+        starts: impl IntoIterator<Item = Start>,
+        trace: bool,
+    ) {
         self.stamp = mem::take(&mut self.next_stamp);
         if !(1..u32::MAX - MAX_COST).contains(&self.stamp) {
             self.stamp = 1;
@@ -152,7 +159,7 @@ impl Search {
             self.labels.resize(layout.slots(), 0);
             self.ways_in.resize(layout.slots(), 0);
         }
-        (self.layout, self.count) = (*layout, 0);
+        (self.layout, self.count, self.is_traceable) = (*layout, 0, trace);
         self.passed.reset(layout);
         self.links_taken.clear();
         for (at, cost) in starts {
@@ -163,27 +170,27 @@ impl Search {
         }
     }
 
-    fn dispatch<const AIMED: bool>(
+    fn dispatch<const HAS_AIM: bool>(
         &mut self,
         rules: &Rules<'_>,
         horizon: Horizon,
         aim: &Aim,
-        watch: Watch<'_>,
+        should_stop: ShouldStop<'_>,
     ) -> Option<usize> {
-        self.ruled = !rules.pays_only_for_terrain()
+        self.asks_rules = !rules.pays_only_for_terrain()
             || rules.map.grid().has_diagonals()
             || rules.has_barriers
-            || rules.heeds_zones()
+            || rules.obeys_zones()
             || horizon == Horizon::Endless
                 && rules.terrain_costs().any(|cost| cost > rules.mover.points);
-        let run = match (rules.map.layout.offsets().len(), self.ruled) {
-            (4, false) => Self::run::<4, false, AIMED>,
-            (4, true) => Self::run::<4, true, AIMED>,
-            (6, false) => Self::run::<6, false, AIMED>,
-            (6, true) => Self::run::<6, true, AIMED>,
-            _ => Self::run::<8, true, AIMED>,
+        let run = match (rules.map.layout.offsets().len(), self.asks_rules) {
+            (4, false) => Self::run::<4, false, HAS_AIM>,
+            (4, true) => Self::run::<4, true, HAS_AIM>,
+            (6, false) => Self::run::<6, false, HAS_AIM>,
+            (6, true) => Self::run::<6, true, HAS_AIM>,
+            _ => Self::run::<8, true, HAS_AIM>,
         };
-        run(self, rules, horizon, aim, watch)
+        run(self, rules, horizon, aim, should_stop)
     }
 }
 

@@ -1,75 +1,78 @@
 //! The search's loop.
 //!
-//! Each bucket lists the positions whose cost, plus its estimate, is one number, the *level*. The
-//! loop has three parts:
+//! Each bucket lists the entries whose cost plus estimate is one number, the *level*. The loop
+//! puts the new entries in their buckets, takes a batch from the lowest bucket, and steps from each
+//! of those to its neighbours. A step is made in one of two ways:
 //!
-//! 1. File the new entries in their buckets.
-//! 2. Take a batch from the lowest bucket, and offer a step from each to its neighbours. This has
-//!    no branch that depends on the map, so it looks only at the cost of the terrain.
-//! 3. If there are more rules than that, ask them about the offers that may be improvements.
+//! - If only terrain counts, its cost is read from the class's table.
+//! - Otherwise the terrain's cost only picks the *candidates*, the steps that may be improvements.
+//!   The rules are then asked about each of them.
+//!
+//! Branches that depend on the map are hard to predict. So each new entry or candidate is always
+//! written, and is kept by raising a count.
 
 use core::hint::select_unpredictable;
 use core::{array, mem};
 
 use super::estimate::Estimate;
-use super::{Aim, BUCKETS, Entry, Horizon, MAX_COST, NONE, Search, Watch, make_room};
+use super::{Aim, BUCKETS, Entry, Horizon, MAX_COST, NONE, Search, ShouldStop, make_room};
 use crate::CellStatus;
 use crate::cell_layout::CellLayout;
 use crate::grid::directions;
 use crate::mover::BARRED;
 use crate::rules::{Access, LINK, Rules};
 
-/// The most entries that are taken from a bucket before their offers are filed.
+/// The most entries that are taken from a bucket before the new ones are put in theirs.
 const BATCH: usize = 16;
 
 impl Search {
-    /// The search itself, on a grid with `N` neighbours. Unless it is `RULED`, the terrain's cost
-    /// is the whole cost of a step. Unless it is `AIMED`, it ignores `aim` and `watch`.
+    /// The search itself, on a grid with `N` neighbours. Unless it `ASKS_RULES`, the terrain's cost
+    /// is the whole cost of a step. Unless it `HAS_AIM`, it ignores `aim` and `should_stop`.
     #[inline(never)]
-    pub(super) fn run<const N: usize, const RULED: bool, const AIMED: bool>(
+    pub(super) fn run<const N: usize, const ASKS_RULES: bool, const HAS_AIM: bool>(
         &mut self,
         rules: &Rules<'_>,
         horizon: Horizon,
         aim: &Aim,
-        watch: Watch<'_>,
+        should_stop: ShouldStop<'_>,
     ) -> Option<usize> {
         // Copies and slices of known length stay in registers.
         let (layout, stamp, starts) = (&{ rules.map.layout }, self.stamp, self.count as u32);
         let tiles = &rules.map.tiles[..];
-        // The least that a step onto each terrain costs. A large unit may cover that cell already.
-        let least_costs = if RULED && rules.is_large() {
-            &[1; 256]
-        } else {
-            &rules.mover.class.costs
-        };
         let labels = &mut self.labels[..tiles.len()];
         let buckets = &mut self.buckets[..BUCKETS];
         let offsets: [isize; N] = array::from_fn(|way| layout.offsets[way] as isize);
-        let links = if RULED { rules.map.links[0].len() } else { 0 };
-        let most_offers = BATCH * N + links * BATCH.min(self.count);
-        // A plain search with an aim is always endless, and is quicker for knowing so.
-        let too_dear = u64::from(match horizon {
-            Horizon::OneTurn if RULED || !AIMED => rules.mover.points.min(MAX_COST) + 1,
+        // The least that a step onto each terrain costs. A large unit may cover that cell already.
+        let is_large = ASKS_RULES && rules.is_large();
+        let least_costs = match is_large {
+            true => &[1; 256],
+            false => &rules.mover.class.costs,
+        };
+        let links = if ASKS_RULES { rules.map.links.len() } else { 0 };
+        let most_steps = BATCH * N + links * BATCH.min(self.count);
+        // Every cost must be below this. A search that has an aim and asks no rules is always
+        // endless, and is quicker for knowing so.
+        let limit = u64::from(match horizon {
+            Horizon::OneTurn if ASKS_RULES || !HAS_AIM => rules.mover.points.min(MAX_COST) + 1,
             _ => BARRED,
         });
-        // Only one unit's search is traced, and needs to know of ways that are equally cheap.
-        let ties = u64::from(RULED && starts == 1);
-        let estimate = AIMED.then(|| Estimate::new(rules, aim));
+        // A trace chooses among equally cheap ways, so those are candidates too.
+        let ties = u64::from(ASKS_RULES && self.is_traceable);
+        let estimate = HAS_AIM.then(|| Estimate::new(rules, aim));
         let rest = |at| estimate.as_ref().map_or(0, |it| it.from(layout, N, at));
-        // On open ground a whole field of paths is as cheap as the estimate. Following just one,
-        // depth first, ends at once and gives a natural path, unless free diagonals let it wander.
+        // On open ground many paths are as cheap as the estimate. Following just one, depth first,
+        // ends at once and gives a natural path, unless free diagonals let it wander.
         let may_wander = N == 8 && estimate.as_ref().is_some_and(|it| it.diagonal_extra == 0);
-        let mut batch = if AIMED && !may_wander { 1 } else { BATCH };
-        let (mut level, mut top) = (rest(rules.start), 0);
-        let (mut filed, mut count, mut found, mut is_done) = (0, self.count, None, false);
+        let mut batch = if HAS_AIM && !may_wander { 1 } else { BATCH };
+        let (mut level, mut top_level) = (rest(rules.start), 0);
+        let (mut queued, mut count) = (0, self.count);
+        let (mut found, mut is_done) = (None, false);
 
         loop {
-            // 1. File. A step onto a hole or a blocking object is taken back here.
-            for (number, entry) in (filed as u32..).zip(&mut self.entries[filed..count]) {
+            // Queue the new entries. A step onto a hole or a blocking object is undone here.
+            for (number, entry) in (queued as u32..).zip(&mut self.entries[queued..count]) {
                 let at = entry.at as usize;
-                if RULED && rules.is_large()
-                    || tiles[at].status & CellStatus::CONTENTS != CellStatus::TERRAIN_TILE
-                {
+                if is_large || tiles[at].status & CellStatus::CONTENTS != CellStatus::TERRAIN_TILE {
                     match rules.access(at) {
                         Access::Blocked => {
                             labels[at] = 0;
@@ -79,43 +82,45 @@ impl Search {
                         Access::End => {}
                     }
                 }
-                let due = entry.cost + rest(at);
-                top = top.max(due);
-                entry.next = mem::replace(&mut buckets[due as usize % BUCKETS], number);
+                let own_level = entry.cost + rest(at);
+                top_level = top_level.max(own_level);
+                entry.next = mem::replace(&mut buckets[own_level as usize % BUCKETS], number);
             }
-            filed = count;
+            queued = count;
             while buckets[level as usize % BUCKETS] == NONE && !is_done {
                 (level, batch) = (level + 1, BATCH);
-                is_done = level > top || found.is_some() || AIMED && watch(count);
+                is_done = level > top_level || found.is_some() || HAS_AIM && should_stop(count);
             }
             if is_done {
                 break;
             }
 
-            // 2. Offer.
-            make_room(&mut self.entries, count + most_offers);
-            if RULED {
-                make_room(&mut self.offers, most_offers);
+            // Step from a batch of the lowest bucket.
+            make_room(&mut self.entries, count + most_steps);
+            if ASKS_RULES {
+                make_room(&mut self.candidates, most_steps);
             }
-            let (entries, offers) = (&mut self.entries[..], &mut self.offers[..]);
-            let (mut head, mut offered) = (buckets[level as usize % BUCKETS], 0);
+            let (entries, candidates) = (&mut self.entries[..], &mut self.candidates[..]);
+            let (mut head, mut picked) = (buckets[level as usize % BUCKETS], 0);
             for _ in 0..batch {
                 let Some(&Entry { at, cost, next }) = entries.get(head as usize) else {
                     break;
                 };
-                let (from, is_start) = (at as usize, mem::replace(&mut head, next) < starts);
-                // An entry that a cheaper one has replaced offers nothing new, and plain steps take
-                // less time than a branch to skip them.
-                if RULED && !is_start && labels[from] != stamp + cost {
+                let (from, is_start) = (at as usize, head < starts);
+                head = next;
+                // An entry that a cheaper one has replaced improves nothing. Without rules, its
+                // steps take less time than a branch to skip them.
+                if ASKS_RULES && !is_start && labels[from] != stamp + cost {
                     continue;
                 }
-                if AIMED && cost == level && found.is_none() && aim.is_met(rules, from) {
+                if HAS_AIM && cost == level && found.is_none() && aim.is_met(rules, from) {
                     found = Some(from);
-                    // Paths as cheap lie in this bucket. Finish it if one may be straighter.
+                    // Equally cheap paths lie in this bucket. Finish it if one may be straighter.
                     is_done = !may_wander && !is_in_line::<N>(layout, rules.start, from);
                 }
-                let is_stopped = || horizon == Horizon::OneTurn || self.passed.has(from);
-                if RULED && !is_start && rules.controller(from).is_some() && is_stopped() {
+                // To go on from a zone of control takes another turn, and a free cell to wait on.
+                let cannot_wait = || horizon == Horizon::OneTurn || self.passed.has(from);
+                if ASKS_RULES && !is_start && rules.controller(from).is_some() && cannot_wait() {
                     continue;
                 }
                 let (improved, mut taken) = (&mut entries[count..][..N], 0);
@@ -125,10 +130,10 @@ impl Search {
                     let (label, known) = (labels[to], u64::from(labels[to].wrapping_sub(stamp)));
                     let least = least_costs[usize::from(tiles[to].terrain.0)];
                     let total = u64::from(cost) + u64::from(least);
-                    let is_better = total < (known + ties).min(too_dear);
-                    if RULED {
-                        offers[offered] = [at, to as u32, direction, cost];
-                        offered += usize::from(is_better);
+                    let is_better = total < (known + ties).min(limit);
+                    if ASKS_RULES {
+                        candidates[picked] = [at, to as u32, direction, cost];
+                        picked += usize::from(is_better);
                     } else {
                         let lower = stamp.wrapping_add(total as u32);
                         labels[to] = select_unpredictable(is_better, lower, label);
@@ -137,39 +142,41 @@ impl Search {
                     }
                 }
                 count += taken;
-                if RULED && rules.map.has_links() {
+                if links > 0 {
                     for to in rules.map.linked(from, false) {
-                        offers[offered] = [at, to as u32, LINK as u32, cost];
-                        offered += 1;
+                        candidates[picked] = [at, to as u32, LINK as u32, cost];
+                        picked += 1;
                     }
                 }
             }
             buckets[level as usize % BUCKETS] = head;
 
-            // 3. Ask the rules.
-            for &[from, to, direction, cost] in &offers[..offered] {
+            // Ask the rules about the candidates.
+            for &[from, to, direction, cost] in &candidates[..picked] {
                 let (from, to, direction) = (from as usize, to as usize, direction as usize);
                 let Some(step) = rules.step(from, to, direction) else {
                     continue;
                 };
                 let (label, total) = (labels[to], cost + step);
-                let is_better = u64::from(total) < too_dear.min(label.wrapping_sub(stamp).into());
+                let is_better = u64::from(total) < limit.min(label.wrapping_sub(stamp).into());
                 labels[to] = select_unpredictable(is_better, stamp + total, label);
-                let way_in = (1_u32 << direction) as u8;
-                let as_cheap =
-                    self.ways_in[to] | select_unpredictable(stamp + total == label, way_in, 0);
-                self.ways_in[to] = select_unpredictable(is_better, way_in, as_cheap);
                 (entries[count].at, entries[count].cost) = (to as u32, total);
                 count += usize::from(is_better);
-                if direction == LINK && is_better {
-                    self.links_taken.push((to, from));
+                if ties > 0 {
+                    let way_in = (1_u32 << direction) as u8;
+                    let tie = select_unpredictable(stamp + total == label, way_in, 0);
+                    let ways_in = &mut self.ways_in[to];
+                    *ways_in = select_unpredictable(is_better, way_in, *ways_in | tie);
+                    if direction == LINK && is_better {
+                        self.links_taken.push((to, from));
+                    }
                 }
             }
         }
-        for unfinished in level..top + 1 {
+        for unfinished in level..top_level + 1 {
             buckets[unfinished as usize % BUCKETS] = NONE;
         }
-        (self.count, self.next_stamp) = (count, stamp + top + 1);
+        (self.count, self.next_stamp) = (count, stamp + top_level + 1);
         found
     }
 }
@@ -177,7 +184,6 @@ impl Search {
 /// Whether steps in one direction lead from one index to another.
 fn is_in_line<const N: usize>(layout: &CellLayout, from: usize, to: usize) -> bool {
     let (from, to) = (layout.point(N, from), layout.point(N, to));
-    directions(N)
-        .iter()
-        .any(|&(a, b)| a * (to.1 - from.1) == b * (to.0 - from.0))
+    let is_parallel = |&(a, b): &(i64, i64)| a * (to.1 - from.1) == b * (to.0 - from.0);
+    directions(N).iter().any(is_parallel)
 }

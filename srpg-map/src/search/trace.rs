@@ -29,14 +29,14 @@ impl Search {
         let mut links = self.links_taken.iter().rev();
         while at != start {
             steps.push(layout.cell(at));
-            if self.ruled && self.ways_in[at] == 0 {
+            if self.asks_rules && self.ways_in[at] == 0 {
                 at = links.find(|link| link.0 == at).expect("a link led here").1;
                 let point = layout.point(N, at);
                 (a, b, heading) = (point.0 - origin.0, point.1 - origin.1, N);
                 continue;
             }
             let before = |way: usize| at.wrapping_add_signed(-layout.offsets[way] as isize);
-            let ranks: [u32; N] = array::from_fn(|way| match self.ruled {
+            let ranks: [u32; N] = array::from_fn(|way| match self.asks_rules {
                 true => u32::from(!self.ways_in[at] >> way & 1),
                 false => self.labels[before(way)].wrapping_sub(self.stamp),
             });

@@ -8,7 +8,7 @@ use crate::bits::{add_masked, bit, window};
 use crate::rules::{Access, Rules, is_side_open};
 
 #[derive(Clone, Default)]
-pub(super) struct Ground {
+pub(super) struct Masks {
     /// Where objects and zones of control let a unit enter, go on, and end its move.
     pub can_enter: Vec<u64>,
     pub can_leave: Vec<u64>,
@@ -22,6 +22,7 @@ pub(super) struct Ground {
     open_bytes: Vec<u8>,
 }
 
+/// The cells of a map, by what a step onto them costs.
 #[derive(Clone, Default)]
 pub(super) struct Prices {
     /// The costs that there are, starting with 1.
@@ -30,10 +31,10 @@ pub(super) struct Prices {
     pub cells: Vec<u64>,
 }
 
-impl Ground {
+impl Masks {
     /// Works out only what differs from the `last` rules that were used on this map.
     pub fn update(&mut self, rules: &Rules<'_>, last: Option<&Rules<'_>>) {
-        let last = last.filter(|last| last.is_hindered_like(rules));
+        let last = last.filter(|last| last.has_same_obstacles_as(rules));
         if last.is_none() {
             self.update_objects(rules);
         } else if last.is_some_and(|last| ptr::eq(last.mover.class, rules.mover.class)) {
@@ -65,13 +66,11 @@ impl Ground {
                     Access::Pass => remove(&mut self.can_end, at),
                     Access::Blocked => remove(&mut self.can_enter, at),
                 }
-                let ways = if rules.heeds_zones() {
-                    layout.offsets().len()
-                } else {
-                    0
-                };
-                for way in (0..ways).filter(|&way| rules.controls(at, way)) {
-                    remove(&mut self.can_leave, layout.step(at, way));
+                let directions = 0..layout.offsets().len();
+                if rules.obeys_zones() {
+                    for direction in directions.filter(|&it| rules.controls(at, it)) {
+                        remove(&mut self.can_leave, layout.step(at, direction));
+                    }
                 }
             }
         }
@@ -86,9 +85,9 @@ impl Ground {
             if rules.has_barriers {
                 let from = layout.step(first, layout.grid.opposite(direction));
                 let heights = map.heights[from..].iter().zip(&map.heights[first..]);
-                let steps = map.walled[from..].iter().zip(heights);
-                for (byte, (&walled, (&a, &b))) in self.open_bytes[first..].iter_mut().zip(steps) {
-                    *byte = is_side_open(walled, direction, [a, b], jump).into();
+                let steps = map.step_blocks[from..].iter().zip(heights);
+                for (byte, (&blocks, (&a, &b))) in self.open_bytes[first..].iter_mut().zip(steps) {
+                    *byte = is_side_open(blocks, direction, [a, b], jump).into();
                 }
                 open.extend(self.open_bytes.as_chunks().0.iter().map(pack));
             }
