@@ -77,9 +77,9 @@ impl CellLayout {
         }
         let origin = grid.upright((xs.start, ys.start));
         let size = grid.upright((width as u32, height as u32));
-        let stagger = u32::from(grid.layout().is_some());
+        let stagger = u32::from(grid.stagger().is_some());
         let phase = grid
-            .layout()
+            .stagger()
             .map_or(0, |it| (origin.1 - 1 + i32::from(it.is_even())) & 1);
         let mut stride = size.0.max(1) + 1 + stagger;
         // A `Plane` shifts words by `offset % 64` and by 64 less that, so it must not be 0.
@@ -200,6 +200,13 @@ impl CellLayout {
         })
     }
 
+    /// What to add to an object's index for its corner that leads a step in a direction.
+    pub fn leading_corner(&self, size: Size, direction: usize) -> usize {
+        let (east, south) = self.grid.directions()[direction];
+        let along = |step, length: u8| usize::from(if step > 0 { length - 1 } else { 0 });
+        along(east, size.0) + along(south, size.1) * self.stride as usize
+    }
+
     /// Whether `at` is in the [footprint](Self::footprint) of an object at `index`.
     #[inline]
     pub fn is_in_footprint(&self, index: usize, size: Size, at: usize) -> bool {
@@ -237,9 +244,10 @@ impl CellLayout {
     pub fn direction(&self, from: usize, to: usize) -> Option<usize> {
         let offset = to as i32 - from as i32;
         let matches = (0..8)
-            .map(|way| u32::from(self.offsets[way] == offset) << way)
+            .map(|direction| u32::from(self.offsets[direction] == offset) << direction)
             .sum::<u32>();
-        Some(matches.trailing_zeros() as usize).filter(|&way| way < self.offsets().len())
+        Some(matches.trailing_zeros() as usize)
+            .filter(|&direction| direction < self.offsets().len())
     }
 
     #[inline]

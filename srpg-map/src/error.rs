@@ -81,22 +81,18 @@ impl fmt::Display for Error {
                 y,
                 length,
                 expected,
-            } => {
-                write!(
-                    f,
-                    "the row at y = {y} has {length} cells, but the first has {expected}"
-                )
-            }
+            } => write!(
+                f,
+                "the row at y = {y} has {length} cells, but the first has {expected}"
+            ),
             Self::TooLarge { width, height } => write!(
                 f,
                 "a map of {width} by {height} is past the limit of {MAX_CELLS} cells and {MAX_SIDE} a side"
             ),
-            Self::TooFar(cell) => {
-                write!(
-                    f,
-                    "cell {cell:?} is past the limit of {MAX_COORDINATE} from the origin"
-                )
-            }
+            Self::TooFar(cell) => write!(
+                f,
+                "cell {cell:?} is past the limit of {MAX_COORDINATE} from the origin"
+            ),
             Self::Diagonal(percent) => write!(
                 f,
                 "a diagonal step must cost 100% to 200% of a straight one, not {percent}%"

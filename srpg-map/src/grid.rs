@@ -141,7 +141,8 @@ impl Grid {
         })
     }
 
-    pub(crate) fn layout(self) -> Option<Layout> {
+    /// Which rows or columns are pushed half a cell, if any are.
+    pub(crate) fn stagger(self) -> Option<Layout> {
         match self {
             Self::Hex(layout) | Self::Staggered(layout) => Some(layout),
             Self::Square | Self::Square8 { .. } => None,
@@ -150,7 +151,7 @@ impl Grid {
 
     /// Swaps x and y where columns are staggered, so that all other code sees staggered rows.
     pub(crate) fn upright<T>(self, (x, y): (T, T)) -> (T, T) {
-        if self.layout().is_some_and(Layout::in_columns) {
+        if self.stagger().is_some_and(Layout::in_columns) {
             (y, x)
         } else {
             (x, y)

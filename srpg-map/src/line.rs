@@ -35,12 +35,12 @@ impl Line {
     #[inline]
     pub fn new(grid: Grid, bearing: Bearing) -> Self {
         let (first, second) = (bearing.first, bearing.second);
-        let [way, next] = bearing.directions;
+        let [direction, next] = bearing.directions;
         let (directions, length, seconds) = match grid.directions().len() {
             // A step in each of two directions merges into a diagonal one.
-            4 if first > second => ([2 * way, 2 * way + 1], first, second),
-            4 => ([2 * next, 2 * way + 1], second, first),
-            _ => ([way, next], first + second, second),
+            4 if first > second => ([2 * direction, 2 * direction + 1], first, second),
+            4 => ([2 * next, 2 * direction + 1], second, first),
+            _ => ([direction, next], first + second, second),
         };
         Self {
             directions,

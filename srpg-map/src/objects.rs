@@ -79,7 +79,7 @@ impl Map {
         if width.min(height) == 0 || width.max(height) > MAX_SIZE {
             return Err(Error::Size(width, height));
         }
-        if (width, height) != ONE_CELL && self.grid().layout().is_some() {
+        if (width, height) != ONE_CELL && self.grid().stagger().is_some() {
             return Err(Error::NotSquare);
         }
         self.reshape(id, self.describe(self.placed(id)?).cell, (width, height))

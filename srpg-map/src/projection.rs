@@ -137,7 +137,7 @@ impl Projection {
 
     /// How far a row is pushed to the right.
     fn indent(&self, row: i32) -> f32 {
-        match self.grid.layout() {
+        match self.grid.stagger() {
             Some(layout) if layout.is_even() == (row % 2 == 0) => self.size.0 / 2.0,
             _ => 0.0,
         }

@@ -1,4 +1,5 @@
-//! The rules of movement, for one unit on one map. Every query asks them here.
+//! The rules of movement, for one unit on one map. Every query asks them here, with one exception:
+//! `danger::masks` states the cost of terrain and the rule for corners again, for 64 cells at once.
 //!
 //! A unit's position is the index of its top-left cell. The rules are written for one cell, and a
 //! large unit may do what each of its cells may do.
@@ -10,7 +11,7 @@ use crate::mover::BARRED;
 use crate::objects::Placed;
 use crate::{CellStatus, Error, Map, Mover, Team};
 
-/// The most that a step costs: the dearest terrain, doubled by a diagonal or with a link's
+/// The most that a step costs: the costliest terrain, doubled by a diagonal or with a link's
 /// greatest extra cost, and with the most that a step rule can add.
 pub(crate) const MAX_STEP: u32 = 3 * u8::MAX as u32;
 /// Stands in for the direction of a step that follows a link.
@@ -166,7 +167,7 @@ impl<'a> Rules<'a> {
 
     /// Whether the unit could ever be at a position, as far as the cells there can tell.
     pub fn can_be_at(&self, at: usize) -> bool {
-        let can_cover = |at| self.entry_cost(at).is_some() || self.covers(self.start, at);
+        let can_cover = |at| self.entry_cost(at, None).is_some() || self.covers(self.start, at);
         // The first cell past the right or the bottom edge is a hole, and ends the test.
         self.cells(at).all(can_cover)
     }
@@ -219,7 +220,7 @@ impl<'a> Rules<'a> {
         let mut cost = if self.is_large() {
             self.large_step(from, to, direction)?
         } else {
-            self.cell_step(from, to, direction, |at| self.entry_cost(at))?
+            self.cell_step(from, to, direction, None)?
         };
         if let Some(rule) = self.mover.step_rule {
             cost += u32::from(rule(self.map.layout.cell(from), self.map.layout.cell(to))?);
@@ -227,39 +228,43 @@ impl<'a> Rules<'a> {
         (cost <= self.mover.points).then_some(cost)
     }
 
-    /// Every cell of a large unit takes the step, and the unit pays for the dearest. Cells that it
-    /// covers already are free.
+    /// Every cell of a large unit takes the step, and the unit pays the highest of their costs.
     fn large_step(&self, from: usize, to: usize, direction: usize) -> Option<u32> {
-        let entry_cost = |at| (self.covers(from, at).then_some(0)).or_else(|| self.entry_cost(at));
-        let dearest = self.cells(from).try_fold(0, |dearest: u32, at| {
-            Some(dearest.max(self.cell_step(at, at + to - from, direction, entry_cost)?))
-        })?;
-        (!self.has_barriers || !self.is_astride(to)).then_some(dearest)
+        let mut cost = 0;
+        for at in self.cells(from) {
+            cost = cost.max(self.cell_step(at, at + to - from, direction, Some(from))?);
+        }
+        (!self.has_barriers || !self.is_split_by_barrier(to)).then_some(cost)
     }
 
+    /// One cell's step. If it is part of a large unit at a position, `large_at`, the cells that the
+    /// unit covers there are free.
     #[inline(always)]
     fn cell_step(
         &self,
         from: usize,
         to: usize,
         direction: usize,
-        entry_cost: impl Fn(usize) -> Option<u32>,
+        large_at: Option<usize>,
     ) -> Option<u32> {
         let layout = &self.map.layout;
         if direction == LINK {
-            return Some(u32::from(self.map.link(from, to)?) + entry_cost(to)?);
+            return Some(u32::from(self.map.link(from, to)?) + self.entry_cost(to, large_at)?);
         }
-        let mut cost = entry_cost(to)?;
+        let mut cost = self.entry_cost(to, large_at)?;
         if let Some([left, right]) = layout.grid.sides_of_diagonal(direction) {
-            entry_cost(layout.step(from, left))?;
-            entry_cost(layout.step(from, right))?;
+            self.entry_cost(layout.step(from, left), large_at)?;
+            self.entry_cost(layout.step(from, right), large_at)?;
             cost = layout.grid.diagonal(cost);
         }
         self.can_cross(from, direction).then_some(cost)
     }
 
     #[inline(always)]
-    fn entry_cost(&self, at: usize) -> Option<u32> {
+    fn entry_cost(&self, at: usize, large_at: Option<usize>) -> Option<u32> {
+        if large_at.is_some_and(|position| self.covers(position, at)) {
+            return Some(0);
+        }
         let cost = self.mover.class.costs[usize::from(self.map.tiles[at].terrain.0)];
         (cost != BARRED && self.cell_access(at) != Access::Blocked).then_some(cost)
     }
@@ -294,7 +299,7 @@ impl<'a> Rules<'a> {
     }
 
     /// Whether a wall or a cliff runs between two cells of the unit at a position.
-    fn is_astride(&self, position: usize) -> bool {
+    fn is_split_by_barrier(&self, position: usize) -> bool {
         let layout = &self.map.layout;
         let east_and_south = [0, layout.offsets().len() / 4];
         self.cells(position).any(|at| {

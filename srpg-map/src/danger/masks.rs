@@ -1,4 +1,7 @@
-//! The answers of one kind's rules for a whole map, with a bit for each index.
+//! What one group's rules allow on a whole map, with a bit for each index.
+//!
+//! The cost of terrain and the rule for corners repeat `Rules::cell_step`. Property tests hold the
+//! two to the same answers.
 
 use alloc::vec::Vec;
 use core::ptr;
@@ -14,7 +17,7 @@ pub(super) struct Masks {
     pub can_leave: Vec<u64>,
     pub can_end: Vec<u64>,
     /// The costs of straight steps, and on 8 neighbours of diagonal ones.
-    pub prices: [Prices; 2],
+    pub by_cost: [CellsByCost; 2],
     /// For each direction, the cells that walls, heights and corners let a step enter. Valid only
     /// if the rules have barriers or there are diagonals.
     pub open: [Vec<u64>; 8],
@@ -24,7 +27,7 @@ pub(super) struct Masks {
 
 /// The cells of a map, by what a step onto them costs.
 #[derive(Clone, Default)]
-pub(super) struct Prices {
+pub(super) struct CellsByCost {
     /// The costs that there are, starting with 1.
     pub costs: Vec<usize>,
     /// For each of those in turn, the cells that can be entered for it.
@@ -32,7 +35,8 @@ pub(super) struct Prices {
 }
 
 impl Masks {
-    /// Works out only what differs from the `last` rules that were used on this map.
+    /// Works out only what differs from `last`, which must be the rules of the previous call, on
+    /// the same map.
     pub fn update(&mut self, rules: &Rules<'_>, last: Option<&Rules<'_>>) {
         let last = last.filter(|last| last.has_same_obstacles_as(rules));
         if last.is_none() {
@@ -41,12 +45,12 @@ impl Masks {
             return;
         }
         let grid = rules.map.grid();
-        self.prices[0].update(rules, &self.can_enter, |cost| cost);
+        self.by_cost[0].update(rules, &self.can_enter, |cost| cost);
         if grid.has_diagonals() || rules.has_barriers {
             self.update_barriers(rules);
         }
         if grid.has_diagonals() {
-            self.prices[1].update(rules, &self.can_enter, |cost| grid.diagonal(cost));
+            self.by_cost[1].update(rules, &self.can_enter, |cost| grid.diagonal(cost));
             self.update_corners(rules);
         }
     }
@@ -105,8 +109,8 @@ impl Masks {
             for (first, second) in [(a, b), (b, a)] {
                 for word in 0..words {
                     let corners = 64 * word as isize - layout.offsets[second] as isize;
-                    let priced = self.prices[0].cells.chunks(words);
-                    let can_enter = priced.fold(0, |all, cells| all | window(cells, corners));
+                    let passable = self.by_cost[0].cells.chunks(words);
+                    let can_enter = passable.fold(0, |all, cells| all | window(cells, corners));
                     self.open[diagonal][word] &=
                         can_enter & window(&self.open[first], corners) & self.open[second][word];
                 }
@@ -115,8 +119,8 @@ impl Masks {
     }
 }
 
-impl Prices {
-    fn update(&mut self, rules: &Rules<'_>, can_enter: &[u64], price: impl Fn(u32) -> u32) {
+impl CellsByCost {
+    fn update(&mut self, rules: &Rules<'_>, can_enter: &[u64], step_cost: impl Fn(u32) -> u32) {
         let words = can_enter.len();
         self.costs.clear();
         self.costs.push(1);
@@ -126,7 +130,7 @@ impl Prices {
             let Some(cost) = rules.mover.class.cost(Terrain(terrain)) else {
                 continue;
             };
-            let cost = price(cost.into()) as usize;
+            let cost = step_cost(cost.into()) as usize;
             let known = self.costs.iter().position(|&known| known == cost);
             let place = known.unwrap_or_else(|| {
                 self.costs.push(cost);

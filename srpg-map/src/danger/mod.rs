@@ -2,7 +2,7 @@
 //!
 //! A danger zone is found in two stages, and each handles many units at once:
 //!
-//! 1. Units that move by the same rules, a *kind*, find where they may end their moves. They do so
+//! 1. Units that move by the same rules, a *group*, find where they may end their moves. They do so
 //!    in one `wave` if their steps are simple, and otherwise in one search.
 //! 2. `strike` finds what can be hit from all those cells.
 
@@ -24,8 +24,8 @@ use crate::rules::{MAX_STEP, Rules};
 use crate::search::Search;
 use crate::{CellSet, Error, Map, Mover, Range};
 
-/// How many kinds are collected at a time. Their rules borrow, so they are kept on the stack.
-const KINDS: usize = 16;
+/// How many groups are collected at a time. Their rules borrow, so they are kept on the stack.
+const GROUPS: usize = 16;
 /// The most words that the planes of a wave or a strike may take.
 const MAX_WORDS: u64 = 1 << 20;
 /// About how many words a pass over a plane handles in the time that a search takes for one cell.
@@ -42,7 +42,7 @@ pub struct Threat<'a> {
     pub range: Range,
 }
 
-/// A unit among others of its kind.
+/// A unit in a group.
 #[derive(Clone, Copy)]
 struct Member {
     at: usize,
@@ -57,8 +57,8 @@ pub struct Danger {
     search: Search,
     wave: Wave,
     attackers: Attackers,
-    /// The units of each kind, until they have moved.
-    members: [Vec<Member>; KINDS],
+    /// The units of each group, until they have moved.
+    members: [Vec<Member>; GROUPS],
 }
 
 impl Map {
@@ -92,10 +92,12 @@ impl Map {
         // An error, or a panic in the game's code, may have left units from the last call.
         danger.members.iter_mut().for_each(Vec::clear);
         danger.attackers.clear();
-        let mut kinds = SmallVec::new();
-        self.each_threat(threats, |rules, range| danger.add(&mut kinds, rules, range))
-            .inspect_err(|_| danger.cells.reset(&self.layout))?;
-        danger.move_all(&kinds);
+        let mut groups = SmallVec::new();
+        self.each_threat(threats, |rules, range| {
+            danger.add(&mut groups, rules, range)
+        })
+        .inspect_err(|_| danger.cells.reset(&self.layout))?;
+        danger.move_all(&groups);
         danger.attackers.strike(self, &mut danger.cells);
         danger.cells.sort();
         Ok(())
@@ -124,46 +126,46 @@ impl Danger {
         &self.cells
     }
 
-    /// Adds a unit to its kind.
+    /// Adds a unit to its group.
     #[inline]
     fn add<'a>(
         &mut self,
-        kinds: &mut SmallVec<[Rules<'a>; KINDS]>,
+        groups: &mut SmallVec<[Rules<'a>; GROUPS]>,
         rules: &Rules<'a>,
         range: &Range,
     ) {
         // Such a unit may end on cells that it occupies now, and no other may, so it moves alone.
         let is_alone = rules.is_large() || rules.mover.start.is_some();
         let step_rule = |rules: &Rules<'a>| rules.mover.step_rule.map(ptr::from_ref);
-        let is_alike = |kind: &Rules<'a>| {
-            ptr::eq(kind.mover.class, rules.mover.class)
+        let is_alike = |group: &Rules<'a>| {
+            ptr::eq(group.mover.class, rules.mover.class)
                 && !is_alone
-                && kind.unit.is_none()
-                && step_rule(kind) == step_rule(rules)
-                && kind.has_same_obstacles_as(rules)
+                && group.unit.is_none()
+                && step_rule(group) == step_rule(rules)
+                && group.has_same_obstacles_as(rules)
         };
-        let kind = kinds.iter().position(is_alike).unwrap_or_else(|| {
-            if kinds.len() == KINDS {
-                self.move_all(kinds);
-                kinds.clear();
+        let group = groups.iter().position(is_alike).unwrap_or_else(|| {
+            if groups.len() == GROUPS {
+                self.move_all(groups);
+                groups.clear();
             }
             let unit = rules.unit.filter(|_| is_alone);
-            kinds.push(Rules { unit, ..*rules });
-            kinds.len() - 1
+            groups.push(Rules { unit, ..*rules });
+            groups.len() - 1
         });
         let (at, points, range) = (rules.start, rules.mover.points, *range);
-        self.members[kind].push(Member { at, points, range });
+        self.members[group].push(Member { at, points, range });
     }
 
-    fn move_all(&mut self, kinds: &[Rules<'_>]) {
+    fn move_all(&mut self, groups: &[Rules<'_>]) {
         let mut last_wave = None;
-        for (kind, rules) in kinds.iter().enumerate() {
-            let mut members = mem::take(&mut self.members[kind]);
+        for (group, rules) in groups.iter().enumerate() {
+            let mut members = mem::take(&mut self.members[group]);
             // The members of a wave or a search have the same limits, and about the same points.
             let key = |it: &Member| (it.range.limits, it.points / MAX_STEP);
             members.sort_unstable_by_key(key);
             for members in members.chunk_by_mut(|a, b| key(a) == key(b)) {
-                if Wave::suits(rules, members) {
+                if Wave::is_best_for(rules, members) {
                     let (last, attackers) = (last_wave.replace(rules), &mut self.attackers);
                     self.wave.move_units(rules, members, last, attackers);
                     continue;
@@ -174,11 +176,11 @@ impl Danger {
                 }
             }
             members.clear();
-            self.members[kind] = members;
+            self.members[group] = members;
         }
     }
 
-    /// Moves units of one kind that have one range, in one search.
+    /// Moves units of one group that have one range, in one search.
     fn search_from(&mut self, rules: &Rules<'_>, members: &[Member]) {
         let (map, range, mut rules) = (rules.map, &members[0].range, *rules);
         rules.mover.points = most_points(members);

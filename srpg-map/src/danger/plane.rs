@@ -79,15 +79,19 @@ impl Plane {
         (offsets, open): Steps<'_>,
         words: usize,
     ) -> impl Fn(usize) -> u64 {
-        let way = if N == 8 { 2 * number } else { number } % N;
+        let direction = if N == 8 { 2 * number } else { number } % N;
         // The compiler makes quicker code for an offset that it knows.
-        let offset = match way {
+        let offset = match direction {
             0 if SIDEWAYS => 1,
-            _ if SIDEWAYS && way == N / 2 => -1,
-            _ => offsets[way],
+            _ if SIDEWAYS && direction == N / 2 => -1,
+            _ => offsets[direction],
         };
         let moved = self.shifted(offset, words);
-        let open = if WALLED { &open[way][..words] } else { &[] };
+        let open = if WALLED {
+            &open[direction][..words]
+        } else {
+            &[]
+        };
         move |word| moved(word) & if WALLED { open[word] } else { u64::MAX }
     }
 

@@ -63,6 +63,7 @@ impl Attackers {
 
     /// Adds attackers with one range, at some indices.
     pub fn add_cells(&mut self, map: &Map, range: &Range, cells: impl Iterator<Item = usize>) {
+        // `hit` is not in use until the strike, so it lends its memory.
         let mut plane = mem::take(&mut self.hit);
         plane.clear();
         plane.resize(map.layout.words(), 0);
@@ -118,13 +119,14 @@ fn spread(
     }
 }
 
-/// Tests each attack by itself, the shortest first, but only on cells that are still `safe`.
+/// Tests each attack by itself, the shortest first, but only on cells that are still `allowed`. A cell
+/// that is hit is taken out of those.
 fn strike_one_by_one(
     map: &Map,
     limits: Limits,
     planes: &[u64],
     used: &mut Vec<usize>,
-    [safe, hit]: [&mut [u64]; 2],
+    [allowed, hit]: [&mut [u64]; 2],
 ) {
     let layout = &map.layout;
     for (distance, plane) in (0..).zip(planes.chunks(layout.words())) {
@@ -133,12 +135,12 @@ fn strike_one_by_one(
         for bearing in layout.grid.ring(distance).flatten() {
             let offset = layout.offset(bearing);
             for &word in &*used {
-                let aimed_at = window(safe, 64 * word as isize + offset);
+                let aimed_at = window(allowed, 64 * word as isize + offset);
                 for from in ones(word, plane[word] & aimed_at) {
                     // The offset may have led off one side of the map, and into another row.
                     if let Some(to) = layout.follow(layout.cell(from), bearing) {
                         let bit = u64::from(map.meets(limits, from, to, bearing)) << (to % 64);
-                        safe[to / 64] &= !bit;
+                        allowed[to / 64] &= !bit;
                         hit[to / 64] |= bit;
                     }
                 }

@@ -44,7 +44,7 @@ fn distances(members: &[Member]) -> ByteSet {
 
 impl Wave {
     /// Whether waves can move these units, and are quicker than a search.
-    pub fn suits(rules: &Rules<'_>, members: &[Member]) -> bool {
+    pub fn is_best_for(rules: &Rules<'_>, members: &[Member]) -> bool {
         let (points, longest) = (most_points(members), distances(members).greatest());
         let steps = points / rules.terrain_costs().min().unwrap_or(1);
         let radius = u64::from(steps.saturating_add(longest).min(rules.map.layout.span()));
@@ -103,7 +103,7 @@ impl Wave {
             (Grid::Hex(_), true) => Plane::grow::<6, true, true>,
             (Grid::Square8 { .. }, _) => Plane::grow::<8, false, true>,
         };
-        // Straight steps come first. Diagonal ones have their own prices, and odd directions.
+        // Straight steps come first. Diagonal ones have their own costs, and odd directions.
         let step_kinds = 1 + usize::from(layout.grid.has_diagonals());
         front.reset(layout);
         next.reset(layout);
@@ -119,18 +119,19 @@ impl Wave {
                 true => &masks.can_enter,
                 false => &masks.can_leave,
             };
-            for (kind, prices) in masks.prices[..step_kinds].iter().enumerate() {
+            for (kind, by_cost) in masks.by_cost[..step_kinds].iter().enumerate() {
                 let beside = &mut self.beside[kind * points * words..];
-                for (place, cost) in prices.costs.iter().enumerate().skip(1) {
+                for (place, cost) in by_cost.costs.iter().enumerate().skip(1) {
                     if let Some(pass) = (spent + 1).checked_sub(*cost) {
-                        let cells = &prices.cells[place * words..];
+                        let cells = &by_cost.cells[place * words..];
                         add_masked(next, &beside[pass * words..], cells);
                     }
                 }
                 let steps = (&layout.offsets[kind..], &masks.open[kind..]);
                 let beside = &mut beside[spent * words..];
-                grow(front, steps, [&prices.cells, kept], beside, next);
+                grow(front, steps, [&by_cost.cells, kept], beside, next);
             }
+            // The front only grows, so what the swap leaves in `next` need not be cleared.
             mem::swap(front, next);
         }
         next.fill(0);

@@ -41,13 +41,14 @@ impl Search {
         let tiles = &rules.map.tiles[..];
         let labels = &mut self.labels[..tiles.len()];
         let buckets = &mut self.buckets[..BUCKETS];
-        let offsets: [isize; N] = array::from_fn(|way| layout.offsets[way] as isize);
-        // The least that a step onto each terrain costs. A large unit may cover that cell already.
-        let is_large = ASKS_RULES && rules.is_large();
-        let least_costs = match is_large {
-            true => &[1; 256],
-            false => &rules.mover.class.costs,
-        };
+        let offsets: [isize; N] = array::from_fn(|direction| layout.offsets[direction] as isize);
+        // A step costs at least the terrain of one cell that it enters: for a large unit, that
+        // under its leading corner.
+        let corners: [usize; N] = array::from_fn(|direction| match ASKS_RULES {
+            true => layout.leading_corner(rules.size, direction),
+            false => 0,
+        });
+        let (costs, is_large) = (&rules.mover.class.costs, ASKS_RULES && rules.is_large());
         let links = if ASKS_RULES { rules.map.links.len() } else { 0 };
         let most_steps = BATCH * N + links * BATCH.min(self.count);
         // Every cost must be below this. A search that has an aim and asks no rules is always
@@ -124,15 +125,15 @@ impl Search {
                     continue;
                 }
                 let (improved, mut taken) = (&mut entries[count..][..N], 0);
-                for (direction, offset) in (0..).zip(offsets) {
-                    let to = from.wrapping_add_signed(offset);
+                for direction in 0..N {
+                    let to = from.wrapping_add_signed(offsets[direction]);
                     // A label from an earlier search wraps round to more than any cost.
                     let (label, known) = (labels[to], u64::from(labels[to].wrapping_sub(stamp)));
-                    let least = least_costs[usize::from(tiles[to].terrain.0)];
+                    let least = costs[usize::from(tiles[to + corners[direction]].terrain.0)];
                     let total = u64::from(cost) + u64::from(least);
                     let is_better = total < (known + ties).min(limit);
                     if ASKS_RULES {
-                        candidates[picked] = [at, to as u32, direction, cost];
+                        candidates[picked] = [at, to as u32, direction as u32, cost];
                         picked += usize::from(is_better);
                     } else {
                         let lower = stamp.wrapping_add(total as u32);

@@ -35,23 +35,24 @@ impl Search {
                 (a, b, heading) = (point.0 - origin.0, point.1 - origin.1, N);
                 continue;
             }
-            let before = |way: usize| at.wrapping_add_signed(-layout.offsets[way] as isize);
-            let ranks: [u32; N] = array::from_fn(|way| match self.asks_rules {
-                true => u32::from(!self.ways_in[at] >> way & 1),
-                false => self.labels[before(way)].wrapping_sub(self.stamp),
+            let before =
+                |direction: usize| at.wrapping_add_signed(-layout.offsets[direction] as isize);
+            let ranks: [u32; N] = array::from_fn(|direction| match self.asks_rules {
+                true => u32::from(!self.ways_in[at] >> direction & 1),
+                false => self.labels[before(direction)].wrapping_sub(self.stamp),
             });
             // The reasons to prefer a way, packed into one number with the strongest on top.
-            let preference = |way: usize| {
-                let step = directions(N)[way];
+            let preference = |direction: usize| {
+                let step = directions(N)[direction];
                 let progress = a * step.0 + b * step.1;
                 let is_straight = (a * step.1 == b * step.0) & (progress > 0);
                 let rest = length(N, (a - step.0, b - step.1)) - length(N, (a, b)) + 1;
-                u64::from(ranks[way]) << 32
+                u64::from(ranks[direction]) << 32
                     | u64::from(!is_straight) << 31
-                    | u64::from(way != heading) << 30
+                    | u64::from(direction != heading) << 30
                     | (rest as u64) << 28
                     | (((1 << 20) - progress) as u64) << 3
-                    | way as u64
+                    | direction as u64
             };
             heading = (0..N).map(preference).fold(u64::MAX, u64::min) as usize % 8;
             let step = directions(N)[heading];

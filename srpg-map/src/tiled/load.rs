@@ -87,10 +87,10 @@ fn read_level(
     let root = Element::root(&file, "map")?;
     let placement = Placement::read(&root)?;
     let layers = layers::read(&root, None)?;
-    let (heirs, cache) = (objects::count_heirs(&layers), Default::default());
+    let (inheritors, cache) = (objects::count_inheritors(&layers), Default::default());
     let mut reader = TilesetReader {
         files,
-        heirs,
+        inheritors,
         cache,
     };
     let tilesets = reader.read(&root)?;

@@ -129,7 +129,7 @@ fn points(shape: &Element<'_>) -> Result<Vec<Pixel>> {
 }
 
 /// How many objects have a tile or a template.
-pub(super) fn count_heirs(layers: &Layers<'_>) -> usize {
+pub(super) fn count_inheritors(layers: &Layers<'_>) -> usize {
     let objects = layers.iter().flat_map(|(_, layer)| layer.all("object"));
     let inherits = |it: &&Element<'_>| it.get("gid").or(it.get("template")).is_some();
     objects.filter(inherits).count()
@@ -168,7 +168,7 @@ fn read_template(
 ) -> Result<Object> {
     let file = reader.files.open(&resolve("", path))?;
     let root = Element::root(&file, "template")?;
-    root.check_inherited(reader.heirs, root.source.len())?;
+    root.check_inherited(reader.inheritors, root.source.len())?;
     let element = root
         .child("object")
         .ok_or_else(|| root.error("the template has no <object>"))?;

@@ -45,7 +45,7 @@ pub(super) fn build(
         return Err(fail(crate::Error::OffMap((run.xs.end - 1, run.y)).into()));
     }
 
-    // The first cell of each row deals out that row's runs, to a stack for each x.
+    // At the first cell of each row, that row's runs are sorted into a stack of tiles for each x.
     let mut stacks = vec![Vec::new(); xs.len().min(MAX_SIDE)];
     let (mut runs, mut tiles, mut fault) = (runs.iter().peekable(), Vec::new(), None);
     let mut cache = vec![None::<(u32, u32, &TileInfo)>; CACHED_GIDS];

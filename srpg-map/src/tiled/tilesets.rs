@@ -83,7 +83,7 @@ pub(super) struct Tileset {
 
 impl Tileset {
     /// Reads a tileset whose tiles so many objects may inherit from.
-    fn read(element: &Element<'_>, heirs: usize) -> Result<Self> {
+    fn read(element: &Element<'_>, inheritors: usize) -> Result<Self> {
         let plain = Arc::new(TileInfo {
             tileset: element.get("name").unwrap_or_default().into(),
             size: size(element, ["tilewidth", "tileheight"])?,
@@ -94,7 +94,7 @@ impl Tileset {
         for tile in element.all("tile") {
             let class = tile.class().unwrap_or_default();
             let bytes: usize = tile.all("properties").map(|it| it.source.len()).sum();
-            tile.check_inherited(heirs, bytes + class.len())?;
+            tile.check_inherited(inheritors, bytes + class.len())?;
             let image_size = match tile.child("image") {
                 Some(image) => size(image, ["width", "height"])?,
                 None => size(tile, ["imagewidth", "imageheight"])?,
@@ -157,7 +157,7 @@ impl Tilesets {
 pub(super) struct TilesetReader<'a> {
     pub files: Files<'a>,
     /// How many of the map's objects inherit from a tile or a template.
-    pub heirs: usize,
+    pub inheritors: usize,
     /// The tileset files that have been read, by path.
     pub cache: BTreeMap<String, Rc<Tileset>>,
 }
@@ -168,7 +168,7 @@ impl TilesetReader<'_> {
         for element in owner.all("tileset") {
             let tileset = match element.nonempty("source") {
                 Some(source) => self.external(resolve(&owner.file.from_map, source))?,
-                None => Rc::new(Tileset::read(element, self.heirs)?),
+                None => Rc::new(Tileset::read(element, self.inheritors)?),
             };
             tilesets.push((element.required("firstgid")?, tileset));
         }
@@ -179,7 +179,7 @@ impl TilesetReader<'_> {
     fn external(&mut self, path: String) -> Result<Rc<Tileset>> {
         if !self.cache.contains_key(&path) {
             let file = self.files.open(&path)?;
-            let tileset = Tileset::read(&Element::root(&file, "tileset")?, self.heirs)?;
+            let tileset = Tileset::read(&Element::root(&file, "tileset")?, self.inheritors)?;
             self.cache.insert(path.clone(), Rc::new(tileset));
         }
         Ok(self.cache[&path].clone())
