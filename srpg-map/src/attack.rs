@@ -88,8 +88,27 @@ impl Map {
         range: &Range,
         targets: &mut CellSet,
     ) {
+        let limits = self.limits_of(range);
+        if limits == Limits::NONE {
+            return self.each_in_range(sources, range, |_, to, _| targets.insert(to));
+        }
+        self.each_in_range(sources, range, |from, to, bearing| {
+            let is_hit = !targets.has(to) && self.meets(limits, from, to, bearing);
+            targets.insert_word(to / 64, u64::from(is_hit) << (to % 64));
+        });
+    }
+
+    /// Gives `visit` each source, each cell at one of the range's distances from it, and the
+    /// bearing between them.
+    #[inline(always)]
+    fn each_in_range(
+        &self,
+        sources: impl Iterator<Item = usize>,
+        range: &Range,
+        mut visit: impl FnMut(usize, usize, Bearing),
+    ) {
         // A copy of the layout stays in registers.
-        let (layout, limits) = (&{ self.layout }, self.limits_of(range));
+        let layout = &{ self.layout };
         let longest = range.distances.greatest().min(layout.span());
         sources.for_each(|from| {
             let cell = layout.cell(from);
@@ -102,9 +121,7 @@ impl Map {
                             false => layout.follow(cell, bearing),
                         };
                         if let Some(to) = to.filter(|&to| self.has_terrain(to)) {
-                            let is_hit = limits == Limits::NONE
-                                || !targets.has(to) && self.meets(limits, from, to, bearing);
-                            targets.insert_word(to / 64, u64::from(is_hit) << (to % 64));
+                            visit(from, to, bearing);
                         }
                     }
                 }

@@ -200,11 +200,18 @@ impl CellLayout {
         })
     }
 
-    /// What to add to an object's index for its corner that leads a step in a direction.
-    pub fn leading_corner(&self, size: Size, direction: usize) -> usize {
+    /// The edge of an object that leads a step in a direction, or the corner if it is diagonal:
+    /// what to add to the object's index, and its size.
+    #[inline]
+    pub fn leading_edge(&self, size: Size, direction: usize) -> (usize, Size) {
+        let along = |step: i64, length: u8| match step {
+            0 => (0, length),
+            1 => (usize::from(length - 1), 1),
+            _ => (0, 1),
+        };
         let (east, south) = self.grid.directions()[direction];
-        let along = |step, length: u8| usize::from(if step > 0 { length - 1 } else { 0 });
-        along(east, size.0) + along(south, size.1) * self.stride as usize
+        let ((x, width), (y, height)) = (along(east, size.0), along(south, size.1));
+        (x + y * self.stride as usize, (width, height))
     }
 
     /// Whether `at` is in the [footprint](Self::footprint) of an object at `index`.

@@ -149,9 +149,8 @@ impl Map {
     }
 
     pub(crate) fn placed_at(&self, at: usize) -> Option<Placed> {
-        self.is_occupied(at)
-            .then(|| self.placed(self.ids[at]))?
-            .ok()
+        let id = self.is_occupied(at).then_some(self.ids[at])?;
+        self.placed(id).ok()
     }
 
     /// The indices that an object covers.

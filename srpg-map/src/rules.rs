@@ -89,9 +89,9 @@ impl<'a> Rules<'a> {
         self.mover.step_rule.is_none() && !self.is_large() && !self.map.has_links()
     }
 
-    /// Whether objects, walls and heights are the same to the other unit as to this one.
+    /// Whether objects, zones of control, walls and heights stop both units in the same places.
     #[inline]
-    pub fn has_same_obstacles_as(&self, other: &Rules<'_>) -> bool {
+    pub fn is_stopped_like(&self, other: &Rules<'_>) -> bool {
         let key = |Rules { team, mover, .. }: &Rules<'_>| {
             let passes = (mover.through_enemies, mover.over_obstacles);
             let knows = (mover.fog.map(ptr::from_ref), mover.without);
@@ -187,7 +187,10 @@ impl<'a> Rules<'a> {
     /// The index of an enemy whose zone of control ends a move that enters a position.
     #[inline(always)]
     pub fn controller(&self, at: usize) -> Option<usize> {
-        self.obeys_zones().then(|| self.find_controller(at))?
+        if !self.obeys_zones() {
+            return None;
+        }
+        self.find_controller(at)
     }
 
     fn find_controller(&self, at: usize) -> Option<usize> {
@@ -229,8 +232,15 @@ impl<'a> Rules<'a> {
     }
 
     /// Every cell of a large unit takes the step, and the unit pays the highest of their costs.
+    #[inline(always)]
     fn large_step(&self, from: usize, to: usize, direction: usize) -> Option<u32> {
-        let mut cost = 0;
+        let (layout, mut cost) = (&self.map.layout, 0_u32);
+        // In the usual case, only the cells that it enters make a difference.
+        if direction != LINK && !self.has_barriers && !layout.grid.has_diagonals() {
+            let (edge, size) = layout.leading_edge(self.size, direction);
+            let mut entered = layout.footprint(to + edge, size);
+            return entered.try_fold(cost, |cost, at| Some(cost.max(self.entry_cost(at, None)?)));
+        }
         for at in self.cells(from) {
             cost = cost.max(self.cell_step(at, at + to - from, direction, Some(from))?);
         }

@@ -38,7 +38,7 @@ impl Masks {
     /// Works out only what differs from `last`, which must be the rules of the previous call, on
     /// the same map.
     pub fn update(&mut self, rules: &Rules<'_>, last: Option<&Rules<'_>>) {
-        let last = last.filter(|last| last.has_same_obstacles_as(rules));
+        let last = last.filter(|last| last.is_stopped_like(rules));
         if last.is_none() {
             self.update_objects(rules);
         } else if last.is_some_and(|last| ptr::eq(last.mover.class, rules.mover.class)) {

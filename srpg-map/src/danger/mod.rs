@@ -142,7 +142,7 @@ impl Danger {
                 && !is_alone
                 && group.unit.is_none()
                 && step_rule(group) == step_rule(rules)
-                && group.has_same_obstacles_as(rules)
+                && group.is_stopped_like(rules)
         };
         let group = groups.iter().position(is_alike).unwrap_or_else(|| {
             if groups.len() == GROUPS {

@@ -68,7 +68,8 @@ impl Wave {
     ) {
         self.masks.update(rules, last);
         let mut left = distances(members);
-        while let Some(distance) = { left.iter().next() } {
+        while left != ByteSet::EMPTY {
+            let distance = left.greatest();
             let mut shared = left;
             self.units.clear();
             for member in members {

@@ -42,10 +42,10 @@ impl Search {
         let labels = &mut self.labels[..tiles.len()];
         let buckets = &mut self.buckets[..BUCKETS];
         let offsets: [isize; N] = array::from_fn(|direction| layout.offsets[direction] as isize);
-        // A step costs at least the terrain of one cell that it enters: for a large unit, that
-        // under its leading corner.
-        let corners: [usize; N] = array::from_fn(|direction| match ASKS_RULES {
-            true => layout.leading_corner(rules.size, direction),
+        // A step costs at least the terrain of one cell that it enters: for a large unit, the
+        // first of its leading edge.
+        let edges: [usize; N] = array::from_fn(|direction| match ASKS_RULES {
+            true => layout.leading_edge(rules.size, direction).0,
             false => 0,
         });
         let (costs, is_large) = (&rules.mover.class.costs, ASKS_RULES && rules.is_large());
@@ -129,7 +129,7 @@ impl Search {
                     let to = from.wrapping_add_signed(offsets[direction]);
                     // A label from an earlier search wraps round to more than any cost.
                     let (label, known) = (labels[to], u64::from(labels[to].wrapping_sub(stamp)));
-                    let least = costs[usize::from(tiles[to + corners[direction]].terrain.0)];
+                    let least = costs[usize::from(tiles[to + edges[direction]].terrain.0)];
                     let total = u64::from(cost) + u64::from(least);
                     let is_better = total < (known + ties).min(limit);
                     if ASKS_RULES {

@@ -25,6 +25,7 @@ impl Search {
     fn trace_back<const N: usize>(&self, mut at: usize, steps: &mut Vec<Cell>) {
         let (layout, start) = (&self.layout, self.entries[0].at as usize);
         let (origin, end) = (layout.point(N, start), layout.point(N, at));
+        // `(a, b)` leads from the start to `at`. `heading` is the last direction, or `N` for none.
         let (mut a, mut b, mut heading) = (end.0 - origin.0, end.1 - origin.1, N);
         let mut links = self.links_taken.iter().rev();
         while at != start {
@@ -37,6 +38,7 @@ impl Search {
             }
             let before =
                 |direction: usize| at.wrapping_add_signed(-layout.offsets[direction] as isize);
+            // The cheapest ways in have the lowest rank.
             let ranks: [u32; N] = array::from_fn(|direction| match self.asks_rules {
                 true => u32::from(!self.ways_in[at] >> direction & 1),
                 false => self.labels[before(direction)].wrapping_sub(self.stamp),
