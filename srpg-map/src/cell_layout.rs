@@ -250,11 +250,9 @@ impl CellLayout {
     #[inline]
     pub fn direction(&self, from: usize, to: usize) -> Option<usize> {
         let offset = to as i32 - from as i32;
-        let matches = (0..8)
-            .map(|direction| u32::from(self.offsets[direction] == offset) << direction)
-            .sum::<u32>();
-        Some(matches.trailing_zeros() as usize)
-            .filter(|&direction| direction < self.offsets().len())
+        let matches = (0..8).map(|it| u32::from(self.offsets[it] == offset) << it);
+        let direction = matches.sum::<u32>().trailing_zeros() as usize;
+        (direction < self.offsets().len()).then_some(direction)
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! Lines of sight.
 //!
 //! Whether terrain and walls let sight take one step does not depend on the rest of its line. The
-//! map keeps those answers in `sight_blocks`, so that following a line reads one number for each step.
+//! map keeps those answers in `sight_blocks`, so following a line reads one number for each step.
 
 use alloc::vec::Vec;
 

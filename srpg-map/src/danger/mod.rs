@@ -93,10 +93,9 @@ impl Map {
         danger.members.iter_mut().for_each(Vec::clear);
         danger.attackers.clear();
         let mut groups = SmallVec::new();
-        self.each_threat(threats, |rules, range| {
-            danger.add(&mut groups, rules, range)
-        })
-        .inspect_err(|_| danger.cells.reset(&self.layout))?;
+        let add = |rules: &Rules<'a>, range: &Range| danger.add(&mut groups, rules, range);
+        self.each_threat(threats, add)
+            .inspect_err(|_| danger.cells.reset(&self.layout))?;
         danger.move_all(&groups);
         danger.attackers.strike(self, &mut danger.cells);
         danger.cells.sort();

@@ -136,15 +136,15 @@ fn a_path_walks_away_from_its_goal_to_a_link_however_far_that_leads() {
 
 #[test]
 fn a_large_unit_takes_a_link_onto_cells_that_it_covers() {
-    let mut map = square(&["S9999", "99999", "99999", "99999", "99999"]);
-    map.set_terrain((0, 0), map.terrain((1, 0))).unwrap();
-    map.set_size(HERO, (2, 2)).unwrap();
-    // The link with the extra cost ends under the unit, so no terrain is added to it.
-    for (x, y, extra) in [(0, 0, 5), (1, 0, 0), (0, 1, 0), (1, 1, 0)] {
-        map.set_link((x, y), (x + 1, y + 1), Some(extra)).unwrap();
+    let mut map = square(&["S6666", "66666", "66666", "66666", "66666"]);
+    map.set_size(HERO, (1, 3)).unwrap();
+    // The first link ends under the unit, so no terrain is added to its extra cost.
+    for (y, extra) in [(0, 6), (1, 3), (2, 0)] {
+        map.set_link((0, y), (0, y + 2), Some(extra)).unwrap();
     }
-    let path = path(&map, FOOT.points(9), (3, 3));
-    assert_eq!((path.steps()[0], path.cost()), ((1, 1), 45));
+    map.set_terrain((0, 0), map.terrain((1, 0))).unwrap();
+    let path = path(&map, FOOT.points(99), (3, 2));
+    assert_eq!((path.steps()[0], path.cost()), ((0, 2), 27));
 }
 
 #[test]
