@@ -119,8 +119,8 @@ fn spread(
     }
 }
 
-/// Tests each attack by itself, the shortest first, but only on cells that are still `allowed`. A cell
-/// that is hit is taken out of those.
+/// Tests each attack by itself, the shortest first, but only on cells that are still `allowed`.
+/// A cell that is hit is taken out of those.
 fn strike_one_by_one(
     map: &Map,
     limits: Limits,

@@ -108,7 +108,7 @@ impl TurnSearch {
         self.done.last().map_or(0, |visit| visit.cost)
     }
 
-    /// What is left of a `run` once it has entered a position, or `None` if no turn can enter it so.
+    /// The run that goes on from a position, or `None` if no turn can end or pass there.
     fn run_at(&self, rules: &Rules<'_>, at: usize, run: u32) -> Option<u32> {
         match rules.access(at) {
             _ if run > rules.mover.points => None,

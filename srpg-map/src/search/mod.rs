@@ -92,8 +92,8 @@ impl Search {
         self.dispatch::<false>(rules, Horizon::OneTurn, &Aim::on(0), &mut |_| false);
     }
 
-    /// Finds the position at which the cheapest path ends. If there is none, and `should_stop` has not
-    /// stopped the search, it has found the cost of every position within its horizon.
+    /// Finds the position at which the cheapest path ends. If there is none, and `should_stop`
+    /// never said so, the search has found the cost of every position within its horizon.
     pub fn seek(
         &mut self,
         rules: &Rules<'_>,
