@@ -37,6 +37,7 @@ pub(super) type Wait<T> = (usize, Arc<Batch<T>>);
 thread_local! {
     /// The addresses of the loader and of the entry whose decoder runs on this thread, and whether
     /// that decoder has waited for a load.
+    #[allow(clippy::missing_const_for_thread_local, reason = "a false alarm on Android")]
     static DECODING: Cell<(usize, usize, bool)> = const { Cell::new((0, 0, false)) };
 }
 
