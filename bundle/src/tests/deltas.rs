@@ -244,6 +244,8 @@ fn a_chain_resumes_at_its_last_step_and_keeps_little_on_the_disk() {
     let updater = start(store);
     let plan = plan_all(&updater);
     updater.download(plan.clone()).wait().unwrap();
+    // Windows cannot delete the packs that it maps.
+    drop(updater);
     let restart = |wreck: &Files| {
         write_all(&world.path("store"), wreck);
         let updater = start(FaultyDisk::under(&world.path("store"), usize::MAX).1);
