@@ -11,7 +11,6 @@ extern crate std;
 mod batches;
 mod handle;
 mod lease;
-mod marks;
 mod pool;
 mod reset;
 #[cfg(feature = "serde")]
