@@ -125,6 +125,18 @@ impl Error {
         }
     }
 
+    /// Whether a host's status says that it has no such file. S3 says so with 403.
+    #[cfg(feature = "update")]
+    pub(crate) fn is_missing_file(&self) -> bool {
+        matches!(
+            self,
+            Self::Http {
+                status: 403 | 404 | 410,
+                ..
+            }
+        )
+    }
+
     pub(crate) fn invalid(what: impl ToString, reason: impl ToString) -> Self {
         Self::Invalid {
             what: what.to_string(),

@@ -85,14 +85,8 @@ fn follow_previous(client: &Client, live: Signed, reporter: &Reporter) -> Result
         match client.head_in(&Kind::Head.file_name(&previous), reporter) {
             Ok(head) if hash(&head.bytes) == previous => heads.push(head),
             // Hosts tell of a missing file by a status, or by a web page.
-            Ok(_)
-            | Err(
-                Error::Http {
-                    status: 403 | 404 | 410,
-                    ..
-                }
-                | Error::LoginPage { .. },
-            ) => break,
+            Ok(_) | Err(Error::LoginPage { .. }) => break,
+            Err(error) if error.is_missing_file() => break,
             Err(error) => return Err(error),
         }
     }

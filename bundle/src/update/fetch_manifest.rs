@@ -54,13 +54,5 @@ pub(crate) fn fetch_manifest<'a>(
 
 /// Whether the fault is in one file and not in the network, so that another file is worth a try.
 fn is_bad_file(error: &Error) -> bool {
-    matches!(
-        error,
-        Error::Corrupt { .. }
-            | Error::Io { .. }
-            | Error::Http {
-                status: 403 | 404 | 410,
-                ..
-            }
-    )
+    error.is_missing_file() || matches!(error, Error::Corrupt { .. } | Error::Io { .. })
 }
