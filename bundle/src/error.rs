@@ -27,7 +27,7 @@ pub enum Error {
     /// Stored bytes fail their check. The next update fetches them again.
     #[error("{name} is damaged in {}", path.display())]
     Damaged {
-        /// The asset, or "the index".
+        /// The asset, "the catalog" of a pack, or on a site "the manifest" or "the data".
         name: String,
         /// The file that holds the damage.
         path: PathBuf,

@@ -25,7 +25,7 @@ pub fn head(bytes: &[u8]) {
     if let Ok(head) = Signed::parse(&signed) {
         assert_eq!(head.key, key.verifying_key());
         for delta in head.claims.manifest_deltas() {
-            let last = head.claims.steps_from(delta.base).and_then(|mut s| s.pop());
+            let last = head.claims.chain_from(delta.base).and_then(|mut s| s.pop());
             assert!(last.is_none_or(|last| last.result == head.claims.manifest));
         }
     }

@@ -18,7 +18,7 @@ pub(crate) const MAGIC: Magic = *b"SRTPACK\x01";
 /// The summary's length and checksum, and the magic.
 const FOOTER: usize = 24;
 /// What [`Error::Damaged`] calls any part of a catalog.
-pub(crate) const NAME: &str = "the index";
+pub(crate) const NAME: &str = "the catalog";
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Summary {

@@ -83,8 +83,8 @@ impl Signed {
 }
 
 impl Claims {
-    /// The step to this release's manifest that `file` holds.
-    pub(crate) fn step(&self, base: Hash, file: SiteFile) -> ManifestDelta {
+    /// The delta from the manifest `base` to this release's that `file` holds.
+    pub(crate) fn delta_from(&self, base: Hash, file: SiteFile) -> ManifestDelta {
         ManifestDelta {
             base,
             result: self.manifest,
@@ -98,20 +98,20 @@ impl Claims {
         let direct = self
             .deltas
             .iter()
-            .map(|&(base, file)| self.step(base, file));
+            .map(|&(base, file)| self.delta_from(base, file));
         self.chain.iter().copied().chain(direct.rev())
     }
 
     /// The deltas that lead from the manifest `from` to this release's, if any do.
-    pub(crate) fn steps_from(&self, mut from: Hash) -> Option<Vec<ManifestDelta>> {
-        let mut steps = Vec::new();
+    pub(crate) fn chain_from(&self, mut from: Hash) -> Option<Vec<ManifestDelta>> {
+        let mut chain = Vec::new();
         for delta in self.manifest_deltas() {
             if delta.base == from && from != self.manifest {
                 from = delta.result;
-                steps.push(delta);
+                chain.push(delta);
             }
         }
-        (from == self.manifest).then_some(steps)
+        (from == self.manifest).then_some(chain)
     }
 
     fn is_sound(&self) -> bool {

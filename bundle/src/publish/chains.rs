@@ -102,12 +102,14 @@ fn whole_blocks(earlier: &[Delta], new: &[Delta], old: &OldBlocks) -> Vec<Delta>
 pub(super) fn keep_manifest_deltas(site: &Path, last: &Claims, new: &mut Claims) {
     let is_needed = |delta: &ManifestDelta| {
         new.deltas.iter().all(|(base, _)| *base != delta.base)
-            && site.join(Kind::Index.file_name(&delta.file.hash)).is_file()
+            && site
+                .join(Kind::Manifest.file_name(&delta.file.hash))
+                .is_file()
     };
     new.chain = last.manifest_deltas().filter(is_needed).collect();
     let pays = |delta: &&ManifestDelta| {
         let cost = |step: &ManifestDelta| step.file.size + MANIFEST_DELTA_COST;
-        let steps = new.steps_from(delta.base);
+        let steps = new.chain_from(delta.base);
         steps.is_some_and(|steps| steps.iter().map(cost).sum::<u64>() < new.whole.size)
     };
     let too_old = (new.chain.len() + new.deltas.len()).saturating_sub(CHAIN_RELEASES);

@@ -58,11 +58,11 @@ pub(super) struct SiteRelease {
 impl SiteRelease {
     pub(super) fn load(site: &Path, head: Signed) -> Result<Self> {
         let claims = &head.claims;
-        let path = site.join(Kind::Index.file_name(&claims.whole.hash));
+        let path = site.join(Kind::Manifest.file_name(&claims.whole.hash));
         let size = claims.manifest_size as usize;
         let release = wire::decode(&fs::read(&path).at(&path)?, &[], &claims.manifest, size)
             .and_then(|bytes| Release::decode(bytes.into()))
-            .map_err(|Damage| Error::damaged("the index", &path))?;
+            .map_err(|Damage| Error::damaged("the manifest", &path))?;
         Ok(Self { head, release })
     }
 
@@ -106,7 +106,7 @@ pub(super) fn read_file(site: &Path, kind: Kind, file: &SiteFile) -> Result<Vec<
     let path = site.join(kind.file_name(&file.hash));
     let bytes = fs::read(&path).at(&path)?;
     if (hash(&bytes), bytes.len() as u64) != (file.hash, file.size) {
-        return Err(Error::damaged("the site's data", &path));
+        return Err(Error::damaged("the data", &path));
     }
     Ok(bytes)
 }

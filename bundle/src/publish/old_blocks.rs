@@ -130,7 +130,7 @@ impl<'a> OldBlocks<'a> {
         for &position in blocks {
             let OldBlock { whole, size, .. } = self.blocks[position];
             let bytes = wire::expand(whole.cut(&data), &[], size, &mut buffer)
-                .map_err(|Damage| Error::damaged("the index", self.site))?;
+                .map_err(|Damage| Error::damaged("the manifest", self.site))?;
             anchors.extend(self.anchors_of(bytes).into_iter().map(|a| (a, position)));
         }
         Ok(anchors)
@@ -175,6 +175,6 @@ impl<'a> OldBlocks<'a> {
         file.seek(start).at(&path)?;
         file.read_exact(&mut wire).at(&path)?;
         wire::decode(&wire, &[], &block.hash, block.size)
-            .map_err(|Damage| Error::damaged("the site's data", &path))
+            .map_err(|Damage| Error::damaged("the data", &path))
     }
 }

@@ -41,7 +41,7 @@ pub struct Pruned {
 /// # Errors
 ///
 /// [`Error::Invalid`] if the folder has no head, or one that cannot be read. [`Error::Io`] or
-/// [`Error::Damaged`] if a kept release's index is missing or damaged. Nothing is deleted then.
+/// [`Error::Damaged`] if a kept release's manifest is missing or damaged. Nothing is deleted then.
 pub fn prune(site: impl AsRef<Path>, keep: usize) -> Result<Pruned> {
     run(&Folder::new(site.as_ref()), keep)
 }
@@ -57,7 +57,7 @@ pub(crate) fn run(site: &Folder, keep: usize) -> Result<Pruned> {
         list_files(site, head, &mut used)?;
     }
     // Heads go first, and durably, so that a run cut short leaves no release without its files.
-    for kinds in [&[Kind::Head][..], &[Kind::Index, Kind::Data]] {
+    for kinds in [&[Kind::Head][..], &[Kind::Manifest, Kind::Data]] {
         for name in site.names()? {
             let is_ours = name.starts_with(UNFINISHED) || kinds.iter().any(|k| k.matches(&name));
             if is_ours && !used.contains_key(&name) {
@@ -121,9 +121,9 @@ fn list_files(site: &Folder, head: Signed, files: &mut Files) -> Result<()> {
         |kind: Kind, file: SiteFile| files.insert(kind.file_name(&file.hash), (kind, file));
     let (hash, size) = (hash(&head.bytes), head.bytes.len() as u64);
     add(Kind::Head, SiteFile { hash, size });
-    add(Kind::Index, head.claims.whole);
+    add(Kind::Manifest, head.claims.whole);
     for delta in head.claims.manifest_deltas() {
-        add(Kind::Index, delta.file);
+        add(Kind::Manifest, delta.file);
     }
     for file in release.manifest.files.into_values() {
         add(Kind::Data, file);

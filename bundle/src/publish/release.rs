@@ -59,7 +59,7 @@ pub struct Published {
     /// The bytes added to the site.
     pub upload_size: u64,
     /// The bytes that a player on the last release downloads, with every group and variant, the
-    /// index and the head. `None` for a site's first release.
+    /// manifest and the head. `None` for a site's first release.
     pub update_size: Option<u64>,
     /// The bytes that such a player downloads for each group alone. For a first release, all of it.
     pub group_sizes: BTreeMap<String, u64>,
@@ -218,12 +218,15 @@ fn write_manifest(
     recent: &Recent,
     writer: &mut Writer,
 ) -> Result<Claims> {
-    let whole = writer.write(Kind::Index, &wire::whole(&new.bytes))?;
+    let whole = writer.write(Kind::Manifest, &wire::whole(&new.bytes))?;
     let mut deltas = Vec::new();
     for old in &recent.releases {
         let delta = wire::delta(&new.bytes, &old.release.bytes);
         if (delta.len() as u64) < whole.size {
-            deltas.push((old.head.claims.manifest, writer.write(Kind::Index, &delta)?));
+            deltas.push((
+                old.head.claims.manifest,
+                writer.write(Kind::Manifest, &delta)?,
+            ));
         }
     }
     Ok(Claims {
@@ -256,7 +259,7 @@ fn download_sizes(
         .into_iter()
         .map(|(name, assets)| Ok((name.clone(), size(assets)?)));
     let claims = &new.head.claims;
-    let steps = old.and_then(|old| claims.steps_from(old.head.claims.manifest));
+    let steps = old.and_then(|old| claims.chain_from(old.head.claims.manifest));
     let index = steps.map_or(claims.whole.size, |all| {
         all.iter().map(|s| s.file.size).sum()
     });

@@ -29,7 +29,7 @@ impl Bundle {
     /// # Errors
     ///
     /// [`Error::NotFound`](crate::Error::NotFound), or [`Error::Damaged`](crate::Error::Damaged) if
-    /// the index or the manifest is.
+    /// the catalog is.
     pub fn hash(&self, name: &str) -> Result<[u8; 32]> {
         let Content::Packs(packs) = &self.content else {
             let (mut stream, mut hashes) = (self.stream(name)?, Vec::new());

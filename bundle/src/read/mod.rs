@@ -211,7 +211,7 @@ impl Bundle {
     ///
     /// # Errors
     ///
-    /// [`Error::NotFound`], or [`Error::Damaged`] if the index is.
+    /// [`Error::NotFound`], or [`Error::Damaged`] if the catalog is.
     pub fn info(&self, name: &str) -> Result<AssetInfo> {
         let name = &name::normalize(name);
         let (size, group) = match &self.content {
@@ -231,7 +231,7 @@ impl Bundle {
     ///
     /// # Errors
     ///
-    /// [`Error::Damaged`] if the index is. Damage never passes for a "no".
+    /// [`Error::Damaged`] if the catalog is. Damage never passes for a "no".
     pub fn contains(&self, name: &str) -> Result<bool> {
         let name = &name::normalize(name);
         match &self.content {
@@ -247,7 +247,7 @@ impl Bundle {
     ///
     /// # Errors
     ///
-    /// [`Error::Damaged`] if the index is.
+    /// [`Error::Damaged`] if the catalog is.
     #[doc(alias = "GetAllAssetNames")]
     pub fn list(&self, prefix: &str) -> Result<Vec<String>> {
         let prefix = &name::normalize(prefix);
@@ -282,7 +282,7 @@ impl Bundle {
         }
     }
 
-    /// Checks the index and every asset on this device, in every variant, and gives one
+    /// Checks the catalog and every asset on this device, in every variant, and gives one
     /// [`Error::Damaged`] for each that fails.
     ///
     /// On a bundle that came from an updater, damage found here or by any read is noted in the

@@ -9,7 +9,7 @@ use crate::format::manifest::Hash;
 #[derive(Clone, Copy)]
 pub(crate) enum Kind {
     Data,
-    Index,
+    Manifest,
     #[cfg(feature = "pack")]
     Head,
 }
@@ -18,7 +18,7 @@ impl Kind {
     pub(crate) fn file_name(self, hash: &Hash) -> String {
         let extension = match self {
             Self::Data => "data",
-            Self::Index => "index",
+            Self::Manifest => "index",
             #[cfg(feature = "pack")]
             Self::Head => "head",
         };

@@ -192,17 +192,17 @@ fn chains_reach_back_64_releases_and_no_further() {
 }
 
 #[test]
-fn the_index_follows_a_chain_too_and_comes_whole_if_that_is_broken() {
+fn the_manifest_follows_a_chain_too_and_comes_whole_if_that_is_broken() {
     let world = World::new();
     let mut all: Files = (0..600).map(|n| (format!("{n}"), noise(n, 8))).collect();
     world.ship(&all);
-    let index_cost = |all: &Files| {
+    let manifest_cost = |all: &Files| {
         write_all(&world.path("store"), &Files::new());
         let host = Host::new(&world);
         assert_holds(&update(&world.start_at(&host.url), &[]).unwrap(), all);
         let log = host.take_log().into_iter();
-        let index = log.filter(|request| request.file.ends_with(".index"));
-        index
+        let manifests = log.filter(|request| request.file.ends_with(".index"));
+        manifests
             .map(|r| (r.file, r.sent))
             .unzip::<_, _, Vec<_>, Vec<_>>()
     };
@@ -216,7 +216,7 @@ fn the_index_follows_a_chain_too_and_comes_whole_if_that_is_broken() {
     };
     let newest = (0..CHAIN_RELEASES as u64).map(&mut publish).last().unwrap();
     prune(world.path("site"), 2).unwrap();
-    let (names, sizes) = index_cost(&newest);
+    let (names, sizes) = manifest_cost(&newest);
     assert!(
         sizes.len() == 16 && sizes.iter().sum::<usize>() < 5000,
         "{sizes:?}"
@@ -226,11 +226,11 @@ fn the_index_follows_a_chain_too_and_comes_whole_if_that_is_broken() {
 
     let step = world.path("site").join(&names[5]);
     fs::write(&step, noise(0, sizes[5])).unwrap();
-    assert_eq!(index_cost(&newest).1.len(), 7);
+    assert_eq!(manifest_cost(&newest).1.len(), 7);
     fs::remove_file(&step).unwrap();
-    assert!(index_cost(&newest).1.last().unwrap() > &19_000);
+    assert!(manifest_cost(&newest).1.last().unwrap() > &19_000);
     // The next release leaves out the chain that is broken.
-    assert_eq!(index_cost(&publish(99)).1.len(), 1);
+    assert_eq!(manifest_cost(&publish(99)).1.len(), 1);
 }
 
 #[test]

@@ -105,8 +105,8 @@ fn deltas_that_are_always_wrong_are_replaced_by_whole_files() {
     };
     let delta = smallest(".data");
     let head = crate::format::head::Signed::parse(&site["head"]).unwrap();
-    let index = crate::site::Kind::Index.file_name(&head.claims.deltas[0].1.hash);
-    let broken = [delta, index];
+    let manifest = crate::site::Kind::Manifest.file_name(&head.claims.deltas[0].1.hash);
+    let broken = [delta, manifest];
     stage.host.misbehave({
         let broken = broken.clone();
         move |request, reply| {

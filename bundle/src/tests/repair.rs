@@ -70,7 +70,7 @@ fn a_damaged_page_of_the_index_fails_only_the_reads_that_use_it() {
         &refusal(bundle.contains("a-long-enough-name-898")),
         &["name-898", "damaged"],
     );
-    assert_says(&refusal(bundle.list("")), &["the index", "damaged"]);
+    assert_says(&refusal(bundle.list("")), &["the catalog", "damaged"]);
 }
 
 #[test]
@@ -159,7 +159,7 @@ fn a_store_whose_catalog_is_damaged_anywhere_is_rebuilt_from_its_own_blocks() {
         let (world, host, all) = installed();
         damage(&world.path("store/00000002.pack"), needle);
         match Bundle::open_store(world.path("store"), world.builtin()) {
-            Ok(bundle) => assert!(damaged_names(&bundle).contains(&"the index".into())),
+            Ok(bundle) => assert!(damaged_names(&bundle).contains(&"the catalog".into())),
             Err(error) => {
                 assert!(matches!(error, Error::Damaged { .. }), "{error}");
                 assert_eq!(
@@ -174,7 +174,7 @@ fn a_store_whose_catalog_is_damaged_anywhere_is_rebuilt_from_its_own_blocks() {
 }
 
 #[test]
-fn a_built_in_file_whose_index_is_damaged_is_replaced_from_the_site() {
+fn a_built_in_file_whose_catalog_is_damaged_is_replaced_from_the_site() {
     let (world, all) = (
         World::new(),
         files([("one", noise(1, 1000)), ("two", noise(2, 1000))]),

@@ -182,7 +182,7 @@ fn the_plan_tells_the_sizes_before_any_asset_is_fetched() {
 }
 
 #[test]
-fn an_update_writes_only_the_new_asset_and_the_index() {
+fn an_update_writes_only_the_new_asset_and_the_catalog() {
     let world = World::new();
     let mut all = files([("large", noise(1, MIB)), ("small", noise(2, 100))]);
     world.publish(&all);

@@ -21,7 +21,7 @@ pub(crate) fn fetch_manifest<'a>(
     let fetch = |step: &ManifestDelta, base: &[u8], is_whole: bool| {
         // A delta with wrong bytes gets no retries: the whole manifest is tried instead.
         let mut failures = if is_whole { 0 } else { client.retries };
-        let mut remote = client.open(Kind::Index, &step.file, reporter);
+        let mut remote = client.open(Kind::Manifest, &step.file, reporter);
         let mut wire = vec![0; step.file.size as usize];
         loop {
             remote.read(0, &mut wire, step.file.size)?;
@@ -33,7 +33,7 @@ pub(crate) fn fetch_manifest<'a>(
         }
     };
     let size = |steps: &[ManifestDelta]| steps.iter().map(|step| step.file.size).sum();
-    let chains = manifests.filter_map(|bytes| Some((bytes, claims.steps_from(hash(bytes))?)));
+    let chains = manifests.filter_map(|bytes| Some((bytes, claims.chain_from(hash(bytes))?)));
     let chain = chains.min_by_key(|(_, steps)| size(steps));
     let followed = chain.map(|(start, steps)| {
         reporter.set_left(size(&steps));
@@ -45,11 +45,11 @@ pub(crate) fn fetch_manifest<'a>(
         Some(Err(error)) if !is_bad_file(&error) => return Err(error),
         _ => {
             reporter.set_left(claims.whole.size);
-            fetch(&claims.step([0; 32], claims.whole), &[], true)?
+            fetch(&claims.delta_from([0; 32], claims.whole), &[], true)?
         }
     };
-    let url = client.url(&Kind::Index.file_name(&claims.whole.hash));
-    Release::decode(bytes.into()).map_err(|Damage| Error::invalid(url, "not an index"))
+    let url = client.url(&Kind::Manifest.file_name(&claims.whole.hash));
+    Release::decode(bytes.into()).map_err(|Damage| Error::invalid(url, "not a manifest"))
 }
 
 /// Whether the fault is in one file and not in the network, so that another file is worth a try.

@@ -20,7 +20,7 @@ fn noise(seed: u64, len: usize) -> Vec<u8> {
     bytes
 }
 
-/// Each release edits a model, and adds a small file. There are enough others that the index has
+/// Each release edits a model, and adds a small file. There are enough others that the manifest has
 /// chains, and so the head is as long as it gets.
 fn write_release(studio: &Studio, release: u64) {
     let mut model = noise(0, MODEL);
@@ -125,7 +125,7 @@ fn the_sites_stores_and_packs_of_version_0_1_open_whole() {
     studio.run("update site fresh --public-key KEY");
     assert!(studio.extracted("fresh") == source());
 
-    // A studio may have both programs, on two machines. The old one breaks the index's chains.
+    // A studio may have both programs, on two machines. The old one breaks the manifest's chains.
     for release in 5..=12 {
         write_release(&studio, release);
         for words in ["publish src site --key secret", "prune site --keep 3"] {
