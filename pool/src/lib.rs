@@ -7,8 +7,6 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
-#[cfg(feature = "std")]
-mod batches;
 mod handle;
 mod lease;
 mod pool;

@@ -1,11 +1,10 @@
 //! One stack of idle objects for many threads, and each thread's own batches of it.
 
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
-use core::{cell::Cell, fmt, mem};
+use core::{fmt, mem};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::{
-    batches::Batches,
     lease::{Lease, Lender},
     stack::{Node, Stack},
 };
@@ -34,7 +33,7 @@ use crate::{
 /// std::thread::spawn(move || drop(local.allocate()));
 /// ```
 pub struct Shared<T> {
-    batches: Arc<Mutex<Batches<T>>>,
+    stack: Arc<Mutex<Vec<T>>>,
     factory: Arc<dyn Fn() -> T + Send + Sync>,
     reset: Arc<Resetter<T>>,
     max_idle: usize,
@@ -49,7 +48,7 @@ impl<T> Shared<T> {
     /// a [`reset`](Self::reset), objects go out again as they came back.
     pub fn new(factory: impl Fn() -> T + Send + Sync + 'static) -> Self {
         Self {
-            batches: Arc::new(Mutex::new(Batches::new())),
+            stack: Arc::default(),
             factory: Arc::new(factory),
             reset: Arc::new(Box::new(|_| true)),
             max_idle: usize::MAX,
@@ -77,8 +76,8 @@ impl<T> Shared<T> {
     #[must_use]
     pub fn max_idle(mut self, count: usize) -> Self {
         self.max_idle = count;
-        let old = mem::replace(&mut *self.lock(), Batches::new());
-        self.add(old.into_objects());
+        let old = mem::take(&mut *self.lock());
+        self.add(old.into_iter());
         self
     }
 
@@ -105,7 +104,6 @@ impl<T> Shared<T> {
         shared.batch = self.batch.min(self.max_idle).max(1);
         Local {
             own: Stack::new(shared.batch.saturating_mul(2), ()),
-            buffer: Cell::default(),
             shared,
         }
     }
@@ -120,16 +118,16 @@ impl<T> Shared<T> {
         objects.for_each(|object| local.keep(object));
     }
 
-    fn lock(&self) -> MutexGuard<'_, Batches<T>> {
+    fn lock(&self) -> MutexGuard<'_, Vec<T>> {
         // None of the user's code runs under the lock.
-        self.batches.lock().unwrap_or_else(PoisonError::into_inner)
+        self.stack.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl<T> Clone for Shared<T> {
     fn clone(&self) -> Self {
         Self {
-            batches: Arc::clone(&self.batches),
+            stack: Arc::clone(&self.stack),
             factory: Arc::clone(&self.factory),
             reset: Arc::clone(&self.reset),
             ..*self
@@ -149,8 +147,6 @@ impl<T> fmt::Debug for Shared<T> {
 /// or has two batches. It can be sent to another thread, and hands its objects back when dropped.
 pub struct Local<T> {
     own: Stack<T, ()>,
-    /// Carries a batch to or from the shared stack. Empty between calls.
-    buffer: Cell<Vec<T>>,
     shared: Shared<T>,
 }
 
@@ -215,29 +211,26 @@ impl<T> Local<T> {
             Some(room) => self.shared.batch.min(room.saturating_add(1)),
             None => self.shared.batch,
         };
-        let mut buffer = self.buffer.take();
-        self.shared.lock().take(&mut buffer, count);
-        let top = buffer.pop();
-        self.own.unboxed(|own, ()| own.append(&mut buffer));
-        self.buffer.set(buffer);
+        let top = self.own.unboxed(|own, ()| {
+            let mut shared = self.shared.lock();
+            let start = shared.len().saturating_sub(count);
+            own.extend(shared.drain(start..));
+            own.pop()
+        });
         top.unwrap_or_else(|| (self.shared.factory)())
     }
 
-    /// Moves the oldest batch to the shared stack, and drops what does not fit there.
+    /// Moves the top batch to the shared stack, and drops what does not fit there.
     #[cold]
     fn hand_back(&self) {
-        let Shared {
-            batch, max_idle, ..
-        } = self.shared;
-        let mut buffer = self.buffer.take();
-        self.own.unboxed(|own, ()| {
-            // Room for a whole batch, so that the buffer need not grow in some later frame.
-            buffer.reserve(batch.min(own.capacity()));
-            buffer.extend(own.drain(..batch.min(own.len())));
+        let _surplus = self.own.unboxed(|own, ()| {
+            let start = own.len().saturating_sub(self.shared.batch);
+            let mut shared = self.shared.lock();
+            let room = self.shared.max_idle.saturating_sub(shared.len());
+            let surplus = own.split_off(own.len().min(start.saturating_add(room)));
+            shared.extend(own.drain(start..));
+            surplus
         });
-        self.shared.lock().give(&mut buffer, batch, max_idle);
-        buffer.clear();
-        self.buffer.set(buffer);
     }
 }
 
