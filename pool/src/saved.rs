@@ -22,18 +22,10 @@ enum Saved<Live, Free> {
     },
 }
 
-struct Pairs<'a, T>(&'a Slots<T>);
-
-impl<T: Serialize> Serialize for Pairs<'_, T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.iter())
-    }
-}
-
 impl<T: Serialize> Serialize for Slots<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (free, retired) = self.unused();
-        let live = Pairs(self);
+        let live = Vec::from_iter(self);
         Saved::V1 {
             live,
             free,
@@ -64,14 +56,13 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Slots<T> {
 fn check_each_once(slots: impl Iterator<Item = usize>, count: usize) -> Result<(), String> {
     let mut seen = vec![false; count];
     for slot in slots {
-        match seen.get_mut(slot).map(|seen| mem::replace(seen, true)) {
-            None => {
-                return Err(format!(
-                    "saved slots name slot {slot}, but hold only {count}"
-                ));
-            }
-            Some(true) => return Err(format!("saved slots name slot {slot} twice")),
-            Some(false) => {}
+        let Some(seen) = seen.get_mut(slot) else {
+            return Err(format!(
+                "saved slots name slot {slot}, but hold only {count}"
+            ));
+        };
+        if mem::replace(seen, true) {
+            return Err(format!("saved slots name slot {slot} twice"));
         }
     }
     Ok(())

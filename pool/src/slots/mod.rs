@@ -1,6 +1,5 @@
 //! Objects that others refer to.
 
-mod marks;
 mod traits;
 
 use alloc::vec::Vec;
@@ -10,7 +9,6 @@ use core::{
 };
 
 use crate::{Handle, Reset};
-use marks::Marks;
 
 /// Objects behind [`Handle`]s.
 ///
@@ -46,7 +44,7 @@ pub struct Slots<T> {
     /// [`Self::despawn_from`], once a spawn, despawn or prewarm has shown that `T` is `Reset`.
     despawner: Option<fn(&mut Self, usize)>,
     /// Scratch space for `retain`.
-    kept: Marks,
+    sorted: Vec<u32>,
 }
 
 type WithHandles<'a, T, Objects> = Zip<Copied<slice::Iter<'a, Handle<T>>>, Objects>;
@@ -60,7 +58,7 @@ impl<T> Slots<T> {
             positions: Vec::new(),
             live: 0,
             despawner: None,
-            kept: Marks::new(),
+            sorted: Vec::new(),
         }
     }
 
@@ -114,15 +112,22 @@ impl<T> Slots<T> {
     /// ```
     #[inline]
     pub fn retain(&mut self, mut keep: impl FnMut(Handle<T>, &mut T) -> bool) {
-        let (handles, objects) = (
-            &mut self.handles[..self.live],
-            &mut self.objects[..self.live],
-        );
-        let survivors = self.kept.mark(handles, objects, &mut keep);
-        // Before `survivors` there are as many gaps as there are survivors after it.
-        let (movers, gaps) = (self.kept.find(true, survivors), self.kept.find(false, 0));
-        for (mover, gap) in movers.zip(gaps) {
-            swap(handles, objects, &mut self.positions, mover, gap);
+        let handles = &mut self.handles[..self.live];
+        let objects = &mut self.objects[..self.live];
+        // Who dies is hard to predict, so the positions are sorted with no branch: those of the
+        // survivors from the front, and those of the dead from the back.
+        self.sorted.resize(self.live, 0);
+        let (sorted, mut survivors) = (&mut self.sorted[..self.live], 0);
+        for (position, (&handle, object)) in handles.iter().zip(&mut *objects).enumerate() {
+            sorted[survivors] = position as u32;
+            sorted[sorted.len() - 1 - (position - survivors)] = position as u32;
+            survivors += usize::from(keep(handle, object));
+        }
+        // The survivors that lie past the new end fill the gaps before it.
+        let (alive, dead) = sorted.split_at(survivors);
+        let movers = &alive[alive.partition_point(|&at| (at as usize) < survivors)..];
+        for (&mover, &gap) in movers.iter().zip(dead.iter().rev()) {
+            swap(handles, objects, &mut self.positions, [mover, gap]);
         }
         self.truncate(survivors);
     }
@@ -205,14 +210,9 @@ impl<T> Slots<T> {
     /// Makes the handle's object the last live one, or gives `None` if it is not live.
     #[inline]
     fn move_to_end(&mut self, handle: Handle<T>) -> Option<()> {
-        let (from, to) = (self.position(handle)?, self.live - 1);
-        swap(
-            &mut self.handles,
-            &mut self.objects,
-            &mut self.positions,
-            from,
-            to,
-        );
+        let pair = [self.position(handle)?, self.live - 1].map(|it| it as u32);
+        let (handles, objects) = (&mut self.handles, &mut self.objects);
+        swap(handles, objects, &mut self.positions, pair);
         Some(())
     }
 
@@ -242,7 +242,7 @@ impl<T: Reset> Slots<T> {
         let new_slots = total.saturating_sub(self.handles.len());
         self.handles.reserve(new_slots);
         self.positions.reserve(new_slots);
-        self.kept.reserve(total);
+        self.sorted.resize(total, 0);
         self
     }
 
@@ -304,13 +304,8 @@ impl<T: Reset> Slots<T> {
 }
 
 #[inline]
-fn swap<T>(
-    handles: &mut [Handle<T>],
-    objects: &mut [T],
-    positions: &mut [u32],
-    a: usize,
-    b: usize,
-) {
+fn swap<T>(handles: &mut [Handle<T>], objects: &mut [T], positions: &mut [u32], pair: [u32; 2]) {
+    let [a, b] = pair.map(|position| position as usize);
     positions[handles[a].slot()] = b as u32;
     positions[handles[b].slot()] = a as u32;
     handles.swap(a, b);

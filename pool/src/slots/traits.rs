@@ -17,7 +17,7 @@ impl<T: Clone> Clone for Slots<T> {
             objects: self.objects.clone(),
             handles: self.handles.clone(),
             positions: self.positions.clone(),
-            kept: self.kept.clone(),
+            sorted: self.sorted.clone(),
             ..*self
         }
     }
