@@ -330,9 +330,10 @@ impl<E> Boot<E> {
         self.end_attempt(host);
         let (stage, can_start) = (self.stage, self.can_start(host));
         let worth_a_retry = match &cause {
+            // A player who could be playing does not wait for a site that is out of reach.
+            _ if stage == Stage::CheckVersion && can_start => false,
             Cause::Host(error) => updates(host).expect(MODE_CHANGED).is_transient(error),
-            // A player who could be playing has waited long enough for a site that never answered.
-            Cause::TimedOut(_) => !(stage == Stage::CheckVersion && can_start),
+            Cause::TimedOut(_) => true,
             _ => false,
         };
         if worth_a_retry && self.retries < self.config.retries {

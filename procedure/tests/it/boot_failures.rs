@@ -115,12 +115,14 @@ fn a_game_with_complete_assets_starts_offline_and_can_tell() {
 }
 
 #[test]
-fn a_host_that_never_answers_costs_a_playable_game_one_time_out() {
-    let mut run = updatable().with(Stage::CheckVersion, &[Act::Stall(0); 4]);
-    run = run.playable();
-    assert_eq!(run.settle(), Some("Menu"));
-    assert_eq!(run.attempts(Stage::CheckVersion), 1);
-    assert_eq!(run.boot.offline().unwrap().cause, TIMED_OUT);
+fn a_site_that_is_out_of_reach_costs_a_playable_game_one_attempt() {
+    let unreachable = (DROPPED, Cause::Host(Fault::Network));
+    for (act, cause) in [(Act::Stall(0), TIMED_OUT), unreachable] {
+        let mut run = updatable().with(Stage::CheckVersion, &[act; 4]).playable();
+        assert_eq!(run.settle(), Some("Menu"));
+        assert_eq!(run.attempts(Stage::CheckVersion), 1);
+        assert_eq!(run.boot.offline().unwrap().cause, cause);
+    }
 }
 
 #[test]
