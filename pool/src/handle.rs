@@ -16,6 +16,14 @@ const GENERATION: NonZeroU64 = NonZeroU64::new(1 << 32).unwrap();
 ///
 /// It is 8 bytes, also in an `Option`. For a physics engine's user data or a network message,
 /// it converts to a `u64` that is never 0, and back with `try_from`.
+///
+/// ```
+/// let mut units = sortie_pool::Slots::new();
+/// let user_data = u64::from(units.insert("knight"));
+/// let handle = sortie_pool::Handle::try_from(user_data)?;
+/// assert_eq!(units[handle], "knight");
+/// # Ok::<(), std::num::TryFromIntError>(())
+/// ```
 pub struct Handle<T> {
     /// The generation, from 1, in the high half; the slot in the low half. This is stored.
     bits: NonZeroU64,

@@ -30,6 +30,14 @@ pub(crate) trait Lender<T> {
 
 /// An object on loan, which is recycled when this is dropped. `L` is where it came from: a
 /// [`Pool`], or a thread's `Local`.
+///
+/// ```
+/// let pool = sortie_pool::Pool::new(Vec::new).reset(Vec::clear);
+/// let mut path = pool.lease();
+/// path.push((3, 4));
+/// drop(path);
+/// assert!(pool.idle() == 1 && pool.lease().is_empty());
+/// ```
 #[must_use = "a lease that is not kept goes straight back"]
 #[doc(alias = "PooledObject")]
 pub struct Lease<'a, T, L: Lender<T> = Pool<T>> {

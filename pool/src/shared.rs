@@ -145,6 +145,15 @@ impl<T> fmt::Debug for Shared<T> {
 
 /// One thread's part of a [`Shared`] pool. It takes the lock only when it has no object left,
 /// or has two batches. It can be sent to another thread, and hands its objects back when dropped.
+///
+/// ```
+/// let shared = sortie_pool::Shared::new(String::new).reset(String::clear);
+/// let local = shared.local();
+/// local.lease().push_str("packet");
+/// assert_eq!((local.idle(), shared.idle()), (1, 0));
+/// local.flush();
+/// assert_eq!((local.idle(), shared.idle()), (0, 1));
+/// ```
 pub struct Local<T> {
     own: Stack<T, ()>,
     shared: Shared<T>,

@@ -99,6 +99,19 @@ impl<S> Machine<S> {
 
     /// Takes a step from outside, as if the top state had returned it: a pause pushed when the
     /// window loses focus, say. It replaces a pending step. An ended machine stays ended.
+    ///
+    /// ```
+    /// # use sortie_procedure::{Machine, Procedure, Step, Tick};
+    /// # #[derive(Debug, PartialEq)]
+    /// # enum Screen { Level, Pause }
+    /// # impl Procedure<()> for Screen {
+    /// #     fn update(&mut self, _: &mut (), _: Tick) -> Step<Self> { Step::Stay }
+    /// # }
+    /// let mut machine = Machine::start(Screen::Level, &mut ());
+    /// machine.apply(Step::Push(Screen::Pause), &mut ());
+    /// machine.apply(Step::Pop, &mut ());
+    /// assert_eq!(machine.state(), Some(&Screen::Level));
+    /// ```
     pub fn apply<C: ?Sized>(&mut self, step: Step<S>, context: &mut C) -> Outcome
     where
         S: Procedure<C>,

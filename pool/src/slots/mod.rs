@@ -155,6 +155,15 @@ impl<T> Slots<T> {
 
     /// Several objects at once, such as an attacker and its target. `None` if one is not live,
     /// or is named twice.
+    ///
+    /// ```
+    /// let mut gold = sortie_pool::Slots::new();
+    /// let (thief, merchant) = (gold.insert(0), gold.insert(50));
+    /// if let Some([taker, giver]) = gold.get_disjoint_mut([thief, merchant]) {
+    ///     *taker += std::mem::take(giver);
+    /// }
+    /// assert_eq!((gold[thief], gold[merchant]), (50, 0));
+    /// ```
     pub fn get_disjoint_mut<const N: usize>(
         &mut self,
         handles: [Handle<T>; N],

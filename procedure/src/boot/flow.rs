@@ -112,6 +112,10 @@ impl<E> Boot<E> {
     /// loading it.
     ///
     /// `dt` is real time. On a game clock that is paused or slowed, nothing would time out.
+    /// A failure is not returned here: read [`status`](Self::status).
+    ///
+    /// # Panics
+    /// If an updatable game's [`Host::mode`] changes.
     #[must_use = "the procedure is given only once"]
     pub fn tick<H: Host<Error = E>>(&mut self, host: &mut H, dt: Duration) -> Option<H::Procedure> {
         if !mem::replace(&mut self.announced, true) {
@@ -156,6 +160,29 @@ impl<E> Boot<E> {
     }
 
     /// What to show the player.
+    ///
+    /// ```
+    /// use sortie_procedure::boot::{Boot, Status};
+    ///
+    /// fn draw(boot: &mut Boot<std::io::Error>, pressed_ok: bool) -> String {
+    ///     let text = match boot.status() {
+    ///         Status::Working(progress) => format!("{:.0}%", 100.0 * progress.fraction()),
+    ///         Status::Retrying { cause, wait } => format!("{cause}; again in {wait:?}"),
+    ///         Status::Asking { bytes } => format!("Download {} MB?", bytes / 1_000_000),
+    ///         Status::Failed(failure) => format!("{failure}. Try again?"),
+    ///         Status::NeedsNewerApp => "Please update the app. Check again?".into(),
+    ///         Status::Ready | Status::Quit => String::new(),
+    ///     };
+    ///     if pressed_ok {
+    ///         // Each does nothing unless its question is open.
+    ///         boot.accept();
+    ///         boot.retry();
+    ///     }
+    ///     text
+    /// }
+    /// # let mut boot = Boot::new(sortie_procedure::boot::Config::new("title"));
+    /// # assert_eq!(draw(&mut boot, true), "0%");
+    /// ```
     pub fn status(&self) -> Status<'_, E> {
         match &self.phase {
             Phase::Working | Phase::LaunchingBuiltIn(_) | Phase::Declined(_) => {
