@@ -4,21 +4,18 @@ mod map;
 mod rules;
 mod vision;
 
-use serde::de::Error as _;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer, de::Error};
 
-/// A format's version. Reading one that is past `NEWEST` fails, before any field can be misread.
-#[derive(Clone, Copy, Serialize)]
-#[serde(transparent)]
-struct Version<const NEWEST: u32>(u32);
+/// Reads a format's version. One that is past `NEWEST` is refused before any field can be misread.
+fn version<'de, const NEWEST: u32, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    u32::deserialize(deserializer).and_then(|version| check_version(version, NEWEST))
+}
 
-impl<'de, const NEWEST: u32> Deserialize<'de> for Version<NEWEST> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match u32::deserialize(deserializer)? {
-            known if (1..=NEWEST).contains(&known) => Ok(Self(known)),
-            other => Err(D::Error::custom(format_args!(
-                "this was saved in format {other}, and the newest that this build reads is {NEWEST}"
-            ))),
-        }
+fn check_version<E: Error>(version: u32, newest: u32) -> Result<u32, E> {
+    if (1..=newest).contains(&version) {
+        return Ok(version);
     }
+    Err(E::custom(format_args!(
+        "this was saved in format {version}, and the newest that this build reads is {newest}"
+    )))
 }

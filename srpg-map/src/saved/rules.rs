@@ -2,77 +2,51 @@
 //!
 //! Version 1 of each is a rising list, and has no version number. Version 2 adds a jump or a
 //! vertical reach, and is written only for a value that has one. Text formats give it a field.
-//! Binary formats may have no field names, so there it follows the list's items:
+//! Binary formats may have no field names, so there the list starts with a header:
 //!
 //! ```text
-//! class   (terrain, cost) ...   (0, 0) (0, 0)   (2, jump)
-//! range   distance ...          255 0           2 up down
-//!                               the mark        the version, and its data
+//! class   (2, 0) (2, 0) (jump, 0)   (terrain, cost) ...
+//! range   255 0 2 up down           distance ...
 //! ```
+//!
+//! The 2 is the version. A list of version 1 never starts like this, because it rises.
 
 use alloc::vec::Vec;
 use core::fmt;
 
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{Error as _, MapAccess, SeqAccess, Visitor};
+use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::check_version;
 use crate::{MoveClass, Range, Terrain};
 
-type Cost = (Terrain, u8);
-
-const CLASS_MARK: [Cost; 2] = [(Terrain(0), 0); 2];
-const RANGE_MARK: [u8; 2] = [255, 0];
-const UNKNOWN_VERSION: &str = "this was saved in a format that is newer than this build";
+const VERSION: u8 = 2;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "MoveClass")]
 struct TextClass {
-    costs: Vec<Cost>,
+    costs: Vec<(Terrain, u8)>,
     jump: u8,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "Range")]
-struct TextRange {
-    distances: Vec<u8>,
-    in_sight: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    vertical: Option<(u8, u8)>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename = "Range")]
-struct BinaryRange {
-    distances: Vec<u8>,
-    in_sight: bool,
-}
-
-/// The items before a mark, and those after it if there is one.
-fn split_at_mark<'a, T: PartialEq>(list: &'a [T], mark: &[T; 2]) -> (&'a [T], Option<&'a [T]>) {
-    let position = list.windows(2).position(|pair| pair == mark);
-    position.map_or((list, None), |at| (&list[..at], Some(&list[at + 2..])))
 }
 
 impl Serialize for MoveClass {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (mut costs, jump): (Vec<_>, _) = (self.table().collect(), self.jump);
-        if jump < u8::MAX {
-            if serializer.is_human_readable() {
-                return TextClass { costs, jump }.serialize(serializer);
-            }
-            costs.extend(CLASS_MARK.into_iter().chain([(Terrain(2), jump)]));
+        let (costs, jump) = (Vec::from_iter(self.table()), self.jump);
+        let header = [VERSION, VERSION, jump].map(|byte| (Terrain(byte), 0));
+        match jump {
+            u8::MAX => costs.serialize(serializer),
+            _ if serializer.is_human_readable() => TextClass { costs, jump }.serialize(serializer),
+            _ => [&header[..], &costs].concat().serialize(serializer),
         }
-        costs.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for MoveClass {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        if deserializer.is_human_readable() {
-            deserializer.deserialize_any(ClassVisitor)
-        } else {
-            deserializer.deserialize_seq(ClassVisitor)
+        match deserializer.is_human_readable() {
+            true => deserializer.deserialize_any(ClassVisitor),
+            false => deserializer.deserialize_seq(ClassVisitor),
         }
     }
 }
@@ -92,28 +66,44 @@ impl<'de> Visitor<'de> for ClassVisitor {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<MoveClass, A::Error> {
-        let list = Vec::deserialize(SeqAccessDeserializer::new(items))?;
-        let (costs, added) = split_at_mark(&list, &CLASS_MARK);
-        let class = MoveClass::new(costs.iter().copied());
-        match added {
-            None => Ok(class),
-            Some(&[(Terrain(2), jump)]) => Ok(class.jumping(jump)),
-            Some(_) => Err(A::Error::custom(UNKNOWN_VERSION)),
+        let list = Vec::<(Terrain, u8)>::deserialize(SeqAccessDeserializer::new(items))?;
+        match list[..] {
+            [(version, 0), (again, 0), (jump, 0), ..] if version == again => {
+                check_version(version.0.into(), VERSION.into())?;
+                Ok(MoveClass::new(list.into_iter().skip(3)).jumping(jump.0))
+            }
+            _ => Ok(MoveClass::new(list)),
         }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Range")]
+struct SavedRange {
+    distances: Vec<u8>,
+    in_sight: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "only_in_text")]
+    vertical: Option<(u8, u8)>,
+}
+
+/// Reads nothing from a binary format, where the next bytes belong to another value.
+fn only_in_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<(u8, u8)>, D::Error> {
+    match deserializer.is_human_readable() {
+        true => Option::deserialize(deserializer),
+        false => Ok(None),
     }
 }
 
 impl Serialize for Range {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut saved = TextRange {
+        let mut saved = SavedRange {
             distances: self.distances.iter().map(|it| it as u8).collect(),
             in_sight: self.limits.needs_sight,
             vertical: self.limits.vertical,
         };
         if let Some((up, down)) = saved.vertical.take_if(|_| !serializer.is_human_readable()) {
-            saved
-                .distances
-                .extend(RANGE_MARK.into_iter().chain([2, up, down]));
+            saved.distances.splice(..0, [255, 0, VERSION, up, down]);
         }
         saved.serialize(serializer)
     }
@@ -121,20 +111,13 @@ impl Serialize for Range {
 
 impl<'de> Deserialize<'de> for Range {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (list, in_sight, vertical) = if deserializer.is_human_readable() {
-            TextRange::deserialize(deserializer)
-                .map(|it| (it.distances, it.in_sight, it.vertical))?
-        } else {
-            BinaryRange::deserialize(deserializer).map(|it| (it.distances, it.in_sight, None))?
-        };
-        let (distances, added) = split_at_mark(&list, &RANGE_MARK);
-        let mut range = (distances.iter()).fold(Self::default(), |range, &it| range.and(it..=it));
-        range.limits.needs_sight = in_sight;
-        range.limits.vertical = match added {
-            None => vertical,
-            Some(&[2, up, down]) => Some((up, down)),
-            Some(_) => return Err(D::Error::custom(UNKNOWN_VERSION)),
-        };
+        let mut saved = SavedRange::deserialize(deserializer)?;
+        if let [255, 0, version, up, down, ref distances @ ..] = saved.distances[..] {
+            check_version(version.into(), VERSION.into())?;
+            (saved.vertical, saved.distances) = (Some((up, down)), distances.into());
+        }
+        let mut range = (saved.distances.iter()).fold(Self::default(), |all, &it| all.and(it..=it));
+        (range.limits.needs_sight, range.limits.vertical) = (saved.in_sight, saved.vertical);
         Ok(range)
     }
 }

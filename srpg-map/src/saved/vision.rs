@@ -1,35 +1,31 @@
 //! The saved form of a vision.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
-use serde::de::Error as _;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error as _};
 
-use super::Version;
-use crate::cell_layout::CellLayout;
-use crate::{Cell, Grid, Team, Vision};
+use crate::{Cell, Error, Grid, Team, Vision, cell_layout::CellLayout};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Vision")]
 struct SavedVision {
-    version: Version<1>,
+    #[serde(deserialize_with = "super::version::<1, _>")]
+    version: u32,
     team: Option<Team>,
     /// The grid and the bounds of its map.
     grid: Grid,
-    xs: (i32, i32),
-    ys: (i32, i32),
+    bounds: (Range<i32>, Range<i32>),
     cells: Vec<Cell>,
 }
 
 impl Serialize for Vision {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (xs, ys) = self.cells.layout.bounds();
         let saved = SavedVision {
-            version: Version(1),
+            version: 1,
             team: self.team,
             grid: self.cells.layout.grid,
-            xs: (xs.start, xs.end),
-            ys: (ys.start, ys.end),
+            bounds: self.cells.layout.bounds(),
             cells: self.cells.iter().collect(),
         };
         saved.serialize(serializer)
@@ -39,16 +35,13 @@ impl Serialize for Vision {
 impl<'de> Deserialize<'de> for Vision {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let invalid = |cause| D::Error::custom(format_args!("invalid saved vision: {cause}"));
-        let saved = SavedVision::deserialize(deserializer)?;
-        let (xs, ys) = (saved.xs.0..saved.xs.1, saved.ys.0..saved.ys.1);
-        let layout = CellLayout::new(saved.grid, xs, ys).map_err(invalid)?;
-        let mut vision = Self {
-            team: saved.team,
-            ..Self::default()
-        };
+        let (saved, mut vision) = (SavedVision::deserialize(deserializer)?, Self::default());
+        let layout =
+            CellLayout::new(saved.grid, saved.bounds.0, saved.bounds.1).map_err(invalid)?;
+        vision.team = saved.team;
         vision.cells.reset(&layout);
         for cell in saved.cells {
-            let at = layout.index(cell).ok_or(crate::Error::OffMap(cell));
+            let at = layout.index(cell).ok_or(Error::OffMap(cell));
             vision.cells.insert(at.map_err(invalid)?);
         }
         Ok(vision)

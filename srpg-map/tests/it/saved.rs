@@ -29,8 +29,26 @@ fn pinned() -> Map {
 }
 
 #[test]
-fn format_1_is_read_and_written_as_pinned() {
-    assert_pinned(&pinned(), "map-v1");
+fn a_map_of_format_1_is_read_as_pinned() {
+    assert_eq!(serde_json::from_str::<Map>(JSON).unwrap(), pinned());
+    assert_eq!(postcard::from_bytes::<Map>(POSTCARD).unwrap(), pinned());
+}
+
+#[test]
+fn a_map_of_format_1_keeps_its_grid() {
+    for grid in crate::world::GRIDS {
+        let mut saved: Value = serde_json::from_str(JSON).unwrap();
+        saved["grid"] = json!(grid);
+        assert_eq!(serde_json::from_value::<Map>(saved).unwrap().grid(), grid);
+        // The version takes one byte, and the pinned grid two.
+        let bytes = [
+            &[1],
+            &postcard::to_allocvec(&grid).unwrap()[..],
+            &POSTCARD[3..],
+        ]
+        .concat();
+        assert_eq!(postcard::from_bytes::<Map>(&bytes).unwrap().grid(), grid);
+    }
 }
 
 #[test]
@@ -158,16 +176,17 @@ fn format_2_is_read_and_written_as_pinned() {
 
 #[test]
 fn a_map_of_either_format_leaves_what_follows_it() {
-    let maps = vec![pinned(), pinned_with_features(), pinned(), Map::default()];
-    let bytes = postcard::to_allocvec(&maps).unwrap();
-    assert_eq!(postcard::from_bytes::<Vec<Map>>(&bytes).unwrap(), maps);
+    let second = postcard::to_allocvec(&(pinned_with_features(), Map::default())).unwrap();
+    let bytes = [POSTCARD, &second, POSTCARD].concat();
+    let maps = [pinned(), pinned_with_features(), Map::default(), pinned()];
+    assert_eq!(postcard::from_bytes::<[Map; 4]>(&bytes).unwrap(), maps);
 }
 
 #[test]
 fn damaged_features_are_refused_with_their_cause() {
     let damages = [
-        ("/heights", json!([1]), "it has 8 cells, but heights for 1"),
-        ("/heights/3", json!(1), "cell (3, 0) is off the map"),
+        ("/heights/0/0", json!([9, 9]), "cell (9, 9) is off the map"),
+        ("/heights/0/0", json!([3, 0]), "cell (3, 0) is off the map"),
         ("/walls/0/1", json!([2, 1]), "do not share a side"),
         ("/links/0/0", json!([4, 0]), "cell (4, 0) is off the map"),
         ("/sizes/0/1", json!([200, 1]), "not 200x1"),
@@ -180,12 +199,13 @@ fn damaged_features_are_refused_with_their_cause() {
     ];
     for (field, value, cause) in damages {
         let mut saved = serde_json::to_value(pinned_with_features()).unwrap();
-        *saved["features"].pointer_mut(field).unwrap() = value;
+        let features = &mut saved["grid"]["WithFeatures"][1];
+        *features.pointer_mut(field).unwrap() = value;
         let error = serde_json::from_value::<Map>(saved).unwrap_err();
         assert!(error.to_string().contains(cause), "{field}: {error}");
     }
     assert!(postcard::from_bytes::<Range>(&[5, 255, 0, 3, 1, 1, 0]).is_err());
-    assert!(postcard::from_bytes::<MoveClass>(&[3, 0, 0, 0, 0, 3, 1]).is_err());
+    assert!(postcard::from_bytes::<MoveClass>(&[3, 3, 0, 3, 0, 1, 0]).is_err());
 }
 
 #[test]
