@@ -1,4 +1,5 @@
-//! The tree that both formats are read into. It has the names and the shape of Tiled's XML.
+//! The tree that both formats are read into. It has the names and the shape of Tiled's XML, but
+//! each `<property>` is a child of its owner, with no `<properties>` between them.
 
 use std::{borrow::Cow, format, str::FromStr, vec::Vec};
 
@@ -6,19 +7,21 @@ use super::error::{Cause, Error, Result};
 use super::{file::File, json, xml};
 use crate::Pixel;
 
-/// How deep groups and properties may nest, in XML elements. JSON counts as the same map in XML.
+/// How deep groups and properties may nest, in XML elements or JSON objects.
 pub const MAX_DEPTH: usize = 32;
 
 /// The most that a map's objects may copy from their tiles and templates, in bytes: the number of
 /// such objects, times the text of the largest tile or template.
 pub const MAX_INHERITED: usize = 256 << 20;
 
+const NEITHER_FORMAT: &str = "it is neither XML nor JSON: is it a Tiled file?";
+
 pub(super) struct Element<'a> {
     pub file: &'a File,
+    pub name: &'a str,
     /// The slice of the file that it was read from.
     pub source: &'a str,
     pub depth: usize,
-    pub name: &'a str,
     pub attributes: Vec<(&'a str, Cow<'a, str>)>,
     pub text: Cow<'a, str>,
     pub children: Vec<Self>,
@@ -28,11 +31,10 @@ impl<'a> Element<'a> {
     /// Parses a file that should hold a `name`. Its first character tells the format.
     pub fn root(file: &'a File, name: &'a str) -> Result<Self> {
         let source = file.text.trim_start();
-        let empty = Self::new(file, source, name, 0)?;
         let root = match source.chars().next() {
-            Some('<') => xml::read(empty)?,
-            Some('{') => json::read(empty)?,
-            _ => return Err(empty.error("it is neither XML nor JSON: is it a Tiled file?")),
+            Some('<') => xml::read(file, source)?,
+            Some('{') => json::read(file, source, name)?,
+            _ => return Err(file.error_on(source, 1, NEITHER_FORMAT)),
         };
         if root.name != name {
             return Err(root.error(format!("it holds a <{}>, not a <{name}>", root.name)));
@@ -40,25 +42,20 @@ impl<'a> Element<'a> {
         Ok(root)
     }
 
-    /// An empty element, to be filled and then added to this one's children.
-    pub fn new_child(&self, name: &'a str, source: &'a str) -> Result<Self> {
-        Self::new(self.file, source, name, self.depth + 1)
-    }
-
-    fn new(file: &'a File, source: &'a str, name: &'a str, depth: usize) -> Result<Self> {
+    /// An empty element, to be filled from its `source`.
+    pub fn new(file: &'a File, name: &'a str, source: &'a str, depth: usize) -> Result<Self> {
         if depth > MAX_DEPTH {
             let cause = format!("its elements nest past the limit of {MAX_DEPTH} deep");
             return Err(file.error_on(source, 1, cause));
         }
-        let (attributes, text, children) = Default::default();
         Ok(Self {
             file,
+            name,
             source,
             depth,
-            name,
-            attributes,
-            text,
-            children,
+            attributes: Vec::new(),
+            text: Cow::default(),
+            children: Vec::new(),
         })
     }
 
@@ -90,10 +87,6 @@ impl<'a> Element<'a> {
         self.children.iter().filter(move |child| child.name == name)
     }
 
-    pub fn child(&self, name: &str) -> Option<&Self> {
-        self.all(name).next()
-    }
-
     pub fn get(&self, key: &str) -> Option<&str> {
         let found = self.attributes.iter().find(|(name, _)| *name == key);
         found.map(|(_, value)| &**value)
@@ -106,7 +99,7 @@ impl<'a> Element<'a> {
 
     /// The class of a tile or an object. Only Tiled 1.9 writes it as `class`.
     pub fn class(&self) -> Option<&str> {
-        self.nonempty("type").or(self.nonempty("class"))
+        self.nonempty("type").or_else(|| self.nonempty("class"))
     }
 
     pub fn required<T: FromStr>(&self, key: &str) -> Result<T> {
@@ -126,12 +119,11 @@ impl<'a> Element<'a> {
         Ok((self.get_or(x, default.0)?, self.get_or(y, default.1)?))
     }
 
+    /// A boolean, which XML writes as 0 or 1.
     pub fn flag_or(&self, key: &str, default: bool) -> Result<bool> {
         match self.get(key) {
-            None => Ok(default),
-            Some("1" | "true") => Ok(true),
-            Some("0" | "false") => Ok(false),
-            Some(_) => Err(self.invalid(key, "true or false")),
+            Some(digit @ ("0" | "1")) => Ok(digit == "1"),
+            _ => self.get_or(key, default),
         }
     }
 }

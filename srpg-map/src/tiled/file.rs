@@ -4,6 +4,9 @@ use std::{format, string::String, vec::Vec};
 
 use super::error::{Cause, Error, Result};
 
+/// Gives the text of the file at a path.
+type Read<'a> = &'a mut dyn FnMut(&str) -> Result<String, Cause>;
+
 /// A map, a tileset or a template.
 pub(super) struct File {
     /// Its path as the game knows it.
@@ -14,34 +17,23 @@ pub(super) struct File {
 }
 
 impl File {
+    /// Reads the file at a path from the folder of the `map`, or the map if that path is empty.
+    pub fn open(map: &str, from_map: &str, read: Read<'_>) -> Result<Self> {
+        let path = normalise(&match from_map {
+            "" => map.into(),
+            _ => resolve(map, from_map),
+        });
+        Ok(Self {
+            text: read(&path).map_err(|cause| Error::new(&path, None, cause))?,
+            from_map: from_map.into(),
+            path,
+        })
+    }
+
     /// An error on a `line`, counted from 1, of a `slice` of the file's text.
     pub fn error_on(&self, slice: &str, line: usize, cause: impl Into<Cause>) -> Error {
         let before = &self.text[..slice.as_ptr().addr() - self.text.as_ptr().addr()];
         Error::new(&self.path, Some(before.matches('\n').count() + line), cause)
-    }
-}
-
-/// Opens the files of one map.
-pub(super) struct Files<'a> {
-    pub read: &'a mut dyn FnMut(&str) -> Result<String, Cause>,
-    /// The map's path.
-    pub path: &'a str,
-}
-
-impl Files<'_> {
-    /// Reads the file at a path from the map's folder, or the map if that path is empty.
-    pub fn open(&mut self, from_map: &str) -> Result<File> {
-        let path = normalise(&match from_map {
-            "" => self.path.into(),
-            _ => resolve(self.path, from_map),
-        });
-        let text = (self.read)(&path).map_err(|cause| Error::new(&path, None, cause))?;
-        let from_map = from_map.into();
-        Ok(File {
-            path,
-            from_map,
-            text,
-        })
     }
 }
 

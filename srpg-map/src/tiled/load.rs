@@ -1,11 +1,11 @@
 //! From a map's files to a board and its objects.
 
-use std::{boxed::Box, string::String, sync::Arc, vec, vec::Vec};
+use std::{boxed::Box, string::String, sync::Arc, vec::Vec};
 
-use super::file::{self, Files};
+use super::file::{self, File};
 use super::{Error, Layer, Object, Properties, Tile, layers, objects, properties, stacks};
-use super::{element::Element, placement::Placement, tilesets::TilesetReader};
-use crate::{Cell, Map, Pixel, Projection, Terrain};
+use super::{element::Element, placement::Placement, tilesets::Reader};
+use crate::{Cell, Map, Terrain};
 
 /// What a Tiled map holds.
 #[derive(Clone, Debug)]
@@ -21,41 +21,7 @@ pub struct Level {
     pub class: String,
     /// The map's own custom properties.
     pub properties: Properties,
-    placement: Placement,
-}
-
-impl Level {
-    /// The map's tile width and tile height.
-    pub fn tile_size(&self) -> Pixel {
-        self.placement.tile_size
-    }
-
-    /// Where the map's cells lie on the screen. The skew of an oblique map is left out.
-    pub fn projection(&self) -> Projection {
-        self.placement.screen()
-    }
-
-    /// The cells within the map's bounds whose centres an object covers, row by row. If it covers
-    /// none, as a point or a polyline never does, this is the object's own [`cell`](Object::cell).
-    ///
-    /// ```no_run
-    /// # use sortie_srpg_map::{CellStatus, Terrain, tiled};
-    /// # let mut level = tiled::load("", |path| std::fs::read(path), |_, _| Some(Terrain(0)))?;
-    /// for zone in level.objects.iter().filter(|object| object.class == "deploy") {
-    ///     for cell in level.cells_under(zone) {
-    ///         level.map.switch_on(cell, CellStatus::GAME_0)?;
-    ///     }
-    /// }
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn cells_under(&self, object: &Object) -> Vec<Cell> {
-        let cells = self.placement.cells_inside(object, &self.map);
-        if cells.is_empty() {
-            vec![object.cell]
-        } else {
-            cells
-        }
-    }
+    pub(super) placement: Placement,
 }
 
 /// Loads the map at `path`. The map, its tilesets and its templates may each be XML or JSON,
@@ -75,31 +41,22 @@ pub fn load<Bytes: AsRef<[u8]>, E: Into<Box<dyn std::error::Error + Send + Sync>
     mut terrain_of: impl FnMut(Cell, &[Tile<'_>]) -> Option<Terrain>,
 ) -> Result<Level, Error> {
     let read = &mut |path: &str| file::decode(read(path).map_err(Into::into)?.as_ref());
-    read_level(Files { read, path }, &mut terrain_of)
-}
-
-/// The part of [`load`] that is compiled once, with this crate.
-fn read_level(
-    mut files: Files<'_>,
-    terrain_of: &mut dyn FnMut(Cell, &[Tile<'_>]) -> Option<Terrain>,
-) -> Result<Level, Error> {
-    let file = files.open("")?;
+    let file = File::open(path, "", read)?;
     let root = Element::root(&file, "map")?;
-    let placement = Placement::read(&root)?;
-    let layers = layers::read(&root, None)?;
-    let (inheritors, cache) = (objects::count_inheritors(&layers), Default::default());
-    let mut reader = TilesetReader {
-        files,
-        inheritors,
-        cache,
+    let (placement, layers) = (Placement::read(&root)?, layers::read(&root, None)?);
+    let mut reader = Reader {
+        open: &mut |from_map| File::open(path, from_map, read),
+        inheritors: objects::count_inheritors(&layers),
+        tileset_files: Default::default(),
     };
-    let tilesets = reader.read(&root)?;
-    let mut objects = objects::read(&layers, &tilesets, &mut reader, &placement)?;
+    let tilesets = reader.tilesets(&root)?;
+    let mut objects = objects::read(&layers, &tilesets, &mut reader)?;
+    objects.iter_mut().for_each(|it| placement.place(it));
     objects::make_ids_unique(&mut objects, root.get_or("nextobjectid", 1)?);
     Ok(Level {
         class: root.get_or("class", String::new())?,
         properties: properties::read(&root, Properties::new())?,
-        map: stacks::build(&root, placement.grid, &layers, &tilesets, terrain_of)?,
+        map: stacks::build(&root, placement.grid, &layers, &tilesets, &mut terrain_of)?,
         objects,
         layers: layers.into_iter().map(|(layer, _)| layer).collect(),
         placement,

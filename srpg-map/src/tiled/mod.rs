@@ -27,6 +27,7 @@ mod json;
 mod layers;
 mod load;
 mod objects;
+mod outline;
 mod placement;
 mod properties;
 mod stacks;

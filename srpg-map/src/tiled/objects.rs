@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::{mem, string::String, sync::Arc, vec::Vec};
 
-use super::tilesets::{GID_MASK, TileInfo, TilesetReader, Tilesets};
+use super::tilesets::{GID_MASK, Reader, TileInfo, Tilesets};
 use super::{Layer, Properties, Tile, element::Element, error::Result, file::resolve};
-use super::{layers::Layers, placement::Placement, properties};
+use super::{layers::Layers, properties};
 use crate::{Cell, Pixel};
 
 /// An object in an object layer, with what it inherits from its template and its tile.
@@ -135,12 +135,11 @@ pub(super) fn count_inheritors(layers: &Layers<'_>) -> usize {
     objects.filter(inherits).count()
 }
 
-/// Reads the objects of all layers. They still have the ids that the file gives them.
+/// Reads the objects of all layers. They have no cells yet, and the ids that the file gives them.
 pub(super) fn read(
-    layers: &Layers<'_>,
+    layers: &Layers,
     tilesets: &Tilesets,
-    reader: &mut TilesetReader<'_>,
-    placement: &Placement,
+    reader: &mut Reader,
 ) -> Result<Vec<Object>> {
     let (mut objects, mut templates) = (Vec::new(), BTreeMap::new());
     for (layer, parent) in layers {
@@ -154,28 +153,22 @@ pub(super) fn read(
             let mut object = Object::read(element, template, tilesets)?;
             (object.layer, object.in_layer) = (layer.name.clone(), layer.clone());
             object.inherit_from_tile();
-            placement.place(&mut object);
             objects.push(object);
         }
     }
     Ok(objects)
 }
 
-fn read_template(
-    path: &str,
-    map_tilesets: &Tilesets,
-    reader: &mut TilesetReader<'_>,
-) -> Result<Object> {
-    let file = reader.files.open(&resolve("", path))?;
+fn read_template(path: &str, map_tilesets: &Tilesets, reader: &mut Reader<'_>) -> Result<Object> {
+    let file = (reader.open)(&resolve("", path))?;
     let root = Element::root(&file, "template")?;
     root.check_inherited(reader.inheritors, root.source.len())?;
-    let element = root
-        .child("object")
-        .ok_or_else(|| root.error("the template has no <object>"))?;
+    let element = root.all("object").next();
+    let element = element.ok_or_else(|| root.error("the template has no <object>"))?;
     if element.get("template").is_some() {
         return Err(element.error("a template cannot be made from another template"));
     }
-    let tilesets = reader.read(&root)?;
+    let tilesets = reader.tilesets(&root)?;
     let mut object = Object::read(element, None, &tilesets)?;
     if let Some((_, id, bits)) = &mut object.tile {
         // A template has gids of its own.

@@ -1,18 +1,33 @@
 //! From Tiled's orientations to grids, and from an object's pixels to its cells.
 
-use std::{f32::consts::TAU, num::NonZeroU32, ops::Range, vec::Vec};
+use std::num::NonZeroU32;
 
-use super::{Object, Shape, element::Element, error::Result};
-use crate::{Cell, Grid, Layout, Map, Pixel, Projection};
+use super::{Level, Object, Shape, element::Element, error::Result};
+use crate::{Grid, Layout, Pixel, Projection};
+
+impl Level {
+    /// The map's tile width and tile height.
+    pub fn tile_size(&self) -> Pixel {
+        self.placement.tile_size
+    }
+
+    /// Where the map's cells lie on the screen. The skew of an oblique map is left out.
+    pub fn projection(&self) -> Projection {
+        match self.placement.is_isometric {
+            true => Projection::isometric(self.tile_size()),
+            false => self.placement.ground,
+        }
+    }
+}
 
 /// The geometry of a map.
 #[derive(Clone, Debug)]
 pub(super) struct Placement {
     pub grid: Grid,
-    pub tile_size: Pixel,
+    tile_size: Pixel,
     /// Where cells lie in the coordinates of objects. Those are the screen's, but for an isometric
     /// map: it measures along its own two axes, with a tile's height for the side of a cell.
-    ground: Projection,
+    pub ground: Projection,
     is_isometric: bool,
 }
 
@@ -52,17 +67,11 @@ impl Placement {
         })
     }
 
-    pub fn screen(&self) -> Projection {
-        match self.is_isometric {
-            true => Projection::isometric(self.tile_size),
-            false => self.ground,
-        }
-    }
-
     /// Sets an object's cell and points, and the size of a tile object that has none.
     pub fn place(&self, object: &mut Object) {
         if let (Some((tile, ..)), (0.0, 0.0)) = (&object.tile, object.size) {
-            object.size = tile.size.unwrap_or(self.tile_size);
+            let is_known = tile.size != (0.0, 0.0);
+            object.size = if is_known { tile.size } else { self.tile_size };
         }
         let (width, height) = object.size;
         let feet = (width / 2.0, height - height.min(self.tile_size.1) / 2.0);
@@ -76,26 +85,9 @@ impl Placement {
         (object.cell, object.points) = (cell_at(&spot), points.iter().map(cell_at).collect());
     }
 
-    /// The cells of a map whose centres are inside an object's outline, row by row.
-    pub fn cells_inside(&self, object: &Object, map: &Map) -> Vec<Cell> {
-        let outline = Vec::from_iter(outline(object).iter().map(|&it| self.locate(object, it)));
-        let cells: Vec<_> = outline.iter().map(|&it| self.ground.cell_at(it)).collect();
-        // A staggered row or column may reach one cell further than those under the corners.
-        let span = |bounds: Range<i32>, axis: fn(&Cell) -> i32| {
-            let (low, high) = (cells.iter().map(axis).min(), cells.iter().map(axis).max());
-            let start = low.unwrap_or(i32::MAX).saturating_sub(1).max(bounds.start);
-            start..high.unwrap_or(0).saturating_add(2).min(bounds.end)
-        };
-        let (xs, ys) = map.bounds();
-        let (xs, ys) = (span(xs, |it| it.0), span(ys, |it| it.1));
-        let nearby = ys.flat_map(|y| xs.clone().map(move |x| (x, y)));
-        let is_inside = |&cell: &Cell| encloses(&outline, self.ground.centre(cell));
-        nearby.filter(is_inside).collect()
-    }
-
     /// Where a point of an object lies on the ground. It is measured from the top left corner of
     /// the object, or from a polygon's origin, before the object is turned.
-    fn locate(&self, object: &Object, (x, y): Pixel) -> Pixel {
+    pub fn locate(&self, object: &Object, (x, y): Pixel) -> Pixel {
         let aspect = self.tile_size.0 / self.tile_size.1;
         // Objects turn on the screen, and that is also where a tile's image is measured.
         let (x, y) = match &object.tile {
@@ -109,42 +101,12 @@ impl Placement {
         };
         let (sin, cos) = object.rotation.to_radians().sin_cos();
         let (x, y) = (x * cos - y * sin, x * sin + y * cos);
-        let along_axes = (y + x / aspect, y - x / aspect);
-        let (x, y) = if self.is_isometric {
-            along_axes
-        } else {
-            (x, y)
+        let (x, y) = match self.is_isometric {
+            true => (y + x / aspect, y - x / aspect),
+            false => (x, y),
         };
         // Whole sixty-fourths of a pixel, so that the last bits of a sine never choose the cell.
         let round = |length: f32| (length * 64.0).round() / 64.0;
         (round(object.position.0 + x), round(object.position.1 + y))
     }
-}
-
-/// An object's outline as a polygon. A rectangle, a capsule and an ellipse differ only in how far
-/// their corners are rounded.
-fn outline(object: &Object) -> Vec<Pixel> {
-    let (x, y) = (object.size.0 / 2.0, object.size.1 / 2.0);
-    let (radius, corners) = match &object.shape {
-        Shape::Polygon(points) => return points.clone(),
-        Shape::Point | Shape::Polyline(_) => return Vec::new(),
-        Shape::Rectangle | Shape::Text(_) => ((0.0, 0.0), 4),
-        Shape::Capsule => ((x.min(y), x.min(y)), 128),
-        Shape::Ellipse => ((x, y), 128),
-    };
-    let corner = |nth| {
-        let (sin, cos) = ((nth as f32 + 0.5) * TAU / corners as f32).sin_cos();
-        let along =
-            |half: f32, radius, part: f32| half + (half - radius) * part.signum() + radius * part;
-        (along(x, radius.0, cos), along(y, radius.1, sin))
-    };
-    (0..corners).map(corner).collect()
-}
-
-/// Whether a ray from the point, going right, crosses the outline an odd number of times.
-fn encloses(outline: &[Pixel], (x, y): Pixel) -> bool {
-    let edges = outline.iter().zip(outline.iter().cycle().skip(1));
-    let level = edges.filter(|(a, b)| (a.1 > y) != (b.1 > y));
-    let crossed = level.filter(|(a, b)| x < a.0 + (b.0 - a.0) * (y - a.1) / (b.1 - a.1));
-    crossed.count() % 2 == 1
 }

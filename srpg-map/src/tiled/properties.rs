@@ -47,10 +47,7 @@ pub struct Color {
 
 /// Adds the properties of `owner` to those that it `inherits`, which give way to its own.
 pub(super) fn read(owner: &Element<'_>, mut inherits: Properties) -> Result<Properties> {
-    for property in owner
-        .all("properties")
-        .flat_map(|list| list.all("property"))
-    {
+    for property in owner.all("property") {
         inherits.insert(property.required("name")?, value(property)?);
     }
     Ok(inherits)

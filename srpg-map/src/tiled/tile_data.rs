@@ -1,99 +1,91 @@
 //! A layer's tiles, in each of Tiled's encodings.
 
-use std::{format, io::Read, string::String, vec::Vec};
+use std::{format, io::Read, string::String, vec, vec::Vec};
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use flate2::bufread::{GzDecoder, ZlibDecoder};
 use ruzstd::decoding::StreamingDecoder;
 
 use super::error::{Cause, Result};
-use super::{Layer, element::Element, layers::Layers};
-use crate::{Cell, MAX_COORDINATE};
+use super::{element::Element, layers::Layers, tilesets::GID_MASK};
+use crate::Cell;
 
 /// The most cells in all of a map's tile layers together, empty ones included.
 pub const MAX_TILES: usize = 1 << 24;
 
-/// A rectangle of tiles: a whole layer, or a chunk of a layer of an infinite map.
-pub(super) struct Block<'a> {
-    pub layer: &'a Layer,
-    pub origin: Cell,
-    pub width: usize,
-    pub tiles: Vec<u32>,
+/// A tile on a cell of a layer.
+pub(super) struct PlacedTile {
+    pub cell: Cell,
+    /// The position of its layer among all layers.
+    pub layer: u32,
+    pub bits: u32,
 }
 
-/// The blocks of all tile layers, from the bottom layer up.
-pub(super) fn read<'a>(layers: &'a Layers<'_>, is_infinite: bool) -> Result<Vec<Block<'a>>> {
-    let (mut blocks, mut all_cells) = (Vec::new(), 0_usize);
-    for (layer, element) in layers {
-        let Some(data) = element.child("data") else {
+/// The tiles of all layers, from the bottom layer up.
+pub(super) fn read(layers: &Layers<'_>, is_infinite: bool) -> Result<Vec<PlacedTile>> {
+    let (mut tiles, mut all_cells) = (Vec::new(), 0_usize);
+    for (layer, (_, element)) in (0..).zip(layers) {
+        let Some(data) = element.all("data").next() else {
             continue;
         };
+        if is_infinite && !data.text.trim().is_empty() {
+            let cause = "the map is infinite, but a layer has tiles outside any <chunk>";
+            return Err(data.error(cause));
+        }
         let format = ["encoding", "compression"].map(|key| data.get(key).unwrap_or(""));
-        let mut add = |origin, sized: &Element<'_>, block: &Element<'_>| {
+        // A block is a rectangle of tiles: a whole layer, or a chunk of an infinite one.
+        let chunks = data.all("chunk").collect();
+        for block in if is_infinite { chunks } else { vec![data] } {
+            let ((left, top), sized): (Cell, _) = match is_infinite {
+                true => ((block.required("x")?, block.required("y")?), block),
+                false => ((0, 0), *element),
+            };
             let (width, height) = (sized.required("width")?, sized.required("height")?);
-            let cells = usize::saturating_mul(width, height);
-            all_cells = all_cells.saturating_add(cells);
+            all_cells = all_cells.saturating_add(usize::saturating_mul(width, height));
             if all_cells > MAX_TILES {
                 let cause = format!("the tile layers are past the limit of {MAX_TILES} cells");
                 return Err(block.error(cause));
             }
-            let tiles = decode(block, format, cells + 1)?;
-            if tiles.len() != cells {
-                let only = (tiles.len() < cells).then(|| format!("only {}", tiles.len()));
-                let found = only.as_deref().unwrap_or("more");
-                let needs = format!("a layer of {width} by {height} needs {cells} tiles");
-                return Err(block.error(format!("{needs}, but its data has {found}")));
+            for (y, row) in (0..).zip(decode(block, format, width, height)?.chunks(width.max(1))) {
+                for (x, &bits) in (0..).zip(row).filter(|it| it.1 & GID_MASK != 0) {
+                    let cell = (left.saturating_add(x), top.saturating_add(y));
+                    tiles.push(PlacedTile { cell, layer, bits });
+                }
             }
-            blocks.push(Block {
-                layer,
-                origin,
-                width,
-                tiles,
-            });
-            Ok(())
-        };
-        if !is_infinite {
-            add((0, 0), element, data)?;
-        } else if data.text.trim().is_empty() {
-            data.all("chunk")
-                .try_for_each(|chunk| add(origin(chunk)?, chunk, chunk))?;
-        } else {
-            let cause = "the map is infinite, but a layer has tiles outside any <chunk>";
-            return Err(data.error(cause));
         }
     }
-    Ok(blocks)
+    Ok(tiles)
 }
 
-fn origin(chunk: &Element<'_>) -> Result<Cell> {
-    let (x, y): Cell = (chunk.required("x")?, chunk.required("y")?);
-    if x.unsigned_abs().max(y.unsigned_abs()) > MAX_COORDINATE as u32 {
-        return Err(chunk.error(crate::Error::TooFar((x, y))));
-    }
-    Ok((x, y))
-}
-
-/// Decodes a block's tiles. It stops after `limit` of them, however far the data would unpack.
-fn decode(block: &Element<'_>, format: [&str; 2], limit: usize) -> Result<Vec<u32>> {
+/// The bits of each cell of a `block`, row by row.
+fn decode(block: &Element<'_>, format: [&str; 2], width: usize, height: usize) -> Result<Vec<u32>> {
     let [encoding, compression] = format;
+    // Decoding stops one tile past the block's size, however far the data would unpack.
+    let (cells, limit) = (width * height, width * height + 1);
     let tiles = match (encoding, compression) {
         ("", _) if block.text.is_empty() => {
-            return block.all("tile").map(|it| it.get_or("gid", 0)).collect();
+            let tiles = block.all("tile").map(|tile| tile.get_or("gid", 0));
+            Ok(tiles.collect::<Result<_>>()?)
         }
         ("" | "csv", "") => csv(&block.text, limit),
         ("base64", "" | "zlib" | "gzip" | "zstd") => base64(&block.text, compression, limit)
-            .map_err(|cause| format!("a layer's data is damaged: {cause}").into()),
+            .map_err(|cause| format!("a layer's data is damaged: {cause}")),
         _ => Err(format!(
             "a layer has encoding {encoding:?} and compression {compression:?}: \
              in Tiled, set the map's Tile Layer Format to CSV and save it again"
-        )
-        .into()),
+        )),
     };
-    tiles.map_err(|cause| block.error(cause))
+    let found = match tiles.map_err(|cause| block.error(cause))? {
+        tiles if tiles.len() == cells => return Ok(tiles),
+        tiles if tiles.len() < cells => format!("only {}", tiles.len()),
+        _ => "more".into(),
+    };
+    let needs = format!("a layer of {width} by {height} needs {cells} tiles");
+    Err(block.error(format!("{needs}, but its data has {found}")))
 }
 
 /// Reads numbers between commas. This one pass is over twice as fast as `split` and `parse`.
-fn csv(text: &str, limit: usize) -> Result<Vec<u32>, Cause> {
+fn csv(text: &str, limit: usize) -> Result<Vec<u32>, String> {
     let (mut tiles, mut rest) = (Vec::with_capacity(limit), text.as_bytes().trim_ascii());
     while !rest.is_empty() && tiles.len() < limit {
         let (field, mut number) = (rest, 0);
@@ -110,7 +102,7 @@ fn csv(text: &str, limit: usize) -> Result<Vec<u32>, Cause> {
             _ => {
                 let field = String::from_utf8_lossy(field);
                 let field: String = field.chars().take_while(|&it| it != ',').take(20).collect();
-                return Err(format!("{field:?} in a layer is not a tile number").into());
+                return Err(format!("{field:?} in a layer is not a tile number"));
             }
         }
     }

@@ -3,13 +3,22 @@
 //! A layer or an object holds a tile as 32 bits: four flips, then its gid. Each tileset of a map
 //! has a first gid, and a tile's gid is that plus its id in the tileset. Gid 0 is no tile.
 
-use std::{collections::BTreeMap, rc::Rc, string::String, sync::Arc, vec::Vec};
+use std::{rc::Rc, string::String, sync::Arc, vec::Vec};
 
-use super::file::{Files, resolve};
+use hashbrown::HashMap;
+
+use super::file::{File, resolve};
 use super::{Layer, Properties, element::Element, error::Result, properties};
 use crate::Pixel;
 
 pub(super) const GID_MASK: u32 = 0x0FFF_FFFF;
+
+/// The points of an image that an object's position can stand for, row by row.
+const ALIGNMENTS: [[&str; 3]; 3] = [
+    ["topleft", "top", "topright"],
+    ["left", "center", "right"],
+    ["bottomleft", "bottom", "bottomright"],
+];
 
 /// A tile in one layer of a cell, or the tile of an object.
 #[derive(Clone, Copy, Debug)]
@@ -54,8 +63,8 @@ pub(super) struct TileInfo {
     tileset: Arc<str>,
     pub class: String,
     pub properties: Properties,
-    /// The size of its image, if the tileset says.
-    pub size: Option<Pixel>,
+    /// The size of its image, or 0 by 0 if the tileset does not say.
+    pub size: Pixel,
     /// Where in the image an object's position is, as fractions of `size`, if the tileset says.
     pub anchor: Option<Pixel>,
 }
@@ -76,7 +85,7 @@ impl TileInfo {
 }
 
 pub(super) struct Tileset {
-    described: BTreeMap<u32, Arc<TileInfo>>,
+    described: HashMap<u32, Arc<TileInfo>>,
     /// Stands for each tile that the file does not describe.
     plain: Arc<TileInfo>,
 }
@@ -86,23 +95,22 @@ impl Tileset {
     fn read(element: &Element<'_>, inheritors: usize) -> Result<Self> {
         let plain = Arc::new(TileInfo {
             tileset: element.get("name").unwrap_or_default().into(),
-            size: size(element, ["tilewidth", "tileheight"])?,
+            size: element.pair_or(["tilewidth", "tileheight"], (0.0, 0.0))?,
             anchor: anchor(element)?,
             ..TileInfo::default()
         });
-        let mut described = BTreeMap::new();
+        let mut described = HashMap::new();
         for tile in element.all("tile") {
             let class = tile.class().unwrap_or_default();
-            let bytes: usize = tile.all("properties").map(|it| it.source.len()).sum();
+            let bytes: usize = tile.all("property").map(|it| it.source.len()).sum();
             tile.check_inherited(inheritors, bytes + class.len())?;
-            let image_size = match tile.child("image") {
-                Some(image) => size(image, ["width", "height"])?,
-                None => size(tile, ["imagewidth", "imageheight"])?,
-            };
             let info = TileInfo {
                 class: class.into(),
                 properties: properties::read(tile, Properties::new())?,
-                size: image_size.or(plain.size),
+                size: match tile.all("image").next() {
+                    Some(image) => image.pair_or(["width", "height"], plain.size)?,
+                    None => tile.pair_or(["imagewidth", "imageheight"], plain.size)?,
+                },
                 ..TileInfo::clone(&plain)
             };
             described.insert(tile.required("id")?, Arc::new(info));
@@ -115,24 +123,13 @@ impl Tileset {
     }
 }
 
-fn size(element: &Element<'_>, keys: [&str; 2]) -> Result<Option<Pixel>> {
-    Ok(Some(element.pair_or(keys, (0.0, 0.0))?).filter(|&size| size != (0.0, 0.0)))
-}
-
 fn anchor(tileset: &Element<'_>) -> Result<Option<Pixel>> {
-    Ok(Some(match tileset.get("objectalignment") {
-        None | Some("unspecified") => return Ok(None),
-        Some("topleft") => (0.0, 0.0),
-        Some("top") => (0.5, 0.0),
-        Some("topright") => (1.0, 0.0),
-        Some("left") => (0.0, 0.5),
-        Some("center") => (0.5, 0.5),
-        Some("right") => (1.0, 0.5),
-        Some("bottomleft") => (0.0, 1.0),
-        Some("bottom") => (0.5, 1.0),
-        Some("bottomright") => (1.0, 1.0),
-        Some(_) => return Err(tileset.invalid("objectalignment", "an alignment")),
-    }))
+    let name = tileset.get("objectalignment").unwrap_or("unspecified");
+    match ALIGNMENTS.as_flattened().iter().position(|&it| it == name) {
+        Some(nth) => Ok(Some(((nth % 3) as f32 / 2.0, (nth / 3) as f32 / 2.0))),
+        None if name == "unspecified" => Ok(None),
+        None => Err(tileset.invalid("objectalignment", "an alignment")),
+    }
 }
 
 /// The tilesets of a map or a template, each with its first gid, in the order of those.
@@ -154,20 +151,23 @@ impl Tilesets {
     }
 }
 
-pub(super) struct TilesetReader<'a> {
-    pub files: Files<'a>,
+/// Reads the files that one map refers to.
+pub(super) struct Reader<'a> {
+    /// Opens the file at a path from the map's folder.
+    pub open: &'a mut dyn FnMut(&str) -> Result<File>,
     /// How many of the map's objects inherit from a tile or a template.
     pub inheritors: usize,
     /// The tileset files that have been read, by path.
-    pub cache: BTreeMap<String, Rc<Tileset>>,
+    pub tileset_files: HashMap<String, Rc<Tileset>>,
 }
 
-impl TilesetReader<'_> {
-    pub fn read(&mut self, owner: &Element<'_>) -> Result<Tilesets> {
+impl Reader<'_> {
+    /// Reads the tilesets of a map or a template.
+    pub fn tilesets(&mut self, owner: &Element<'_>) -> Result<Tilesets> {
         let mut tilesets = Vec::new();
         for element in owner.all("tileset") {
             let tileset = match element.nonempty("source") {
-                Some(source) => self.external(resolve(&owner.file.from_map, source))?,
+                Some(source) => self.tileset_file(resolve(&owner.file.from_map, source))?,
                 None => Rc::new(Tileset::read(element, self.inheritors)?),
             };
             tilesets.push((element.required("firstgid")?, tileset));
@@ -176,12 +176,12 @@ impl TilesetReader<'_> {
         Ok(Tilesets(tilesets))
     }
 
-    fn external(&mut self, path: String) -> Result<Rc<Tileset>> {
-        if !self.cache.contains_key(&path) {
-            let file = self.files.open(&path)?;
+    fn tileset_file(&mut self, path: String) -> Result<Rc<Tileset>> {
+        if !self.tileset_files.contains_key(&path) {
+            let file = (self.open)(&path)?;
             let tileset = Tileset::read(&Element::root(&file, "tileset")?, self.inheritors)?;
-            self.cache.insert(path.clone(), Rc::new(tileset));
+            self.tileset_files.insert(path.clone(), Rc::new(tileset));
         }
-        Ok(self.cache[&path].clone())
+        Ok(self.tileset_files[&path].clone())
     }
 }

@@ -1,48 +1,46 @@
 //! Reads XML into elements.
 
-use std::{borrow::Cow, format, string::ToString};
+use std::{borrow::Cow, format, string::ToString, vec::Vec};
 
 use roxmltree::Error::{UnclosedRootNode, UnexpectedEndOfStream};
 use roxmltree::{Document, Node, ParsingOptions, StringStorage};
 
-use super::{element::Element, error::Result};
+use super::{element::Element, error::Result, file::File};
 
-/// Fills `root` from its source.
-pub(super) fn read(root: Element<'_>) -> Result<Element<'_>> {
+/// Reads a file whose text is `source`.
+pub(super) fn read<'a>(file: &'a File, source: &'a str) -> Result<Element<'a>> {
     let options = ParsingOptions {
         // Old maps have a DOCTYPE. None has entities, which could expand to any size.
-        allow_dtd: !root.source.contains("<!ENTITY"),
+        allow_dtd: !source.contains("<!ENTITY"),
         ..ParsingOptions::default()
     };
-    let (line, cause) = match Document::parse_with_options(root.source, options) {
-        Ok(document) => return fill(root, document.root_element()),
+    let (line, cause) = match Document::parse_with_options(source, options) {
+        Ok(document) => return element(file, document.root_element(), 0),
         Err(UnclosedRootNode | UnexpectedEndOfStream) => {
-            (root.source.lines().count(), "the file is cut short".into())
+            (source.lines().count(), "the file is cut short".into())
         }
         Err(cause) => (cause.pos().row as usize, format!("invalid XML: {cause}")),
     };
-    Err(root.file.error_on(root.source, line, cause))
+    Err(file.error_on(source, line, cause))
 }
 
-fn fill<'a>(mut element: Element<'a>, node: Node<'_, 'a>) -> Result<Element<'a>> {
-    let source = |node: Node<'_, 'a>| &node.document().input_text()[node.range()];
-    (element.name, element.source) = (node.tag_name().name(), source(node));
-    let attributes = node
-        .attributes()
-        .map(|it| (it.name(), cow(it.value_storage())));
-    element.attributes = attributes.collect();
+fn element<'a>(file: &'a File, node: Node<'_, 'a>, depth: usize) -> Result<Element<'a>> {
+    let source = &node.document().input_text()[node.range()];
+    let mut parent = Element::new(file, node.tag_name().name(), source, depth)?;
+    let attributes = node.attributes();
+    parent.attributes = Vec::from_iter(attributes.map(|it| (it.name(), cow(it.value_storage()))));
     for child in node.children() {
         if child.is_element() {
-            let empty = element.new_child("", source(child))?;
-            element.children.push(fill(empty, child)?);
+            match element(file, child, depth + 1)? {
+                list if list.name == "properties" => parent.children.extend(list.children),
+                other => parent.children.push(other),
+            }
         } else if let Some(text) = child.text_storage().filter(|_| child.is_text()) {
             let is_indentation = child.has_siblings() && text.trim_ascii().is_empty();
-            if !is_indentation {
-                element.text += cow(text);
-            }
+            parent.text += if is_indentation { "".into() } else { cow(text) };
         }
     }
-    Ok(element)
+    Ok(parent)
 }
 
 fn cow<'a>(text: &StringStorage<'a>) -> Cow<'a, str> {
