@@ -1,41 +1,28 @@
 //! `cargo xtask ci`: every check that needs only Rust and a C compiler.
 
-use std::collections::BTreeMap;
-
 use anyhow::{Result, ensure};
-use serde::Deserialize;
 use xshell::{Shell, cmd};
 
 /// The workspaces under `xtask/`. Their dependencies are heavy, so `.ci/run` lints them.
 const OUTER_WORKSPACES: [&str; 4] = ["bench", "bevy", "fuzz", "web"];
-
-#[derive(Deserialize)]
-struct Metadata {
-    packages: Vec<Package>,
-}
-
-#[derive(Deserialize)]
-struct Package {
-    name: String,
-    features: BTreeMap<String, Vec<String>>,
-    /// Of every kind and for every platform, under their real names.
-    dependencies: Vec<Dependency>,
-}
-
-#[derive(Deserialize)]
-struct Dependency {
-    name: String,
-}
 
 /// Runs the checks, cheapest first, and stops at the first that fails.
 pub fn run() -> Result<()> {
     let sh = Shell::new()?;
     sh.change_dir(crate::root());
     let cargo = |words: &str| cmd!(sh, "cargo").args(words.split(' '));
-    let metadata = cargo("metadata --format-version 1 --no-deps").read()?;
-    let Metadata { mut packages } = serde_json::from_str(&metadata)?;
+    let mut metadata = cargo_metadata::MetadataCommand::new();
+    let mut packages = metadata
+        .current_dir(crate::root())
+        .no_deps()
+        .exec()?
+        .packages;
     packages.retain(|package| package.name != "xtask");
-    packages.iter().try_for_each(check_independence)?;
+    for package in &packages {
+        // These are of every kind and for every platform, under their real names.
+        let mut names = package.dependencies.iter().map(|it| &it.name);
+        names.try_for_each(|name| check_independence(&package.name, name))?;
+    }
 
     cargo("fmt --all --check").run()?;
     for workspace in OUTER_WORKSPACES {
@@ -45,7 +32,7 @@ pub fn run() -> Result<()> {
             .run()?;
     }
     cargo("clippy --workspace --all-targets --all-features -- -D warnings").run()?;
-    for Package { name, features, .. } in &packages {
+    for cargo_metadata::Package { name, features, .. } in &packages {
         let alone = features.keys().filter(|&feature| feature != "default");
         for feature in alone.map(String::as_str).chain([""]) {
             let only = format!("-p {name} --no-default-features --features={feature}");
@@ -60,22 +47,15 @@ pub fn run() -> Result<()> {
     Ok(test.args(beside).run()?)
 }
 
-fn check_independence(package: &Package) -> Result<()> {
-    for Dependency { name } in &package.dependencies {
-        let is_ours = name.starts_with("sortie-") || name == "xtask";
-        ensure!(!is_ours, "{} must not depend on {name}", package.name);
-    }
+fn check_independence(package: &str, dependency: &str) -> Result<()> {
+    let is_ours = dependency.starts_with("sortie-") || dependency == "xtask";
+    ensure!(!is_ours, "{package} must not depend on {dependency}");
     Ok(())
 }
 
 #[test]
 fn no_crate_may_depend_on_another() {
-    use serde_json::json;
-    let check = |name| {
-        let package = json!({ "name": "a", "features": {}, "dependencies": [{ "name": name }] });
-        check_independence(&serde_json::from_value(package).unwrap())
-    };
-    check("serde").unwrap();
-    let error = check("sortie-pool").unwrap_err().to_string();
-    assert_eq!(error, "a must not depend on sortie-pool");
+    check_independence("a", "serde").unwrap();
+    let error = check_independence("a", "sortie-pool").unwrap_err();
+    assert_eq!(error.to_string(), "a must not depend on sortie-pool");
 }

@@ -5,7 +5,7 @@ use std::{env, fs, path::PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::board::{self, Board, Picture, Token, moving_ai};
+use crate::board::{self, Board, Picture, moving_ai};
 
 /// The command line.
 #[derive(Debug, clap::Args)]
@@ -26,7 +26,7 @@ pub fn run(args: Args) -> Result<()> {
         lengths.iter().map(|it| format!("{it:.8}\n")).collect()
     } else {
         let mut picture = Picture::of(&map);
-        picture.tokens = Vec::from_iter(objects.iter().map(|it| Token::new(it.cell, None, '@')));
+        picture.tokens = objects.iter().map(|it| (it.cell, '@')).collect();
         picture.caption = format!("cells: {}, objects: {}", map.cells().count(), objects.len());
         picture.terminal(io::stdout().is_terminal() && env::var_os("NO_COLOR").is_none())
     };

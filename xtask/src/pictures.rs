@@ -5,7 +5,7 @@ use std::{fs, path::PathBuf};
 use anyhow::{Context, Result};
 use sortie_srpg_map::*;
 
-use crate::board::{FOREST, HILL, PLAIN, Picture, Token, WALL};
+use crate::board::{FOREST, HILL, PLAIN, Picture, WALL};
 
 /// Terrain as the terminal shows it, a digit for raised ground, and a capital for a unit.
 const FIELD: &str = include_str!("sketches/field.txt");
@@ -30,62 +30,53 @@ pub fn run() -> Result<()> {
 
 /// The file and the contents of each picture.
 pub fn all() -> Result<Vec<(PathBuf, String)>> {
-    let mut pictures = Vec::new();
-    let mut add = |title: &str, caption: &str, mut picture: Picture<'_>| {
-        let name = title.to_lowercase().replace(' ', "-");
-        (picture.title, picture.caption) = (title.into(), caption.into());
-        let file = format!("srpg-map/docs/pictures/{name}.svg");
-        pictures.push((crate::root().join(file), picture.svg()));
-    };
-    let foot = MoveClass::new([(PLAIN, 1), (FOREST, 2), (HILL, 3)]);
-    ranges(&foot, &mut add)?;
-    paths(&foot, &mut add)?;
-    danger_and_sight(&foot, &mut add)?;
-    recipes(foot, &mut add)?;
-    Ok(pictures)
+    let foot = &MoveClass::new([(PLAIN, 1), (FOREST, 2), (HILL, 3)]);
+    let pictures = [ranges(foot)?, paths(foot)?, sight(foot)?, recipes(foot)?].concat();
+    let folder = crate::root().join("srpg-map/docs/pictures");
+    let file = |title: &str| folder.join(title.to_lowercase().replace(' ', "-") + ".svg");
+    Ok(Vec::from_iter(
+        pictures.iter().map(|it| (file(&it.title), it.svg())),
+    ))
 }
 
-/// Takes a picture, after its title and its caption.
-type Add<'a> = &'a mut dyn FnMut(&str, &str, Picture<'_>);
-
-fn ranges(foot: &MoveClass, add: Add<'_>) -> Result<()> {
+fn ranges(foot: &MoveClass) -> Result<Vec<Picture>> {
     let mut map = board(Grid::Square, FIELD)?;
     let reach = show(&mut map, foot.points(4), None)?;
     let caption = "K has 4 points. Forest costs 2 and hills 3. It passes through its ally H, but cannot end there.";
-    add("Move range", caption, labelled(&map, reach.iter()));
+    let moves = labelled(picture("Move range", caption, &map), reach.iter());
 
     show(&mut map, foot.points(3), Some(JAVELIN))?;
     let caption = "K has 3 points and a javelin of range 1 to 2.";
-    add("Attack range", caption, picture(&map));
+    let attacks = picture("Attack range", caption, &map);
 
     show(&mut map, foot.points(0), Some(SWORD.and(3..=5).in_sight()))?;
     let caption = "K fires from where it stands, at 1 and at 3 to 5, and needs a line of sight.";
-    add("Artillery", caption, picture(&map));
+    let artillery = picture("Artillery", caption, &map);
 
-    let (reach, mut positions) = (show(&mut map, foot.points(6), None)?, CellSet::default());
-    map.attack_positions(&reach, JAVELIN, (7, 5), &mut positions);
+    let (reach, mut cells) = (show(&mut map, foot.points(6), None)?, CellSet::default());
+    map.attack_positions(&reach, JAVELIN, (7, 5), &mut cells);
     map.clear_cursors();
     map.switch_on((7, 5), CellStatus::ATTACK_CURSOR)?;
-    for cell in positions.iter() {
+    for cell in cells.iter() {
         map.switch_on(cell, CellStatus::MOVE_CURSOR)?;
     }
     let caption = "Where K, with 6 points and a range of 1 to 2, can stand to hit B.";
-    add("Attack positions", caption, picture(&map));
+    let positions = picture("Attack positions", caption, &map);
 
     let mut map = board(Grid::Hex(Layout::OddColumns), FIELD)?;
     map.set_zone_of_control(true);
     let reach = show(&mut map, foot.points(6), None)?;
     let caption = "K has 6 points, but its move ends on any hexagon beside B.";
-    add("Zone of control", caption, labelled(&map, reach.iter()));
-    Ok(())
+    let zones = labelled(picture("Zone of control", caption, &map), reach.iter());
+    Ok(vec![moves, attacks, artillery, positions, zones])
 }
 
-fn paths(foot: &MoveClass, add: Add<'_>) -> Result<()> {
+fn paths(foot: &MoveClass) -> Result<Vec<Picture>> {
     let (mut map, mut path) = (board(Grid::Square, FIELD)?, Path::default());
     let goal = Goal::within(SWORD, (10, 2));
     map.path(KNIGHT, &foot.points(4), goal, &mut path)?;
     let caption = "K's cheapest way to within reach of A, at 4 points a turn. Numbers mark where a turn ends.";
-    add("Path", caption, with_path(&map, &path));
+    let cheapest = with_path(picture("Path", caption, &map), &path);
 
     path.clear();
     for cursor in [(4, 4), (4, 3), (4, 2), (3, 2), (2, 2), (1, 2)] {
@@ -93,67 +84,61 @@ fn paths(foot: &MoveClass, add: Add<'_>) -> Result<()> {
     }
     show(&mut map, foot.points(6), None)?;
     let caption = "The arrow keeps the player's detour for as long as K's 6 points pay for it.";
-    add("Arrow", caption, with_path(&map, &path));
+    let arrow = with_path(picture("Arrow", caption, &map), &path);
 
     let mut map = board(Grid::Square, RIVER)?;
     map.set_link((3, 1), (8, 0), Some(1))?;
     map.path(KNIGHT, &foot.points(9), goal, &mut path)?;
     let caption = "A link joins the two rings. K's cheapest way to B goes through it, and not round the river.";
-    add("Warp", caption, with_path(&map, &path));
-    Ok(())
+    let warp = with_path(picture("Warp", caption, &map), &path);
+    Ok(vec![cheapest, arrow, warp])
 }
 
-fn danger_and_sight(foot: &MoveClass, add: Add<'_>) -> Result<()> {
+fn sight(foot: &MoveClass) -> Result<Vec<Picture>> {
     let (map, mover) = (board(Grid::Square, FIELD)?, foot.points(3));
     let weapons = [(b'B'.into(), SWORD), (b'A'.into(), Range::new(2..=2))];
     let threats = weapons.map(|(unit, range)| Threat { unit, mover, range });
     let (mut counts, mut vision) = Default::default();
     map.danger_counts(threats, &mut counts)?;
     let cells = counts.cells().iter().map(|cell| (cell, counts.count(cell)));
-    let mut danger = labelled(&map, cells.filter(|it| it.1 > 1));
-    danger.danger = Some(counts.cells());
     let caption =
         "B has a sword and A a bow, and each has 3 points. Both can hit the cells marked 2.";
-    add("Danger zone", caption, danger);
+    let mut danger = picture("Danger zone", caption, &map);
+    danger.danger = counts.cells().clone();
 
     map.vision(Team(0), |_| 5, &mut vision);
-    let mut sight = picture(&map);
-    sight.seen = Some(vision.cells());
-    sight.tokens.retain(|it| vision.cells().contains(it.cell));
     let caption = "K and H see 5 cells far, but not through walls. The fog hides A.";
-    add("Sight", caption, sight);
-    Ok(())
+    let (mut sight, seen) = (picture("Sight", caption, &map), vision.cells());
+    sight.tokens.retain(|&cell, _| seen.contains(cell));
+    sight.seen = Some(seen.clone());
+    Ok(vec![labelled(danger, cells.filter(|it| it.1 > 1)), sight])
 }
 
-fn recipes(foot: MoveClass, add: Add<'_>) -> Result<()> {
+fn recipes(foot: &MoveClass) -> Result<Vec<Picture>> {
     let mut map = board(Grid::Square, YARD)?;
     for y in [1, 2, 4] {
         map.set_wall((5, y), (6, y), Some(Wall::Solid))?;
     }
-    for x in 2..6 {
-        map.set_wall((x, 0), (x, 1), Some(Wall::Solid))?;
-        map.set_wall((x, 4), (x, 5), Some(Wall::Fence))?;
-    }
-    for y in 1..5 {
-        map.set_wall((1, y), (2, y), Some(Wall::LedgeDown))?;
+    for n in 0..4 {
+        map.set_wall((2 + n, 0), (2 + n, 1), Some(Wall::Solid))?;
+        map.set_wall((2 + n, 4), (2 + n, 5), Some(Wall::Fence))?;
+        map.set_wall((1, 1 + n), (2, 1 + n), Some(Wall::LedgeDown))?;
     }
     show(&mut map, foot.points(3), Some(JAVELIN.in_sight()))?;
     let caption = "K has 3 points and a javelin that needs sight. It leaves only by the open door. It throws over the dotted fence and the one-way ledge, but not through the walls.";
-    add("Door", caption, picture(&map));
+    let door = picture("Door", caption, &map);
 
     let mut map = board(Grid::Square, GAP)?;
     map.set_size(KNIGHT, (2, 2))?;
     show(&mut map, foot.points(6), Some(SWORD))?;
     let caption = "K is 2 by 2 and has 6 points. Blue marks where its top left cell can end. It fits only through the wide gap, and strikes from any of its cells.";
-    add("Boss", caption, picture(&map));
+    let boss = picture("Boss", caption, &map);
 
-    let mut map = board(Grid::Square, TERRACES)?;
-    let sword = SWORD.vertical(1, 2);
-    show(&mut map, foot.jumping(1).points(4), Some(sword))?;
+    let (mut map, jumper) = (board(Grid::Square, TERRACES)?, foot.clone().jumping(1));
+    show(&mut map, jumper.points(4), Some(SWORD.vertical(1, 2)))?;
     let caption =
         "Numbers are heights. K has 4 points and jumps 1. Its sword reaches 1 up and 2 down.";
-    add("Heights", caption, picture(&map));
-    Ok(())
+    Ok(vec![door, boss, picture("Heights", caption, &map)])
 }
 
 fn board(grid: Grid, sketch: &str) -> Result<Map> {
@@ -186,24 +171,23 @@ fn show(map: &mut Map, mover: Mover<'_>, weapon: Option<Range>) -> Result<Reach>
     Ok(reach)
 }
 
-fn picture(map: &Map) -> Picture<'_> {
-    let token = |it: Object| Token::new(it.cell, it.team, char::from(it.id as u8));
+fn picture(title: &str, caption: &str, map: &Map) -> Picture {
     let mut picture = Picture::of(map);
-    picture.tokens = map.objects().map(token).collect();
+    (picture.title, picture.caption) = (title.into(), caption.into());
+    let tokens = map.objects().map(|it| (it.cell, char::from(it.id as u8)));
+    picture.tokens = tokens.collect();
     picture
 }
 
-fn labelled(map: &Map, numbers: impl Iterator<Item = (Cell, impl ToString)>) -> Picture<'_> {
-    let mut picture = picture(map);
-    picture.labels = numbers.map(|it| (it.0, it.1.to_string())).collect();
+fn labelled(mut picture: Picture, labels: impl Iterator<Item = (Cell, impl ToString)>) -> Picture {
+    picture.labels = labels.map(|it| (it.0, it.1.to_string())).collect();
     picture
 }
 
 /// The knight's path, with a number where each turn but the last ends.
-fn with_path<'a>(map: &'a Map, path: &Path) -> Picture<'a> {
+fn with_path(mut picture: Picture, path: &Path) -> Picture {
+    let start = picture.map.object(KNIGHT).map(|it| it.cell);
+    picture.path = [start.as_slice(), path.steps()].concat();
     let ends = path.turns().flat_map(<[_]>::last).copied();
-    let mut picture = labelled(map, ends.zip(1..path.turns().count()));
-    picture.path.extend(map.object(KNIGHT).map(|it| it.cell));
-    picture.path.extend(path.steps());
-    picture
+    labelled(picture, ends.zip(1..path.turns().count()))
 }

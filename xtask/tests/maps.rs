@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use sortie_srpg_map::{Grid, Layout, Map, Terrain};
-use xtask::board::{self, Picture, Token};
+use xtask::board::{self, Picture};
 
 const MAP: &str = "type octile\nheight 3\nwidth 4\nmap\n.T.W\n.S.W\n..G@\n";
 const SCENARIOS: &str = "version 1\n0\tmy map.map\t4\t3\t0\t0\t2\t0\t4\n0 m 4 3 0 1 2 2 2.41\n";
@@ -100,7 +100,7 @@ fn text_in_a_picture_stays_text() {
     let mut picture = Picture::of(&map);
     (picture.title, picture.caption) = (text.into(), text.into());
     picture.labels.push(((0, 0), text.into()));
-    picture.tokens.push(Token::new((0, 0), None, '<'));
+    picture.tokens.insert((0, 0), '<');
     let (svg, escaped) = (picture.svg(), "&lt;/text&gt;&lt;script&gt;&amp;[2J");
     assert_eq!(svg.matches(escaped).count(), 4);
     assert!(svg.contains(">&lt;</text>") && !picture.terminal(false).contains('\x1b'));

@@ -1,39 +1,10 @@
-//! Measures time, peak heap and calls to the allocator.
+//! Measures time and peak heap.
 
-use std::alloc::{GlobalAlloc, Layout};
 use std::process::{Command, Stdio};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 use std::{fs, hint, thread};
 
 use peak_alloc::PeakAlloc;
-
-pub(crate) static ALLOCATIONS: AtomicU64 = AtomicU64::new(0);
-
-/// The global allocator of each `scale-*` binary.
-pub struct Heap;
-
-// SAFETY: each call is passed on unchanged.
-unsafe impl GlobalAlloc for Heap {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.fetch_add(1, Relaxed);
-        unsafe { PeakAlloc.alloc(layout) }
-    }
-
-    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.fetch_add(1, Relaxed);
-        unsafe { PeakAlloc.alloc_zeroed(layout) }
-    }
-
-    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        ALLOCATIONS.fetch_add(1, Relaxed);
-        unsafe { PeakAlloc.realloc(block, layout, size) }
-    }
-
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        unsafe { PeakAlloc.dealloc(block, layout) }
-    }
-}
 
 /// Adds up the time, and keeps the peak heap, of what it is asked to run.
 #[derive(Debug, Default)]

@@ -1,9 +1,7 @@
 //! Sortie beside its peers.
 
-use clap::Parser;
 use serde_json::json;
 
-use crate::args::Args;
 use crate::work::{Work, median_nanoseconds};
 
 const OURS: &str = "sortie";
@@ -18,7 +16,6 @@ const OUT_OF_THE_RACE: f64 = 2.0;
 const SLOW: f64 = 100e6;
 
 /// What a row must reach.
-#[derive(Clone, Copy)]
 pub enum Goal {
     /// The best peer's figure divided by ours.
     Ratio(f64),
@@ -26,38 +23,20 @@ pub enum Goal {
     Nanoseconds(f64),
 }
 
-impl From<f64> for Goal {
-    fn from(ratio: f64) -> Self {
-        Self::Ratio(ratio)
-    }
-}
-
-/// The rows of one binary, run as `BINARY [PREFIX] [--assets OLD NEW]`.
-pub struct Rows(Args);
-
-impl Rows {
-    /// Reads the command line.
-    pub fn from_args() -> Self {
-        Self(Args::parse())
-    }
-
-    /// Calls `cases` if the command line selects the row.
-    pub fn row(&self, name: &str, goal: impl Into<Goal>, cases: impl FnOnce(&Row)) {
-        let (args, goal) = (&self.0, goal.into());
-        if name.starts_with(&args.prefix) {
-            cases(&Row { args, name, goal });
-        }
+/// Calls `cases` if the command line selects the row.
+pub fn row(name: &'static str, goal: Goal, cases: impl FnOnce(&Row)) {
+    if crate::args::is_selected(name) {
+        cases(&Row { name, goal });
     }
 }
 
 /// One row. Its figure in the table is that of its worst case.
-pub struct Row<'a> {
-    args: &'a Args,
-    name: &'a str,
+pub struct Row {
+    name: &'static str,
     goal: Goal,
 }
 
-impl Row<'_> {
+impl Row {
     /// Starts a timed case, such as one size.
     pub fn case(&self, name: impl Into<String>) -> Case<'_> {
         Case {
@@ -83,17 +62,18 @@ impl Row<'_> {
             Goal::Nanoseconds(limit) => (format!("under {limit} ns"), peer / limit),
         };
         eprintln!("{row} [{case}]: ratio {ratio:.2}, goal {goal}; {unit}: {ours:.2}, {peers:.2?}");
-        self.args.record(json!({
+        let result = json!({
             "row": row, "case": case, "unit": unit, "ours": ours, "goal": goal,
             "peer": peer, "peer_name": peer_name, "ratio": ratio, "least_ratio": least_ratio,
-        }));
+        });
+        eprintln!("{result}");
     }
 }
 
 /// One piece of work, and everyone who does it.
 #[must_use = "a case does nothing until `run`"]
 pub struct Case<'a> {
-    row: &'a Row<'a>,
+    row: &'a Row,
     name: String,
     operations: usize,
     entrants: Vec<Entrant<'a>>,

@@ -1,57 +1,50 @@
 //! The bounds: how a feature grows, and how it compares with its nearest tuned case.
 
 use std::hint::black_box;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use clap::Parser;
+use peak_alloc::PeakAlloc;
 use serde_json::json;
+use stats_alloc::StatsAlloc;
 
-use crate::args::Args;
-use crate::meter::{ALLOCATIONS, Meter};
+use crate::{args::is_selected, meter::Meter};
 
 /// The most that ten times the work may cost, in time and in memory. A quadratic fails this, and
 /// work that merely leaves a cache does not.
-const MAX_GROWTH: f64 = 30.0;
+const MAX_GROWTH: u64 = 30;
+
+/// The global allocator of each `scale-*` binary. It counts calls, and keeps the peak for a [`Meter`].
+pub type Heap = StatsAlloc<PeakAlloc>;
 
 /// The checks of one binary, run as `BINARY [PREFIX] [--assets OLD NEW]`.
-pub struct Scale(Args);
+pub struct Scale(&'static Heap);
 
 impl Scale {
-    /// Reads the command line.
-    pub fn from_args() -> Self {
-        let args = Args::parse();
-        assert!(ALLOCATIONS.load(Relaxed) > 0, "`Heap` is not the allocator");
-        Self(args)
+    pub fn new(heap: &'static Heap) -> Self {
+        assert!(heap.stats().allocations > 0, "`heap` is not the allocator");
+        Self(heap)
     }
 
     /// Runs `work` with `n` of `what`, and with ten times that. It sets up, then uses the meter.
     pub fn feature(&self, name: &str, what: &str, n: usize, work: impl FnMut(usize, &mut Meter)) {
-        if !name.starts_with(&self.0.prefix) {
-            return;
+        if is_selected(name) {
+            let [usual, large] = take_turns([n, n * 10], work);
+            let time = format!("percent of {:.2?}, for {n} {what}", usual.time);
+            let growth = percent(large.time.as_secs_f64(), usual.time.as_secs_f64());
+            self.bound(&format!("{name}/time"), &time, MAX_GROWTH * 100, || growth);
+            let heap = format!("percent of {} bytes", usual.heap);
+            let growth = percent(large.heap as f64, usual.heap as f64);
+            self.bound(&format!("{name}/heap"), &heap, MAX_GROWTH * 100, || growth);
         }
-        let meters = take_turns([n, n * 10], work);
-        let time = [0, 1].map(|size| meters[size].time.as_nanos() as f64);
-        let heap = [0, 1].map(|size| meters[size].heap as f64);
-        let holds = time[1] <= MAX_GROWTH * time[0] && heap[1] <= MAX_GROWTH * heap[0];
-        eprintln!("{name} [{n} {what}, and ten times that]: {meters:?}; holds: {holds}");
-        self.0.record(json!({
-            "feature": name, "what": what, "size": n, "nanoseconds": time, "heap": heap,
-            "holds": holds,
-        }));
     }
 
     /// Checks that the figure that `measure` gives, a count of `what`, is at most `limit`.
     pub fn bound(&self, name: &str, what: &str, limit: u64, measure: impl FnOnce() -> u64) {
-        if !name.starts_with(&self.0.prefix) {
-            return;
+        if is_selected(name) {
+            let figure = measure();
+            let check = json!({ "name": name, "what": what, "figure": figure, "limit": limit });
+            eprintln!("{name}: {figure} {what}, limit {limit}\n{check}");
         }
-        let figure = measure();
-        let holds = figure <= limit;
-        eprintln!("{name}: {figure} {what}, limit {limit}; holds: {holds}");
-        self.0.record(json!({
-            "bound": name, "what": what, "figure": figure, "limit": limit, "holds": holds,
-        }));
     }
 
     /// Checks that `work` takes at most `times` as long on the second of `cases` as on the first,
@@ -66,7 +59,7 @@ impl Scale {
     ) {
         self.bound(name, &format!("percent of {first}"), times * 100, || {
             let [base, other] = take_turns(cases, work).map(|meter| meter.time);
-            (100.0 * other.div_duration_f64(base)).ceil() as u64
+            percent(other.as_secs_f64(), base.as_secs_f64())
         });
     }
 
@@ -75,11 +68,16 @@ impl Scale {
         self.bound(name, "allocations in 100 frames", 0, || {
             let mut run = |frames| (0..frames).for_each(|_| drop(black_box(frame())));
             run(2);
-            let before = ALLOCATIONS.load(Relaxed);
+            let before = self.0.stats();
             run(100);
-            ALLOCATIONS.load(Relaxed) - before
+            let calls = self.0.stats() - before;
+            (calls.allocations + calls.reallocations) as u64
         });
     }
+}
+
+fn percent(part: f64, whole: f64) -> u64 {
+    (100.0 * part / whole).ceil() as u64
 }
 
 /// Runs the two cases in turn, so that both meet the same machine, and keeps each one's quickest run.

@@ -3,7 +3,6 @@
 mod chart;
 mod rows;
 mod scale;
-mod table;
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -11,6 +10,7 @@ use std::path::{self, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Result, ensure};
+use comfy_table::{Table, presets::ASCII_MARKDOWN};
 use serde::de::DeserializeOwned;
 use xshell::{Shell, cmd};
 
@@ -19,7 +19,7 @@ use crate::new_project::CRATES;
 /// The command line.
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// Run only the rows that start with this. `scale` or `scale/PREFIX` runs the growth checks.
+    /// Run only the rows that start with this. `scale` or `scale/PREFIX` checks the bounds.
     #[arg(default_value = "", hide_default_value = true)]
     prefix: String,
     /// Also write the figures as JSON.
@@ -38,21 +38,22 @@ pub fn run(args: Args) -> Result<()> {
     let save = |path: &Option<PathBuf>, text| path.iter().try_for_each(|to| fs::write(to, &text));
     if let Some(prefix) = args.prefix.strip_prefix("scale") {
         let prefix = prefix.trim_start_matches('/');
-        let mut checks = measure("scale", prefix, &args.assets)?;
+        let mut checks: Vec<scale::Bound> = measure("scale", prefix, &args.assets)?;
         for name in CRATES {
             if format!("{name}/build").starts_with(prefix) {
                 checks.push(scale::first_build(name)?);
             }
         }
         ensure!(!checks.is_empty(), "no check starts with {prefix:?}");
-        print!("{}", scale::tables(&checks));
+        println!("{}", scale::table(&checks));
         save(&args.json, serde_json::to_string_pretty(&checks)?)?;
-        let failed = scale::failed(&checks);
+        checks.retain(|check| check.figure > check.limit);
+        let failed = Vec::from_iter(checks.into_iter().map(|check| check.name));
         ensure!(failed.is_empty(), "over the limit: {}", failed.join(", "));
     } else {
         let rows = rows::worst_cases(measure("rows", &args.prefix, &args.assets)?);
         ensure!(!rows.is_empty(), "no row starts with {:?}", args.prefix);
-        print!("{}", rows::table(&rows));
+        println!("{}", rows::table(&rows));
         save(&args.json, serde_json::to_string_pretty(&rows)?)?;
         save(&args.chart, chart::draw(&rows))?;
     }
@@ -68,35 +69,40 @@ fn measure<T: DeserializeOwned>(kind: &str, prefix: &str, assets: &[PathBuf]) ->
     }
     let sh = Shell::new()?;
     sh.change_dir(crate::root());
-    let folder = sh.create_temp_dir()?;
-    let out = folder.path().join("results.jsonl");
-    sh.write_file(&out, "")?;
+    let mut results = Vec::new();
     let selected = |name: &&str| name.starts_with(prefix) || prefix.starts_with(name);
     for name in CRATES.into_iter().filter(selected) {
-        if kind == "scale" && matches!(name, "prefs" | "bundle") {
-            cmd!(sh, "cargo build --release -p sortie-{name} --features cli").run()?;
+        if (kind, name) == ("scale", "bundle") {
+            cmd!(sh, "cargo build --release -p sortie-bundle --features cli").run()?;
         }
         let cargo = cmd!(sh, "cargo run --release --features {name}");
         let cargo = cargo.args(["--manifest-path", "xtask/bench/Cargo.toml"]);
         let run = cargo.args(["--bin", &format!("{kind}-{name}"), "--", prefix]);
-        run_without_chatter(run.arg("--out").arg(&out).args(&assets_flag).into())?;
+        results.extend(read_results(run.args(&assets_flag).into())?);
     }
-    let results = sh.read_file(out)?;
-    let results = results.lines().map(serde_json::from_str);
-    Ok(results.collect::<Result<_, _>>()?)
+    Ok(results)
 }
 
-/// Shows each case's result and any error, but not criterion's account of every sample.
-fn run_without_chatter(mut benchmark: Command) -> Result<()> {
+/// Runs a benchmark. Shows each case's figures and any error, but not criterion's account of every sample.
+fn read_results<T: DeserializeOwned>(mut benchmark: Command) -> Result<Vec<T>> {
     benchmark.stdout(Stdio::null()).stderr(Stdio::piped());
-    let mut child = benchmark.spawn()?;
+    let (mut child, mut results) = (benchmark.spawn()?, Vec::new());
     for line in BufReader::new(child.stderr.take().expect("it is piped")).lines() {
         let line = line?;
         let chatter = ["Benchmarking ", "Warning: Unable to complete"];
-        if !line.is_empty() && !chatter.iter().any(|start| line.starts_with(start)) {
+        if line.starts_with('{') {
+            results.push(serde_json::from_str(&line)?);
+        } else if !line.is_empty() && !chatter.iter().any(|start| line.starts_with(start)) {
             eprintln!("{line}");
         }
     }
     ensure!(child.wait()?.success(), "{benchmark:?} failed");
-    Ok(())
+    Ok(results)
+}
+
+/// A Markdown table, under the names in `heading`, which `|` separates.
+fn markdown(heading: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
+    let mut table = Table::new();
+    table.load_preset(ASCII_MARKDOWN).add_rows(rows);
+    table.set_header(heading.split('|')).to_string()
 }

@@ -1,8 +1,7 @@
 //! The table of Sortie beside its peers.
 
+use human_repr::{HumanCount, HumanDuration};
 use serde::{Deserialize, Serialize};
-
-use super::table::{figure, markdown};
 
 /// One case of one row, against the fastest peer.
 #[derive(Default, Serialize, Deserialize)]
@@ -38,17 +37,21 @@ pub(super) fn table(rows: &[Row]) -> String {
     let heading = "Row|Worst case|Sortie|Best peer|Its figure|Ratio|Goal";
     let cells = rows.iter().map(|row| {
         let short = (row.ratio < row.least_ratio).then_some(", short");
+        let figure = |count: f64| match &*row.unit {
+            "ns" => (count / 1e9).human_duration().to_string(),
+            _ => count.human_count_bytes().to_string(),
+        };
         vec![
             format!("`{}`", row.row),
             row.case.clone(),
-            figure(row.ours, &row.unit),
+            figure(row.ours),
             row.peer_name.clone(),
-            figure(row.peer, &row.unit),
+            figure(row.peer),
             format!("{:.2}", row.ratio),
             format!("{}{}", row.goal, short.unwrap_or("")),
         ]
     });
-    markdown(heading, cells)
+    super::markdown(heading, cells)
 }
 
 #[test]

@@ -7,7 +7,7 @@ mod svg;
 mod terminal;
 
 pub use files::{Board, load, load_with};
-pub use picture::{Picture, Token};
+pub use picture::Picture;
 use sortie_srpg_map::Terrain;
 
 /// Open ground.

@@ -1,73 +1,44 @@
 //! What to draw.
 
-use std::ops::Range;
+use std::{collections::BTreeMap, ops::Range};
 
-use sortie_srpg_map::{Cell, CellSet, CellStatus, Map, Team, Terrain};
+use sortie_srpg_map::{Cell, CellSet, CellStatus, Map, Terrain};
 
-/// A map and what lies over it. Cursors, heights, walls and links come from the map.
+/// A map and what lies over it. Cursors, heights, walls, links and teams come from the map.
 ///
 /// Start from [`Picture::of`], set the fields, then call [`svg`](Self::svg) or
 /// [`terminal`](Self::terminal).
-#[derive(Clone, Debug)]
-pub struct Picture<'a> {
+#[derive(Clone, Debug, Default)]
+pub struct Picture {
     /// The map.
-    pub map: &'a Map,
+    pub map: Map,
     /// The x and y to show.
     pub view: (Range<i32>, Range<i32>),
     /// A line above the map.
     pub title: String,
     /// Text below the map.
     pub caption: String,
-    /// The units and obstacles.
-    pub tokens: Vec<Token>,
+    /// The letter of each unit and obstacle. Teams 0 to 3 are blue, red, green and purple.
+    pub tokens: BTreeMap<Cell, char>,
+    /// The part of its health that a token has left, from 0 to 1. Only the SVG has bars.
+    pub health: BTreeMap<Cell, f32>,
     /// A danger zone.
-    pub danger: Option<&'a CellSet>,
+    pub danger: CellSet,
     /// If given, all other cells lie in fog.
-    pub seen: Option<&'a CellSet>,
+    pub seen: Option<CellSet>,
     /// An arrow through these cells, the first being where it starts.
     pub path: Vec<Cell>,
     /// Short texts on cells, such as costs. Only the SVG has them.
     pub labels: Vec<(Cell, String)>,
 }
 
-/// A unit or an obstacle, as it is drawn.
-#[derive(Clone, Copy, Debug)]
-pub struct Token {
-    /// Where it is. In the SVG it is as large as the map's object on that cell.
-    pub cell: Cell,
-    /// Teams 0 to 3 are blue, red, green and purple. Without a team it is grey.
-    pub team: Option<Team>,
-    /// The letter on it.
-    pub letter: char,
-    /// The part of its health that is left, from 0 to 1, if it has a bar.
-    pub health: Option<f32>,
-}
-
-impl Token {
-    /// A token without a health bar.
-    pub fn new(cell: Cell, team: Option<Team>, letter: char) -> Self {
-        Self {
-            cell,
-            team,
-            letter,
-            health: None,
-        }
-    }
-}
-
-impl<'a> Picture<'a> {
+impl Picture {
     /// The whole of a map, with nothing over it but its cursors.
-    pub fn of(map: &'a Map) -> Self {
+    pub fn of(map: &Map) -> Self {
         Self {
-            map,
+            map: map.clone(),
             view: map.bounds(),
-            title: String::new(),
-            caption: String::new(),
-            tokens: Vec::new(),
-            danger: None,
-            seen: None,
-            path: Vec::new(),
-            labels: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -82,12 +53,12 @@ impl<'a> Picture<'a> {
     /// colour in a terminal.
     pub(super) fn overlays(&self, cell: Cell) -> impl DoubleEndedIterator<Item = (&str, char, u8)> {
         let has = |cursor| self.map.status(cell).contains(cursor);
-        let is_in = |set: &CellSet| set.contains(cell);
+        let in_fog = self.seen.as_ref().is_some_and(|seen| !seen.contains(cell));
         let overlays = [
             has(CellStatus::MOVE_CURSOR).then_some(("move", '+', 111)),
             has(CellStatus::ATTACK_CURSOR).then_some(("attack", 'x', 210)),
-            (self.danger.map(is_in) == Some(true)).then_some(("danger", '!', 182)),
-            (self.seen.map(is_in) == Some(false)).then_some(("fog", '?', 242)),
+            self.danger.contains(cell).then_some(("danger", '!', 182)),
+            in_fog.then_some(("fog", '?', 242)),
         ];
         overlays.into_iter().flatten()
     }

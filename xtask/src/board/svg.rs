@@ -2,7 +2,7 @@
 
 use sortie_srpg_map::{Cell, Grid, Layout, Pixel, Projection, Wall};
 
-use super::picture::{Picture, Token, look, printable};
+use super::picture::{Picture, look, printable};
 
 const MARGIN: f32 = 20.0;
 const MIN_WIDTH: f32 = 440.0;
@@ -12,7 +12,7 @@ const CAPTION_LETTER: f32 = 8.0;
 const TITLE_LETTER: f32 = 12.0;
 const STYLE: &str = include_str!("style.svg");
 
-impl Picture<'_> {
+impl Picture {
     /// The picture as an SVG document.
     pub fn svg(&self) -> String {
         let corners = || self.cells().flat_map(|it| self.screen().corners(it.0));
@@ -24,7 +24,7 @@ impl Picture<'_> {
         let title_width = self.title.chars().count() as f32 * TITLE_LETTER;
         let inner = map_width.max(MIN_WIDTH).max(title_width);
         let (mut caption, mut bottom) = (String::new(), 2.5 * MARGIN + map_height);
-        for line in wrap(&self.caption, (inner / CAPTION_LETTER) as usize) {
+        for line in textwrap::wrap(&self.caption, (inner / CAPTION_LETTER) as usize) {
             bottom += LINE_HEIGHT;
             let (y, line) = (bottom + 4.0, escape(&line));
             caption += &format!(r#"<text class="caption" x="{MARGIN}" y="{y}">{line}</text>"#);
@@ -71,7 +71,7 @@ impl Picture<'_> {
 
     /// The cells with what lies over them, then the cliffs between them.
     fn ground(&self) -> String {
-        let (map, screen) = (self.map, self.screen());
+        let (map, screen) = (&self.map, self.screen());
         let (x, y) = screen.centre((0, 0));
         let outline = path(screen.corners((0, 0)).map(|it| (it.0 - x, it.1 - y)));
         let mut cells = format!("<defs><path id=\"cell\" d=\"{outline}z\"/></defs>\n");
@@ -137,18 +137,22 @@ impl Picture<'_> {
             let label = format!(r#"<circle r="9.5"/><text y="4.5">{}</text>"#, escape(text));
             out += &self.on(*cell, &format!(r#"<g class="label">{label}</g>"#));
         }
-        let tokens = self.tokens.iter();
-        tokens.fold(out, |out, it| out + &self.on(it.cell, &self.token(it)))
+        for (&cell, &letter) in &self.tokens {
+            out += &self.on(cell, &self.token(cell, letter));
+        }
+        out
     }
 
-    fn token(&self, token: &Token) -> String {
-        let object = self.map.object_at(token.cell);
+    fn token(&self, cell: Cell, letter: char) -> String {
+        let object = self.map.object_at(cell);
         let size = object.and_then(|it| self.map.size(it.id)).unwrap_or((1, 1));
         // From the middle of its top left cell to its own middle.
         let [x, y] = [size.0, size.1].map(|cells| 20 * i32::from(cells - 1));
-        let (width, height, letter) = (28 + 2 * x, 28 + 2 * y, escape(&token.letter.to_string()));
-        let (team, rounding) = token.team.map_or((4, 4), |team| (team.0 % 4, 14));
-        let bar = token.health.map_or(String::new(), |health| {
+        let (width, height, letter) = (28 + 2 * x, 28 + 2 * y, escape(&letter.to_string()));
+        let (team, rounding) = object
+            .and_then(|it| it.team)
+            .map_or((4, 4), |team| (team.0 % 4, 14));
+        let bar = self.health.get(&cell).map_or(String::new(), |&health| {
             let class = match health {
                 0.5.. => "fit",
                 0.25.. => "hurt",
@@ -171,20 +175,6 @@ fn path(points: impl IntoIterator<Item = Pixel>) -> String {
     format!("M{}", Vec::from_iter(points).join("L"))
 }
 
-/// Breaks `text` between words into lines of at most `width` characters.
-fn wrap(text: &str, width: usize) -> Vec<String> {
-    let mut lines = Vec::<String>::new();
-    for word in text.split_inclusive([' ', '\n']) {
-        let fits = |line: &str| line.chars().chain(word.trim_end().chars()).count() <= width;
-        match lines.last_mut() {
-            Some(line) if fits(line) && !line.ends_with('\n') => *line += word,
-            _ => lines.push(word.into()),
-        }
-    }
-    lines
-}
-
 fn escape(text: &str) -> String {
-    let text = printable(text.trim_end()).replace('&', "&amp;");
-    text.replace('<', "&lt;").replace('>', "&gt;")
+    html_escape::encode_text(&printable(text)).into()
 }

@@ -12,7 +12,7 @@ const BLACK: u8 = 16;
 const WHITE: u8 = 231;
 const GREY: u8 = 238;
 
-impl Picture<'_> {
+impl Picture {
     /// The picture as lines of text, two characters to a cell, in ANSI colours if `coloured`.
     ///
     /// The first is a token's letter, in lower case unless it is of team 0, or the terrain:
@@ -20,7 +20,6 @@ impl Picture<'_> {
     /// `+` under a move cursor, `x` under an attack cursor, `!` in danger, `?` in fog, `o` at a
     /// link, `|` or `_` for a thin wall to the right or below, or else a height from 1 to 9.
     pub fn terminal(&self, coloured: bool) -> String {
-        let tokens: HashMap<_, _> = self.tokens.iter().map(|it| (it.cell, it)).collect();
         let wall = |(a, b, _): (Cell, Cell, _)| (a.min(b), if a.1 == b.1 { '|' } else { '_' });
         let links = self.map.links().map(|(from, ..)| (from, 'o'));
         let marks: HashMap<_, _> = self.map.walls().map(wall).chain(links).collect();
@@ -33,14 +32,12 @@ impl Picture<'_> {
             let bare = ("", marks.get(&cell).copied().unwrap_or(height), paper);
             let (_, mark, paper) = self.overlays(cell).next().unwrap_or(bare);
             let mark = if self.path.contains(&cell) { '*' } else { mark };
-            let (letter, ink, paper) = match tokens.get(&cell).map(|it| (it.letter, it.team)) {
-                None => (char::from(terrain.0), BLACK, paper),
-                Some((letter, None)) => (letter, WHITE, GREY),
-                Some((letter, Some(Team(0)))) => (letter, WHITE, TEAM_COLOURS[0]),
-                Some((letter, Some(team))) => {
-                    let paper = TEAM_COLOURS[usize::from(team.0 % 4)];
-                    (letter.to_ascii_lowercase(), WHITE, paper)
-                }
+            let team = self.map.object_at(cell).and_then(|it| it.team);
+            let colour = team.map_or(GREY, |team| TEAM_COLOURS[usize::from(team.0 % 4)]);
+            let (letter, ink, paper) = match (self.tokens.get(&cell), team) {
+                (None, _) => (char::from(terrain.0), BLACK, paper),
+                (Some(&letter), None | Some(Team(0))) => (letter, WHITE, colour),
+                (Some(letter), _) => (letter.to_ascii_lowercase(), WHITE, colour),
             };
             let letter = if letter.is_control() { '.' } else { letter };
             let (column, row) = self.place(cell);

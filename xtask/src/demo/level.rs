@@ -9,7 +9,7 @@ use sortie_srpg_map::Cell;
 
 use super::battle::{Battle, LAST_TURN, TEAM_NAMES, Unit};
 use super::{flow::Flow, game::Game, muster::Muster, tactics::Tactics};
-use crate::board::{self, Picture, Token};
+use crate::board::{self, Picture};
 
 /// The player takes a break after this turn.
 const PAUSE_TURN: u32 = 2;
@@ -105,14 +105,11 @@ fn draw(game: &Game, battle: &Battle, unit: &Unit, steps: &[Cell]) -> Result<()>
         let start = (centre - size / 2).min(range.end - size).max(range.start);
         *range = start..range.end.min(start + size);
     }
-    for object in battle.map.objects() {
-        let unit = battle.units.values().find(|unit| unit.cell == object.cell);
-        picture.tokens.push(Token {
-            cell: object.cell,
-            team: object.team,
-            letter: unit.map_or('T', |unit| unit.letter),
-            health: unit.map(|unit| 1.0 - unit.wounds as f32 / unit.health as f32),
-        });
+    picture.tokens = battle.map.objects().map(|it| (it.cell, 'T')).collect();
+    for unit in battle.units.values() {
+        let health = 1.0 - unit.wounds as f32 / unit.health as f32;
+        picture.tokens.insert(unit.cell, unit.letter);
+        picture.health.insert(unit.cell, health);
     }
     picture.title = format!("{} · {}", game.text("title"), turn(game, battle));
     picture.caption = game.text("acts").replace("{unit}", &name(game, unit));

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::Duration;
 
-use harness::{Goal, Rows};
+use harness::Goal;
 use sortie_procedure::{Machine, Procedure, Step, Tick};
 use statig::prelude::*;
 
@@ -68,7 +68,7 @@ fn run<M, T>(machine: &mut M, mut tick: impl FnMut(&mut M, Duration) -> T) {
 }
 
 fn main() {
-    Rows::from_args().row("procedure/tick", Goal::Nanoseconds(5.0), |row| {
+    harness::row("procedure/tick", Goal::Nanoseconds(5.0), |row| {
         for (name, length) in [("idle", Duration::MAX), ("transition", FRAME)] {
             let [mut a, mut b] = [Game(length, [0; 2], 0, 0); 2];
             let mut ours = Machine::start(Ours(false), &mut a);

@@ -4,7 +4,7 @@ use harness::{Heap, Scale};
 use sortie_pool::{Pool, Shared, Slots};
 
 #[global_allocator]
-static HEAP: Heap = Heap;
+static HEAP: Heap = Heap::new(harness::PeakAlloc);
 
 const OBJECTS: usize = 1000;
 
@@ -19,7 +19,7 @@ fn churn(slots: &mut Slots<String>, size: usize, random: &mut fastrand::Rng) {
 }
 
 fn main() {
-    let (scale, random) = (Scale::from_args(), &mut fastrand::Rng::with_seed(1));
+    let (scale, random) = (Scale::new(&HEAP), &mut fastrand::Rng::with_seed(1));
     scale.feature("pool/lease", "objects", OBJECTS, |size, meter| {
         let pool = Pool::new(text).reset(String::clear);
         meter.time(|| (0..100).for_each(|_| drop(Vec::from_iter((0..size).map(|_| pool.lease())))));

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use sortie_prefs::Prefs;
 
 #[global_allocator]
-static HEAP: Heap = Heap;
+static HEAP: Heap = Heap::new(harness::PeakAlloc);
 
 /// Integers, floats and strings.
 fn fill(prefs: &mut Prefs, settings: &[(String, i64)], frame: i64) {
@@ -51,7 +51,7 @@ fn saved<Cell: Serialize + Default>(items: usize) -> Prefs {
 }
 
 fn main() {
-    let scale = Scale::from_args();
+    let scale = Scale::new(&HEAP);
     scale.feature("prefs/save-and-open", "keys", 10_000, |keys, meter| {
         let (folder, settings) = (scratch(), settings(keys));
         let open = || Prefs::open(folder.path().join("prefs")).unwrap();

@@ -6,7 +6,7 @@ use harness::{Heap, Scale};
 use sortie_procedure::{Machine, Procedure, Step, Tick, boot::match_language};
 
 #[global_allocator]
-static HEAP: Heap = Heap;
+static HEAP: Heap = Heap::new(harness::PeakAlloc);
 
 #[derive(serde::Serialize, serde::Deserialize)]
 struct State;
@@ -18,7 +18,7 @@ impl Procedure<()> for State {
 }
 
 fn main() {
-    let scale = Scale::from_args();
+    let scale = Scale::new(&HEAP);
     scale.feature("procedure/push-save-load", "states", 1000, |size, meter| {
         let loaded: Machine<State> = meter.time(|| {
             let mut machine = Machine::start(State, &mut ());

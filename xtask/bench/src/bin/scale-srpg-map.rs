@@ -6,10 +6,10 @@ use harness::{Heap, Meter, Scale};
 use sortie_srpg_map::{Cell, Danger, Goal, Grid, Map, Path, Range};
 
 #[global_allocator]
-static HEAP: Heap = Heap;
+static HEAP: Heap = Heap::new(harness::PeakAlloc);
 
 fn main() {
-    let scale = Scale::from_args();
+    let scale = Scale::new(&HEAP);
     features(&scale);
     danger_zones(&scale);
     unmet_goals(&scale);

@@ -9,10 +9,10 @@ mod updating;
 
 use std::cell::LazyCell;
 
+use harness::{Goal::Ratio, row};
 use release::Release;
 
 fn main() {
-    let rows = harness::Rows::from_args();
     let generated = harness::scratch();
     let releases = LazyCell::new(|| {
         let folders = harness::assets().unwrap_or_else(|| release::generate(generated.path()));
@@ -21,11 +21,11 @@ fn main() {
     let sites = LazyCell::new(|| updating::Sites::publish(&releases[0], &releases[1]));
     let new = || &releases[1];
 
-    rows.row("bundle/open", 20.0, |row| reading::open(row, new()));
-    rows.row("bundle/read", 2.0, |row| reading::read(row, new()));
-    rows.row("bundle/pack", 2.0, |row| reading::pack(row, new()));
-    rows.row("bundle/download", 4.0, |row| sites.download(row));
-    rows.row("bundle/update", 4.0, |row| sites.update(row));
-    rows.row("bundle/moved", 6.0, updating::moved);
-    rows.row("bundle/load", 1.0, |row| loading::load(row, new()));
+    row("bundle/open", Ratio(20.0), |row| reading::open(row, new()));
+    row("bundle/read", Ratio(2.0), |row| reading::read(row, new()));
+    row("bundle/pack", Ratio(2.0), |row| reading::pack(row, new()));
+    row("bundle/download", Ratio(4.0), |row| sites.download(row));
+    row("bundle/update", Ratio(4.0), |row| sites.update(row));
+    row("bundle/moved", Ratio(6.0), updating::moved);
+    row("bundle/load", Ratio(1.0), |row| loading::load(row, new()));
 }

@@ -1,7 +1,7 @@
 //! The pooled object, and the loop that takes and returns it.
 
 use std::hint::black_box;
-use std::ops::{Deref, DerefMut};
+use std::ops::DerefMut;
 
 pub type Buffer = Vec<u8>;
 
@@ -34,21 +34,8 @@ pub trait Held: DerefMut<Target = Buffer> {}
 impl<G: DerefMut<Target = Buffer>> Held for G {}
 
 /// A buffer held by value.
+#[derive(derive_more::Deref, derive_more::DerefMut)]
 pub struct Owned(pub Buffer);
-
-impl Deref for Owned {
-    type Target = Buffer;
-
-    fn deref(&self) -> &Buffer {
-        &self.0
-    }
-}
-
-impl DerefMut for Owned {
-    fn deref_mut(&mut self) -> &mut Buffer {
-        &mut self.0
-    }
-}
 
 /// Checks that `take` gives an empty 1 KiB buffer, also after a used one has come back.
 pub fn check<G: Held>(take: impl Fn() -> G, give: impl Fn(G)) {

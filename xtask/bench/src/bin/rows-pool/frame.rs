@@ -1,6 +1,6 @@
 //! A frame of objects that each own a buffer: spawn, update all, despawn the dead.
 
-use std::hint::black_box;
+use std::{cell::OnceCell, hint::black_box};
 
 use harness::{Row, Work};
 use slab::Slab;
@@ -36,6 +36,10 @@ impl<const N: usize> Reset for Bullet<N> {
 }
 
 impl<const N: usize> Bullet<N> {
+    fn fire(&mut self, speed: u32, life: u8) {
+        (self.speed, self.frames_left) = (speed, life.into());
+    }
+
     /// False when the bullet has died.
     fn update(&mut self, total: &mut u64) -> bool {
         self.position += self.speed;
@@ -45,45 +49,6 @@ impl<const N: usize> Bullet<N> {
         self.frames_left > 0
     }
 }
-
-trait World<const N: usize>: Default {
-    fn spawn(&mut self, speed: u32, frames_left: u32);
-    fn retain(&mut self, keep: impl FnMut(&mut Bullet<N>) -> bool);
-}
-
-impl<const N: usize> World<N> for Slots<Bullet<N>> {
-    #[inline]
-    fn spawn(&mut self, speed: u32, frames_left: u32) {
-        let (_, bullet) = self.spawn();
-        (bullet.speed, bullet.frames_left) = (speed, frames_left);
-    }
-
-    #[inline]
-    fn retain(&mut self, mut keep: impl FnMut(&mut Bullet<N>) -> bool) {
-        self.retain(|_, bullet| keep(bullet));
-    }
-}
-
-macro_rules! peers {
-    ($($peer:ty),*) => {$(
-        impl<const N: usize> World<N> for $peer {
-            #[inline]
-            fn spawn(&mut self, speed: u32, frames_left: u32) {
-                self.insert(Bullet { speed, frames_left, ..Bullet::default() });
-            }
-
-            #[inline]
-            fn retain(&mut self, mut keep: impl FnMut(&mut Bullet<N>) -> bool) {
-                self.retain(|_, bullet| keep(bullet));
-            }
-        }
-    )*};
-}
-
-type Sparse<const N: usize> = SlotMap<DefaultKey, Bullet<N>>;
-type Dense<const N: usize> = DenseSlotMap<DefaultKey, Bullet<N>>;
-
-peers!(Sparse<N>, Dense<N>, Slab<Bullet<N>>);
 
 pub fn row(row: &Row) {
     case::<64>(row, "64 B, one frame to live", 1);
@@ -96,33 +61,51 @@ fn case<const N: usize>(row: &Row, name: &str, longest: u8) {
     // Too many for a branch predictor to learn.
     let mut random = fastrand::Rng::with_seed(1);
     let lives: Vec<u8> = (0..256 * MANY).map(|_| random.u8(1..=longest)).collect();
-    let expected = total::<N, Slots<_>>(&lives);
+    let expected = OnceCell::new();
+    let ours = |world: &mut Slots<Bullet<N>>, speed, life| world.spawn().1.fire(speed, life);
+    let new = |speed, life| {
+        let mut bullet = Bullet::<N>::default();
+        bullet.fire(speed, life);
+        bullet
+    };
+    // The containers have the same methods, but share no trait.
+    macro_rules! entrant {
+        ($world:ty, $spawn:expr) => {
+            entrant::<$world>(&lives, &expected, $spawn, |world, total| {
+                world.retain(|_, bullet| bullet.update(total))
+            })
+        };
+        ($peer:ty) => {
+            entrant!($peer, |world, speed, life| _ =
+                world.insert(new(speed, life)))
+        };
+    }
     row.case(name)
         .per(MANY)
-        .ours(entrant::<N, Slots<_>>(&lives, expected))
-        .peer("slotmap", entrant::<N, Sparse<N>>(&lives, expected))
-        .peer("slotmap (dense)", entrant::<N, Dense<N>>(&lives, expected))
-        .peer("slab", entrant::<N, Slab<_>>(&lives, expected))
+        .ours(entrant!(Slots<_>, ours))
+        .peer("slotmap", entrant!(SlotMap<DefaultKey, _>))
+        .peer("slotmap (dense)", entrant!(DenseSlotMap<DefaultKey, _>))
+        .peer("slab", entrant!(Slab<_>))
         .run();
 }
 
-#[inline(never)]
-fn frame<const N: usize>(world: &mut impl World<N>, lives: &[u8]) -> u64 {
-    for (speed, &life) in (0..).zip(lives) {
-        world.spawn(speed, life.into());
-    }
-    let mut total = 0;
-    world.retain(|bullet| bullet.update(&mut total));
-    total
-}
-
-fn total<const N: usize, W: World<N>>(lives: &[u8]) -> u64 {
-    let (mut world, frames) = (W::default(), lives.chunks(MANY));
-    frames.map(|lives| frame(&mut world, lives)).sum()
-}
-
-fn entrant<const N: usize, W: World<N>>(lives: &[u8], expected: u64) -> impl Work {
-    assert_eq!(total::<N, W>(lives), expected);
+/// Checks that all the frames add up to what they did for the first entrant.
+fn entrant<W: Default>(
+    lives: &[u8],
+    expected: &OnceCell<u64>,
+    spawn: impl Fn(&mut W, u32, u8),
+    update: impl Fn(&mut W, &mut u64),
+) -> impl Work {
     let (mut world, mut frames) = (W::default(), lives.chunks(MANY).cycle());
-    move || frame(black_box(&mut world), frames.next().unwrap())
+    let mut frame = move || {
+        let (world, mut total) = (black_box(&mut world), 0);
+        for (speed, &life) in (0..).zip(frames.next().unwrap()) {
+            spawn(world, speed, life);
+        }
+        update(world, &mut total);
+        total
+    };
+    let total = lives.chunks(MANY).map(|_| frame()).sum();
+    assert_eq!(total, *expected.get_or_init(|| total));
+    frame
 }

@@ -5,13 +5,14 @@ mod frame;
 mod lease;
 mod threads;
 
+use harness::{Goal::Ratio, row};
+
 #[global_allocator]
 static HEAP: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
-    let rows = harness::Rows::from_args();
-    rows.row("pool/lease", 1.4, lease::row);
-    rows.row("pool/frame", 2.5, frame::row);
-    rows.row("pool/threads", 2.0, threads::row);
-    rows.row("pool/handoff", 1.5, threads::handoff);
+    row("pool/lease", Ratio(1.4), lease::row);
+    row("pool/frame", Ratio(2.5), frame::row);
+    row("pool/threads", Ratio(2.0), threads::row);
+    row("pool/handoff", Ratio(1.5), threads::handoff);
 }

@@ -4,12 +4,13 @@ mod keys;
 mod stores;
 mod structs;
 
+use harness::{Goal::Ratio, row};
+
 fn main() {
-    let rows = harness::Rows::from_args();
-    rows.row("prefs/get", 1.0, keys::get);
-    rows.row("prefs/set", 1.0, keys::set);
-    rows.row("prefs/save", 1.0, keys::save);
-    rows.row("prefs/open", 1.3, keys::open);
-    rows.row("prefs/store", 1.5, structs::store);
-    rows.row("prefs/load", 2.0, structs::load);
+    row("prefs/get", Ratio(1.0), keys::get);
+    row("prefs/set", Ratio(1.0), keys::set);
+    row("prefs/save", Ratio(1.0), keys::save);
+    row("prefs/open", Ratio(1.3), keys::open);
+    row("prefs/store", Ratio(1.5), structs::store);
+    row("prefs/load", Ratio(2.0), structs::load);
 }

@@ -12,28 +12,27 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use harness::srpg_map::{Army, HEX, field, free_cell};
-use harness::{Row, Rows, over};
+use harness::{Goal::Ratio, Row, over, row};
 use peers::{Board, no_rule};
 use sortie_srpg_map::{Cell, Grid, Path, Reach};
 
 fn main() {
-    let rows = Rows::from_args();
-    rows.row("srpg-map/move", 4.0, |row| {
+    row("srpg-map/move", Ratio(4.0), |row| {
         for (side, points) in [(32, 5), (32, 8), (32, 20), (256, 5), (256, 8), (256, 20)] {
             move_range::<4>(row, Grid::Square, side, points);
             move_range::<6>(row, HEX, side, points);
         }
     });
-    rows.row("srpg-map/danger", 20.0, danger::plain);
-    rows.row("srpg-map/danger-rules", 12.0, danger::with_rules);
-    rows.row("srpg-map/sight", 2.0, sight::cases);
-    rows.row("srpg-map/path", 5.0, |row| {
+    row("srpg-map/danger", Ratio(20.0), danger::plain);
+    row("srpg-map/danger-rules", Ratio(12.0), danger::with_rules);
+    row("srpg-map/sight", Ratio(2.0), sight::cases);
+    row("srpg-map/path", Ratio(5.0), |row| {
         for side in [64, 256] {
             path::<4>(row, Grid::Square, side);
             path::<6>(row, HEX, side);
         }
     });
-    rows.row("srpg-map/tiled", 2.0, tiled_maps::cases);
+    row("srpg-map/tiled", Ratio(2.0), tiled_maps::cases);
 }
 
 fn name(grid: Grid, side: i32) -> String {

@@ -85,7 +85,7 @@ fn heaps() -> [u64; 4] {
     (0..1000).for_each(|_| film.write_all(&media(rng, MB)).unwrap());
 
     let run = |words: &str| {
-        let (mut meter, mut command) = (Meter::default(), harness::program("sortie-bundle"));
+        let (mut meter, mut command) = (Meter::default(), harness::sortie_bundle());
         meter.run(command.current_dir(studio.path(".")).args(words.split(' ')));
         meter.heap
     };

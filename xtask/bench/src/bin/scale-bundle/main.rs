@@ -12,10 +12,10 @@ use harness::bundle::{Host, Studio, update};
 use sortie_bundle::{Bundle, Loader, scene::Scene};
 
 #[global_allocator]
-static HEAP: harness::Heap = harness::Heap;
+static HEAP: harness::Heap = harness::Heap::new(harness::PeakAlloc);
 
 fn main() {
-    let scale = Scale::from_args();
+    let scale = Scale::new(&HEAP);
     scale.feature("bundle/publish", "assets", 2000, |assets, meter| {
         let mut studio = game(assets);
         meter.time(|| ["old", "new"].map(|name| studio.publish(&studio.path(name))));

@@ -29,7 +29,7 @@ pub fn check(scale: &Scale) {
         assert!(first.output().unwrap().status.success());
         meter.run(&mut second);
     };
-    let ours = harness::program("sortie-bundle");
+    let ours = harness::sortie_bundle();
     let programs = [&*released, ours.get_program()];
     scale.against("bundle/publish-time", "version 0.1", 2, programs, publish);
 }
