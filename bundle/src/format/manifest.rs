@@ -27,7 +27,7 @@ pub(crate) fn hash(bytes: &[u8]) -> Hash {
     blake3::hash(bytes).into()
 }
 
-#[derive(Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub(crate) struct Manifest {
     pub(crate) files: BTreeMap<FileId, SiteFile>,
     /// Sorted by name, then variant.
@@ -46,7 +46,7 @@ pub(crate) struct SiteFile {
     pub(crate) size: u64,
 }
 
-#[derive(Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Asset {
     pub(crate) name: String,
     /// Empty for the plain entry.
@@ -56,7 +56,7 @@ pub(crate) struct Asset {
     pub(crate) blocks: Vec<Block>,
 }
 
-#[derive(Debug, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub(crate) struct Block {
     pub(crate) hash: Hash,
     /// `None` in a release that was packed and never published.
@@ -120,10 +120,18 @@ impl Manifest {
         self.assets.chunk_by(|a, b| a.name == b.name)
     }
 
+    /// The entries of one name.
     #[cfg(feature = "pack")]
-    pub(crate) fn find(&self, name: &str, variant: &str) -> Option<&Asset> {
-        let position = (self.assets).binary_search_by_key(&(name, variant), Asset::key);
-        Some(&self.assets[position.ok()?])
+    pub(crate) fn entries(&self, name: &str) -> &[Asset] {
+        let rest = &self.assets[self.assets.partition_point(|asset| *asset.name < *name)..];
+        &rest[..rest.iter().take_while(|asset| asset.name == name).count()]
+    }
+
+    /// The entry with the name and the variant of `other`.
+    #[cfg(feature = "pack")]
+    pub(crate) fn find(&self, other: &Asset) -> Option<&Asset> {
+        let position = self.assets.binary_search_by_key(&other.key(), Asset::key);
+        self.assets.get(position.ok()?)
     }
 
     pub(crate) fn blocks(&self) -> impl Iterator<Item = &Block> {
@@ -173,7 +181,7 @@ impl Manifest {
 }
 
 /// A manifest, and the bytes that a head signs.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Release {
     pub(crate) manifest: Manifest,
     pub(crate) bytes: Bytes,

@@ -81,6 +81,8 @@ fn compress(bytes: &[u8], base: &[u8], level: i32) -> Vec<u8> {
         CParameter::ContentSizeFlag(false),
         // The usual tables forget most of a long base.
         CParameter::EnableLongDistanceMatching(base.len() > 32 << 10),
+        // The default of 64 bytes finds nothing between edits that are closer together.
+        CParameter::LdmMinMatch(16),
     ] {
         context.set_parameter(parameter).expect(VALID);
     }

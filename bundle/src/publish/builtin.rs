@@ -9,13 +9,16 @@ use hashbrown::{HashMap, hash_map::Entry};
 use tempfile::TempPath;
 
 use super::key;
+use super::pipeline::Piece;
 use crate::disk::{self, Folder};
 use crate::error::At;
-use crate::format::block::{BUILTIN, Location};
+use crate::format::block::{self, BUILTIN, Location};
 use crate::format::catalog::{MAGIC, Origin};
 use crate::format::checksum;
 use crate::format::encode::encode_catalog;
+use crate::format::head::Signed;
 use crate::format::manifest::{Hash, Release};
+use crate::source::Rules;
 use crate::{Error, Result};
 
 /// A sync starts in the background at each multiple of this, so the disk works while the cores do.
@@ -82,8 +85,19 @@ impl BuiltinFile {
         self.syncing.take().map_or(Ok(()), join).at(&self.path)
     }
 
-    /// Ends the file and syncs it. Gives its size.
-    pub(super) fn finish(&mut self, release: &Release, origin: Origin) -> Result<u64> {
+    /// Ends the file and syncs it. Gives its size. A release that is on no site has no `head`.
+    pub(super) fn finish(
+        &mut self,
+        release: &Release,
+        head: Option<&Signed>,
+        rules: &Rules,
+    ) -> Result<u64> {
+        let mut origin = Origin::default();
+        if let Some(head) = head {
+            (origin.release, origin.head) = (head.claims.release, head.bytes.clone());
+        }
+        origin.installed = rules.groups();
+        origin.installed.retain(|group| rules.is_builtin(group, ""));
         let catalog = encode_catalog(release, origin, |hash| self.locations.get(hash).copied());
         self.write(&catalog)?;
         self.out.flush().at(&self.path)?;
@@ -102,6 +116,18 @@ impl BuiltinFile {
         self.len += bytes.len() as u64;
         self.out.write_all(bytes).at(&self.path)
     }
+}
+
+/// Those of `pieces` that are built in, each in its stored form.
+pub(super) fn compress(pieces: Vec<Piece>, rules: &Rules) -> Vec<(Hash, Vec<u8>)> {
+    let (mut stored, mut buffer) = (Vec::new(), Vec::new());
+    for piece in pieces {
+        if rules.is_builtin(&piece.asset.group, &piece.asset.variant) {
+            let lz4 = block::compress(&piece.bytes, &mut buffer);
+            stored.push((piece.hash, lz4.map_or(piece.bytes, Vec::from)));
+        }
+    }
+    stored
 }
 
 /// Makes a temporary file, and deletes those of runs that were killed. A live run locks its own.

@@ -9,12 +9,10 @@
 //! ```
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::path::Path;
 
-use super::history::Recent;
-use super::old_blocks::OldBlocks;
+use super::recent::Recent;
 use crate::format::head::{Claims, ManifestDelta};
-use crate::format::manifest::{Asset, Delta, Hash};
+use crate::format::manifest::{Block, Delta, Hash, Manifest};
 use crate::site::Kind;
 
 /// How many releases back a chain of deltas can reach.
@@ -35,31 +33,29 @@ pub(super) fn earlier_releases(recent: &Recent) -> Vec<u64> {
     numbers.split_off(numbers.len().saturating_sub(CHAIN_RELEASES))
 }
 
-/// The deltas of a release with these `assets`: the old ones worth keeping, then the `new` ones.
+/// The deltas of the release with this `manifest`: the old ones worth keeping, then the `new` ones.
 /// Each comes after those that give its base.
-pub(super) fn block_deltas(assets: &[Asset], new: Vec<Delta>, old: &OldBlocks) -> Vec<Delta> {
-    let releases = &old.recent.releases;
+pub(super) fn block_deltas(manifest: &Manifest, new: Vec<Delta>, recent: &Recent) -> Vec<Delta> {
+    let releases = &recent.releases;
     let (Some(last), Some(oldest_recent)) = (releases.first(), releases.last()) else {
         return new;
     };
-    let oldest = earlier_releases(old.recent)[0];
-    let blocks = assets.iter().flat_map(|asset| &asset.blocks);
-    let live: HashMap<&Hash, i64> = blocks
-        .filter_map(|block| Some((&block.hash, block.whole?.len.into())))
-        .collect();
-    let first_published = |hash| old.get(hash).map(|block| block.whole.file.0);
+    let oldest = earlier_releases(recent)[0];
+    let whole_len = |block: &Block| Some((block.hash, block.whole?.len.into()));
+    let live: HashMap<Hash, i64> = manifest.blocks().filter_map(whole_len).collect();
+    let first_published = |hash| recent.blocks.get(hash).map(|block| block.whole.file.0);
     let is_recent = |hash| first_published(hash) >= Some(oldest_recent.number());
 
     // From the newest delta back, this notes the most bytes that having a block can save a player.
     let mut savings: HashMap<&Hash, i64> = HashMap::new();
     let (mut kept, mut chain_hashes) = (Vec::new(), 0);
-    let wholes = whole_blocks(&last.manifest().deltas, &new, old);
+    let wholes = whole_blocks(&last.manifest().deltas, &new, recent);
     let earlier = wholes.iter().chain(&last.manifest().deltas);
     for (nth, delta) in earlier.chain(&new).rev().enumerate() {
         let hashes = || delta.blocks.iter().map(|(hash, _)| hash);
         // A live block saves its whole length. A dead one costs its hash in the manifest.
         let direct: i64 = hashes().filter_map(|hash| live.get(hash)).sum();
-        let dead = hashes().filter(|hash| !live.contains_key(hash)).count();
+        let dead = hashes().filter(|hash| !live.contains_key(*hash)).count();
         let cost = i64::from(delta.span.len) + (dead * size_of::<Hash>()) as i64;
         // Only players of a recent release have a recent base, and they get a new, direct delta.
         let is_replaced = direct == 0 && delta.base.iter().any(is_recent);
@@ -84,12 +80,12 @@ pub(super) fn block_deltas(assets: &[Asset], new: Vec<Delta>, old: &OldBlocks) -
 
 /// A delta from nothing for each base of the `new` deltas that no `earlier` one gives. Without it,
 /// a block that only ever came whole would break the chain of every block in a delta with it.
-fn whole_blocks(earlier: &[Delta], new: &[Delta], old: &OldBlocks) -> Vec<Delta> {
+fn whole_blocks(earlier: &[Delta], new: &[Delta], recent: &Recent) -> Vec<Delta> {
     let given = earlier.iter().flat_map(|delta| &delta.blocks);
     let mut given: HashSet<_> = given.map(|(hash, _)| hash).collect();
     let bases = new.iter().flat_map(|delta| &delta.base);
     let missing = bases.filter(|hash| given.insert(hash));
-    let deltas = missing.flat_map(|hash| old.get(hash)).map(|block| Delta {
+    let deltas = missing.map(|hash| &recent.blocks[hash]).map(|block| Delta {
         base: Vec::new(),
         blocks: vec![(block.hash, block.size as u32)],
         span: block.whole,
@@ -97,20 +93,20 @@ fn whole_blocks(earlier: &[Delta], new: &[Delta], old: &OldBlocks) -> Vec<Delta>
     deltas.collect()
 }
 
-/// Gives `new` the manifest deltas of the `last` release that lead to one of its own, as long as
+/// Gives `new` the manifest deltas of the last release that lead to one of its own, as long as
 /// the chain is smaller than the whole manifest.
-pub(super) fn keep_manifest_deltas(site: &Path, last: &Claims, new: &mut Claims) {
+pub(super) fn keep_manifest_deltas(new: &mut Claims, recent: &Recent) {
     let is_needed = |delta: &ManifestDelta| {
-        new.deltas.iter().all(|(base, _)| *base != delta.base)
-            && site
-                .join(Kind::Manifest.file_name(&delta.file.hash))
-                .is_file()
+        let file = recent.site.join(Kind::Manifest.file_name(&delta.file.hash));
+        new.deltas.iter().all(|(base, _)| *base != delta.base) && file.is_file()
     };
-    new.chain = last.manifest_deltas().filter(is_needed).collect();
+    let last = recent.releases.first().into_iter();
+    let deltas = last.flat_map(|last| last.head.claims.manifest_deltas());
+    new.chain = deltas.filter(is_needed).collect();
     let pays = |delta: &&ManifestDelta| {
-        let cost = |step: &ManifestDelta| step.file.size + MANIFEST_DELTA_COST;
-        let steps = new.chain_from(delta.base);
-        steps.is_some_and(|steps| steps.iter().map(cost).sum::<u64>() < new.whole.size)
+        let cost = |delta: &ManifestDelta| delta.file.size + MANIFEST_DELTA_COST;
+        let chain = new.chain_from(delta.base);
+        chain.is_some_and(|chain| chain.iter().map(cost).sum::<u64>() < new.whole.size)
     };
     let too_old = (new.chain.len() + new.deltas.len()).saturating_sub(CHAIN_RELEASES);
     new.chain = new.chain[too_old..].iter().filter(pays).copied().collect();

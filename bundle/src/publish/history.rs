@@ -8,7 +8,7 @@ use std::path::Path;
 use crate::disk::Folder;
 use crate::error::At;
 use crate::format::head::{self, Signed};
-use crate::format::manifest::{FileId, Manifest, Release, SiteFile, hash};
+use crate::format::manifest::{Manifest, Release, SiteFile, hash};
 use crate::format::{Damage, check_version, wire};
 use crate::site::Kind;
 use crate::{Error, Result};
@@ -16,15 +16,16 @@ use crate::{Error, Result};
 /// The file that `publish` and `prune` lock.
 pub(super) const LOCK: &str = ".lock";
 
-/// How many of the latest releases a new one has direct deltas from.
-pub const DELTA_RELEASES: usize = 4;
+/// What [`Error::Damaged`] calls a site's manifest, and any other file of a site.
+pub(super) const MANIFEST: &str = "the manifest";
+pub(super) const DATA: &str = "the data";
 
 /// Every head in a site folder.
 pub(super) struct Heads {
     /// Highest release first.
     pub(super) all: Vec<Signed>,
     /// The position in `all` of the file `head`, which players get. It is 0 unless an old head was
-    /// put back, or a `publish` was cut short at its last step.
+    /// put back, or a `publish` was cut short just before it wrote `head`.
     pub(super) live: Option<usize>,
 }
 
@@ -62,7 +63,7 @@ impl SiteRelease {
         let size = claims.manifest_size as usize;
         let release = wire::decode(&fs::read(&path).at(&path)?, &[], &claims.manifest, size)
             .and_then(|bytes| Release::decode(bytes.into()))
-            .map_err(|Damage| Error::damaged("the manifest", &path))?;
+            .map_err(|Damage| Error::damaged(MANIFEST, &path))?;
         Ok(Self { head, release })
     }
 
@@ -75,38 +76,11 @@ impl SiteRelease {
     }
 }
 
-/// The releases that a new one has direct deltas from.
-#[derive(Default)]
-pub(super) struct Recent {
-    /// Newest first. A release's position here is its *age*.
-    pub(super) releases: Vec<SiteRelease>,
-    /// The data files of them all.
-    pub(super) files: BTreeMap<FileId, SiteFile>,
-}
-
-impl Recent {
-    pub(super) fn load(site: &Path, heads: Vec<Signed>) -> Result<Self> {
-        let mut recent = Self::default();
-        for head in heads.into_iter().take(DELTA_RELEASES) {
-            let release = SiteRelease::load(site, head)?;
-            let files = &release.manifest().files;
-            // Two machines that published one number gave the same ids to different files.
-            let agrees = |(id, file)| recent.files.get(id).is_none_or(|known| known == file);
-            if files.iter().all(agrees) {
-                recent.files.extend(files);
-                recent.releases.push(release);
-            }
-        }
-        Ok(recent)
-    }
-}
-
 /// The bytes of a site's file, once they have matched its signed hash.
-pub(super) fn read_file(site: &Path, kind: Kind, file: &SiteFile) -> Result<Vec<u8>> {
-    let path = site.join(kind.file_name(&file.hash));
-    let bytes = fs::read(&path).at(&path)?;
+pub(super) fn read_file(path: &Path, file: &SiteFile) -> Result<Vec<u8>> {
+    let bytes = fs::read(path).at(path)?;
     if (hash(&bytes), bytes.len() as u64) != (file.hash, file.size) {
-        return Err(Error::damaged("the data", &path));
+        return Err(Error::damaged(DATA, path));
     }
     Ok(bytes)
 }

@@ -18,7 +18,7 @@ const SEARCHED: usize = 1024;
 /// The Ed25519 key that signs releases. Whoever holds it can change every player's assets.
 ///
 /// Its file is one line of text, which also parses with [`str::parse`], for a key that a build
-/// machine keeps in a variable.
+/// machine keeps in a variable. Its `Debug` text shows only the public half.
 ///
 /// ```no_run
 /// use sortie_bundle::SecretKey;
@@ -27,7 +27,7 @@ const SEARCHED: usize = 1024;
 /// println!("put this in the game: {}", SecretKey::load("game.key")?.public());
 /// # Ok::<(), sortie_bundle::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct SecretKey(pub(crate) SigningKey);
 
 impl SecretKey {
@@ -54,13 +54,10 @@ impl SecretKey {
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         let mut file = options.write(true).create_new(true).open(path).at(path)?;
         let line = format!("{PREFIX}{}\n", hex::encode(self.0.as_bytes()));
-        let written = file
-            .write_all(line.as_bytes())
-            .and_then(|()| disk::sync(&file, File::sync_all));
+        let written = file.write_all(line.as_bytes());
+        let synced = written.and_then(|()| disk::sync(&file, File::sync_all));
         drop(file);
-        written
-            .inspect_err(|_| drop(fs::remove_file(path)))
-            .at(path)
+        synced.inspect_err(|_| drop(fs::remove_file(path))).at(path)
     }
 
     /// Reads a file that [`save`](Self::save) wrote, however an editor has saved it since.
@@ -80,10 +77,8 @@ impl SecretKey {
 
 /// As much of a file as is searched for a key.
 pub(super) fn read_start(path: &Path) -> Result<Vec<u8>> {
-    let (file, mut bytes) = (File::open(path).at(path)?, Vec::new());
-    file.take(SEARCHED as u64)
-        .read_to_end(&mut bytes)
-        .at(path)?;
+    let (mut start, mut bytes) = (File::open(path).at(path)?.take(SEARCHED as u64), Vec::new());
+    start.read_to_end(&mut bytes).at(path)?;
     Ok(bytes)
 }
 
@@ -116,13 +111,5 @@ impl FromStr for SecretKey {
 
     fn from_str(text: &str) -> Result<Self> {
         parse(text.as_bytes(), "the key")
-    }
-}
-
-impl fmt::Debug for SecretKey {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SecretKey")
-            .field("public", &self.public())
-            .finish_non_exhaustive()
     }
 }

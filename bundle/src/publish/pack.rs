@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use super::builtin::BuiltinFile;
+use super::builtin::{self, BuiltinFile};
 use super::pipeline::{Input, Piece};
-use crate::format::catalog::Origin;
-use crate::format::manifest::{Block, Manifest, Release};
+use crate::format::manifest::Release;
 use crate::job::Reporter;
 use crate::{Job, Result};
 
@@ -50,18 +49,10 @@ pub fn pack(source: impl AsRef<Path>, file: impl AsRef<Path>) -> Job<Packed> {
 }
 
 pub(crate) fn run(input: &Input, file: &Path, reporter: &Reporter) -> Result<Packed> {
-    let mut builtin = BuiltinFile::create(file)?;
-    let block = |&Piece { hash, .. }: &Piece| Block { hash, whole: None };
-    let blocks = |pieces: &[Piece]| Ok(pieces.iter().map(block).collect());
-    let release = Release::encode(Manifest {
-        assets: input.run(Some(&mut builtin), reporter, blocks, Ok)?,
-        ..Manifest::default()
-    })?;
-    let origin = Origin {
-        installed: input.builtin_groups(),
-        ..Origin::default()
-    };
-    let file_size = builtin.finish(&release, origin)?;
+    let (mut builtin, rules) = (BuiltinFile::create(file)?, &input.source.rules);
+    let compress = |pieces: Vec<Piece>| Ok(builtin::compress(pieces, rules));
+    let release = Release::encode(input.run(reporter, compress, |blocks| builtin.add(&blocks))?)?;
+    let file_size = builtin.finish(&release, None, rules)?;
     builtin.put_in_place()?;
     Ok(Packed {
         assets: release.manifest.assets.len(),

@@ -1,6 +1,6 @@
 //! Deleting the files of a site that its latest releases do not use, and checking those that they do.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::Path;
 
@@ -51,16 +51,17 @@ pub(crate) fn run(site: &Folder, keep: usize) -> Result<Pruned> {
     heads(site)?;
     let _lock = site.lock(history::LOCK, &Reporter::default())?;
     let (heads, live) = heads(site)?;
-    let (mut pruned, mut used) = (Pruned::default(), Files::new());
+    let (mut pruned, mut used) = (Pruned::default(), HashSet::new());
     for head in heads.into_iter().take(keep.max(2).saturating_add(live)) {
         pruned.kept.insert(0, head.claims.release);
-        list_files(site, head, &mut used)?;
+        used.insert(Kind::Head.file_name(&hash(&head.bytes)));
+        used.extend(files_of(site, head)?.into_iter().map(|(name, _)| name));
     }
     // Heads go first, and durably, so that a run cut short leaves no release without its files.
     for kinds in [&[Kind::Head][..], &[Kind::Manifest, Kind::Data]] {
         for name in site.names()? {
             let is_ours = name.starts_with(UNFINISHED) || kinds.iter().any(|k| k.matches(&name));
-            if is_ours && !used.contains_key(&name) {
+            if is_ours && !used.contains(&name) {
                 let path = site.path.join(&name);
                 pruned.removed_size += fs::metadata(&path).at(&path)?.len();
                 pruned.removed_files += 1;
@@ -88,16 +89,14 @@ pub(crate) fn run(site: &Folder, keep: usize) -> Result<Pruned> {
 pub fn verify_site(site: impl AsRef<Path>) -> Job<Vec<Error>> {
     let site = Folder::new(site.as_ref());
     Job::spawn("sortie-verify", move |reporter| {
-        let (mut faults, mut files) = (Vec::new(), Files::new());
+        let (mut faults, mut files) = (Vec::new(), BTreeMap::new());
         for head in heads(&site)?.0 {
-            faults.extend(list_files(&site, head, &mut files).err());
+            faults.extend(files_of(&site, head).map(|more| files.extend(more)).err());
         }
-        // The heads have just been read and checked.
-        files.retain(|_, (kind, _)| !matches!(kind, Kind::Head));
-        reporter.set_total(files.values().map(|(_, file)| file.size).sum());
-        for (kind, file) in files.into_values() {
+        reporter.set_total(files.values().map(|file| file.size).sum());
+        for (name, file) in files {
             reporter.check_cancelled()?;
-            faults.extend(history::read_file(&site.path, kind, &file).err());
+            faults.extend(history::read_file(&site.path.join(name), &file).err());
             reporter.advance(file.size);
         }
         Ok(faults)
@@ -111,22 +110,12 @@ fn heads(site: &Folder) -> Result<(Vec<Signed>, usize)> {
     Ok((all, live.ok_or_else(no_head)?))
 }
 
-/// Files of a site, by name.
-type Files = BTreeMap<String, (Kind, SiteFile)>;
-
-/// Adds the files that the release of `head` uses.
-fn list_files(site: &Folder, head: Signed, files: &mut Files) -> Result<()> {
+/// The manifest and data files that the release of `head` uses, with their names.
+fn files_of(site: &Folder, head: Signed) -> Result<Vec<(String, SiteFile)>> {
     let SiteRelease { head, release } = SiteRelease::load(&site.path, head)?;
-    let mut add =
-        |kind: Kind, file: SiteFile| files.insert(kind.file_name(&file.hash), (kind, file));
-    let (hash, size) = (hash(&head.bytes), head.bytes.len() as u64);
-    add(Kind::Head, SiteFile { hash, size });
-    add(Kind::Manifest, head.claims.whole);
-    for delta in head.claims.manifest_deltas() {
-        add(Kind::Manifest, delta.file);
-    }
-    for file in release.manifest.files.into_values() {
-        add(Kind::Data, file);
-    }
-    Ok(())
+    let named = |kind: Kind| move |file: SiteFile| (kind.file_name(&file.hash), file);
+    let deltas = head.claims.manifest_deltas().map(|delta| delta.file);
+    let manifests = deltas.chain([head.claims.whole]).map(named(Kind::Manifest));
+    let data = release.manifest.files.into_values().map(named(Kind::Data));
+    Ok(manifests.chain(data).collect())
 }

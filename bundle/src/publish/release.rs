@@ -3,16 +3,15 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::audience::Audiences;
-use super::builtin::BuiltinFile;
-use super::history::{self, Heads, Recent, SiteRelease};
-use super::old_blocks::OldBlocks;
-use super::pipeline::{Input, resolve};
+use super::anchors::Anchors;
+use super::builtin::{self, BuiltinFile};
+use super::history::{self, Heads, SiteRelease};
+use super::pipeline::{Input, Piece, resolve};
+use super::recent::Recent;
 use super::review::{self, Allow, Changes};
 use super::writer::Writer;
 use super::{SecretKey, chains, deltas};
 use crate::disk::Folder;
-use crate::format::catalog::Origin;
 use crate::format::head::{Claims, Signed};
 use crate::format::manifest::{Asset, Manifest, Release, hash};
 use crate::format::wire;
@@ -97,12 +96,11 @@ pub fn publish(
     let site = Folder::new(site.as_ref());
     Job::spawn("sortie-publish", move |reporter| {
         let builtin = options.builtin.as_deref();
+        let is_in_site = |file: &&Path| resolve(file).starts_with(resolve(&site.path));
         if site.path.to_string_lossy().contains("://") {
             let reason = "a site is a folder: publish to one, and then upload it";
             return Err(Error::invalid(site.path.display(), reason));
-        } else if let Some(builtin) =
-            builtin.filter(|file| resolve(file).starts_with(resolve(&site.path)))
-        {
+        } else if let Some(builtin) = builtin.filter(is_in_site) {
             return Err(Error::invalid(builtin.display(), "it is inside the site"));
         }
         let input = Input::scan(&source, builtin.into_iter().chain([&*site.path]))?;
@@ -125,24 +123,26 @@ pub(crate) fn run(
     let number = next_number(last, options.release, &site.path)?;
     let min_app = (options.min_app).unwrap_or(last.map_or(0, |last| last.head.claims.min_app));
     if let Some(last) = last {
-        review::refuse_mistakes(last, input, key, &options.allow)?;
+        review::refuse_mistakes(last, &input.outline, key, &options.allow)?;
     }
 
-    let old = OldBlocks::scan(&site.path, &recent, input.threads, reporter)?;
-    let audiences = Audiences::new(input.files().iter().map(|f| (&*f.name, &*f.variant)));
-    let builtin = options.builtin.as_deref().filter(|_| writes);
-    let mut builtin = builtin.map(BuiltinFile::create).transpose()?;
-    let mut writer = Writer::new(site, recent.files.clone(), options.dry_run);
-    let assets = input.run(
-        builtin.as_mut(),
-        reporter,
-        |pieces| deltas::encode(pieces, &audiences, &old),
-        |batch| writer.add(number, batch),
-    )?;
-    let mut manifest = Manifest {
-        assets,
-        ..Manifest::default()
+    let anchors = Anchors::scan(&recent, input.threads, reporter)?;
+    let (file, rules) = (
+        options.builtin.as_deref().filter(|_| writes),
+        &input.source.rules,
+    );
+    let mut builtin = file.map(BuiltinFile::create).transpose()?;
+    let mut writer = Writer::new(writes.then_some(site), &recent);
+    let encode = |pieces: Vec<Piece>| {
+        let encoded = deltas::encode(&pieces, &input.outline, &anchors)?;
+        Ok((encoded, file.map(|_| builtin::compress(pieces, rules))))
     };
+    let manifest = input.run(reporter, encode, |(encoded, stored)| {
+        if let (Some(builtin), Some(stored)) = (&mut builtin, stored) {
+            builtin.add(&stored)?;
+        }
+        writer.add(number, encoded)
+    })?;
 
     let nothing = Manifest::default();
     let changes = Changes::between(last.map_or(&nothing, SiteRelease::manifest), &manifest);
@@ -150,35 +150,21 @@ pub(crate) fn run(
     let is_same = changes == Changes::default() && !new_key && options.release.is_none();
     let unchanged =
         last.filter(|last| is_same && heads.live == Some(0) && last.head.claims.min_app == min_app);
-    let new;
     let newest = match unchanged {
         Some(last) => last,
         None => {
-            let deltas = std::mem::take(&mut writer.deltas);
-            manifest.deltas = chains::block_deltas(&manifest.assets, deltas, &old);
-            writer.finish(&mut manifest)?;
-            let release = Release::encode(manifest)?;
-            let mut claims = write_manifest(&release, number, min_app, &recent, &mut writer)?;
-            if let Some(last) = last {
-                chains::keep_manifest_deltas(&site.path, &last.head.claims, &mut claims);
-            }
+            let release = writer.finish(manifest, &recent)?;
+            let claims = write_manifest(&release, number, min_app, &recent, &mut writer)?;
             let head = Signed::new(claims, &key.0);
-            new = SiteRelease { head, release };
-            &new
+            &SiteRelease { head, release }
         }
     };
     if let Some(builtin) = &mut builtin {
-        let origin = Origin {
-            release: newest.number(),
-            head: newest.head.bytes.clone(),
-            installed: input.builtin_groups(),
-            ..Origin::default()
-        };
-        builtin.finish(&newest.release, origin)?;
+        builtin.finish(&newest.release, Some(&newest.head), rules)?;
     }
     if unchanged.is_none() {
         reporter.check_cancelled()?;
-        writer.write_head(&newest.head, last.map(|last| &last.head))?;
+        writer.write_head(&newest.head, &recent)?;
     }
     // Only now: an app must never ship a number that the site could still give to other content.
     builtin.map(BuiltinFile::put_in_place).transpose()?;
@@ -189,7 +175,7 @@ pub(crate) fn run(
         added: unchanged.is_none(),
         min_app,
         new_key,
-        assets: input.files().len(),
+        assets: input.outline.assets.len(),
         changes,
         upload_size: writer.size,
         update_size: last.map(|_| if unchanged.is_some() { 0 } else { update_size }),
@@ -229,7 +215,7 @@ fn write_manifest(
             ));
         }
     }
-    Ok(Claims {
+    let mut claims = Claims {
         release,
         min_app,
         manifest: hash(&new.bytes),
@@ -239,7 +225,9 @@ fn write_manifest(
         previous: recent.releases.first().map(|last| hash(&last.head.bytes)),
         earlier: chains::earlier_releases(recent),
         chain: Vec::new(),
-    })
+    };
+    chains::keep_manifest_deltas(&mut claims, recent);
+    Ok(claims)
 }
 
 /// What a player who has all of `old` downloads for all of `new`, and for each group alone.
@@ -250,19 +238,18 @@ fn download_sizes(
     let blocks = old.iter().flat_map(|old| old.manifest().blocks());
     let here: HashSet<_> = blocks.map(|block| &block.hash).collect();
     let (manifest, here) = (new.manifest(), |hash: &_| here.contains(hash));
-    let size = |assets: Vec<&Asset>| Ok(Route::to(manifest, assets, here, here)?.size());
-    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for asset in &manifest.assets {
-        groups.entry(&asset.group).or_default().push(asset);
+    let size =
+        |assets: &[&Asset]| Route::to(manifest, assets.to_vec(), here, here).map(|r| r.size());
+    let mut assets = Vec::from_iter(&manifest.assets);
+    assets.sort_by_key(|asset| &asset.group);
+    let mut groups = BTreeMap::new();
+    for group in assets.chunk_by(|a, b| a.group == b.group) {
+        groups.insert(group[0].group.clone(), size(group)?);
     }
-    let groups = groups
-        .into_iter()
-        .map(|(name, assets)| Ok((name.clone(), size(assets)?)));
-    let claims = &new.head.claims;
-    let steps = old.and_then(|old| claims.chain_from(old.head.claims.manifest));
-    let index = steps.map_or(claims.whole.size, |all| {
-        all.iter().map(|s| s.file.size).sum()
-    });
-    let total = new.head.bytes.len() as u64 + index + size(manifest.assets.iter().collect())?;
-    Ok((total, groups.collect::<Result<_>>()?))
+    let Signed { claims, bytes, .. } = &new.head;
+    let manifest_size = match old.and_then(|old| claims.chain_from(old.head.claims.manifest)) {
+        Some(chain) => chain.iter().map(|delta| delta.file.size).sum(),
+        None => claims.whole.size,
+    };
+    Ok((bytes.len() as u64 + manifest_size + size(&assets)?, groups))
 }

@@ -1,11 +1,7 @@
 //! What a release changes, and the changes that `publish` refuses unless they are allowed.
 
-use std::collections::{BTreeSet, HashSet};
-
 use super::history::SiteRelease;
-use super::pipeline::Input;
 use crate::format::manifest::{Asset, Block, Manifest};
-use crate::name::BASE;
 use crate::{Error, Result, SecretKey};
 
 /// A change that is usually a mistake, so that [`publish`](super::publish()) must be told to allow it.
@@ -44,7 +40,7 @@ impl Changes {
         };
         let mut changes = Self::default();
         for asset in &new.assets {
-            let Some(before) = old.find(&asset.name, &asset.variant) else {
+            let Some(before) = old.find(asset) else {
                 changes.added.push(label(asset));
                 continue;
             };
@@ -57,52 +53,46 @@ impl Changes {
                 changes.moved.push((label(asset), from, to));
             }
         }
-        let is_gone = |asset: &&Asset| new.find(&asset.name, &asset.variant).is_none();
+        let is_gone = |asset: &&Asset| new.find(asset).is_none();
         changes.removed = old.assets.iter().filter(is_gone).map(label).collect();
         changes
     }
 }
 
-/// Fails with every likely mistake in publishing `input` after `last`, less those `allowed`.
+/// Fails with every likely mistake in publishing the assets of `new` after `last`, less those
+/// `allowed`.
 pub(super) fn refuse_mistakes(
     last: &SiteRelease,
-    input: &Input,
+    new: &Manifest,
     key: &SecretKey,
     allowed: &[Allow],
 ) -> Result<()> {
-    let (old, files) = (last.manifest(), input.files());
-    if files.is_empty() && !old.assets.is_empty() {
+    let (old, mut mistakes) = (last.manifest(), Vec::new());
+    if new.assets.is_empty() && !old.assets.is_empty() {
         let reason = "it has no files, and would delete every player's assets";
         return Err(Error::invalid("the source folder", reason));
     }
-    let mut mistakes = Vec::new();
     if last.head.key != key.0.verifying_key() && !allowed.contains(&Allow::Key) {
         let old = hex::encode(last.head.key);
         mistakes.push(format!("was signed by another key, {old} (--allow key)"));
     }
-    let groups: HashSet<_> = files.iter().map(|f| &*f.group).chain([BASE]).collect();
-    let mut dropped = old.groups();
-    dropped.retain(|group| !groups.contains(&**group));
+    let (mut dropped, groups) = (old.groups(), new.groups());
+    dropped.retain(|group| groups.binary_search(group).is_err());
     if !dropped.is_empty() && !allowed.contains(&Allow::Group) {
-        mistakes.push(format!(
-            "has groups that would be dropped: {dropped:?} (--allow group)"
-        ));
+        mistakes.push(format!("would lose the groups {dropped:?} (--allow group)"));
     }
-    let names: HashSet<_> = files.iter().map(|file| &file.name).collect();
-    let before: BTreeSet<_> = old.assets.iter().map(|asset| &asset.name).collect();
-    let gone: Vec<_> = before.iter().filter(|n| !names.contains(*n)).collect();
-    if 2 * gone.len() > before.len() && !allowed.contains(&Allow::Removal) {
-        let (gone, all, first) = (gone.len(), before.len(), gone[0]);
+    let mut gone = Vec::from_iter(old.names().map(|entries| &entries[0].name));
+    let all = gone.len();
+    gone.retain(|name| new.entries(name).is_empty());
+    if 2 * gone.len() > all && !allowed.contains(&Allow::Removal) {
+        let (gone, first) = (gone.len(), gone[0]);
         let loss = format!("would lose {gone} of its {all} names, such as {first:?}");
         mistakes.push(loss + " (--allow removal)");
     }
     if mistakes.is_empty() {
         return Ok(());
     }
-    let reason = format!(
-        "the site's release {} {}",
-        last.number(),
-        mistakes.join(", and ")
-    );
+    let (release, mistakes) = (last.number(), mistakes.join(", and "));
+    let reason = format!("the site's release {release} {mistakes}");
     Err(Error::invalid("nothing was published", reason))
 }

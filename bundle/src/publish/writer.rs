@@ -1,14 +1,16 @@
 //! Writing a new release's files into a site folder.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::mem::take;
 
-use super::deltas::{Encoded, Whole};
-use super::history;
+use super::chains;
+use super::deltas::Encoded;
+use super::recent::Recent;
 use crate::Result;
 use crate::disk::Folder;
 use crate::format::Magic;
 use crate::format::head::{self, Signed};
-use crate::format::manifest::{Block, Delta, FileId, Hash, Manifest, SiteFile, Span, hash};
+use crate::format::manifest::{Delta, FileId, Hash, Manifest, Release, SiteFile, Span, hash};
 use crate::site::Kind;
 
 const MAGIC: Magic = *b"SRTDATA\x01";
@@ -21,73 +23,76 @@ pub(super) const UNFINISHED: &str = ".part-";
 /// It is the release that first published them, and 0 for whole blocks or 1 plus a delta's age.
 type Series = (u64, usize);
 
+#[derive(Default)]
 pub(super) struct Writer<'a> {
-    site: &'a Folder,
-    dry_run: bool,
+    /// `None` in a dry run, which only counts.
+    site: Option<&'a Folder>,
     /// The finished data files, old and new.
     files: BTreeMap<FileId, SiteFile>,
     open: BTreeMap<Series, (FileId, Vec<u8>)>,
     /// The highest number in any file's id.
     last_number: u32,
-    /// What has been added, by the hash of its bytes on the wire.
-    spans: HashMap<Hash, Span>,
-    /// The deltas that have been added.
-    pub(super) deltas: Vec<Delta>,
+    /// The whole blocks and the deltas that have been added.
+    wholes: HashMap<Hash, Span>,
+    deltas: Vec<Delta>,
     /// The bytes in all the files written.
     pub(super) size: u64,
 }
 
 impl<'a> Writer<'a> {
-    /// `files` are those that the new release may point into. A dry run only counts.
-    pub(super) fn new(site: &'a Folder, files: BTreeMap<FileId, SiteFile>, dry_run: bool) -> Self {
+    pub(super) fn new(site: Option<&'a Folder>, recent: &Recent) -> Self {
         Self {
             site,
-            dry_run,
-            last_number: files.keys().map(|id| id.1).max().unwrap_or(0),
-            files,
-            open: BTreeMap::new(),
-            spans: HashMap::new(),
-            deltas: Vec::new(),
-            size: 0,
+            files: recent.files.clone(),
+            last_number: recent.files.keys().map(|id| id.1).max().unwrap_or(0),
+            ..Self::default()
         }
     }
 
-    /// Adds a batch to `release`, and gives its blocks.
-    pub(super) fn add(&mut self, release: u64, batch: Encoded) -> Result<Vec<Block>> {
-        for delta in batch.deltas {
-            let span = self.append((release, 1 + delta.age), &delta.wire)?;
-            let (base, blocks) = (delta.base, delta.blocks);
-            self.deltas.push(Delta { base, blocks, span });
+    pub(super) fn add(&mut self, release: u64, batch: Vec<Encoded>) -> Result<()> {
+        for encoded in batch {
+            match encoded {
+                Encoded::Whole(hash, _) if self.wholes.contains_key(&hash) => {}
+                Encoded::Whole(hash, wire) => {
+                    let span = self.append((release, 0), &wire)?;
+                    self.wholes.insert(hash, span);
+                }
+                Encoded::Delta {
+                    age,
+                    base,
+                    blocks,
+                    wire,
+                } => {
+                    let span = self.append((release, 1 + age), &wire)?;
+                    self.deltas.push(Delta { base, blocks, span });
+                }
+            }
         }
-        let block = |(hash, whole)| {
-            let whole = Some(match whole {
-                Whole::OnSite(span) => span,
-                Whole::New(wire) => self.append((release, 0), &wire)?,
-            });
-            Ok(Block { hash, whole })
-        };
-        batch.wholes.into_iter().map(block).collect()
+        Ok(())
     }
 
-    /// Finishes the data files, and lists in `manifest` those that it uses.
+    /// Finishes the data files, and completes `manifest` with its spans, deltas and files.
     ///
     /// One live span keeps its whole file on the site. So if less than half of a file is in use,
     /// that part is copied to a new one, and `prune` can delete the old one later.
-    pub(super) fn finish(&mut self, manifest: &mut Manifest) -> Result<()> {
-        self.close_all()?;
-        let mut spans: Vec<_> = manifest.spans().collect();
-        spans.sort_unstable();
-        spans.dedup();
+    pub(super) fn finish(&mut self, mut manifest: Manifest, recent: &Recent) -> Result<Release> {
+        self.close_files()?;
+        for block in manifest.assets.iter_mut().flat_map(|a| &mut a.blocks) {
+            let old = recent.blocks.get(&block.hash).map(|old| &old.whole);
+            block.whole = old.or(self.wholes.get(&block.hash)).copied();
+        }
+        manifest.deltas = chains::block_deltas(&manifest, take(&mut self.deltas), recent);
+
+        let spans = Vec::from_iter(BTreeSet::from_iter(manifest.spans()));
         let mut copies = HashMap::new();
         for spans in spans.chunk_by(|a, b| a.file == b.file) {
-            let (id, file) = (spans[0].file, self.files[&spans[0].file]);
-            let used: u64 = spans.iter().map(|span| u64::from(span.len)).sum();
-            if 2 * used + (MAGIC.len() as u64) < file.size {
-                let data = history::read_file(&self.site.path, Kind::Data, &file)?;
+            let (id, used) = (spans[0].file, spans.iter().map(|span| u64::from(span.len)));
+            if 2 * used.sum::<u64>() + (MAGIC.len() as u64) < self.files[&id].size {
+                let data = recent.read_file(id)?;
                 for span in spans {
                     copies.insert(*span, self.append((id.0, 0), span.cut(&data))?);
                 }
-                self.close_all()?;
+                self.close_files()?;
             }
         }
         let blocks = manifest.assets.iter_mut().flat_map(|a| &mut a.blocks);
@@ -96,17 +101,13 @@ impl<'a> Writer<'a> {
             *span = *copies.get(span).unwrap_or(span);
             manifest.files.insert(span.file, self.files[&span.file]);
         }
-        Ok(())
+        Release::encode(manifest)
     }
 
     fn append(&mut self, series: Series, wire: &[u8]) -> Result<Span> {
-        let hash = hash(wire);
-        if let Some(span) = self.spans.get(&hash) {
-            return Ok(*span);
-        }
         let open = self.open.get(&series);
         if open.is_some_and(|(_, data)| data.len() + wire.len() > MAX_DATA_FILE) {
-            self.close(series)?;
+            self.close_files()?;
         }
         let (file, data) = self.open.entry(series).or_insert_with(|| {
             self.last_number += 1;
@@ -114,20 +115,13 @@ impl<'a> Writer<'a> {
         });
         let (file, offset, len) = (*file, data.len() as u32, wire.len() as u32);
         data.extend_from_slice(wire);
-        Ok(*self.spans.entry(hash).or_insert(Span { file, offset, len }))
+        Ok(Span { file, offset, len })
     }
 
-    fn close(&mut self, series: Series) -> Result<()> {
-        if let Some((id, data)) = self.open.remove(&series) {
+    fn close_files(&mut self) -> Result<()> {
+        for (id, data) in take(&mut self.open).into_values() {
             let file = self.write(Kind::Data, &data)?;
             self.files.insert(id, file);
-        }
-        Ok(())
-    }
-
-    fn close_all(&mut self) -> Result<()> {
-        while let Some(&series) = self.open.keys().next() {
-            self.close(series)?;
         }
         Ok(())
     }
@@ -141,26 +135,26 @@ impl<'a> Writer<'a> {
 
     /// Makes the release live, once all its files are durable. The copy under its hash stays when
     /// `head` is replaced, even by an older one.
-    pub(super) fn write_head(&mut self, head: &Signed, last: Option<&Signed>) -> Result<()> {
-        let (site, writes) = (self.site, !self.dry_run);
+    pub(super) fn write_head(&mut self, head: &Signed, recent: &Recent) -> Result<()> {
         // Version 0.1 made no such copy of the head that it published.
-        let copy = |head: &Signed| site.path.join(Kind::Head.file_name(&hash(&head.bytes)));
-        if let Some(last) = last.filter(|last| !copy(last).exists()) {
-            self.write(Kind::Head, &last.bytes)?;
+        if let Some(last) = recent.releases.first()
+            && !recent
+                .site
+                .join(Kind::Head.file_name(&hash(&last.head.bytes)))
+                .exists()
+        {
+            self.write(Kind::Head, &last.head.bytes)?;
         }
-        let sync = || if writes { site.sync() } else { Ok(()) };
-        sync()?;
+        self.site.map_or(Ok(()), Folder::sync)?;
         self.write(Kind::Head, &head.bytes)?;
         self.write_as(head::FILE, &head.bytes)?;
-        sync()
+        self.site.map_or(Ok(()), Folder::sync)
     }
 
     fn write_as(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
         self.size += bytes.len() as u64;
-        if self.dry_run {
-            return Ok(());
-        }
-        let output = self.site.append_to(format!("{UNFINISHED}file"), 0)?;
+        let Some(site) = self.site else { return Ok(()) };
+        let output = site.append_to(format!("{UNFINISHED}file"), 0)?;
         output.append(bytes)?;
         output.sync()?;
         output.rename(name)

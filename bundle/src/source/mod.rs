@@ -3,8 +3,9 @@
 mod rules;
 mod stamp;
 
+use std::fs;
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use hashbrown::HashMap;
 
@@ -26,7 +27,6 @@ pub(crate) struct File {
     pub(crate) variant: String,
     pub(crate) group: String,
     pub(crate) path: PathBuf,
-    pub(crate) size: u64,
     pub(crate) metadata: Box<fs::Metadata>,
 }
 
@@ -35,7 +35,7 @@ pub(crate) struct Source {
     pub(crate) rules: Rules,
     /// Sorted by name, then variant.
     pub(crate) files: Vec<File>,
-    /// Every symbolic link, dangling or not.
+    /// Every symbolic link, dangling or not, but for Emacs's lock files.
     pub(crate) links: Vec<PathBuf>,
     /// What must be modified before a new scan can give other names: `bundle.toml`, a folder or a
     /// dangling link's target. The key is the folder, [without variants](Rules::without_variants).
@@ -78,7 +78,9 @@ impl Source {
             }
             name::check(&relative).map_err(|reason| invalid(&reason))?;
             let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
-            self.links.extend(is_link.then(|| path.clone()));
+            if is_link && !leaf.as_encoded_bytes().starts_with(b".#") {
+                self.links.push(path.clone());
+            }
             // Asking the entry is quicker, but on Windows its answer may be out of date.
             let by_path = is_link || cfg!(windows);
             match if by_path {
@@ -98,7 +100,6 @@ impl Source {
                         variant,
                         group,
                         path,
-                        size: metadata.len(),
                         metadata: metadata.into(),
                     });
                 }
@@ -107,6 +108,13 @@ impl Source {
         }
         Ok(())
     }
+}
+
+/// The `len` bytes of `file` from `offset` on.
+pub(crate) fn read_at(mut file: &fs::File, offset: u64, len: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; len];
+    file.seek(SeekFrom::Start(offset))?;
+    file.read_exact(&mut bytes).map(|()| bytes)
 }
 
 fn is_absent(error: &io::Error) -> bool {

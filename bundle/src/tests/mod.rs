@@ -2,14 +2,18 @@
 
 mod crashes;
 mod deltas;
+mod dense_edits;
 mod faulty_disk;
 mod groups;
 mod host;
 mod interruptions;
+mod keys;
 mod model;
 mod network;
+mod numbering;
 mod packing;
 mod pinned;
+mod pruning;
 mod publishing;
 mod reading;
 mod regrouping;

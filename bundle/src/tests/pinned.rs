@@ -89,6 +89,6 @@ fn a_head_with_a_chain_leads_from_each_earlier_manifest() {
     let head = Signed::parse(include_bytes!("../../tests/format-1/head-with-chain"));
     let claims = head.unwrap().claims;
     assert_eq!(claims.earlier, [10, 20, 30, 40, 50, 60]);
-    let steps = |delta: ManifestDelta| claims.chain_from(delta.base).unwrap().len();
-    assert!(claims.manifest_deltas().map(steps).eq([2, 2, 1, 1, 1, 1]));
+    let length = |delta: ManifestDelta| claims.chain_from(delta.base).unwrap().len();
+    assert!(claims.manifest_deltas().map(length).eq([2, 2, 1, 1, 1, 1]));
 }
