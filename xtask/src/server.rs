@@ -1,4 +1,4 @@
-//! A static host on loopback, which stands in for a CDN in the demo and in the benchmarks.
+//! A static host on loopback, which stands in for a CDN in the demo, the tests and the benchmarks.
 //!
 //! It owns its sockets, so that it can count every byte that it sends, headers too, and so that no
 //! answer waits for Nagle's algorithm.
