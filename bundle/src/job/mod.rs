@@ -7,7 +7,6 @@ mod tests;
 use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
 use std::pin::Pin;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::task::{Context, Poll, Waker};
 use std::thread;
@@ -24,8 +23,21 @@ use crate::Error;
 /// [`events`](Self::events) for both. None of them blocks or allocates. A tool calls
 /// [`wait`](Self::wait). A job is also a [`Future`] that needs no particular runtime.
 ///
-/// Dropping a job cancels it, and returns at once: the work stops at its next step. If the work
-/// panics, the call that would have returned its result panics in the same way.
+/// Dropping a job cancels it, and returns at once: the work stops soon after. If the work panics,
+/// the call that would have returned its result panics in the same way.
+///
+/// ```no_run
+/// # fn draw_bar(_: f32) {}
+/// let mut job = sortie_bundle::Bundle::open("game.pack")?.verify();
+/// let damage = loop {
+///     // Once a frame.
+///     match job.try_take() {
+///         Some(result) => break result?,
+///         None => draw_bar(job.progress().fraction()),
+///     }
+/// };
+/// # Ok::<(), sortie_bundle::Error>(())
+/// ```
 #[must_use = "dropping a job cancels it"]
 #[doc(alias = "AsyncOperation")]
 pub struct Job<T, E = Error> {
@@ -34,7 +46,7 @@ pub struct Job<T, E = Error> {
     /// are only there to make the job `Sync`.
     speedometer: Option<Mutex<Speedometer>>,
     /// Work that the caller's thread does at each poll.
-    step: Mutex<Box<dyn FnMut() + Send>>,
+    on_poll: Mutex<Box<dyn FnMut() + Send>>,
     taken: bool,
     /// The `done` and `total` that [`Job::events`] last reported; `None` before the start event.
     reported: Option<(u64, u64)>,
@@ -56,15 +68,12 @@ pub enum Event<T, E = Error> {
 /// Where the work of one job leaves its progress and its result.
 pub(crate) struct Promise<T, E> {
     pub(crate) reporter: Reporter,
-    /// Set once `slot` holds the outcome, so that polling a running job takes no lock.
-    finished: AtomicBool,
-    slot: Mutex<Slot<Result<T, E>>>,
-    filled: Condvar,
-}
-
-struct Slot<R> {
-    outcome: Option<thread::Result<R>>,
-    waker: Option<Waker>,
+    /// The work's result or its panic, from when the work ends until the job takes it.
+    outcome: Mutex<Option<thread::Result<Result<T, E>>>>,
+    /// Wakes [`Job::wait`].
+    ended: Condvar,
+    /// Wakes a task that awaits the job.
+    waker: Mutex<Option<Waker>>,
 }
 
 const TAKEN: &str = "the job's result has already been taken";
@@ -76,7 +85,7 @@ impl<T: Send + 'static> Job<T> {
         work: impl FnOnce(&Reporter) -> Result<T, Error> + Send + 'static,
     ) -> Self {
         let promise = Promise::new();
-        let job = Self::on_threads(Arc::clone(&promise));
+        let job = Self::on_threads(Arc::clone(&promise), || ());
         thread::Builder::new()
             .name(name.into())
             .spawn(move || promise.complete(|| work(&promise.reporter)))
@@ -86,31 +95,29 @@ impl<T: Send + 'static> Job<T> {
 }
 
 impl<T, E> Job<T, E> {
-    /// A job whose promise other threads complete.
-    pub(crate) fn on_threads(promise: Arc<Promise<T, E>>) -> Self {
-        let mut job = Self::on_polls(promise, || ());
-        job.speedometer = Some(Mutex::new(Speedometer::start()));
-        job
-    }
-
-    /// A job that calls `step` at each poll until its promise is complete. It reads no clock.
+    /// A job that calls `on_poll` at each poll until its promise is complete. It reads no clock.
     pub(crate) fn on_polls(
         promise: Arc<Promise<T, E>>,
-        step: impl FnMut() + Send + 'static,
+        on_poll: impl FnMut() + Send + 'static,
     ) -> Self {
         Self {
             promise,
             speedometer: None,
-            step: Mutex::new(Box::new(step)),
+            on_poll: Mutex::new(Box::new(on_poll)),
             taken: false,
             reported: None,
         }
     }
 
-    /// Makes a job on threads call `step` at each poll, and before `wait` blocks.
-    pub(crate) fn with_step(mut self, step: impl FnMut() + Send + 'static) -> Self {
-        self.step = Mutex::new(Box::new(step));
-        self
+    /// A job whose promise other threads complete. It calls `on_poll` at each poll, and before
+    /// `wait` blocks.
+    pub(crate) fn on_threads(
+        promise: Arc<Promise<T, E>>,
+        on_poll: impl FnMut() + Send + 'static,
+    ) -> Self {
+        let mut job = Self::on_polls(promise, on_poll);
+        job.speedometer = Some(Mutex::new(Speedometer::start()));
+        job
     }
 
     /// False for a job that only advances when it is polled.
@@ -130,16 +137,17 @@ impl<T, E> Job<T, E> {
         if self.taken {
             return None;
         }
-        lock(&self.step)();
-        if !self.promise.finished.load(Ordering::Acquire) {
-            return None;
-        }
-        let outcome = lock(&self.promise.slot).outcome.take()?;
+        lock(&self.on_poll)();
+        let outcome = self.promise.outcome.try_lock().ok()?.take()?;
         self.taken = true;
         Some(outcome.unwrap_or_else(|payload| panic::resume_unwind(payload)))
     }
 
     /// Blocks until the work ends, and returns its result.
+    ///
+    /// # Errors
+    ///
+    /// Those that the call which made the job names.
     ///
     /// # Panics
     ///
@@ -150,8 +158,8 @@ impl<T, E> Job<T, E> {
             if let Some(result) = self.try_take() {
                 return result;
             } else if self.has_threads() {
-                let Promise { slot, filled, .. } = &*self.promise;
-                drop(filled.wait_while(lock(slot), |slot| slot.outcome.is_none()));
+                let Promise { outcome, ended, .. } = &*self.promise;
+                drop(ended.wait_while(lock(outcome), |outcome| outcome.is_none()));
             }
         }
     }
@@ -160,6 +168,22 @@ impl<T, E> Job<T, E> {
     ///
     /// Over a job's life that is one start, any number of progress events, and one success or
     /// failure, which carries the result that [`try_take`](Self::try_take) would have returned.
+    ///
+    /// ```no_run
+    /// use sortie_bundle::{Bundle, Event};
+    ///
+    /// let mut job = Bundle::open("game.pack")?.verify();
+    /// // Once a frame.
+    /// for event in job.events() {
+    ///     match event {
+    ///         Event::Started => println!("checking"),
+    ///         Event::Progressed(progress) => println!("{} bytes", progress.done),
+    ///         Event::Succeeded(damage) => println!("{} damaged", damage.len()),
+    ///         Event::Failed(error) => println!("{error}"),
+    ///     }
+    /// }
+    /// # Ok::<(), sortie_bundle::Error>(())
+    /// ```
     pub fn events(&mut self) -> impl Iterator<Item = Event<T, E>> + use<T, E> {
         // The result is read first, so that the progress reported before it is final.
         let ended = self.try_take();
@@ -184,15 +208,13 @@ impl<T, E> Future for Job<T, E> {
         assert!(!job.taken, "{TAKEN}");
         if job.has_threads() {
             // The waker is stored before the result is checked, so that no wake-up is lost.
-            lock(&job.promise.slot).waker = Some(context.waker().clone());
+            *lock(&job.promise.waker) = Some(context.waker().clone());
         }
-        if let Some(result) = job.try_take() {
-            return Poll::Ready(result);
-        }
-        if !job.has_threads() {
+        let result = job.try_take();
+        if result.is_none() && !job.has_threads() {
             context.waker().wake_by_ref();
         }
-        Poll::Pending
+        result.map_or(Poll::Pending, Poll::Ready)
     }
 }
 
@@ -215,26 +237,19 @@ impl<T, E> Promise<T, E> {
     pub(crate) fn new() -> Arc<Self> {
         Arc::new(Self {
             reporter: Reporter::default(),
-            finished: AtomicBool::new(false),
-            slot: Mutex::new(Slot {
-                outcome: None,
-                waker: None,
-            }),
-            filled: Condvar::new(),
+            outcome: Mutex::new(None),
+            ended: Condvar::new(),
+            waker: Mutex::new(None),
         })
     }
 
     /// Ends the job with what `result` returns, or with its panic.
     pub(crate) fn complete(&self, result: impl FnOnce() -> Result<T, E>) {
         let outcome = panic::catch_unwind(AssertUnwindSafe(result));
-        let waker = {
-            let mut slot = lock(&self.slot);
-            slot.outcome = Some(outcome);
-            self.finished.store(true, Ordering::Release);
-            slot.waker.take()
-        };
-        self.filled.notify_all();
-        // Last, and outside the lock: some engines' wakers panic.
+        *lock(&self.outcome) = Some(outcome);
+        self.ended.notify_all();
+        // Last, and outside the locks: some engines' wakers panic.
+        let waker = lock(&self.waker).take();
         if let Some(waker) = waker {
             waker.wake();
         }

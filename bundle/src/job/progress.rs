@@ -37,9 +37,9 @@ pub(crate) struct Reporter {
     cancelled: AtomicBool,
 }
 
+#[cfg_attr(not(feature = "update"), allow(dead_code))]
 impl Reporter {
     /// How often waiting work checks whether its job has been cancelled.
-    #[cfg(any(test, feature = "pack", feature = "update"))]
     pub(crate) const CANCEL_CHECK: Duration = Duration::from_millis(20);
 
     pub(crate) fn set_total(&self, total: u64) {
@@ -47,12 +47,10 @@ impl Reporter {
     }
 
     /// Sets the total to the work done so far and `amount` more.
-    #[cfg(feature = "update")]
     pub(crate) fn set_left(&self, amount: u64) {
         self.set_total(self.done.load(Relaxed) + amount);
     }
 
-    #[cfg(feature = "update")]
     pub(crate) fn add_total(&self, amount: u64) {
         self.total.fetch_add(amount, Relaxed);
     }
@@ -69,7 +67,6 @@ impl Reporter {
     }
 
     /// Takes back counted work that has to be done again.
-    #[cfg(any(test, feature = "update"))]
     pub(crate) fn rewind(&self, amount: u64) {
         self.done.fetch_sub(amount, Relaxed);
     }
@@ -79,7 +76,6 @@ impl Reporter {
     }
 
     /// Fails once the job has been dropped, so that `?` ends its work.
-    #[cfg(any(feature = "pack", feature = "update"))]
     pub(crate) fn check_cancelled(&self) -> crate::Result<()> {
         if self.is_cancelled() {
             return Err(crate::Error::Cancelled);
@@ -88,7 +84,6 @@ impl Reporter {
     }
 
     /// Sleeps for `duration`, or until the job is cancelled.
-    #[cfg(any(test, feature = "pack", feature = "update"))]
     pub(crate) fn sleep(&self, duration: Duration) {
         let end = Instant::now() + duration;
         while !self.is_cancelled() && Instant::now() < end {
@@ -118,10 +113,11 @@ impl Reporter {
 
 /// An average of the speed in which older work counts for less, however often it is read.
 pub(super) struct Speedometer {
-    read_at: Instant,
-    worked: u64,
-    recent_work: f64,
-    recent_seconds: f64,
+    started: Instant,
+    /// The job's age and its count of work at the last reading.
+    last: (Duration, u64),
+    /// The average, as if the speed had been 0 for ever before the start.
+    average: f64,
 }
 
 impl Speedometer {
@@ -132,29 +128,27 @@ impl Speedometer {
 
     pub(super) fn start() -> Self {
         Self {
-            read_at: Instant::now(),
-            worked: 0,
-            recent_work: 0.0,
-            recent_seconds: 0.0,
+            started: Instant::now(),
+            last: (Duration::ZERO, 0),
+            average: 0.0,
         }
     }
 
     pub(super) fn read(&mut self, reporter: &Reporter) -> f64 {
-        self.after(self.read_at.elapsed(), reporter.worked.load(Relaxed))
+        self.at(self.started.elapsed(), reporter.worked.load(Relaxed))
     }
 
-    /// The speed once `elapsed` has passed and the count of work has reached `worked`.
-    pub(super) fn after(&mut self, elapsed: Duration, worked: u64) -> f64 {
-        let seconds = elapsed.as_secs_f64();
-        if seconds > 0.0 {
-            let kept = (-seconds / Self::MEMORY).exp();
-            let speed = (worked - self.worked) as f64 / seconds;
-            self.recent_work = self.recent_work * kept + speed * (1.0 - kept);
-            self.recent_seconds = self.recent_seconds * kept + (1.0 - kept);
-            self.read_at += elapsed;
-            self.worked = worked;
+    /// The speed when the job is `age` old and the count of work has reached `worked`.
+    pub(super) fn at(&mut self, age: Duration, worked: u64) -> f64 {
+        // How much of the average the most recent `time` makes up.
+        let share = |time: Duration| -(-time.as_secs_f64() / Self::MEMORY).exp_m1();
+        let elapsed = age.saturating_sub(self.last.0);
+        if !elapsed.is_zero() {
+            let speed = (worked - self.last.1) as f64 / elapsed.as_secs_f64();
+            self.average += (speed - self.average) * share(elapsed);
+            self.last = (age, worked);
         }
-        let speed = self.recent_work / self.recent_seconds;
+        let speed = self.average / share(age);
         if speed >= Self::STALLED { speed } else { 0.0 }
     }
 }

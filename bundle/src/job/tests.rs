@@ -11,7 +11,7 @@ fn held() -> (Job<u8, u8>, impl FnOnce(Result<u8, u8>)) {
     let promise = Promise::new();
     promise.reporter.set_total(10);
     promise.reporter.advance(3);
-    (Job::on_threads(Arc::clone(&promise)), move |result| {
+    (Job::on_threads(promise.clone(), || ()), move |result| {
         promise.reporter.advance(7);
         promise.complete(|| result);
     })
@@ -103,14 +103,14 @@ fn a_panic_reaches_the_caller() {
 }
 
 #[test]
-fn a_job_without_a_thread_takes_one_step_at_each_poll() {
-    let (promise, mut steps) = (Promise::<u8, ()>::new(), 0);
+fn a_job_without_a_thread_works_a_little_at_each_poll() {
+    let (promise, mut polls) = (Promise::<u8, ()>::new(), 0);
     promise.reporter.set_total(4);
     let mut job = Job::on_polls(Arc::clone(&promise), move || {
         promise.reporter.advance(1);
-        steps += 1;
-        if steps == 4 {
-            promise.complete(|| Ok(steps));
+        polls += 1;
+        if polls == 4 {
+            promise.complete(|| Ok(polls));
         }
     });
     assert_eq!((job.try_take(), job.progress().done), (None, 1));
@@ -139,10 +139,10 @@ fn the_speed_is_the_same_at_any_frame_rate_and_falls_in_a_stall() {
         let mut speedometer = Speedometer::start();
         let frame = Duration::from_secs(1) / frames;
         for count in 1..=frames {
-            let speed = speedometer.after(frame, u64::from(1000 * count / frames));
+            let speed = speedometer.at(frame * count, u64::from(1000 * count / frames));
             assert!((speed - 1000.0).abs() < 1.0, "{speed}");
         }
-        assert!(speedometer.after(Duration::from_secs(5), 1000) < 50.0);
-        assert_eq!(speedometer.after(Duration::from_secs(60), 1000), 0.0);
+        assert!(speedometer.at(Duration::from_secs(6), 1000) < 50.0);
+        assert_eq!(speedometer.at(Duration::from_secs(66), 1000), 0.0);
     }
 }

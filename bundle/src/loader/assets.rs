@@ -6,59 +6,40 @@ use std::{error, fmt};
 
 use hashbrown::HashMap;
 
-use super::Cause;
 use crate::name;
 
 /// Loaded assets by name. Dropping it unloads those that nothing else holds.
+///
+/// ```no_run
+/// # fn show(loader: sortie_bundle::Loader<String>) -> Result<(), Box<dyn std::error::Error>> {
+/// let texts = loader.load(["intro.txt", "credits.txt"]).wait()?;
+/// let credits = texts["credits.txt"].clone();
+/// drop(texts); // Unloads the intro. The credits stay while their `Arc` is held.
+/// # Ok(()) }
+/// ```
 #[doc(alias = "Unload", alias = "UnloadUnusedAssets")]
 pub struct Assets<T> {
-    /// Each different name in the order asked for, and its asset once that has loaded.
-    pub(super) slots: Vec<(Arc<str>, Option<Arc<T>>)>,
+    /// In the order asked for.
+    assets: Vec<(Arc<str>, Arc<T>)>,
     positions: HashMap<Arc<str>, usize>,
 }
 
 impl<T> Assets<T> {
-    pub(super) fn new(names: impl Iterator<Item: AsRef<str>>) -> Self {
-        let mut slots = Vec::with_capacity(names.size_hint().0);
-        let mut positions = HashMap::with_capacity(slots.capacity());
-        for name in names {
-            let name = Arc::<str>::from(name::normalize(name.as_ref()));
-            if positions.try_insert(Arc::clone(&name), slots.len()).is_ok() {
-                slots.push((name, None));
-            }
-        }
-        Self { slots, positions }
-    }
-
-    /// The outcome of a load. `causes` says why the slots at its positions are empty. Any other
-    /// empty slot belongs to a load that was ended early, to break a cycle.
-    pub(super) fn into_result(
-        self,
-        mut causes: HashMap<usize, Cause>,
-    ) -> Result<Self, LoadError<T>> {
-        let cycle = "the load needs an asset whose decoder is waiting for it";
-        let empty = (0..).zip(&self.slots).filter(|(_, slot)| slot.1.is_none());
-        let failures = Vec::from_iter(empty.map(|(position, (name, _))| Failure {
-            name: name.to_string(),
-            cause: causes.remove(&position).unwrap_or_else(|| cycle.into()),
-        }));
-        if failures.is_empty() {
-            return Ok(self);
-        }
-        let loaded = self;
-        Err(LoadError { failures, loaded })
+    pub(super) fn new(assets: Vec<(Arc<str>, Arc<T>)>) -> Self {
+        let names = assets.iter().map(|(name, _)| Arc::clone(name));
+        let positions = names.zip(0..).collect();
+        Self { assets, positions }
     }
 
     /// The asset of that name, if it was loaded. Clone the `Arc` to keep it past these `Assets`.
     pub fn get(&self, name: &str) -> Option<&Arc<T>> {
         let &position = self.positions.get(&*name::normalize(name))?;
-        self.slots[position].1.as_ref()
+        Some(&self.assets[position].1)
     }
 
     /// Each name and its asset, in the order asked for.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Arc<T>)> {
-        let slots = self.slots.iter();
-        slots.filter_map(|(name, asset)| Some((&**name, asset.as_ref()?)))
+        self.assets.iter().map(|(name, asset)| (&**name, asset))
     }
 }
 
@@ -80,6 +61,15 @@ impl<T> fmt::Debug for Assets<T> {
 }
 
 /// A load in which some assets failed.
+///
+/// ```no_run
+/// # fn show(loader: sortie_bundle::Loader<String>) {
+/// let texts = loader.load(["intro.txt", "credits.txt"]).wait().unwrap_or_else(|error| {
+///     eprintln!("{error}");
+///     error.loaded
+/// });
+/// # }
+/// ```
 pub struct LoadError<T> {
     /// Every asset that failed, in the order asked for.
     pub failures: Vec<Failure>,
@@ -98,7 +88,8 @@ pub struct Failure {
 
 impl<T> fmt::Display for LoadError<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (failed, asked) = (self.failures.len(), self.loaded.slots.len());
+        let failed = self.failures.len();
+        let asked = failed + self.loaded.assets.len();
         write!(f, "{failed} of {asked} assets did not load:")?;
         let mut failures = self.failures.iter();
         failures.try_for_each(|Failure { name, cause }| write!(f, "\n  {name}: {cause}"))

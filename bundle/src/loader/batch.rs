@@ -1,13 +1,12 @@
-//! One call of `load`: a task for each asset that is not in memory, and the results so far.
+//! One call of `load`: a task for each different name, and the results so far.
 
-use std::cell::Cell;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
+use std::iter;
+use std::sync::atomic::Ordering::{AcqRel, Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Arc, Mutex, Weak};
 
-use hashbrown::HashMap;
-
-use super::cache::{self, Entry};
-use super::{Assets, Cause, LoadError, Shared};
+use super::decoders::Entry;
+use super::{Assets, Cause, Failure, LoadError, Shared, cache};
 use crate::Error;
 use crate::job::{Promise, lock};
 
@@ -18,146 +17,113 @@ pub(super) struct Batch<T> {
     tasks: Vec<Task<T>>,
     /// The first task that nobody has claimed.
     next: AtomicUsize,
-    /// Taken by whoever brings the last result, so that no worker holds an asset afterwards.
-    results: Mutex<Option<Results<T>>>,
+    /// The number of tasks that are not done.
+    left: AtomicUsize,
 }
 
-/// An asset's position in the order asked for, its name, and its entry in the cache.
-type Task<T> = (usize, Arc<str>, Entry<T>);
-
-struct Results<T> {
-    assets: Assets<T>,
-    causes: HashMap<usize, Cause>,
-    missing: usize,
+struct Task<T> {
+    name: Arc<str>,
+    entry: Arc<Entry<Weak<T>>>,
+    /// A waiting decoder also runs tasks that a worker has claimed. The first result counts.
+    is_done: AtomicBool,
+    /// Taken when the load ends, so that no worker holds an asset afterwards.
+    result: Mutex<Option<Result<Arc<T>, Cause>>>,
 }
 
-/// The address of an entry whose decoder waits for a batch, and that batch.
-pub(super) type Wait<T> = (usize, Arc<Batch<T>>);
-
-thread_local! {
-    /// The addresses of the loader and of the entry whose decoder runs on this thread, and whether
-    /// that decoder has waited for a load.
-    #[allow(clippy::missing_const_for_thread_local, reason = "a false alarm on Android")]
-    static DECODING: Cell<(usize, usize, bool)> = const { Cell::new((0, 0, false)) };
-}
-
-fn address<T>(arc: &Arc<T>) -> usize {
-    Arc::as_ptr(arc).addr()
-}
-
-impl<T> Batch<T> {
-    pub(super) fn new(shared: Arc<Shared<T>>, mut assets: Assets<T>) -> Self {
-        let (promise, total) = (Promise::new(), assets.slots.len());
-        let (mut tasks, mut cache) = (Vec::with_capacity(total), lock(&shared.cache));
-        cache::reserve(&mut cache, total);
-        for (position, (name, asset)) in assets.slots.iter_mut().enumerate() {
-            let entry = cache.entry(Arc::clone(name)).or_default();
-            // The caller never waits for a decoder.
-            *asset = entry.try_lock().ok().and_then(|known| known.upgrade());
-            if asset.is_none() {
-                tasks.push((position, Arc::clone(name), Arc::clone(entry)));
-            }
-        }
+impl<T: Send + Sync + 'static> Batch<T> {
+    /// The tasks of the assets that are in memory are done at once.
+    pub(super) fn new(shared: Arc<Shared<T>>, names: Vec<Arc<str>>) -> Self {
+        let mut cache = lock(&shared.cache);
+        cache::reserve(&mut cache, names.len());
+        let tasks = Vec::from_iter(names.into_iter().map(|name| Task {
+            entry: cache.entry(Arc::clone(&name)).or_default().clone(),
+            name,
+            is_done: AtomicBool::new(false),
+            result: Mutex::new(None),
+        }));
         drop(cache);
-        promise.reporter.set_total(total as u64);
-        promise.reporter.skip((total - tasks.len()) as u64);
-        let results = Results {
-            assets,
-            causes: HashMap::new(),
-            missing: tasks.len(),
-        };
         let batch = Self {
             shared,
-            promise,
-            tasks,
+            promise: Promise::new(),
             next: AtomicUsize::new(0),
-            results: Mutex::new(Some(results)),
+            left: AtomicUsize::new(tasks.len()),
+            tasks,
         };
-        batch.end_if(|results| results.missing == 0);
+        batch.promise.reporter.set_total(batch.tasks.len() as u64);
+        for task in &batch.tasks {
+            if let Some(asset) = task.entry.get() {
+                batch.finish(task, Ok(asset));
+            }
+        }
+        if batch.tasks.is_empty() {
+            batch.promise.complete(|| batch.take_results());
+        }
         batch
     }
 
-    /// How many tasks nobody has claimed. Once the job is dropped, there are none.
+    /// At most this many tasks wait for a thread. Once the job is dropped, none do.
     pub(super) fn unclaimed(&self) -> usize {
         if self.promise.reporter.is_cancelled() {
             return 0;
         }
-        self.tasks.len().saturating_sub(self.next.load(Relaxed))
+        (self.tasks.len().saturating_sub(self.next.load(Relaxed))).min(self.left.load(Relaxed))
     }
 
-    /// Claims and runs up to `count` tasks. Gives the bytes that they read.
-    pub(super) fn work(&self, count: usize) -> usize {
-        let (first, mut size) = (self.next.fetch_add(count, Relaxed), 0);
-        let tasks = self.tasks.iter().skip(first).take(count);
-        let done = Vec::from_iter(tasks.map(|task| (task.0, self.get_or_decode(task, &mut size))));
-        self.promise.reporter.advance(done.len() as u64);
-        self.end_if(|results| {
-            results.missing -= done.len();
-            for (position, result) in done {
-                match result {
-                    Ok(asset) => results.assets.slots[position].1 = Some(asset),
-                    Err(cause) => drop(results.causes.insert(position, cause)),
-                }
+    /// Claims and runs a task. Gives the bytes that it read, or `None` if there was no task.
+    pub(super) fn run_next(&self) -> Option<usize> {
+        let mut claimed = iter::from_fn(|| self.tasks.get(self.next.fetch_add(1, Relaxed)));
+        Some(self.run(claimed.find(|task| !task.is_done.load(Relaxed))?))
+    }
+
+    /// Ends the load on a decoder's thread. It runs the tasks that others have claimed too, and so
+    /// waits for those threads only in [`Entry::get_or_decode`], where a cycle is noticed.
+    pub(super) fn run_all(&self) {
+        while self.run_next().is_some() {}
+        for task in self.tasks.iter().filter(|task| !task.is_done.load(Relaxed)) {
+            self.run(task);
+        }
+    }
+
+    fn run(&self, task: &Task<T>) -> usize {
+        let mut size = 0;
+        let result = task.entry.get_or_decode(|| {
+            if self.promise.reporter.is_cancelled() || task.is_done.load(Relaxed) {
+                return Err(Error::Cancelled.into());
             }
-            results.missing == 0
+            let bytes = self.shared.bundle.read(&task.name)?;
+            size = bytes.len();
+            (self.shared.decode)(&task.name, bytes)
         });
+        self.finish(task, result);
         size
     }
 
-    fn get_or_decode(&self, (_, name, entry): &Task<T>, size: &mut usize) -> Result<Arc<T>, Cause> {
-        let mut known = lock(entry);
-        if let Some(asset) = known.upgrade() {
-            return Ok(asset);
-        } else if self.promise.reporter.is_cancelled() {
-            return Err(Error::Cancelled.into());
-        }
-        let bytes = self.shared.bundle.read(name)?;
-        *size += bytes.len();
-        let outer = DECODING.replace((address(&self.shared), address(entry), false));
-        let decoded = (self.shared.decode)(name, bytes);
-        if let (_, ended, true) = DECODING.replace(outer) {
-            lock(&self.shared.waits).retain(|(waiter, _)| *waiter != ended);
-        }
-        let asset = Arc::new(decoded?);
-        *known = Arc::downgrade(&asset);
-        Ok(asset)
-    }
-
-    /// Called at each poll of the job. If one of the loader's own decoders is waiting for it, every
-    /// worker may be doing the same, so this thread runs the tasks.
-    pub(super) fn help_from_decoder(self: &Arc<Self>) {
-        let (loader, waiter, _) = DECODING.get();
-        if loader != address(&self.shared) {
-            return;
-        }
-        DECODING.set((loader, waiter, true));
-        let mut waits = lock(&self.shared.waits);
-        if self.needs(waiter, &waits) {
-            drop(waits);
-            self.next.fetch_max(self.tasks.len(), Relaxed);
-            return self.end_if(|_| true);
-        }
-        waits.retain(|(_, batch)| {
-            !Arc::ptr_eq(batch, self) && !batch.promise.reporter.is_cancelled()
-        });
-        waits.push((waiter, Arc::clone(self)));
-        drop(waits);
-        while self.unclaimed() > 0 {
-            self.work(1);
+    /// Keeps a task's first result, and ends the job with the last task.
+    fn finish(&self, task: &Task<T>, result: Result<Arc<T>, Cause>) {
+        if !task.is_done.swap(true, Relaxed) {
+            *lock(&task.result) = Some(result);
+            self.promise.reporter.advance(1);
+            if self.left.fetch_sub(1, AcqRel) == 1 {
+                self.promise.complete(|| self.take_results());
+            }
         }
     }
 
-    /// Whether this cannot end before the decoder of the entry at the address `entry` does.
-    fn needs(&self, entry: usize, waits: &[Wait<T>]) -> bool {
-        let has = |entry| self.tasks.iter().any(|task| address(&task.2) == entry);
-        let through = |(waiter, batch): &Wait<T>| has(*waiter) && batch.needs(entry, waits);
-        has(entry) || waits.iter().any(through)
-    }
-
-    fn end_if(&self, is_over: impl FnOnce(&mut Results<T>) -> bool) {
-        let ended = lock(&self.results).take_if(is_over);
-        if let Some(Results { assets, causes, .. }) = ended {
-            self.promise.complete(|| assets.into_result(causes));
+    fn take_results(&self) -> Result<Assets<T>, LoadError<T>> {
+        let (mut assets, mut failures) = (Vec::new(), Vec::new());
+        for Task { name, result, .. } in &self.tasks {
+            match lock(result).take().expect("every task is done") {
+                Ok(asset) => assets.push((Arc::clone(name), asset)),
+                Err(cause) => failures.push(Failure {
+                    name: name.to_string(),
+                    cause,
+                }),
+            }
         }
+        let loaded = Assets::new(assets);
+        if failures.is_empty() {
+            return Ok(loaded);
+        }
+        Err(LoadError { failures, loaded })
     }
 }

@@ -1,21 +1,18 @@
 //! Finds the assets that someone still holds, without keeping any alive.
 
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Weak};
 
 use hashbrown::HashMap;
 
-use crate::job::lock;
+use super::decoders::Entry;
 
-/// One name's asset. It is locked while the asset is decoded, so that two loads never both do so.
-pub(super) type Entry<T> = Arc<Mutex<Weak<T>>>;
-
-pub(super) type Cache<T> = HashMap<Arc<str>, Entry<T>>;
+pub(super) type Cache<T> = HashMap<Arc<str>, Arc<Entry<Weak<T>>>>;
 
 /// Makes room for more names. Forgetting the unloaded ones only when the table would grow costs a
 /// constant for each name.
-pub(super) fn reserve<T>(cache: &mut Cache<T>, more: usize) {
+pub(super) fn reserve<T: Send + Sync + 'static>(cache: &mut Cache<T>, more: usize) {
     if cache.len() + more > cache.capacity() {
-        cache.retain(|_, entry| Arc::strong_count(entry) > 1 || lock(entry).strong_count() > 0);
+        cache.retain(|_, entry| Arc::strong_count(entry) > 1 || entry.get().is_some());
         cache.reserve(cache.len() + more);
     }
 }
@@ -26,11 +23,12 @@ mod tests {
 
     #[test]
     fn unloaded_names_are_forgotten_and_held_ones_are_not() {
-        let (held, mut cache) = (Arc::new(7), Cache::new());
-        cache.insert("held".into(), Arc::new(Arc::downgrade(&held).into()));
+        let mut cache = Cache::new();
+        let entry = cache.entry("held".into()).or_default();
+        let _held = entry.get_or_decode(|| Ok(7));
         for name in 0..10_000 {
             reserve(&mut cache, 1);
-            cache.insert(name.to_string().into(), Entry::default());
+            cache.insert(name.to_string().into(), Arc::default());
         }
         assert!(cache.len() < 20 && cache.contains_key("held"));
     }

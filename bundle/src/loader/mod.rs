@@ -3,6 +3,7 @@
 mod assets;
 mod batch;
 mod cache;
+mod decoders;
 mod workers;
 
 use std::num::NonZero;
@@ -11,11 +12,12 @@ use std::sync::{Arc, Mutex};
 use std::{error, fmt, thread};
 
 pub use assets::{Assets, Failure, LoadError};
-use batch::{Batch, Wait};
+use batch::Batch;
 use cache::Cache;
+use decoders::Decoder;
 use workers::Workers;
 
-use crate::{Bundle, Bytes, Job};
+use crate::{Bundle, Bytes, Job, name};
 
 /// Without threads, one poll ends after this many assets, or after the asset that brings it to
 /// this many bytes.
@@ -50,8 +52,6 @@ struct Shared<T> {
     bundle: Bundle,
     decode: Box<Decode<T>>,
     cache: Mutex<Cache<T>>,
-    /// Which decoders wait for which loads. It has no cycle.
-    waits: Mutex<Vec<Wait<T>>>,
 }
 
 impl<T: Send + Sync + 'static> Loader<T> {
@@ -73,7 +73,6 @@ impl<T: Send + Sync + 'static> Loader<T> {
             bundle,
             decode: Box::new(decode),
             cache: Mutex::default(),
-            waits: Mutex::default(),
         };
         // A browser has no answer, and no threads.
         let cores = thread::available_parallelism().map_or(0, NonZero::get);
@@ -97,29 +96,39 @@ impl<T: Send + Sync + 'static> Loader<T> {
     /// The job tries every name, and fails if any of them does. It holds the assets that are in
     /// memory at this call, so the last level may be dropped as soon as the next is asked for.
     ///
-    /// A decoder may load other assets from the same loader, and wait for them.
+    /// A decoder may load other assets, from any loader, and wait for them. Its thread then works on
+    /// that load, so its first poll of the job returns only when all the assets have been tried.
     ///
     /// # Errors
     ///
     /// The job's [`LoadError`] has the cause for each name that could not be read or decoded, and
-    /// all the other assets. If assets need each other in a cycle, the load that would close the
+    /// all the other assets. If assets need each other in a cycle, the one that would close the
     /// cycle fails at once.
     pub fn load(&self, names: impl IntoIterator<Item: AsRef<str>>) -> Job<Assets<T>, LoadError<T>> {
-        let assets = Assets::new(names.into_iter());
-        let batch = Arc::new(Batch::new(Arc::clone(&self.shared), assets));
+        let normalize = |name: &str| Arc::from(name::normalize(name));
+        let mut names = Vec::from_iter(names.into_iter().map(|name| normalize(name.as_ref())));
+        let mut seen = hashbrown::HashSet::with_capacity(names.len());
+        names.retain(|name| seen.insert(Arc::clone(name)));
+        let batch = Arc::new(Batch::new(Arc::clone(&self.shared), names));
         let promise = Arc::clone(&batch.promise);
         if self.workers.accept(&batch) {
             // The workers, and not the frame, free the batch.
             let batch = Arc::downgrade(&batch);
-            let help = move || batch.upgrade().iter().for_each(Batch::help_from_decoder);
-            return Job::on_threads(promise).with_step(help);
+            return Job::on_threads(promise, move || {
+                // Every worker may be waiting as this decoder is, so it does the work itself.
+                if Decoder::is_this_thread() {
+                    batch.upgrade().inspect(|batch| batch.run_all());
+                }
+            });
         }
         Job::on_polls(promise, move || {
-            batch.help_from_decoder();
-            let mut bytes = 0;
-            for _ in 0..ASSETS_PER_POLL.min(batch.unclaimed()) {
+            if Decoder::is_this_thread() {
+                return batch.run_all();
+            }
+            let (_decoder, mut bytes) = (Decoder::enter(), 0);
+            for _ in 0..ASSETS_PER_POLL {
                 if bytes < BYTES_PER_POLL {
-                    bytes += batch.work(1);
+                    bytes += batch.run_next().unwrap_or(0);
                 }
             }
         })

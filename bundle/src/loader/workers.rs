@@ -4,15 +4,10 @@ use std::collections::VecDeque;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::{Duration, Instant};
 
 use super::batch::Batch;
+use super::decoders::Decoder;
 use crate::job::lock;
-
-/// A turn is one task, or [`RUN`] tasks if the last turn took less than this. Cores that claim
-/// small assets one at a time spend much of their time passing the counters to each other.
-const QUICK: Duration = Duration::from_micros(100);
-const RUN: usize = 16;
 
 pub(super) struct Workers<T> {
     limit: usize,
@@ -47,22 +42,16 @@ impl<T: Send + Sync + 'static> Workers<T> {
     }
 
     fn work(&self) {
-        let mut was_quick = false;
-        while let Some((batch, is_alone)) = self.next_batch() {
-            // The last tasks go one at a time, so that the workers end together.
-            let takes_run = was_quick && is_alone && batch.unclaimed() > RUN * self.limit;
-            let (count, start) = (if takes_run { RUN } else { 1 }, Instant::now());
+        let _decoder = Decoder::enter();
+        while let Some(batch) = self.next_batch() {
             // Ending a job calls the game's waker, which may panic. Other jobs need this thread.
-            drop(panic::catch_unwind(AssertUnwindSafe(move || {
-                batch.work(count)
-            })));
-            was_quick = start.elapsed() < QUICK;
+            let _ = panic::catch_unwind(AssertUnwindSafe(move || batch.run_next()));
         }
     }
 
-    /// The next batch, and whether it is the only one. A finished batch is given out a last time:
-    /// freeing its assets may be slow, or panic, and so must not happen under the lock.
-    fn next_batch(&self) -> Option<(Arc<Batch<T>>, bool)> {
+    /// The batch whose turn it is. A finished batch is given out a last time: freeing
+    /// its assets may be slow, or panic, and so must not happen under the lock.
+    fn next_batch(&self) -> Option<Arc<Batch<T>>> {
         let mut queue = lock(&self.queue);
         let batch = queue.batches.pop_front();
         match &batch {
@@ -70,6 +59,6 @@ impl<T: Send + Sync + 'static> Workers<T> {
             Some(_) => {}
             None => queue.running -= 1,
         }
-        Some((batch?, queue.batches.len() == 1))
+        batch
     }
 }

@@ -325,3 +325,41 @@ fn a_decoder_may_wait_for_a_load_that_the_game_began() {
     send.send(loader.load(["1", "2"])).unwrap();
     assert_eq!(*poll(outer).unwrap()["0"], 2);
 }
+
+/// Two loaders as in [`nesting`], where each gets what it needs from the other.
+fn nesting_pair(workers: [usize; 2], needs: fn(u32) -> Vec<u32>) -> [Loader<u32>; 2] {
+    let pair = Arc::new(OnceLock::<[Loader<u32>; 2]>::new());
+    let loaders = [0, 1].map(|own| {
+        let pair = Arc::clone(&pair);
+        let loader = Loader::new(bundle(), move |name, _| {
+            let names = needs(name.parse().unwrap()).into_iter();
+            let parts = poll(pair.wait()[1 - own].load(names.map(|n| n.to_string())))?;
+            Ok::<_, LoadError<u32>>(1 + parts.iter().map(|(_, part)| **part).sum::<u32>())
+        });
+        loader.workers(workers[own])
+    });
+    pair.get_or_init(|| loaders).clone()
+}
+
+#[test]
+fn decoders_of_two_loaders_may_wait_for_each_other() {
+    let needs = |n| if n < 30 { vec![n + 10] } else { vec![] };
+    for workers in [[1, 1], [0, 1], [1, 0], [2, 3]] {
+        let jobs = nesting_pair(workers, needs).map(|loader| loader.load(numbers(10)));
+        for all in jobs.map(|job| poll(job).unwrap()) {
+            assert!(numbers(10).all(|name| *all[&name] == 4));
+        }
+    }
+}
+
+#[test]
+fn assets_of_two_loaders_that_need_each_other_fail() {
+    let needs = |n| if n < 4 { vec![n] } else { vec![] };
+    for workers in [[1, 1], [0, 1], [1, 0], [2, 3]].repeat(5) {
+        let jobs = nesting_pair(workers, needs).map(|loader| loader.load(numbers(5)));
+        for error in jobs.map(|job| poll(job).unwrap_err()) {
+            let says_why = |it: &Failure| it.cause.to_string().contains("is waiting for it");
+            assert!(error.failures.len() == 4 && error.failures.iter().all(says_why));
+        }
+    }
+}
