@@ -1,5 +1,5 @@
 //! The writes, syncs, renames and deletions in a store or a site. Tests put their own [`Disk`] here,
-//! to fill up or lose power at any step.
+//! to fill up or lose power at any operation.
 
 use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
@@ -17,7 +17,7 @@ const PAUSE: Duration = Duration::from_millis(20);
 const RENAME_RETRIES: usize = 100;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Step<'a> {
+pub(crate) enum Operation<'a> {
     Truncate(&'a File, u64),
     Append(&'a File, &'a [u8]),
     Sync(&'a File),
@@ -27,26 +27,26 @@ pub(crate) enum Step<'a> {
 }
 
 pub(crate) trait Disk: Send + Sync + RefUnwindSafe {
-    fn apply(&self, path: &Path, step: Step) -> io::Result<()>;
+    fn apply(&self, path: &Path, operation: Operation) -> io::Result<()>;
 }
 
 pub(crate) struct RealDisk;
 
 impl Disk for RealDisk {
-    fn apply(&self, path: &Path, step: Step) -> io::Result<()> {
+    fn apply(&self, path: &Path, operation: Operation) -> io::Result<()> {
         use io::ErrorKind::{InvalidInput, Unsupported};
-        match step {
-            Step::Truncate(mut file, len) => {
+        match operation {
+            Operation::Truncate(mut file, len) => {
                 file.set_len(len)?;
                 file.seek(SeekFrom::Start(len)).map(drop)
             }
-            Step::Append(mut file, bytes) => file.write_all(bytes),
-            Step::Sync(file) => sync(file, File::sync_data),
-            Step::RenameTo(to) => fs::rename(path, to),
-            Step::Remove => fs::remove_file(path),
+            Operation::Append(mut file, bytes) => file.write_all(bytes),
+            Operation::Sync(file) => sync(file, File::sync_data),
+            Operation::RenameTo(to) => fs::rename(path, to),
+            Operation::Remove => fs::remove_file(path),
             // Windows cannot sync a folder, nor can some mounts. NTFS logs a folder's changes in order.
-            Step::SyncFolder if cfg!(windows) => Ok(()),
-            Step::SyncFolder => match sync(&File::open(path)?, File::sync_all) {
+            Operation::SyncFolder if cfg!(windows) => Ok(()),
+            Operation::SyncFolder => match sync(&File::open(path)?, File::sync_all) {
                 Err(error) if matches!(error.kind(), InvalidInput | Unsupported) => Ok(()),
                 result => result,
             },
@@ -78,10 +78,8 @@ pub(crate) struct Folder {
 
 impl Folder {
     pub(crate) fn new(path: &Path) -> Self {
-        Self {
-            path: path.into(),
-            disk: Arc::new(RealDisk),
-        }
+        let (path, disk) = (path.into(), Arc::new(RealDisk));
+        Self { path, disk }
     }
 
     /// The names in the folder. One that does not exist yet has none.
@@ -123,24 +121,20 @@ impl Folder {
 
     /// Opens a file to append to its first `keep` bytes, making it if need be.
     pub(crate) fn append_to(&self, name: impl AsRef<Path>, keep: u64) -> Result<Output> {
-        let path = self.path.join(name);
-        let output = Output {
-            file: open(&path)?,
-            path,
-            folder: self.clone(),
-        };
-        output.truncate(keep)?;
-        Ok(output)
+        let (folder, path) = (self.clone(), self.path.join(name));
+        let file = open(&path)?;
+        let output = Output { folder, path, file };
+        output.truncate(keep).map(|()| output)
     }
 
     pub(crate) fn remove(&self, name: impl AsRef<Path>) -> Result<()> {
-        self.apply(&self.path.join(name), Step::Remove)
+        self.apply(&self.path.join(name), Operation::Remove)
     }
 
     /// Gives the file at `from` a name in this folder. It waits a little for a virus scanner.
     pub(crate) fn rename(&self, from: &Path, name: impl AsRef<Path>) -> Result<()> {
         let to = self.path.join(name);
-        let rename = || self.disk.apply(from, Step::RenameTo(&to));
+        let rename = || self.disk.apply(from, Operation::RenameTo(&to));
         for _ in 0..RENAME_RETRIES {
             match rename() {
                 Err(error) if is_held_open(&error) => std::thread::sleep(PAUSE),
@@ -152,21 +146,18 @@ impl Folder {
 
     /// Makes earlier renames and deletions durable.
     pub(crate) fn sync(&self) -> Result<()> {
-        self.apply(&self.path, Step::SyncFolder)
+        self.apply(&self.path, Operation::SyncFolder)
     }
 
-    fn apply(&self, path: &Path, step: Step) -> Result<()> {
-        self.disk.apply(path, step).at(path)
+    fn apply(&self, path: &Path, operation: Operation) -> Result<()> {
+        self.disk.apply(path, operation).at(path)
     }
 }
 
 fn open(path: &Path) -> Result<File> {
-    File::options()
-        .write(true)
-        .create(true)
-        .truncate(false)
-        .open(path)
-        .at(path)
+    let mut options = File::options();
+    options.write(true).create(true).truncate(false);
+    options.open(path).at(path)
 }
 
 pub(crate) struct Lock(File);
@@ -188,16 +179,16 @@ pub(crate) struct Output {
 impl Output {
     pub(crate) fn append(&self, bytes: &[u8]) -> Result<()> {
         self.folder
-            .apply(&self.path, Step::Append(&self.file, bytes))
+            .apply(&self.path, Operation::Append(&self.file, bytes))
     }
 
     pub(crate) fn truncate(&self, len: u64) -> Result<()> {
         self.folder
-            .apply(&self.path, Step::Truncate(&self.file, len))
+            .apply(&self.path, Operation::Truncate(&self.file, len))
     }
 
     pub(crate) fn sync(&self) -> Result<()> {
-        self.folder.apply(&self.path, Step::Sync(&self.file))
+        self.folder.apply(&self.path, Operation::Sync(&self.file))
     }
 
     /// Renames a file that has been synced. The new name is durable once the folder is synced too.

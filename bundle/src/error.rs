@@ -113,50 +113,50 @@ pub enum Error {
 }
 
 impl Error {
-    /// Whether the same steps can succeed later with no new app and no change to the site:
+    /// Whether the same calls can succeed later with no new app and no change to the site:
     /// once the network is back, the player has logged in, or the disk has room.
+    ///
+    /// ```no_run
+    /// # fn check(updater: sortie_bundle::Updater) {
+    /// if let Err(error) = updater.check().wait() {
+    ///     let button = if error.is_retryable() { "Retry" } else { "Close" };
+    ///     println!("{error} [{button}]");
+    /// }
+    /// # }
+    /// ```
     pub fn is_retryable(&self) -> bool {
-        use io::ErrorKind::{QuotaExceeded, StorageFull};
         match self {
             Self::Network { .. } | Self::LoginPage { .. } | Self::Corrupt { .. } => true,
             Self::Http { status, .. } => matches!(status, 408 | 425 | 429 | 500..),
-            Self::Io { error, .. } => matches!(error.kind(), StorageFull | QuotaExceeded),
-            _ => false,
+            _ => self.is_disk_full(),
         }
+    }
+
+    pub(crate) fn is_disk_full(&self) -> bool {
+        use io::ErrorKind::{QuotaExceeded, StorageFull};
+        matches!(self, Self::Io { error, .. } if matches!(error.kind(), StorageFull | QuotaExceeded))
     }
 
     /// Whether a host's status says that it has no such file. S3 says so with 403.
     #[cfg(feature = "update")]
     pub(crate) fn is_missing_file(&self) -> bool {
-        matches!(
-            self,
-            Self::Http {
-                status: 403 | 404 | 410,
-                ..
-            }
-        )
+        matches!(self, Self::Http { status, .. } if [403, 404, 410].contains(status))
     }
 
     pub(crate) fn invalid(what: impl ToString, reason: impl ToString) -> Self {
-        Self::Invalid {
-            what: what.to_string(),
-            reason: reason.to_string(),
-        }
+        let (what, reason) = (what.to_string(), reason.to_string());
+        Self::Invalid { what, reason }
     }
 
     #[cfg(feature = "update")]
     pub(crate) fn network(url: &str, reason: impl ToString) -> Self {
-        Self::Network {
-            url: url.into(),
-            reason: reason.to_string(),
-        }
+        let (url, reason) = (url.into(), reason.to_string());
+        Self::Network { url, reason }
     }
 
     pub(crate) fn damaged(name: &str, path: &Path) -> Self {
-        Self::Damaged {
-            name: name.into(),
-            path: path.into(),
-        }
+        let (name, path) = (name.into(), path.into());
+        Self::Damaged { name, path }
     }
 }
 

@@ -42,7 +42,7 @@ pub fn manifest(bytes: &[u8]) {
         let parts = route.rounds().flat_map(requests).flatten();
         let fetched: HashSet<_> = parts
             .flat_map(|part| &part.needs)
-            .map(|(_, need)| need.hash)
+            .map(|(hash, ..)| *hash)
             .collect();
         assert!(
             manifest
@@ -50,7 +50,7 @@ pub fn manifest(bytes: &[u8]) {
                 .all(|block| here(&block.hash) != fetched.contains(&block.hash))
         );
         route.size();
-        route.step_files_size();
+        route.scratch_size();
     }
     let location = Location {
         pack: BUILTIN,

@@ -13,19 +13,15 @@ pub(crate) struct RemoteFile<'a> {
     client: &'a Client,
     reporter: &'a Reporter,
     name: String,
+    url: String,
     size: u64,
-    body: Option<Body>,
-    /// Turned off once the host has answered with a range that lacks the bytes asked for.
+    /// The answer that is being read, and the offset of its next byte in the file.
+    body: Option<(Body, u64)>,
+    /// Turned off once the host has answered with another range than was asked for.
     use_ranges: bool,
 }
 
-/// The answer that is being read.
-struct Body {
-    reader: BufReader<Box<dyn Read + Send>>,
-    position: u64,
-    /// It began before the range that was asked for, and so may end before it too.
-    began_early: bool,
-}
+type Body = BufReader<Box<dyn Read + Send>>;
 
 impl Client {
     /// Makes no request yet.
@@ -35,10 +31,12 @@ impl Client {
         file: &SiteFile,
         reporter: &'a Reporter,
     ) -> RemoteFile<'a> {
+        let name = kind.file_name(&file.hash);
         RemoteFile {
             client: self,
             reporter,
-            name: kind.file_name(&file.hash),
+            url: self.url(&name),
+            name,
             size: file.size,
             body: None,
             use_ranges: true,
@@ -52,25 +50,16 @@ impl RemoteFile<'_> {
         let (mut filled, mut failures) = (0, 0);
         while filled < buffer.len() {
             let from = at + filled as u64;
-            self.body.take_if(|body| body.position > from);
-            // A connection that made progress does not count against the retry limit.
-            let made_progress = self.body.is_some();
+            self.body.take_if(|(_, position)| *position > from);
+            let (made_progress, used_ranges) = (self.body.is_some(), self.use_ranges);
             match self.read_some(from, &mut buffer[filled..], end) {
-                Ok(len) => {
-                    self.reporter.advance(len as u64);
-                    (filled, failures) = (filled + len, 0);
-                }
-                Err(error) => {
-                    let began_early = self.body.take().is_some_and(|body| body.began_early);
-                    self.reporter.check_cancelled()?;
-                    // The host may have sent another range. The whole file gets one free try.
-                    let tries_whole = !made_progress && began_early && self.use_ranges;
-                    self.use_ranges &= !tries_whole;
-                    if !made_progress && !tries_whole {
-                        (self.client).retry_or_fail(error, &mut failures, self.reporter)?;
-                    }
-                }
+                Ok(len) => (filled, failures) = (filled + len, 0),
+                // A connection that made progress does not count against the retry limit, and nor
+                // does one that showed the host to need requests for the whole file.
+                Err(_) if made_progress || used_ranges != self.use_ranges => {}
+                Err(error) => (self.client).retry_or_fail(error, &mut failures, self.reporter)?,
             }
+            self.reporter.check_cancelled()?;
         }
         Ok(())
     }
@@ -79,7 +68,7 @@ impl RemoteFile<'_> {
     /// the next read.
     pub(crate) fn end_request(&mut self) {
         // Reading the end is also what frees the connection for another request.
-        (self.body).take_if(|body| !body.reader.fill_buf().is_ok_and(|rest| !rest.is_empty()));
+        (self.body).take_if(|(body, _)| !body.fill_buf().is_ok_and(|rest| !rest.is_empty()));
     }
 
     /// Drops an answer whose last `len` bytes were wrong, and pauses before they are asked for again.
@@ -90,65 +79,54 @@ impl RemoteFile<'_> {
         self.client.retry_or_fail(error, failures, self.reporter)
     }
 
+    /// Reads at least one byte from `at`. A failure drops the answer.
     fn read_some(&mut self, at: u64, buffer: &mut [u8], end: u64) -> Result<usize> {
-        let body = match self.body.take() {
-            Some(body) => body,
+        let (mut body, mut position) = match self.body.take() {
+            Some(open) => open,
             None => self.request(at, end)?,
         };
-        let body = self.body.insert(body);
         loop {
             self.reporter.check_cancelled()?;
-            let broken = |reason| Error::network(&self.client.url(&self.name), reason);
-            let available = match body.reader.fill_buf() {
-                Ok([]) => return Err(broken(io::Error::other("the answer ended early"))),
+            let available = match body.fill_buf() {
+                Ok([]) => return Err(Error::network(&self.url, "the answer ended early")),
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                available => available.map_err(broken)?,
+                available => available.map_err(|error| Error::network(&self.url, error))?,
             };
-            let skip = (at - body.position).min(available.len() as u64) as usize;
+            let skip = (at - position).min(available.len() as u64) as usize;
             let len = buffer.len().min(available.len() - skip);
             buffer[..len].copy_from_slice(&available[skip..][..len]);
-            body.reader.consume(skip + len);
-            body.position += (skip + len) as u64;
+            body.consume(skip + len);
+            position += (skip + len) as u64;
             // A host that ignores `Range` may send megabytes first. That must not look like a stall.
             self.reporter.add_total(skip as u64);
-            self.reporter.advance(skip as u64);
+            self.reporter.advance((skip + len) as u64);
             if len > 0 {
+                self.body = Some((body, position));
                 return Ok(len);
             }
         }
     }
 
-    fn request(&mut self, at: u64, end: u64) -> Result<Body> {
+    fn request(&mut self, at: u64, end: u64) -> Result<(Body, u64)> {
         let range = Some(at..end).filter(|range| self.use_ranges && *range != (0..self.size));
-        let answer = self.client.get(&self.name, range.clone())?;
+        let answer = self.client.get(&self.name, range)?;
+        self.use_ranges &= answer.start == at;
         if answer.start > at {
-            self.use_ranges = false;
-            return match range {
-                Some(_) => self.request(at, end),
-                None => Err(self.corrupt("it is a part, and the whole file was asked for")),
-            };
+            return Err(self.corrupt("it is a part, and the whole file was asked for"));
         }
-        let mut reader = BufReader::with_capacity(64 << 10, answer.body);
-        let url = self.client.url(&self.name);
-        if answer.start == 0 && is_web_page(reader.fill_buf().map_err(|e| Error::network(&url, e))?)
-        {
+        let (url, signed) = (self.url.clone(), self.size);
+        let mut body = BufReader::with_capacity(64 << 10, answer.body);
+        if answer.start == 0 && is_web_page(body.fill_buf().map_err(|e| Error::network(&url, e))?) {
             return Err(Error::LoginPage { url });
         }
-        let signed = self.size;
         if let Some(size) = answer.file_size.filter(|&size| size != signed) {
             return Err(self.corrupt(&format!("it has {size} bytes, and {signed} were signed")));
         }
-        Ok(Body {
-            reader,
-            position: answer.start,
-            began_early: answer.start < at,
-        })
+        Ok((body, answer.start))
     }
 
-    pub(crate) fn corrupt(&self, reason: &str) -> Error {
-        Error::Corrupt {
-            url: self.client.url(&self.name),
-            reason: reason.into(),
-        }
+    fn corrupt(&self, reason: &str) -> Error {
+        let (url, reason) = (self.url.clone(), reason.into());
+        Error::Corrupt { url, reason }
     }
 }

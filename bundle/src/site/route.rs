@@ -11,40 +11,19 @@ use crate::{Error, Result};
 /// Two ranges this close are asked for as one: the headers of another request would cost more.
 const MAX_GAP: u64 = 512;
 
-/// A block to fetch.
-#[derive(Clone, Copy)]
-pub(crate) struct Need<'a> {
-    pub(crate) hash: &'a Hash,
-    pub(crate) size: usize,
-    pub(super) whole: Span,
-}
-
 /// A span to fetch: one whole block, or a delta.
-#[cfg_attr(not(feature = "update"), expect(dead_code))]
 pub(crate) struct Part<'a> {
     pub(crate) span: Span,
     pub(crate) delta: Option<&'a Delta>,
-    /// The size that it expands to, and where in that each needed block starts.
+    /// The size that it expands to.
     pub(crate) size: usize,
-    pub(crate) needs: Vec<(usize, Need<'a>)>,
+    /// Each block that the player needs of it, with its offset and size.
+    pub(crate) needs: Vec<(&'a Hash, usize, usize)>,
     /// Parts are fetched in rounds, and a delta comes in a later one than its base.
     pub(crate) round: usize,
     /// The last round that uses its blocks as a base, or 0 if none does: round 0 starts only from
-    /// what the player has. Until then the blocks wait in a step file.
+    /// what the player has. Until then the blocks wait in a scratch file.
     pub(crate) last_use: usize,
-}
-
-impl<'a> Part<'a> {
-    pub(crate) fn whole(need: Need<'a>) -> Self {
-        Self {
-            span: need.whole,
-            delta: None,
-            size: need.size,
-            needs: vec![(0, need)],
-            round: 0,
-            last_use: 0,
-        }
-    }
 }
 
 /// Parts by round, and then in the order of the site's files.
@@ -64,27 +43,26 @@ impl<'a> Route<'a> {
     ) -> Result<Self> {
         let mut needs = HashMap::new();
         for asset in assets {
-            for (block, size) in asset
-                .sized_blocks()
-                .filter(|(block, _)| !is_here(&block.hash))
-            {
+            for (block, size) in asset.sized_blocks().filter(|it| !is_here(&it.0.hash)) {
                 let unpublished = "it is in a release that was packed, and is on no site";
                 let unpublished = || Error::invalid(&asset.name, unpublished);
-                let (hash, whole) = (&block.hash, block.whole.ok_or_else(unpublished)?);
-                needs.insert(hash, Need { hash, size, whole });
+                needs.insert(&block.hash, (block.whole.ok_or_else(unpublished)?, size));
             }
         }
         let mut parts = choice::choose_deltas(&manifest.deltas, &needs, is_base);
-        for (_, need) in parts.iter().flat_map(|part| &part.needs) {
-            needs.remove(need.hash);
+        for (hash, ..) in parts.iter().flat_map(|part| &part.needs) {
+            needs.remove(hash);
         }
-        parts.extend(needs.into_values().map(Part::whole));
-        Ok(Self::new(parts))
-    }
-
-    pub(crate) fn new(mut parts: Vec<Part<'a>>) -> Self {
+        parts.extend(needs.into_iter().map(|(hash, (span, size))| Part {
+            span,
+            delta: None,
+            size,
+            needs: vec![(hash, 0, size)],
+            round: 0,
+            last_use: 0,
+        }));
         parts.sort_unstable_by_key(|part| (part.round, part.span));
-        Self { parts }
+        Ok(Self { parts })
     }
 
     pub(crate) fn rounds(&self) -> impl Iterator<Item = &[Part<'a>]> {
@@ -97,9 +75,9 @@ impl<'a> Route<'a> {
         ranges.map(|range| range.end - range.start).sum()
     }
 
-    /// The most bytes that are in step files at one time, to be the bases of later rounds.
+    /// The most bytes that are in scratch files at one time, to be the bases of later rounds.
     #[cfg(feature = "update")]
-    pub(crate) fn step_files_size(&self) -> u64 {
+    pub(crate) fn scratch_size(&self) -> u64 {
         let during = |round| {
             let waits = |p: &&Part| p.last_use > 0 && (p.round..=p.last_use).contains(&round);
             self.parts.iter().filter(waits).map(|p| p.size as u64).sum()

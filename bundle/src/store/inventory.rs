@@ -8,39 +8,13 @@ use crate::format::catalog::Catalog;
 use crate::format::manifest::{Hash, Release};
 use crate::read::packs::{self, Pack};
 
-#[derive(Default)]
-pub(crate) struct Inventory(HashMap<Hash, (Location, u32)>);
-
-impl Inventory {
-    pub(crate) fn get(&self, hash: &Hash) -> Option<StoredBlock> {
-        let (hash, &(location, size)) = (*hash, self.0.get(hash)?);
-        Some(StoredBlock {
-            hash,
-            size,
-            location,
-        })
-    }
-
-    pub(crate) fn location(&self, hash: &Hash) -> Option<Location> {
-        self.0.get(hash).map(|&(location, _)| location)
-    }
-
-    /// Of two locations for one block, the later counts.
-    pub(super) fn add(&mut self, blocks: impl IntoIterator<Item = StoredBlock>) {
-        let entry = |block: StoredBlock| (block.hash, (block.location, block.size));
-        self.0.extend(blocks.into_iter().map(entry));
-    }
-
-    pub(super) fn remove(&mut self, hash: &Hash) {
-        self.0.remove(hash);
-    }
-}
+/// Of two locations for one block, the one that was added later counts.
+pub(crate) type Inventory = HashMap<Hash, StoredBlock>;
 
 /// A block on this device.
 #[derive(Clone, Copy)]
 pub(crate) struct StoredBlock {
-    pub(crate) hash: Hash,
-    pub(crate) size: u32,
+    pub(crate) size: usize,
     pub(crate) location: Location,
 }
 
@@ -53,7 +27,7 @@ impl StoredBlock {
 
     /// Appends its plain bytes to `out`.
     pub(crate) fn read(&self, packs: &[Pack], out: &mut Vec<u8>) -> Result<(), Damage> {
-        block::unpack(self.stored(packs)?, self.size as usize, out)
+        block::unpack(self.stored(packs)?, self.size, out)
     }
 }
 
@@ -63,28 +37,21 @@ pub(crate) fn release(catalog: &Catalog) -> Result<Release, Damage> {
 }
 
 /// Each block that `catalog` has a location for.
-pub(crate) fn blocks(catalog: &Catalog) -> Result<Vec<StoredBlock>, Damage> {
+pub(crate) fn blocks(catalog: &Catalog) -> Result<Inventory, Damage> {
     let assets = release(catalog)?.manifest.assets;
     if assets.len() != catalog.index.len() {
         return Err(Damage);
     }
-    let mut found = Vec::with_capacity(assets.len());
+    let mut found = Inventory::with_capacity(assets.len());
     for (nth, asset) in assets.iter().enumerate() {
         let blocks = catalog.index.entry(nth)?.blocks;
         if blocks.size != asset.size {
             return Err(Damage);
         }
         for (nth, (block, size)) in asset.sized_blocks().enumerate() {
-            let (hash, size, location) = (
-                block.hash,
-                size as u32,
-                catalog.index.location(blocks, nth)?,
-            );
-            found.extend(location.map(|location| StoredBlock {
-                hash,
-                size,
-                location,
-            }));
+            if let Some(location) = catalog.index.location(blocks, nth)? {
+                found.insert(block.hash, StoredBlock { size, location });
+            }
         }
     }
     Ok(found)

@@ -13,8 +13,8 @@ use std::sync::Mutex;
 
 use bytes::{Buf, BufMut};
 
-use super::inventory::StoredBlock;
-use crate::disk::{Folder, Output};
+use super::inventory::{Inventory, StoredBlock};
+use crate::disk::{Folder, Lock, Output};
 use crate::error::At;
 use crate::format::block::{self, BLOCK, Location};
 use crate::format::catalog::MAGIC;
@@ -26,52 +26,25 @@ use crate::{Error, Result};
 pub(super) const FILE: &str = "download.part";
 /// The bytes of a record before the block's own.
 pub(super) const HEADER: u64 = 40;
+/// Records wait in memory until they are worth a write.
+const WRITE_SIZE: usize = 64 << 10;
 
-/// Records that are on their way to the journal.
-#[derive(Default)]
-pub(crate) struct Records {
-    bytes: Vec<u8>,
-    /// Their locations are within `bytes`.
-    blocks: Vec<StoredBlock>,
-}
-
-impl Records {
-    pub(crate) fn push(&mut self, hash: &Hash, size: usize, stored: &[u8]) {
-        self.bytes.put_slice(hash);
-        self.bytes.put_u32_le(size as u32);
-        self.bytes.put_u32_le(stored.len() as u32);
-        let offset = self.bytes.len() as u64;
-        self.blocks.push(record(*hash, size, stored, 0, offset));
-        self.bytes.put_slice(stored);
-    }
-
-    /// Whether they are worth a write. A crash loses no more than this.
-    pub(crate) fn is_full(&self) -> bool {
-        self.bytes.len() >= 64 << 10
-    }
-}
-
-fn record(hash: Hash, size: usize, stored: &[u8], pack: u32, offset: u64) -> StoredBlock {
+fn stored_block(size: usize, stored: &[u8], pack: u32, offset: u64) -> StoredBlock {
     let location = Location {
         pack,
         offset,
         len: stored.len() as u32,
         checksum: checksum(stored),
     };
-    let size = size as u32;
-    StoredBlock {
-        hash,
-        size,
-        location,
-    }
+    StoredBlock { size, location }
 }
 
-/// The sound records of the file that is, or will be, the pack `number`, in order. The file is not
-/// mapped, since another process may be truncating it.
+/// The sound records of the file that is, or will be, the pack `number`. The file is not mapped,
+/// since another process may be truncating it.
 ///
 /// It may read gigabytes, so it counts them as progress: a watchdog must not take it for a stall.
-pub(crate) fn scan(path: &Path, number: u32, reporter: &Reporter) -> Result<Vec<StoredBlock>> {
-    let mut found = Vec::new();
+pub(crate) fn scan(path: &Path, number: u32, reporter: &Reporter) -> Result<Inventory> {
+    let mut found = Inventory::new();
     let file = match File::open(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(found),
         file => file.at(path)?,
@@ -102,101 +75,113 @@ pub(crate) fn scan(path: &Path, number: u32, reporter: &Reporter) -> Result<Vec<
         plain.clear();
         let actual = block::unpack(&stored, size, &mut plain).map(|()| hash(&plain));
         if let Some(hash) = actual.ok().filter(|hash| hash == claimed) {
-            found.push(record(hash, size, &stored, number, offset + HEADER));
+            found.insert(hash, stored_block(size, &stored, number, offset + HEADER));
         }
         offset += HEADER + len as u64;
     }
     Ok(found)
 }
 
-/// The open file. Any number of threads append to it.
+/// The open file. Any number of threads append to it, and one syncs it.
+///
+/// After a failed call, it only serves to keep records for the next try.
 pub(crate) struct Journal {
     output: Output,
     number: u32,
     tail: Mutex<Tail>,
 }
 
-#[derive(Default)]
+/// ```text
+/// file:    | on the disk | in the system's cache |
+///                        ^ synced                ^ written
+/// memory:                                        | unwritten |
+/// ```
 struct Tail {
-    len: u64,
     synced: u64,
-    added: Vec<StoredBlock>,
-    is_closed: bool,
+    written: u64,
+    unwritten: Vec<u8>,
+    added: Inventory,
+    /// The store's lock. Nothing is written without it.
+    lock: Option<Lock>,
 }
 
 impl Journal {
-    /// Opens the journal that will be the pack `number`, to append after the record `last`.
-    pub(super) fn open(store: &Folder, number: u32, last: Option<&StoredBlock>) -> Result<Self> {
-        let kept = last.map_or(0, |last| {
-            last.location.offset + u64::from(last.location.len)
-        });
-        let output = store.append_to(FILE, kept)?;
-        if last.is_none() {
-            output.append(&MAGIC)?;
-        }
-        let tail = Mutex::new(Tail {
-            len: kept.max(MAGIC.len() as u64),
-            synced: kept,
-            ..Tail::default()
-        });
+    /// Opens the journal that will be the pack `number`, to append after the blocks that are `kept`.
+    pub(super) fn open(store: &Folder, lock: Lock, number: u32, kept: &Inventory) -> Result<Self> {
+        let end = |block: &StoredBlock| block.location.offset + u64::from(block.location.len);
+        let len = kept.values().map(end).max().unwrap_or(0);
+        let tail = Tail {
+            synced: len,
+            written: len,
+            unwritten: if len == 0 { MAGIC.into() } else { Vec::new() },
+            added: Inventory::new(),
+            lock: Some(lock),
+        };
         Ok(Self {
-            output,
+            output: store.append_to(FILE, len)?,
             number,
-            tail,
+            tail: Mutex::new(tail),
         })
     }
 
-    /// Moves `records` into the file. Returns how many bytes now wait for a sync.
-    pub(crate) fn append(&self, records: &mut Records) -> Result<u64> {
+    /// Adds a block of `size` bytes, as it is `stored`. Returns how many bytes now wait for a sync.
+    pub(crate) fn append(&self, hash: &Hash, size: usize, stored: &[u8]) -> Result<u64> {
+        let mut block = stored_block(size, stored, self.number, HEADER);
         let mut tail = lock(&self.tail);
-        if tail.is_closed {
-            return Err(Error::Cancelled);
+        block.location.offset += tail.written + tail.unwritten.len() as u64;
+        tail.added.insert(*hash, block);
+        tail.unwritten.put_slice(hash);
+        tail.unwritten.put_u32_le(size as u32);
+        tail.unwritten.put_u32_le(stored.len() as u32);
+        tail.unwritten.put_slice(stored);
+        if tail.unwritten.len() >= WRITE_SIZE {
+            self.write(&mut tail)?;
         }
-        if !records.bytes.is_empty() {
-            self.output.append(&records.bytes)?;
-        }
-        for block in &mut records.blocks {
-            block.location.pack = self.number;
-            block.location.offset += tail.len;
-        }
-        tail.len += records.bytes.len() as u64;
-        tail.added.append(&mut records.blocks);
-        records.bytes.clear();
-        Ok(tail.len - tail.synced)
+        Ok(tail.written - tail.synced)
     }
 
-    /// The blocks appended since the last call.
-    pub(super) fn take_added(&self) -> Vec<StoredBlock> {
-        std::mem::take(&mut lock(&self.tail).added)
+    /// Moves earlier appends into the file, where they outlive this process.
+    pub(crate) fn flush(&self) -> Result<()> {
+        self.write(&mut lock(&self.tail))
+    }
+
+    fn write(&self, tail: &mut Tail) -> Result<()> {
+        tail.lock.as_ref().ok_or(Error::Cancelled)?;
+        let bytes = tail.unwritten.drain(..);
+        tail.written += bytes.len() as u64;
+        self.output.append(bytes.as_slice())
     }
 
     /// Makes earlier appends durable. Other threads may append meanwhile.
     pub(crate) fn sync(&self) -> Result<()> {
-        let Tail { len, synced, .. } = *lock(&self.tail);
-        if len == synced {
-            return Ok(());
-        }
+        self.flush()?;
+        let written = lock(&self.tail).written;
         let result = self.output.sync();
         let mut tail = lock(&self.tail);
         if result.is_ok() {
-            tail.synced = len;
-        } else if !tail.is_closed {
+            tail.synced = written;
+        } else {
             // The cache may go on showing bytes that the disk never got, and a scan would trust them.
-            tail.len = tail.synced;
+            tail.written = tail.synced;
             let _ = self.output.truncate(tail.synced);
         }
         result
     }
 
-    /// Stops all changes to the file, so that another writer may take it over.
+    /// Stops all changes to the file, and frees the store for another writer.
     pub(crate) fn close(&self) {
-        lock(&self.tail).is_closed = true;
+        let _ = self.flush();
+        lock(&self.tail).lock = None;
+    }
+
+    /// The blocks appended since the last call.
+    pub(super) fn take_added(&self) -> Inventory {
+        std::mem::take(&mut lock(&self.tail).added)
     }
 
     /// Ends the pack with its catalog, and renames it. That makes it the store's release.
-    pub(super) fn finish(self, catalog: &[u8]) -> Result<()> {
-        self.output.append(catalog)?;
-        lock(&self.tail).len += catalog.len() as u64;
+    pub(super) fn finish(self, catalog: Vec<u8>) -> Result<()> {
+        lock(&self.tail).unwritten.extend(catalog);
         self.sync()?;
         self.output.rename(super::pack_name(self.number))
     }

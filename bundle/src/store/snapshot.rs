@@ -2,15 +2,18 @@
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::{fs, io};
 
 use ed25519_dalek::VerifyingKey;
 
 use super::inventory::{self, Inventory, StoredBlock};
+use super::{DAMAGED, RECEIPT, empty_catalog, pack_name};
 use crate::disk::Folder;
 use crate::format::block::BUILTIN;
-use crate::format::catalog::{self, Catalog, Origin};
+use crate::format::catalog::{self, Catalog, Origin, Summary};
 use crate::format::encode::encode_catalog;
 use crate::format::head::Signed;
+use crate::read::map;
 use crate::read::packs::{self, Pack, Packs};
 use crate::{Error, Result};
 
@@ -22,153 +25,232 @@ pub(crate) struct Trust {
 
 pub(crate) struct Snapshot {
     pub(crate) folder: Folder,
-    /// The release to play: the built-in one or the stored one.
-    pub(crate) active: Arc<Catalog>,
-    pub(crate) builtin: Arc<Catalog>,
+    pub(crate) builtin: Arc<Packs>,
+    /// The release to read, built-in or stored, and every pack that either may point into.
+    pub(crate) active: Arc<Packs>,
     /// The newest pack's catalog, or why it is unreadable. `None` if the store has no pack.
     pub(super) stored: Option<Result<Arc<Catalog>>>,
-    /// The built-in pack, and those that `stored` may point into.
-    pub(crate) packs: Vec<Pack>,
+    /// What the newest catalog said of its release when the store was last [tidied](Self::tidy).
+    receipt: Option<Origin>,
+    /// A release that the player had and can no longer read, if it is newer than the active one.
+    lost: Option<Origin>,
+    /// The older packs that `stored` does not point into.
+    unused: Vec<u32>,
     pub(super) next_pack: u32,
-    /// Whether `active` and all its packs are on the disk. It is false after an app upgrade or the
-    /// loss of a pack, until an update writes a new catalog.
+    /// Whether the active catalog and all its packs are on the disk. It is false after an app
+    /// upgrade or the loss of a pack, until an update writes a new catalog.
     pub(crate) is_saved: bool,
     /// Whether a read has met damage since the last repair.
     pub(crate) needs_repair: bool,
 }
 
 impl Snapshot {
-    /// Makes the stored release the active one, if it is newer and this app may use it.
-    pub(super) fn choose_release(&mut self, trust: Option<&Trust>) -> Result<()> {
-        let Some(stored) = self.stored().cloned() else {
-            return Ok(());
+    /// Reads the store as it is now. With no `trust`, a release counts whoever signed it.
+    pub(super) fn load(
+        folder: &Folder,
+        builtin: &Arc<Packs>,
+        trust: Option<&Trust>,
+    ) -> Result<Self> {
+        // Read before the packs, it is never ahead of them because of an update by another process.
+        let receipt = fs::read(folder.path.join(RECEIPT)).unwrap_or_default();
+        let receipt = Catalog::parse(&receipt.into(), &folder.path);
+        let numbers = pack_numbers(folder)?;
+        let mut snapshot = Self {
+            folder: folder.clone(),
+            builtin: builtin.clone(),
+            active: builtin.clone(),
+            stored: None,
+            receipt: receipt.ok().map(|receipt| receipt.summary.origin),
+            lost: None,
+            unused: Vec::new(),
+            next_pack: numbers.last().map_or(1, |newest| newest + 1),
+            is_saved: numbers.is_empty(),
+            needs_repair: folder.path.join(DAMAGED).exists(),
         };
-        let stored_wins = self.outranks_builtin(&stored.summary.origin, trust);
-        // The store may hold the built-in release itself, with more groups or with repairs.
-        let is_builtin = stored.summary.origin.head == self.builtin.summary.origin.head;
-        if (stored_wins || is_builtin) && self.is_same_app() {
-            let is_here = |&number: &u32| packs::find(&self.packs, number).is_some();
-            self.is_saved = stored.summary.packs.iter().all(is_here);
-            self.active = stored;
-            return Ok(());
+        for &number in numbers.iter().rev() {
+            snapshot.open_pack(number)?;
         }
+        // Another process may have switched releases meanwhile, and deleted some of these packs.
+        if pack_numbers(folder)?.last() != numbers.last() {
+            return Self::load(folder, builtin, trust);
+        }
+        let catalog = snapshot.choose_release(trust)?;
+        let stored = snapshot.stored().map(|stored| &stored.summary.origin);
+        let had = (snapshot.receipt.iter().chain(stored))
+            .filter(|had| had.release > catalog.summary.origin.release)
+            .filter(|had| snapshot.outranks_builtin(had, trust));
+        snapshot.lost = had.max_by_key(|had| had.release).cloned();
+        let active = Arc::make_mut(&mut snapshot.active);
+        active.catalog = catalog;
+        active.store = Some(Arc::new(folder.clone()));
+        Ok(snapshot)
+    }
 
-        // The app has changed. Until an update saves it, the index is made anew in memory.
-        let inventory = self.inventory(|_| true).0;
-        // The stored release may use blocks of the old built-in file. Without them it is not whole.
-        let is_kept = |block: &StoredBlock| {
-            block.location.pack != BUILTIN || inventory.get(&block.hash).is_some()
+    /// Maps a pack, unless a newer one has a catalog that does not use it.
+    fn open_pack(&mut self, number: u32) -> Result<()> {
+        if (self.stored()).is_some_and(|stored| !stored.summary.packs.contains(&number)) {
+            self.unused.push(number);
+            return Ok(());
+        }
+        let path = self.folder.path.join(pack_name(number));
+        let bytes = match map::whole(&path) {
+            Err(Error::Io { error, .. }) if error.kind() == io::ErrorKind::NotFound => {
+                return Ok(());
+            }
+            bytes => bytes?,
         };
-        if stored_wins && inventory::blocks(&stored).is_ok_and(|blocks| blocks.iter().all(is_kept))
-        {
-            self.active = stored;
-        }
-        // A built-in file whose manifest is damaged can still be read by its own index.
-        let active = &self.active;
-        if let (Ok(release), Ok(())) = (inventory::release(active), active.index.verify()) {
-            let origin = active.summary.origin.clone();
-            let encoded = encode_catalog(&release, origin, |hash| inventory.location(hash));
-            self.active = Arc::new(Catalog::parse(&encoded.into(), &active.path)?);
-        } else {
-            self.active = self.builtin.clone();
-        }
+        (self.stored).get_or_insert_with(|| Catalog::parse(&bytes, &path).map(Arc::new));
+        let pack = Pack {
+            number,
+            path,
+            bytes,
+        };
+        Arc::make_mut(&mut self.active).packs.push(pack);
         Ok(())
     }
 
+    /// The stored release if it is newer and this app may use it, and the built-in one if not.
+    fn choose_release(&mut self, trust: Option<&Trust>) -> Result<Arc<Catalog>> {
+        let builtin = self.builtin.catalog.clone();
+        let Some(stored) = self.stored().cloned() else {
+            return Ok(builtin);
+        };
+        let origin = &stored.summary.origin;
+        let stored_wins = self.outranks_builtin(origin, trust);
+        // The store may hold the built-in release itself, with more groups or with repairs.
+        let is_builtin = origin.head == builtin.summary.origin.head;
+        if (stored_wins || is_builtin) && origin.builtin == self.builtin_id() {
+            self.is_saved = stored.summary.packs.iter().all(|&pack| self.has_pack(pack));
+            return Ok(stored);
+        }
+
+        // The app has changed. Until an update saves it, the catalog is made anew in memory.
+        let inventory = self.inventory(|_| true).0;
+        // The stored release may use blocks of the old built-in file. Without them it is not whole.
+        let is_kept = |(hash, block): (_, StoredBlock)| {
+            block.location.pack != BUILTIN || inventory.contains_key(&hash)
+        };
+        let is_whole = |blocks: Inventory| blocks.into_iter().all(is_kept);
+        let stored_wins = stored_wins && inventory::blocks(&stored).is_ok_and(is_whole);
+        let winner = if stored_wins { &stored } else { &builtin };
+        let (Ok(release), Ok(())) = (inventory::release(winner), winner.index.verify()) else {
+            // A built-in file whose manifest is damaged can still be read by its own index.
+            return Ok(builtin);
+        };
+        let locate = |hash: &_| Some(inventory.get(hash)?.location);
+        let encoded = encode_catalog(&release, winner.summary.origin.clone(), locate);
+        Catalog::parse(&encoded.into(), &winner.path).map(Arc::new)
+    }
+
     fn outranks_builtin(&self, stored: &Origin, trust: Option<&Trust>) -> bool {
-        let builtin = &self.builtin.summary.origin;
+        let builtin = &self.builtin.catalog.summary.origin;
         let Ok(Signed { key, claims, .. }) = Signed::parse(&stored.head) else {
             return false;
         };
         // Each app version may have a site of its own, and then their release numbers do not compare.
-        let is_for_earlier_app = !self.is_same_app()
+        let is_for_earlier_app = stored.builtin != self.builtin_id()
             && Signed::parse(&builtin.head).is_ok_and(|head| claims.min_app < head.claims.min_app);
         stored.release > builtin.release
             && !is_for_earlier_app
             && trust.is_none_or(|trust| trust.keys.contains(&key) && claims.min_app <= trust.app)
     }
 
-    /// Whether the stored catalog was made beside this app's built-in file.
-    fn is_same_app(&self) -> bool {
-        (self.stored()).is_some_and(|stored| stored.summary.origin.builtin == self.builtin_id())
-    }
-
-    pub(super) fn builtin_id(&self) -> Option<u64> {
-        packs::find(&self.packs, BUILTIN).map(|_| self.builtin.id)
-    }
-
-    pub(crate) fn stored(&self) -> Option<&Arc<Catalog>> {
-        self.stored.as_ref()?.as_ref().ok()
-    }
-
-    /// Whether the store's catalog is damaged beyond telling which release the player had. The
-    /// built-in release is then active, and may be older than the player's saved game.
-    pub(crate) fn is_lost(&self) -> bool {
-        matches!(&self.stored, Some(Err(error)) if !matches!(error, Error::NewerFormat { .. }))
-    }
-
-    /// Fails if the store [is lost](Self::is_lost).
-    pub(crate) fn check_not_lost(&self) -> Result<()> {
-        if self.is_lost() {
-            return Err(Error::damaged(catalog::NAME, &self.folder.path));
+    /// Deletes the unused packs, and brings the receipt up to date. That needs no lock: an update
+    /// builds only on the newest catalog, so no later one can use those packs.
+    ///
+    /// What fails waits for the next call, as a pack does on Windows while a `Bundle` maps it.
+    pub(crate) fn tidy(&self) {
+        let stored = self.stored().map(|stored| &stored.summary.origin);
+        let receipt = stored.filter(|_| self.lost.is_none() && stored != self.receipt.as_ref());
+        // The rename that both follow from must be durable first.
+        if self.unused.is_empty() && receipt.is_none() || self.folder.sync().is_err() {
+            return;
         }
-        Ok(())
-    }
-
-    /// Whether a pack is older than the newest, and the newest does not point into it.
-    pub(super) fn is_unused(&self, pack: u32) -> bool {
-        let is_unused = |stored: &Arc<Catalog>| !stored.summary.packs.contains(&pack);
-        pack < self.next_pack - 1 && self.stored().is_some_and(is_unused)
-    }
-
-    pub(super) fn active_packs(&self) -> Packs {
-        let mut packs = self.packs.clone();
-        packs.retain(|p| p.number == BUILTIN || self.active.summary.packs.contains(&p.number));
-        Packs {
-            catalog: self.active.clone(),
-            packs,
-            store: Some(Arc::new(self.folder.clone())),
+        for &number in &self.unused {
+            let _ = self.folder.remove(pack_name(number));
+        }
+        if let Some(bytes) = receipt.cloned().map(empty_catalog) {
+            let _ = (self.folder.append_to(RECEIPT, 0)).and_then(|file| file.append(&bytes));
         }
     }
 
     /// The blocks that the two catalogs list and that pass `is_sound`, and whether the store's list
     /// could be read.
     pub(super) fn inventory(&self, is_sound: impl Fn(&StoredBlock) -> bool) -> (Inventory, bool) {
-        let builtin = inventory::blocks(&self.builtin).unwrap_or_default();
-        let stored = self
-            .stored()
-            .and_then(|stored| inventory::blocks(stored).ok());
+        let builtin = inventory::blocks(&self.builtin.catalog).unwrap_or_default();
+        let stored = self.stored().and_then(|it| inventory::blocks(it).ok());
         let is_readable = stored.is_some() || self.stored.is_none();
         let mut stored = stored.unwrap_or_default();
         // The later list wins. The store's copy of a built-in block is a repair of that very file.
-        let lists = if self.is_same_app() {
-            [builtin, stored]
-        } else {
-            stored.retain(|block| block.location.pack != BUILTIN);
-            [stored, builtin]
-        };
-        let mut inventory = Inventory::default();
-        for mut list in lists {
-            list.retain(|b| packs::find(&self.packs, b.location.pack).is_some() && is_sound(b));
-            inventory.add(list);
-        }
-        (inventory, is_readable)
+        let lists =
+            if (self.stored()).is_some_and(|it| it.summary.origin.builtin == self.builtin_id()) {
+                [builtin, stored]
+            } else {
+                stored.retain(|_, block| block.location.pack != BUILTIN);
+                [stored, builtin]
+            };
+        let blocks = lists.into_iter().flatten();
+        let usable = blocks.filter(|(_, it)| self.has_pack(it.location.pack) && is_sound(it));
+        (usable.collect(), is_readable)
+    }
+
+    fn has_pack(&self, number: u32) -> bool {
+        packs::find(&self.active.packs, number).is_some()
+    }
+
+    /// What tells this app's built-in file from that of another version.
+    pub(super) fn builtin_id(&self) -> Option<u64> {
+        self.has_pack(BUILTIN).then_some(self.builtin.catalog.id)
+    }
+
+    pub(crate) fn summary(&self) -> &Summary {
+        &self.active.catalog.summary
+    }
+
+    pub(crate) fn stored(&self) -> Option<&Arc<Catalog>> {
+        self.stored.as_ref()?.as_ref().ok()
     }
 
     pub(crate) fn catalogs(&self) -> impl Iterator<Item = &Arc<Catalog>> {
-        self.stored().into_iter().chain([&self.builtin])
+        self.stored().into_iter().chain([&self.builtin.catalog])
     }
 
     /// The groups that were built in or downloaded, by any release.
     pub(crate) fn installed_groups(&self) -> BTreeSet<String> {
         let origins = self.catalogs().map(|catalog| &catalog.summary.origin);
-        origins
-            .flat_map(|origin| origin.installed.clone())
-            .collect()
+        let origins = origins.chain(&self.lost);
+        origins.flat_map(|it| it.installed.clone()).collect()
     }
 
-    /// The active release's head, unless it was packed and never published.
-    pub(crate) fn head(&self) -> Option<Signed> {
-        Signed::parse(&self.active.summary.origin.head).ok()
+    /// The release that the player is on, even if it is lost.
+    pub(crate) fn origin(&self) -> &Origin {
+        self.lost.as_ref().unwrap_or(&self.summary().origin)
     }
+
+    /// Whether the store's catalog is damaged, and not just in a later format.
+    pub(crate) fn is_damaged(&self) -> bool {
+        matches!(&self.stored, Some(Err(error)) if !matches!(error, Error::NewerFormat { .. }))
+    }
+
+    /// Fails if damage hides which release the player had.
+    pub(crate) fn check_release_known(&self) -> Result<()> {
+        if self.is_damaged() && self.receipt.is_none() {
+            return Err(Error::damaged(catalog::NAME, &self.folder.path));
+        }
+        Ok(())
+    }
+
+    /// Whether the active release may be older than the player's saved game.
+    pub(crate) fn is_lost(&self) -> bool {
+        self.lost.is_some() || self.check_release_known().is_err()
+    }
+}
+
+/// In rising order.
+fn pack_numbers(folder: &Folder) -> Result<BTreeSet<u32>> {
+    let number = |name: &String| {
+        let number = name.get(..8)?.parse().ok()?;
+        (number != BUILTIN && *name == pack_name(number)).then_some(number)
+    };
+    Ok(folder.names()?.iter().filter_map(number).collect())
 }

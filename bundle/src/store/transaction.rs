@@ -1,17 +1,17 @@
 //! One change of a store: the writing of its next pack.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::Arc;
 
 use super::inventory::{Inventory, StoredBlock};
-use super::journal::{self, HEADER, Journal, Records};
-use super::steps::StepFiles;
-use super::{DAMAGED, Snapshot};
+use super::journal::{self, HEADER, Journal};
+use super::{DAMAGED, Snapshot, scratch};
 use crate::Result;
+use crate::disk::Lock;
 use crate::format::block::BUILTIN;
 use crate::format::catalog::Origin;
 use crate::format::encode::encode_catalog;
-use crate::format::head::Signed;
-use crate::format::manifest::{Hash, Manifest, Release};
+use crate::format::manifest::{Hash, Release};
 use crate::job::Reporter;
 use crate::read::packs::{self, DamageLog};
 
@@ -24,99 +24,84 @@ const SYNC_SIZE: u64 = 16 << 20;
 ///
 /// Making one writes nothing, so a plan can make one too. To write, hold the store's lock from
 /// before the snapshot was loaded, open the journal, append the missing blocks, and commit.
-pub(crate) struct Transaction<'a> {
-    pub(crate) snapshot: &'a Snapshot,
-    /// `None` for a release that was packed and never published.
-    pub(crate) head: Option<Signed>,
+pub(crate) struct Transaction {
+    pub(crate) snapshot: Arc<Snapshot>,
     pub(crate) release: Release,
+    /// The release's number and head.
+    pub(crate) origin: Origin,
     /// The groups that this update and every later one must cover.
     pub(crate) groups: BTreeSet<String>,
+    /// The blocks in finished packs.
     pub(crate) inventory: Inventory,
-    /// What an earlier try left in the journal. It is in `inventory` too.
-    resumed: Vec<StoredBlock>,
-    /// Where the `resumed` blocks are in finished packs, if an unfinished merge copied them from there.
-    originals: Vec<StoredBlock>,
-    /// What an earlier try left of its chains of deltas.
-    steps: StepFiles,
+    /// The blocks that an earlier try left in the journal. No delta starts from them, since the
+    /// journal is never read back during a download.
+    pub(crate) resumed: Inventory,
     /// The packs that hold removed blocks. They are merged however much of them is still in use.
     must_merge: HashSet<u32>,
 }
 
-impl<'a> Transaction<'a> {
+impl Transaction {
     /// Finds the blocks on this device. If damage was noted, it checks each of them.
     pub(crate) fn new(
-        snapshot: &'a Snapshot,
-        head: Option<Signed>,
+        snapshot: Arc<Snapshot>,
+        origin: Origin,
         release: Release,
         reporter: &Reporter,
     ) -> Result<Self> {
-        let packs = &snapshot.packs;
-        if snapshot.needs_repair {
+        let (packs, needs_repair) = (&snapshot.active.packs, snapshot.needs_repair);
+        if needs_repair {
             reporter.add_total(packs.iter().map(|pack| pack.bytes.len() as u64).sum());
         }
         let check = |block: &StoredBlock| {
             reporter.skip(block.location.len.into());
             reporter.is_cancelled() || block.stored(packs).is_ok()
         };
-        let (mut inventory, is_readable) =
-            snapshot.inventory(|b| !snapshot.needs_repair || check(b));
+        let (mut inventory, is_readable) = snapshot.inventory(|it| !needs_repair || check(it));
         reporter.check_cancelled()?;
         if !is_readable {
-            // The store's index is damaged, but its records say which blocks they are.
+            // The store's catalog is damaged, but its records say which blocks they are.
             for pack in packs.iter().filter(|pack| pack.number != BUILTIN) {
-                inventory.add(journal::scan(&pack.path, pack.number, reporter)?);
+                inventory.extend(journal::scan(&pack.path, pack.number, reporter)?);
             }
         }
         let path = snapshot.folder.path.join(journal::FILE);
         let mut resumed = journal::scan(&path, snapshot.next_pack, reporter)?;
-        if is_mostly_unused(&resumed, &release.manifest) {
+        // A journal that is mostly for a replaced release may be what filled the disk, so it must
+        // not stay for the sake of the rest.
+        let mut unused = resumed.clone();
+        for block in release.manifest.blocks() {
+            unused.remove(&block.hash);
+        }
+        if size_of_records(&unused) > size_of_records(&resumed) / 2 {
             resumed.clear();
         }
-        let originals = Vec::from_iter(resumed.iter().filter_map(|b| inventory.get(&b.hash)));
-        inventory.add(resumed.iter().copied());
         Ok(Self {
-            snapshot,
-            head,
-            steps: StepFiles::find(&snapshot.folder, &release.manifest),
-            release,
             groups: snapshot.installed_groups(),
+            snapshot,
+            release,
+            origin,
             inventory,
             resumed,
-            originals,
             must_merge: HashSet::new(),
         })
     }
 
-    pub(crate) fn release_number(&self) -> u64 {
-        self.head.as_ref().map_or(0, |head| head.claims.release)
-    }
-
-    /// Whether a delta can use a block as its base: it is in a finished pack or a step file. The
-    /// journal is never read back during a download.
-    pub(crate) fn can_be_base(&self, hash: &Hash) -> bool {
-        (self.inventory.location(hash))
-            .is_some_and(|location| location.pack != self.snapshot.next_pack)
-            || self.steps.contains(hash)
+    /// Where a block is, in the journal or else in a finished pack.
+    pub(crate) fn find(&self, hash: &Hash) -> Option<&StoredBlock> {
+        self.resumed.get(hash).or(self.inventory.get(hash))
     }
 
     /// Leaves these blocks out, so that the commit frees their space. Built-in blocks stay. Returns
     /// whether the store has any of them.
     pub(crate) fn remove_blocks(&mut self, hashes: &HashSet<Hash>) -> bool {
-        let is_in_journal = self
-            .resumed
-            .iter()
-            .any(|block| hashes.contains(&block.hash));
+        let is_in_journal = self.resumed.keys().any(|hash| hashes.contains(hash));
         if is_in_journal {
             // Their download was broken off. A journal can only be emptied as a whole.
-            (self.resumed.drain(..)).for_each(|block| self.inventory.remove(&block.hash));
-            self.inventory.add(self.originals.drain(..));
+            self.resumed.clear();
         }
-        for hash in hashes {
-            if let Some(location) = self.inventory.location(hash).filter(|p| p.pack != BUILTIN) {
-                self.must_merge.insert(location.pack);
-                self.inventory.remove(hash);
-            }
-        }
+        let removed = (self.inventory)
+            .extract_if(|hash, block| hashes.contains(hash) && block.location.pack != BUILTIN);
+        self.must_merge = removed.map(|(_, block)| block.location.pack).collect();
         is_in_journal || !self.must_merge.is_empty()
     }
 
@@ -124,52 +109,51 @@ impl<'a> Transaction<'a> {
     pub(crate) fn disk_space(&self, sizes: impl Iterator<Item = usize>) -> u64 {
         let appended: u64 = sizes.map(|size| HEADER + size as u64).sum();
         // An index is no larger than its manifest, but for the fixed width of its entries.
-        let catalog = 2 * self.release.bytes.len() + 32 * self.release.manifest.assets.len() + 4096;
-        appended + size_of_records(&self.blocks_to_merge()) + catalog as u64
+        let index = self.release.bytes.len() + 32 * self.release.manifest.assets.len();
+        // The catalog and the receipt each have the head.
+        let rest = self.release.bytes.len() + 2 * self.origin.head.len() + 4096;
+        let merged: u64 = self.packs_to_merge().iter().map(size_of_records).sum();
+        appended + merged + (index + rest) as u64
     }
 
-    pub(crate) fn open_journal(&self) -> Result<Journal> {
-        let snapshot = self.snapshot;
-        Journal::open(&snapshot.folder, snapshot.next_pack, self.resumed.last())
+    pub(crate) fn open_journal(&self, lock: Lock) -> Result<Journal> {
+        let snapshot = &self.snapshot;
+        Journal::open(&snapshot.folder, lock, snapshot.next_pack, &self.resumed)
     }
 
     /// Ends the journal and renames it. The store opens as before until then, and as `release` after.
     pub(crate) fn commit(mut self, journal: Journal, reporter: &Reporter) -> Result<()> {
-        let (folder, merged) = (&self.snapshot.folder, self.blocks_to_merge());
-        reporter.set_left(
-            merged
-                .iter()
-                .map(|block| u64::from(block.location.len))
-                .sum(),
-        );
-        let (mut records, mut is_repaired) = (Records::default(), self.snapshot.needs_repair);
-        for block in merged {
-            if let Ok(stored) = block.stored(&self.snapshot.packs) {
-                records.push(&block.hash, block.size as usize, stored);
-            } else {
+        let (folder, mut is_repaired) = (&self.snapshot.folder, self.snapshot.needs_repair);
+        scratch::delete_others(folder, &Default::default());
+        let mut merged = Vec::from_iter(self.packs_to_merge().into_iter().flatten());
+        merged.sort_unstable_by_key(|(_, block)| (block.location.pack, block.location.offset));
+        let lengths = merged.iter().map(|(_, it)| u64::from(it.location.len));
+        reporter.set_left(lengths.sum());
+        for (hash, block) in merged {
+            let Ok(stored) = block.stored(&self.snapshot.active.packs) else {
                 // A damaged block stays where it is, for the next update to repair.
                 folder.note_damage();
                 is_repaired = false;
-            }
-            reporter.advance(block.location.len.into());
-            reporter.check_cancelled()?;
-            if records.is_full() && journal.append(&mut records)? >= SYNC_SIZE {
+                continue;
+            };
+            if journal.append(&hash, block.size, stored)? >= SYNC_SIZE {
                 journal.sync()?;
             }
+            reporter.advance(stored.len() as u64);
+            reporter.check_cancelled()?;
         }
-        journal.append(&mut records)?;
-        self.inventory.add(journal.take_added());
+        self.resumed.extend(journal.take_added());
         let origin = Origin {
-            release: self.release_number(),
-            head: self.head.map(|head| head.bytes).unwrap_or_default(),
-            installed: self.groups.into_iter().collect(),
+            installed: self.groups.iter().cloned().collect(),
             builtin: self.snapshot.builtin_id(),
+            ..self.origin.clone()
         };
-        let catalog = encode_catalog(&self.release, origin, |hash| self.inventory.location(hash));
+        let catalog = encode_catalog(&self.release, origin, |hash| {
+            Some(self.find(hash)?.location)
+        });
         reporter.check_cancelled()?;
-        journal.finish(&catalog)?;
+        journal.finish(catalog)?;
         folder.sync()?;
-        self.steps.delete_unneeded(folder, []);
         if is_repaired {
             // If the note stays, the next update checks everything once more.
             let _ = folder.remove(DAMAGED);
@@ -177,46 +161,36 @@ impl<'a> Transaction<'a> {
         Ok(())
     }
 
-    /// The blocks to *merge*: to copy into the new pack, so that their old packs can be deleted.
-    /// Those are the packs that hold removed blocks, are over half unused, or are too many.
-    fn blocks_to_merge(&self) -> Vec<StoredBlock> {
-        let mut used: BTreeMap<u32, Vec<StoredBlock>> = BTreeMap::new();
-        let mut seen = HashSet::new();
-        let blocks = self.release.manifest.blocks();
-        for block in blocks.filter_map(|block| self.inventory.get(&block.hash)) {
-            let pack = block.location.pack;
-            if pack != BUILTIN && pack != self.snapshot.next_pack && seen.insert(block.hash) {
-                used.entry(pack).or_default().push(block);
+    /// The blocks in use of each pack to *merge*: to copy into the new pack, so that the old one can
+    /// be deleted. Those are the packs that hold removed blocks, are over half unused, or are too many.
+    fn packs_to_merge(&self) -> Vec<Inventory> {
+        let mut used: BTreeMap<u32, Inventory> = BTreeMap::new();
+        for hash in self.release.manifest.blocks().map(|block| block.hash) {
+            if let Some(&block) = self.find(&hash)
+                && ![BUILTIN, self.snapshot.next_pack].contains(&block.location.pack)
+            {
+                (used.entry(block.location.pack).or_default()).insert(hash, block);
             }
         }
-        let (mut kept, mut merged): (Vec<_>, Vec<_>) = used.into_values().partition(|blocks| {
-            let number = blocks[0].location.pack;
-            let size = packs::find(&self.snapshot.packs, number).map_or(0, |p| p.bytes.len());
-            !self.must_merge.contains(&number) && size_of_records(blocks) >= size as u64 / 2
-        });
+        let (mut kept, mut merged) = (Vec::new(), Vec::new());
+        for (number, blocks) in used {
+            let size =
+                packs::find(&self.snapshot.active.packs, number).map_or(0, |p| p.bytes.len());
+            if self.must_merge.contains(&number) || size_of_records(&blocks) < size as u64 / 2 {
+                merged.push(blocks);
+            } else {
+                kept.push(blocks);
+            }
+        }
         if kept.len() >= MAX_PACKS {
-            kept.sort_by_cached_key(|blocks| size_of_records(blocks));
+            kept.sort_by_cached_key(size_of_records);
             merged.extend(kept.drain(..kept.len() - MAX_PACKS / 2));
         }
-        let mut merged = merged.concat();
-        merged.sort_unstable_by_key(|block| (block.location.pack, block.location.offset));
         merged
     }
 }
 
-fn size_of_records(blocks: &[StoredBlock]) -> u64 {
-    blocks
-        .iter()
-        .map(|b| HEADER + u64::from(b.location.len))
-        .sum()
-}
-
-/// Whether most of a journal is for a release that has been replaced. It may be what filled the
-/// disk, so it must not stay for the sake of the rest.
-fn is_mostly_unused(journal: &[StoredBlock], manifest: &Manifest) -> bool {
-    let mut unused: HashMap<_, _> = journal.iter().map(|block| (&block.hash, *block)).collect();
-    for block in manifest.blocks() {
-        unused.remove(&block.hash);
-    }
-    size_of_records(&Vec::from_iter(unused.into_values())) > size_of_records(journal) / 2
+fn size_of_records(blocks: &Inventory) -> u64 {
+    let size = |block: &StoredBlock| HEADER + u64::from(block.location.len);
+    blocks.values().map(size).sum()
 }

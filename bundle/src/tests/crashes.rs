@@ -1,4 +1,4 @@
-//! Kills, power cuts and full disks, at every step.
+//! Kills, power cuts and full disks, at every operation.
 
 use std::io;
 use std::path::Path;
@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::faulty_disk::FaultyDisk;
 use super::world::*;
-use crate::disk::{Disk, Folder, RealDisk, Step};
+use crate::disk::{Disk, Folder, Operation, RealDisk};
 use crate::job::Reporter;
 use crate::publish::pipeline::Input;
 use crate::publish::{prune, release};
@@ -56,7 +56,7 @@ fn before_an_update() -> (World, Files, Files) {
 }
 
 #[test]
-fn a_power_cut_at_any_step_leaves_a_whole_release_and_the_next_run_finishes() {
+fn a_power_cut_at_any_operation_leaves_a_whole_release_and_the_next_run_finishes() {
     let (world, old, new) = before_an_update();
     let (disk, store) = FaultyDisk::under(&world.path("store"), NEVER);
     update(&start_on(&world, store), &["base"]).unwrap();
@@ -69,11 +69,8 @@ fn a_power_cut_at_any_step_leaves_a_whole_release_and_the_next_run_finishes() {
         seen[installed.release() as usize - 2] += 1;
         drop(installed);
         assert_holds(&update(&updater, &["base"]).unwrap(), &new);
-        assert_eq!(
-            read_all(&world.path("store")).len(),
-            1,
-            "only the new pack stays"
-        );
+        let store = read_all(&world.path("store"));
+        assert!(store.keys().eq(["00000002.pack", "receipt"]));
     }
     assert!(seen[0] > 10 && seen[1] > 1, "{seen:?}");
     write_all(
@@ -129,13 +126,13 @@ fn a_long_download_is_synced_as_it_goes() {
 }
 
 #[test]
-fn a_full_disk_at_any_step_is_an_error_and_the_old_release_works() {
+fn a_full_disk_at_any_operation_is_an_error_and_the_old_release_works() {
     let (world, old, new) = before_an_update();
     let before = read_all(&world.path("store"));
     let mut failures = 0;
-    for step in 0.. {
+    for operation in 0.. {
         write_all(&world.path("store"), &before);
-        let updater = start_on(&world, FaultyDisk::under(&world.path("store"), step).1);
+        let updater = start_on(&world, FaultyDisk::under(&world.path("store"), operation).1);
         let Err(error) = update(&updater, &["base"]) else {
             break;
         };
@@ -200,7 +197,7 @@ fn fresh_install(world: &World) -> crate::Bundle {
 }
 
 #[test]
-fn a_power_cut_at_any_step_of_publishing_leaves_a_site_that_serves_and_publishes() {
+fn a_power_cut_at_any_operation_of_publishing_leaves_a_site_that_serves_and_publishes() {
     let world = World::new();
     let releases = [noise(1, 3000), edited(&noise(1, 3000))].map(|bytes| files([("a", bytes)]));
     world.publish(&releases[0]);
@@ -227,7 +224,7 @@ fn a_power_cut_at_any_step_of_publishing_leaves_a_site_that_serves_and_publishes
 }
 
 #[test]
-fn a_power_cut_at_any_step_of_pruning_leaves_a_site_that_publishes() {
+fn a_power_cut_at_any_operation_of_pruning_leaves_a_site_that_publishes() {
     let world = World::new();
     for seed in 0..4 {
         world.publish(&files([("a", noise(seed, 500))]));
@@ -252,11 +249,11 @@ fn a_power_cut_at_any_step_of_pruning_leaves_a_site_that_publishes() {
 fn the_switch_waits_for_a_virus_scanner() {
     struct Scanned(AtomicUsize);
     impl Disk for Scanned {
-        fn apply(&self, path: &Path, step: Step) -> io::Result<()> {
-            if matches!(step, Step::RenameTo(_)) && self.0.fetch_add(1, Relaxed) < 3 {
+        fn apply(&self, path: &Path, operation: Operation) -> io::Result<()> {
+            if matches!(operation, Operation::RenameTo(_)) && self.0.fetch_add(1, Relaxed) < 3 {
                 return Err(io::ErrorKind::PermissionDenied.into());
             }
-            RealDisk.apply(path, step)
+            RealDisk.apply(path, operation)
         }
     }
     let (world, _, new) = before_an_update();

@@ -1,22 +1,25 @@
 //! What content that moves costs a player, and chains of deltas for players who are far behind.
 
-use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+use std::{fs, io};
 
 use super::faulty_disk::FaultyDisk;
 use super::host::Host;
 use super::world::*;
+use crate::disk::{Disk, Folder, Operation, RealDisk};
 use crate::format::head::Signed;
 use crate::{CHAIN_RELEASES, Updater, prune};
 
 /// Updates the world's player to `expected`, and gives the bytes of data fetched. The plan must
-/// have told them, and no step file may stay.
+/// have told them, and no scratch file may stay.
 #[track_caller]
 fn data_cost(world: &World, expected: &Files) -> usize {
     let host = Host::new(world);
     let updater = world.start_at(&host.url);
     let plan = plan_all(&updater);
     assert_holds(&updater.download(plan.clone()).wait().unwrap(), expected);
-    assert_eq!(step_bytes(&read_all(&world.path("store"))), 0);
+    assert_eq!(scratch_bytes(&read_all(&world.path("store"))), 0);
     let sent = host.take_data_sent();
     assert_eq!(plan.download_size(), sent as u64);
     sent
@@ -30,9 +33,9 @@ fn move_cost(old: &Files, new: &Files) -> usize {
     data_cost(&world, new)
 }
 
-fn step_bytes(store: &Files) -> usize {
-    let steps = store.iter().filter(|(name, _)| name.ends_with(".step"));
-    steps.map(|(_, bytes)| bytes.len()).sum()
+fn scratch_bytes(store: &Files) -> usize {
+    let scratch = store.iter().filter(|(name, _)| name.ends_with(".scratch"));
+    scratch.map(|(_, bytes)| bytes.len()).sum()
 }
 
 fn numbered(folder: &str, all: &[Vec<u8>]) -> Files {
@@ -133,7 +136,7 @@ fn a_player_far_behind_follows_a_chain_that_has_survived_pruning() {
     assert!(data_cost(&world, &all) < 30 * 3 * 40 * 3 / 2);
     assert!(
         size_of_folder(&world.path("store")) < 110_000,
-        "no step is stored"
+        "no middle block is stored"
     );
 }
 
@@ -224,17 +227,17 @@ fn the_manifest_follows_a_chain_too_and_comes_whole_if_that_is_broken() {
     // Version 0.1 reads no more of a head than this.
     assert!(fs::read(world.path("site/head")).unwrap().len() < 16 << 10);
 
-    let step = world.path("site").join(&names[5]);
-    fs::write(&step, noise(0, sizes[5])).unwrap();
+    let delta = world.path("site").join(&names[5]);
+    fs::write(&delta, noise(0, sizes[5])).unwrap();
     assert_eq!(manifest_cost(&newest).1.len(), 7);
-    fs::remove_file(&step).unwrap();
+    fs::remove_file(&delta).unwrap();
     assert!(manifest_cost(&newest).1.last().unwrap() > &19_000);
     // The next release leaves out the chain that is broken.
     assert_eq!(manifest_cost(&publish(99)).1.len(), 1);
 }
 
 #[test]
-fn a_chain_resumes_at_its_last_step_and_keeps_little_on_the_disk() {
+fn a_chain_resumes_at_its_last_delta_and_keeps_little_on_the_disk() {
     let (world, all) = left_behind(20);
     let start = |store| {
         let keys = [key(1).public()];
@@ -255,7 +258,7 @@ fn a_chain_resumes_at_its_last_step_and_keeps_little_on_the_disk() {
     };
     let mut left = Vec::new();
     for killed in disk.moments().iter().map(|moment| moment.written()) {
-        assert!(step_bytes(&killed) <= 2 * 90_000);
+        assert!(scratch_bytes(&killed) <= 2 * 90_000);
         assert!(killed.values().map(Vec::len).sum::<usize>() as u64 <= plan.disk_space());
         left.push(restart(&killed));
     }
@@ -264,7 +267,7 @@ fn a_chain_resumes_at_its_last_step_and_keeps_little_on_the_disk() {
     assert_eq!(
         left.len(),
         6,
-        "one for each of five steps, and then 0: {left:?}"
+        "one for each of five deltas, and then 0: {left:?}"
     );
     disk.wrecks()
         .into_iter()
@@ -272,7 +275,7 @@ fn a_chain_resumes_at_its_last_step_and_keeps_little_on_the_disk() {
 }
 
 #[test]
-fn a_wrong_byte_at_any_step_of_a_chain_is_never_used() {
+fn a_wrong_byte_in_any_delta_of_a_chain_is_never_used() {
     let (world, all) = left_behind(12);
     for wrong in 0..3 {
         write_all(&world.path("store"), &Files::new());
@@ -292,4 +295,30 @@ fn a_chain_from_a_damaged_base_gives_way_to_whole_blocks() {
     let (world, all) = left_behind(12);
     damage(&world.path("game.pack"), &noise(2, 100));
     assert_holds(&update(&world.start(), &[]).unwrap(), &all);
+}
+
+#[test]
+fn a_chain_that_fills_the_disk_gives_way_to_whole_blocks() {
+    /// It has room for the release, but not for a second copy of its 90,000 bytes.
+    struct Small;
+    impl Disk for Small {
+        fn apply(&self, path: &Path, operation: Operation) -> io::Result<()> {
+            if let Operation::Append(file, bytes) = operation {
+                let room = 130_000 - size_of_folder(path.parent().unwrap());
+                if bytes.len() > room {
+                    RealDisk.apply(path, Operation::Append(file, &bytes[..room]))?;
+                    return Err(io::ErrorKind::StorageFull.into());
+                }
+            }
+            RealDisk.apply(path, operation)
+        }
+    }
+    // The journal meets the full disk after a short chain, and a scratch file in a longer one.
+    for releases in [8, 12] {
+        let (world, all) = left_behind(releases);
+        let (path, disk) = (world.path("store"), Arc::new(Small));
+        let (store, keys) = (Folder { path, disk }, [key(1).public()]);
+        let updater = Updater::on(store, world.builtin(), &world.site(), keys, APP).unwrap();
+        assert_holds(&update(&updater.connections(1), &[]).unwrap(), &all);
+    }
 }

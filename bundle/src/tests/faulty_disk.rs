@@ -1,4 +1,4 @@
-//! A disk that fails at a chosen step, and that tells what a power cut after each step could leave.
+//! A disk that fails at a chosen operation, and that tells what a power cut after each operation could leave.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
@@ -6,12 +6,12 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use super::world::{Files, read_all};
-use crate::disk::{Disk, Folder, RealDisk, Step};
+use crate::disk::{Disk, Folder, Operation, RealDisk};
 
 pub(crate) struct FaultyDisk {
-    /// The disk is full from this step on.
+    /// The disk is full from this operation on.
     full_at: usize,
-    /// The folder at first, and after each step.
+    /// The folder at first, and after each operation.
     moments: Mutex<Vec<Moment>>,
 }
 
@@ -82,19 +82,21 @@ impl FaultyDisk {
 }
 
 impl Disk for FaultyDisk {
-    fn apply(&self, path: &Path, step: Step) -> io::Result<()> {
+    fn apply(&self, path: &Path, operation: Operation) -> io::Result<()> {
         let mut moments = self.moments.lock().unwrap();
-        if moments.len() > self.full_at && !matches!(step, Step::Truncate(..) | Step::Remove) {
-            if let Step::Append(file, bytes) = step {
-                RealDisk.apply(path, Step::Append(file, &bytes[..bytes.len() / 2]))?;
+        if moments.len() > self.full_at
+            && !matches!(operation, Operation::Truncate(..) | Operation::Remove)
+        {
+            if let Operation::Append(file, bytes) = operation {
+                RealDisk.apply(path, Operation::Append(file, &bytes[..bytes.len() / 2]))?;
             }
             return Err(io::ErrorKind::StorageFull.into());
         }
-        if !matches!(step, Step::Sync(_) | Step::SyncFolder) {
-            RealDisk.apply(path, step)?;
+        if !matches!(operation, Operation::Sync(_) | Operation::SyncFolder) {
+            RealDisk.apply(path, operation)?;
         }
         let mut moment = moments.last().unwrap().clone();
-        moment.record(path, step);
+        moment.record(path, operation);
         moments.push(moment);
         Ok(())
     }
@@ -105,28 +107,28 @@ fn leaf(path: &Path) -> String {
 }
 
 impl Moment {
-    fn record(&mut self, path: &Path, step: Step) {
+    fn record(&mut self, path: &Path, operation: Operation) {
         let name = leaf(path);
-        if matches!(step, Step::Truncate(..)) && !self.names.contains_key(&name) {
+        if matches!(operation, Operation::Truncate(..)) && !self.names.contains_key(&name) {
             self.change(None, Some((name.clone(), self.contents.len())));
             self.contents.push(Content::default());
         }
         let file = self.names.get(&name).copied();
         let content = file.map(|file| &mut self.contents[file]);
-        match (step, content) {
-            (Step::Truncate(_, len), Some(c)) => {
+        match (operation, content) {
+            (Operation::Truncate(_, len), Some(c)) => {
                 Arc::make_mut(&mut c.written).truncate(len as usize)
             }
-            (Step::Append(_, bytes), Some(c)) => Arc::make_mut(&mut c.written).extend(bytes),
-            (Step::Sync(_), Some(c)) => c.synced = c.written.clone(),
-            (Step::RenameTo(to), Some(_)) => {
+            (Operation::Append(_, bytes), Some(c)) => Arc::make_mut(&mut c.written).extend(bytes),
+            (Operation::Sync(_), Some(c)) => c.synced = c.written.clone(),
+            (Operation::RenameTo(to), Some(_)) => {
                 self.change(Some(name), Some((leaf(to), file.unwrap())))
             }
-            (Step::Remove, _) => self.change(Some(name), None),
-            (Step::SyncFolder, _) => {
+            (Operation::Remove, _) => self.change(Some(name), None),
+            (Operation::SyncFolder, _) => {
                 (self.synced_names, self.changes) = (self.names.clone(), Vec::new())
             }
-            (step, None) => panic!("{step:?} on the unknown file {name}"),
+            (operation, None) => panic!("{operation:?} on the unknown file {name}"),
         }
     }
 

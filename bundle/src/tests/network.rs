@@ -148,7 +148,7 @@ fn an_endless_answer_is_read_only_as_far_as_was_signed() {
 }
 
 #[test]
-fn a_login_page_is_named_at_any_step_and_the_game_starts_offline() {
+fn a_login_page_is_named_for_any_file_and_the_game_starts_offline() {
     for (file, status) in [
         ("head", 200),
         (".index", 200),

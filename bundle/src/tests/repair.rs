@@ -5,7 +5,7 @@ use std::io::{ErrorKind, Read};
 
 use super::host::Host;
 use super::world::*;
-use crate::{Bundle, Error};
+use crate::{Bundle, Error, PublishOptions, Status};
 
 fn damaged_names(bundle: &Bundle) -> Vec<String> {
     let name = |fault| match fault {
@@ -226,7 +226,7 @@ fn damage_that_a_running_game_meets_is_repaired_without_a_restart_or_a_head() {
     assert_holds(&updater.installed(), &all);
 }
 
-/// Cuts the last byte off a pack, so that nothing tells which release it held.
+/// Cuts the last byte off a pack or a receipt, so that it no longer tells its release.
 fn lose_catalog(world: &World, pack: &str) {
     let bytes = fs::read(world.path(pack)).unwrap();
     fs::write(world.path(pack), &bytes[..bytes.len() - 1]).unwrap();
@@ -236,6 +236,8 @@ fn lose_catalog(world: &World, pack: &str) {
 fn the_built_in_release_does_not_pass_for_one_that_was_lost() {
     let (world, host, all) = installed();
     lose_catalog(&world, "store/00000002.pack");
+    assert!(!world.start().is_playable(["base"]));
+    lose_catalog(&world, "store/receipt");
     let updater = world.start();
     assert!(!updater.is_playable(["base"]));
     assert_says(&refusal(updater.plan_installed(NONE).wait()), &["damaged"]);
@@ -252,4 +254,64 @@ fn a_lost_store_is_repaired_when_the_site_is_at_the_built_in_release() {
     assert!(!world.start().is_playable(["base"]));
     assert_eq!(repair(&world, &Host::new(&world), &all), 0);
     assert!(world.start().is_playable(["base"]));
+}
+
+#[test]
+fn no_older_release_passes_for_one_whose_packs_were_deleted() {
+    for (packs, fetched) in [(&[2][..], 4000), (&[1, 2], 6000)] {
+        let (world, host, all) = installed();
+        for pack in packs {
+            fs::remove_file(world.path(&format!("store/0000000{pack}.pack"))).unwrap();
+        }
+        assert!(!world.start().is_playable(["base"]));
+        assert_eq!(repair(&world, &host, &all), fetched);
+        assert!(world.start().is_playable(["base"]));
+    }
+}
+
+#[test]
+fn a_restored_site_does_not_take_a_player_whose_catalog_is_lost_back() {
+    let world = World::new();
+    let release = |seed| files([("a", noise(seed, 1000))]);
+    world.ship(&release(1));
+    world.publish(&release(2));
+    let backup = read_all(&world.path("site"));
+    world.publish(&release(3));
+    update(&world.start(), &["base"]).unwrap();
+    lose_catalog(&world, "store/00000001.pack");
+    write_all(&world.path("site"), &backup);
+    let updater = world.start();
+    assert_eq!(updater.check().wait().unwrap().status(), Status::Behind);
+    update(&updater, &["base"]).unwrap_err();
+    assert!(!updater.is_playable(["base"]));
+    for seed in [30, 4] {
+        world.publish(&release(seed));
+    }
+    assert_holds(&update(&updater, &["base"]).unwrap(), &release(4));
+}
+
+#[test]
+fn a_player_who_is_held_back_by_the_least_app_version_gets_a_lost_release_again() {
+    let (world, _, all) = installed();
+    let mut options = PublishOptions::default();
+    options.min_app.replace(APP + 1);
+    let next = files([("other", noise(9, 100))]);
+    world.publish_with(&next, &key(1), options).unwrap();
+    lose_catalog(&world, "store/00000002.pack");
+    let updater = world.start();
+    let plan = updater.plan_installed(["base"]).wait().unwrap();
+    assert_eq!((plan.release(), plan.download_size()), (3, 0));
+    assert_holds(&updater.download(plan).wait().unwrap(), &all);
+    assert!(updater.is_playable(["base"]));
+}
+
+#[test]
+fn a_receipt_that_is_missing_or_damaged_is_written_at_the_next_start() {
+    let (world, ..) = installed();
+    let (path, sound) = (world.path("store/receipt"), read_all(&world.path("store")));
+    for spoil in [|path| fs::remove_file(path), |path| fs::write(path, "junk")] {
+        spoil(&path).unwrap();
+        assert!(world.start().is_playable(["base"]));
+        assert!(read_all(&world.path("store")) == sound);
+    }
 }

@@ -270,6 +270,10 @@ fn a_newer_store_loses_to_a_new_app_that_lacks_its_bytes_and_only_those_are_fetc
     let host = Host::new(&world);
     let updater = world.start_at(&host.url);
     assert_holds(&updater.installed(), &second);
+    assert!(
+        !updater.is_playable(["base"]),
+        "the save may need release 3"
+    );
     assert_holds(&update(&updater, &["base"]).unwrap(), &release(3));
     assert_eq!(host.take_data_sent(), 5000);
 }

@@ -228,7 +228,9 @@ fn packs_are_merged_when_there_are_too_many() {
         all.insert(format!("{n}"), noise(n, 10_000));
         world.publish(&all);
         assert_holds(&update(&world.start(), &["base"]).unwrap(), &all);
-        assert!(read_all(&world.path("store")).len() <= 16);
+        let mut packs = read_all(&world.path("store"));
+        packs.remove("receipt");
+        assert!(packs.len() <= 16);
     }
 }
 

@@ -18,27 +18,27 @@ pub(crate) fn fetch_manifest<'a>(
     manifests: impl Iterator<Item = &'a Bytes>,
     reporter: &Reporter,
 ) -> Result<Release> {
-    let fetch = |step: &ManifestDelta, base: &[u8], is_whole: bool| {
+    let fetch = |delta: &ManifestDelta, base: &[u8], is_whole: bool| {
         // A delta with wrong bytes gets no retries: the whole manifest is tried instead.
         let mut failures = if is_whole { 0 } else { client.retries };
-        let mut remote = client.open(Kind::Manifest, &step.file, reporter);
-        let mut wire = vec![0; step.file.size as usize];
+        let mut remote = client.open(Kind::Manifest, &delta.file, reporter);
+        let mut wire = vec![0; delta.file.size as usize];
         loop {
-            remote.read(0, &mut wire, step.file.size)?;
+            remote.read(0, &mut wire, delta.file.size)?;
             remote.end_request();
-            match wire::decode(&wire, base, &step.result, step.result_size as usize) {
+            match wire::decode(&wire, base, &delta.result, delta.result_size as usize) {
                 Ok(bytes) => return Ok(bytes),
                 Err(Damage) => remote.reject(wire.len(), &mut failures)?,
             }
         }
     };
-    let size = |steps: &[ManifestDelta]| steps.iter().map(|step| step.file.size).sum();
+    let size = |chain: &[ManifestDelta]| chain.iter().map(|delta| delta.file.size).sum();
     let chains = manifests.filter_map(|bytes| Some((bytes, claims.chain_from(hash(bytes))?)));
-    let chain = chains.min_by_key(|(_, steps)| size(steps));
-    let followed = chain.map(|(start, steps)| {
-        reporter.set_left(size(&steps));
-        let follow = |base: Vec<u8>, step| fetch(step, &base, false);
-        steps.iter().try_fold(start.to_vec(), follow)
+    let chain = chains.min_by_key(|(_, chain)| size(chain));
+    let followed = chain.map(|(start, chain)| {
+        reporter.set_left(size(&chain));
+        let follow = |base: Vec<u8>, delta| fetch(delta, &base, false);
+        chain.iter().try_fold(start.to_vec(), follow)
     });
     let bytes = match followed {
         Some(Ok(bytes)) => bytes,

@@ -1,10 +1,9 @@
 //! The player's side: checking a site, planning an update, and downloading it into a store.
 //!
-//! `updater` is the public face, and runs each step as a job. `planner` picks the release and
+//! `updater` is the public face, and runs each call as a job. `planner` picks the release and
 //! `groups` the assets. `download` takes the store's lock, plans again, fetches and commits.
 
 mod download;
-mod fetch_blocks;
 pub(crate) mod fetch_manifest;
 mod groups;
 mod plan;

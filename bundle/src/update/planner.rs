@@ -3,18 +3,19 @@
 //! [`prepare`]: Updater::prepare
 
 use std::cmp::Ordering::{Equal, Greater, Less};
+use std::sync::Arc;
 
 use bytes::Bytes;
 
 use super::fetch_manifest::fetch_manifest;
 use super::{Plan, Status, Updater, groups};
 use crate::format::Damage;
-use crate::format::catalog;
+use crate::format::catalog::{self, Origin};
 use crate::format::head::{self, Signed};
 use crate::job::Reporter;
 use crate::name::Preference;
 use crate::site::route::Route;
-use crate::store::{Snapshot, Transaction, inventory};
+use crate::store::{Snapshot, Transaction, inventory, scratch};
 use crate::{Error, Result};
 
 /// What the game asked for.
@@ -31,108 +32,105 @@ pub(super) struct Request {
 impl Updater {
     /// How a site's head compares with the installed release.
     pub(super) fn status(&self, head: &Signed, snapshot: &Snapshot) -> Result<Status> {
-        if !self.trust.keys.contains(&head.key) {
+        if !self.store.trust.keys.contains(&head.key) {
             let url = self.client.url(head::FILE);
             return Err(Error::Untrusted { url });
         }
-        let (site, installed) = (&head.claims, snapshot.active.summary.origin.release);
+        let (site, origin) = (&head.claims, snapshot.origin());
         let differs = |installed: Signed| installed.claims.manifest != site.manifest;
-        Ok(match site.release.cmp(&installed) {
+        Ok(match site.release.cmp(&origin.release) {
             Less => Status::Behind,
-            Equal if snapshot.head().is_some_and(differs) => Status::Differs,
+            Equal if Signed::parse(&origin.head).is_ok_and(differs) => Status::Differs,
             Equal => Status::UpToDate,
-            Greater if site.min_app > self.trust.app => Status::NeedsNewerApp,
+            Greater if site.min_app > self.store.trust.app => Status::NeedsNewerApp,
             Greater => Status::Newer,
         })
     }
 
     pub(super) fn make_plan(&self, mut request: Request, reporter: &Reporter) -> Result<Plan> {
-        let snapshot = self.store.load(Some(&self.trust))?;
-        let mut missing_groups = request.groups.clone().unwrap_or_default();
-        let Some(transaction) = self.prepare(&request, &snapshot, reporter)? else {
-            let summary = &snapshot.active.summary;
-            missing_groups.retain(|group| !summary.groups.contains(group));
-            return Ok(Plan {
-                release: summary.origin.release,
-                download_size: 0,
-                disk_space: 0,
-                missing_groups,
-                request: None,
-            });
+        let snapshot = self.store.load()?;
+        let mut plan = Plan {
+            release: snapshot.origin().release,
+            download_size: 0,
+            disk_space: 0,
+            missing_groups: request.groups.clone().unwrap_or_default(),
+            request: None,
         };
-        let known = transaction.release.manifest.groups();
-        missing_groups.retain(|group| !known.contains(group));
-        let route = route(&transaction, &request.preference)?;
-        let needs = route.parts.iter().flat_map(|part| &part.needs);
-        request.manifest = Some(transaction.release.bytes.clone());
-        Ok(Plan {
-            release: transaction.release_number(),
-            download_size: route.size(),
-            disk_space: transaction.disk_space(needs.map(|(_, need)| need.size))
-                + route.step_files_size(),
-            missing_groups,
-            request: Some(request.into()),
-        })
+        let mut known = snapshot.summary().groups.clone();
+        if let Some(transaction) = self.prepare(&request, snapshot, reporter)? {
+            let route = self.route(&transaction)?;
+            let needs = route.parts.iter().flat_map(|part| &part.needs);
+            known = transaction.release.manifest.groups();
+            request.manifest = Some(transaction.release.bytes.clone());
+            plan.release = transaction.origin.release;
+            plan.download_size = route.size();
+            plan.disk_space =
+                transaction.disk_space(needs.map(|need| need.2)) + route.scratch_size();
+            plan.request = Some(request.into());
+        }
+        plan.missing_groups.retain(|group| !known.contains(group));
+        Ok(plan)
     }
 
     /// The change of the store that meets `request`, or `None` if it is met already. It installs the
-    /// site's release if that is newer, and otherwise completes or repairs the installed one.
-    pub(super) fn prepare<'a>(
+    /// site's release if that is newer, and otherwise completes or repairs the player's own.
+    pub(super) fn prepare(
         &self,
         request: &Request,
-        snapshot: &'a Snapshot,
+        snapshot: Arc<Snapshot>,
         reporter: &Reporter,
-    ) -> Result<Option<Transaction<'a>>> {
-        let (asked, preference) = (request.groups.as_deref(), &request.preference);
-        let status = |head| self.status(head, snapshot).map(|status| (status, head));
-        let head = match request.head.as_ref().map(status).transpose()? {
-            Some((Status::Newer, head)) => Some(head.clone()),
+    ) -> Result<Option<Transaction>> {
+        let (asked, mut origin) = (request.groups.as_deref(), snapshot.origin().clone());
+        let status = |head| self.status(head, &snapshot).map(|status| (status, head));
+        match request.head.as_ref().map(status).transpose()? {
+            Some((Status::Newer, head)) => {
+                (origin.release, origin.head) = (head.claims.release, head.bytes.clone());
+            }
             Some((Status::NeedsNewerApp, head)) => {
                 return Err(Error::NeedsNewerApp {
                     release: head.claims.release,
                     min_app: head.claims.min_app,
-                    app: self.trust.app,
+                    app: self.store.trust.app,
                 });
             }
-            _ if groups::is_complete(snapshot, asked, preference) => return Ok(None),
-            Some((Status::UpToDate, _)) => snapshot.head(),
-            // Nothing shows that the built-in release is as new as the one that was lost.
-            _ => snapshot.check_not_lost().map(|()| snapshot.head())?,
-        };
-        let mut transaction = self.begin(snapshot, head, request.manifest.as_ref(), reporter)?;
+            _ if groups::is_complete(&snapshot, asked, &self.preference) => return Ok(None),
+            // The site has nothing newer, so a release that damage hides is taken to be this one.
+            Some((Status::UpToDate, _)) => {}
+            _ => snapshot.check_release_known()?,
+        }
+        let mut transaction = self.begin(snapshot, origin, request.manifest.as_ref(), reporter)?;
         transaction.groups = groups::to_install(&transaction, asked);
         Ok(Some(transaction))
     }
 
-    /// Starts a change to the release of `head`. With no head, that is the active one, which was
-    /// packed and never published.
-    pub(super) fn begin<'a>(
+    /// Starts a change to the release of `origin`. If that has no head, it is the active one, which
+    /// was packed and never published.
+    pub(super) fn begin(
         &self,
-        snapshot: &'a Snapshot,
-        head: Option<Signed>,
+        snapshot: Arc<Snapshot>,
+        origin: Origin,
         fetched: Option<&Bytes>,
         reporter: &Reporter,
-    ) -> Result<Transaction<'a>> {
+    ) -> Result<Transaction> {
         let stored = snapshot.catalogs().filter_map(|c| c.manifest().ok());
-        let manifests = fetched.into_iter().chain(stored);
-        let release = match &head {
-            Some(head) => fetch_manifest(&self.client, &head.claims, manifests, reporter)?,
-            None => inventory::release(&snapshot.active)
-                .map_err(|Damage| Error::damaged(catalog::NAME, &snapshot.active.path))?,
+        let (manifests, active) = (fetched.into_iter().chain(stored), &snapshot.active.catalog);
+        let release = match Signed::parse(&origin.head) {
+            Ok(head) => fetch_manifest(&self.client, &head.claims, manifests, reporter)?,
+            Err(_) => inventory::release(active)
+                .map_err(|Damage| Error::damaged(catalog::NAME, &active.path))?,
         };
-        Transaction::new(snapshot, head, release, reporter)
+        Transaction::new(snapshot.clone(), origin, release, reporter)
     }
-}
 
-/// The cheapest way to fetch what `transaction` lacks.
-pub(super) fn route<'a>(
-    transaction: &'a Transaction,
-    preference: &Preference,
-) -> Result<Route<'a>> {
-    Route::to(
-        &transaction.release.manifest,
-        groups::wanted_assets(transaction, preference),
-        |hash| transaction.inventory.location(hash).is_some(),
-        |hash| transaction.can_be_base(hash),
-    )
+    /// The cheapest way to fetch what `transaction` lacks.
+    pub(super) fn route<'a>(&self, transaction: &'a Transaction) -> Result<Route<'a>> {
+        let manifest = &transaction.release.manifest;
+        let scratch = scratch::find(&transaction.snapshot.folder, &manifest.deltas);
+        Route::to(
+            manifest,
+            groups::wanted_assets(transaction, &self.preference),
+            |hash| transaction.find(hash).is_some(),
+            |hash| transaction.inventory.contains_key(hash) || scratch.contains_key(hash),
+        )
+    }
 }

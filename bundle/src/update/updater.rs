@@ -11,6 +11,7 @@ use super::planner::Request;
 use super::{Head, Plan};
 use crate::disk::Folder;
 use crate::error::At;
+use crate::format::manifest::Asset;
 use crate::job::Reporter;
 use crate::name::{self, Preference};
 use crate::net::{Client, Transport};
@@ -42,7 +43,6 @@ const CONNECTIONS: usize = 5;
 #[doc(alias = "Caching")]
 pub struct Updater {
     pub(super) store: Arc<Store>,
-    pub(super) trust: Arc<Trust>,
     pub(super) client: Client,
     pub(super) connections: usize,
     pub(super) preference: Preference,
@@ -82,15 +82,12 @@ impl Updater {
     ) -> Result<Self> {
         let keys = parse_keys(public_keys)?;
         let preference = builtin.as_ref().map(|builtin| builtin.preference.clone());
-        let updater = Self {
+        Ok(Self {
             client: Client::new(site)?,
-            store: Arc::new(Store::new(folder, builtin)?),
-            trust: Arc::new(Trust { keys, app }),
+            store: Arc::new(Store::open(&folder, builtin, Trust { keys, app })?),
             connections: CONNECTIONS,
             preference: preference.unwrap_or_default(),
-        };
-        updater.store.load_and_clean(&updater.trust)?;
-        Ok(updater)
+        })
     }
 
     /// Sets the variants to download and to read, best first. After a change, plan and download again.
@@ -160,28 +157,29 @@ impl Updater {
     /// The newer of the built-in release and the store's. It does no I/O, and follows this
     /// updater's downloads.
     pub fn installed(&self) -> Bundle {
-        self.bundle(self.store.installed().packs)
+        self.bundle(self.store.last().active.clone())
     }
 
     /// The release that came with the app, for an update screen when the installed release does not
     /// load. It is empty if the app has no built-in file.
     pub fn builtin(&self) -> Bundle {
-        self.bundle(self.store.builtin.clone())
+        self.bundle(self.store.last().builtin.clone())
     }
 
     /// Whether the game can start on the [`installed`](Self::installed) release with no download:
     /// there is one, and all of `groups` are here in the chosen language and variants. A group that
     /// the release does not have is not waited for. It does no I/O.
     ///
-    /// It is `false` when damage hides which release the store held. `installed` then gives the
-    /// built-in release, which may be too old for the player's saved game.
+    /// It is `false` when the release that the player had can no longer be read, as when the store's
+    /// newest pack is damaged or deleted. `installed` then gives an older release, which may be too
+    /// old for the player's saved game. Any plan gets the player's own release back.
     pub fn is_playable(&self, groups: impl IntoIterator<Item: AsRef<str>>) -> bool {
-        let installed = self.store.installed();
-        let summary = &installed.packs.catalog.summary;
+        let snapshot = self.store.last();
+        let summary = snapshot.summary();
         let is_ready = |group: &str| {
             summary.has_group(group, &self.preference) || !summary.groups.iter().any(|g| g == group)
         };
-        !installed.is_lost
+        !snapshot.is_lost()
             && !summary.groups.is_empty()
             && (groups.into_iter()).all(|group| is_ready(&name::normalize(group.as_ref())))
     }
@@ -197,8 +195,7 @@ impl Updater {
     pub fn check(&self) -> Job<Head> {
         self.spawn(|updater, reporter| {
             let signed = updater.client.head(reporter)?;
-            let snapshot = updater.store.load(Some(&updater.trust))?;
-            let status = updater.status(&signed, &snapshot)?;
+            let status = updater.status(&signed, &*updater.store.load()?)?;
             Ok(Head { signed, status })
         })
     }
@@ -230,7 +227,8 @@ impl Updater {
     ///
     /// # Errors
     ///
-    /// [`Error::Damaged`] if damage hides which release the store held. `plan` repairs that.
+    /// [`Error::Damaged`] if damage hides even which release the store held; `plan` repairs that.
+    /// Those of a request, if the release's manifest is no longer on this device.
     pub fn plan_installed(&self, groups: impl IntoIterator<Item: AsRef<str>>) -> Job<Plan> {
         self.spawn_plan(None, Some(normalize_all(groups)))
     }
@@ -270,7 +268,14 @@ impl Updater {
     #[doc(alias = "ClearDependencyCacheAsync")]
     pub fn remove_group(&self, group: &str) -> Job<Bundle> {
         let group = name::normalize(group).into_owned();
-        self.spawn_change(move |updater, reporter| updater.delete_group(&group, reporter))
+        self.spawn_change(move |updater, reporter| {
+            let snapshot = updater.store.last();
+            let builtin = &snapshot.builtin.catalog.summary.origin.installed;
+            if builtin.contains(&group) && snapshot.summary().groups.contains(&group) {
+                return Err(Error::invalid(group, "a built-in group cannot be removed"));
+            }
+            updater.remove(Some(&group), |asset| asset.group == group, reporter)
+        })
     }
 
     /// Deletes what was downloaded of a language or another variant, as
@@ -291,7 +296,14 @@ impl Updater {
     #[doc(alias = "remove_language")]
     pub fn remove_variant(&self, variant: &str) -> Job<Bundle> {
         let variant = name::normalize(variant).into_owned();
-        self.spawn_change(move |updater, reporter| updater.delete_variant(&variant, reporter))
+        self.spawn_change(move |updater, reporter| {
+            if updater.preference.rank(&variant).is_some() {
+                let reason = "a variant that the updater uses cannot be removed";
+                return Err(Error::invalid(format!("{variant:?}"), reason));
+            }
+            let is_unwanted = |asset: &Asset| asset.variant.eq_ignore_ascii_case(&variant);
+            updater.remove(None, is_unwanted, reporter)
+        })
     }
 
     fn bundle(&self, packs: Arc<Packs>) -> Bundle {
@@ -318,7 +330,7 @@ impl Updater {
     ) -> Job<Bundle> {
         self.spawn(|updater, reporter| {
             change(updater, reporter)?;
-            updater.store.load_and_clean(&updater.trust)?;
+            updater.store.load()?.tidy();
             Ok(updater.installed())
         })
     }
@@ -333,10 +345,8 @@ impl Updater {
 }
 
 fn normalize_all(names: impl IntoIterator<Item: AsRef<str>>) -> Vec<String> {
-    let names = names.into_iter();
-    names
-        .map(|name| name::normalize(name.as_ref()).into())
-        .collect()
+    let normalize = |name: &str| name::normalize(name).into_owned();
+    Vec::from_iter(names.into_iter().map(|name| normalize(name.as_ref())))
 }
 
 /// An error never quotes the text, which may be the secret key by mistake.

@@ -26,6 +26,8 @@ struct Player {
     highest: u64,
     /// The serial and language of the last launch, if it played and nothing was damaged since.
     last: Option<(usize, String)>,
+    /// The store's files that were damaged or deleted since it last played.
+    damaged: BTreeSet<PathBuf>,
 }
 
 impl Player {
@@ -35,7 +37,11 @@ impl Player {
         let mut bytes = fs::read(&file).unwrap();
         *random.choice(&mut bytes)? ^= 1;
         self.last = None;
-        fs::write(file, bytes).ok()
+        self.damaged.insert(file.clone());
+        match random.u8(..3) {
+            0 => fs::remove_file(file).ok(),
+            _ => fs::write(file, bytes).ok(),
+        }
     }
 
     /// Launches the game, checks what the player gets, and names the outcome.
@@ -84,9 +90,10 @@ impl Player {
             Err(failure) => return causes.find(|it| failure.contains(it)).unwrap(),
         };
         assert_eq!((release.app, release.min_app), (self.app, self.app));
-        // Only a restored site takes a player back, when the store's own record is damaged.
-        let is_restored = online && !is_theirs && release.serial == newest.serial;
-        assert!(release.number >= highest || is_restored);
+        // A player goes back only if the store's newest pack and its receipt are lost at once.
+        let damaged = std::mem::take(&mut self.damaged);
+        let has_no_record = damaged.len() > 1 && damaged.iter().any(|it| it.ends_with("receipt"));
+        assert!(release.number >= highest || has_no_record);
         for (name, text) in &release.files {
             let name = name.strip_prefix(&format!("{language}/")).unwrap_or(name);
             assert!(name.ends_with("/words") || game.0.assets.read(name).unwrap() == text);
@@ -138,4 +145,18 @@ fn no_release_strands_a_player() {
     for outcome in "online offline language declined restored typo damaged".split(' ') {
         assert!(outcomes.contains(outcome), "no launch ended as {outcome}");
     }
+}
+
+#[test]
+fn a_player_with_no_network_waits_for_one_layer_of_retries() {
+    let (dir, mut studio) = (tempfile::tempdir().unwrap(), Studio::default());
+    studio.dir.push(&dir);
+    studio.publish(1, &mut Rng::with_seed(0)).unwrap();
+    let mut game = Game::open(dir.path(), &studio.site(1), 1, false).unwrap();
+    let mut boot = Boot::new(Config::new("scene").languages(LANGUAGES));
+    while boot.tick(&mut game, FRAME).is_none() {
+        assert!(matches!(boot.status(), Status::Working(_)), "{boot:?}");
+        thread::sleep(FRAME);
+    }
+    assert!(boot.offline().is_some());
 }
