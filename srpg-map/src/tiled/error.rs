@@ -1,12 +1,19 @@
 //! Why a Tiled map does not load.
 
-use std::{boxed::Box, fmt, string::String};
+use std::{boxed::Box, format, string::String};
 
 pub(super) type Cause = Box<dyn std::error::Error + Send + Sync>;
 pub(super) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a Tiled map did not load.
-#[derive(Debug)]
+///
+/// ```
+/// # use sortie_srpg_map::tiled;
+/// let error = tiled::load("a.tmx", |_| Ok::<_, String>("\n<map/>"), |_, _| None).unwrap_err();
+/// assert_eq!(error.to_string(), "a.tmx, line 2: <map> has no `orientation`");
+/// ```
+#[derive(Debug, thiserror::Error)]
+#[error("{path}{}: {cause}", line.map_or(String::new(), |line| format!(", line {line}")))]
 #[non_exhaustive]
 pub struct Error {
     /// The map, tileset or template that is at fault.
@@ -23,14 +30,3 @@ impl Error {
         Self { path, line, cause }
     }
 }
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            Some(line) => write!(f, "{}, line {line}: {}", self.path, self.cause),
-            None => write!(f, "{}: {}", self.path, self.cause),
-        }
-    }
-}
-
-impl std::error::Error for Error {}

@@ -2,12 +2,26 @@
 
 use std::{boxed::Box, string::String, sync::Arc, vec::Vec};
 
-use super::file::{self, File};
+use super::file::{File, SEPARATORS};
 use super::{Error, Layer, Object, Properties, Tile, layers, objects, properties, stacks};
 use super::{element::Element, placement::Placement, tilesets::Reader};
 use crate::{Cell, Map, Terrain};
 
 /// What a Tiled map holds.
+///
+/// ```
+/// use sortie_srpg_map::{Terrain, tiled};
+///
+/// let file = r#"<map orientation="orthogonal" width="2" height="1" tilewidth="16" tileheight="16">
+///   <tileset firstgid="1"/>
+///   <layer width="2" height="1"><data encoding="csv">1,4</data></layer>
+///   <objectgroup><object name="knight" x="20" y="8"/></objectgroup>
+/// </map>"#;
+/// let read = |_: &str| Ok::<_, String>(file);
+/// let level = tiled::load("a.tmx", read, |_, tiles| Some(Terrain(tiles[0].id as u8)))?;
+/// assert_eq!(level.map.terrain(level.objects[0].cell), Some(Terrain(3)));
+/// # Ok::<(), tiled::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Level {
@@ -40,8 +54,9 @@ pub fn load<Bytes: AsRef<[u8]>, E: Into<Box<dyn std::error::Error + Send + Sync>
     mut read: impl FnMut(&str) -> Result<Bytes, E>,
     mut terrain_of: impl FnMut(Cell, &[Tile<'_>]) -> Option<Terrain>,
 ) -> Result<Level, Error> {
-    let read = &mut |path: &str| file::decode(read(path).map_err(Into::into)?.as_ref());
-    let file = File::open(path, "", read)?;
+    let read = &mut |path: &str| read(path).map_err(Into::into);
+    let name = path.rsplit(SEPARATORS).next().unwrap_or_default();
+    let file = File::open(path, name, read)?;
     let root = Element::root(&file, "map")?;
     let (placement, layers) = (Placement::read(&root)?, layers::read(&root, None)?);
     let mut reader = Reader {

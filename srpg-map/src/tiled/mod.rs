@@ -17,8 +17,8 @@
 // `file` reads a file, and `xml` or `json` turns it into a tree of `element`s. All else reads only
 // that tree, so each rule and each limit is written once for both formats:
 //
-//   tilesets, layers ─┬─ tile_data ─ stacks ────┬─ load
-//                     └─ objects ─── placement ─┘
+//   layers ───┬─ tile_data ─ stacks ────┬─ load ─ outline
+//   tilesets ─┴─ objects ─── placement ─┘
 
 mod element;
 mod error;

@@ -4,11 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::{mem, string::String, sync::Arc, vec::Vec};
 
 use super::tilesets::{GID_MASK, Reader, TileInfo, Tilesets};
-use super::{Layer, Properties, Tile, element::Element, error::Result, file::resolve};
-use super::{layers::Layers, properties};
+use super::{Layer, Properties, Tile, element::Element, error::Result, layers::Layers, properties};
 use crate::{Cell, Pixel};
 
 /// An object in an object layer, with what it inherits from its template and its tile.
+///
+/// ```
+/// # use sortie_srpg_map::{Cell, tiled::Level};
+/// fn patrol_route<'a>(level: &'a Level, name: &str) -> Option<&'a [Cell]> {
+///     Some(&level.objects.iter().find(|object| object.name == name)?.points)
+/// }
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Object {
@@ -77,8 +83,9 @@ impl Object {
         let visible = template.as_ref().is_none_or(|template| template.visible);
         let base = template.unwrap_or_default();
         let bits = element.get_or("gid", 0)?;
-        let found = tilesets.find(bits);
-        let tile = found.map(|(set, id)| (set.info(id).clone(), id, bits));
+        let tile = tilesets
+            .find(bits)
+            .map(|(info, id)| (info.clone(), id, bits));
         let shape = element.children.iter().find_map(shape);
         Ok(Self {
             id: element.get_or("id", 0)?,
@@ -136,21 +143,17 @@ pub(super) fn count_inheritors(layers: &Layers<'_>) -> usize {
 }
 
 /// Reads the objects of all layers. They have no cells yet, and the ids that the file gives them.
-pub(super) fn read(
-    layers: &Layers,
-    tilesets: &Tilesets,
-    reader: &mut Reader,
-) -> Result<Vec<Object>> {
+pub(super) fn read(layers: &Layers, sets: &Tilesets, reader: &mut Reader) -> Result<Vec<Object>> {
     let (mut objects, mut templates) = (Vec::new(), BTreeMap::new());
     for (layer, parent) in layers {
         parent.check_inherited(parent.all("object").count(), layer.name.len())?;
         for element in parent.all("object") {
             let path = element.nonempty("template");
             if let Some(path) = path.filter(|path| !templates.contains_key(path)) {
-                templates.insert(path, read_template(path, tilesets, reader)?);
+                templates.insert(path, read_template(path, sets, reader)?);
             }
             let template = path.map(|path| templates[path].clone());
-            let mut object = Object::read(element, template, tilesets)?;
+            let mut object = Object::read(element, template, sets)?;
             (object.layer, object.in_layer) = (layer.name.clone(), layer.clone());
             object.inherit_from_tile();
             objects.push(object);
@@ -160,7 +163,7 @@ pub(super) fn read(
 }
 
 fn read_template(path: &str, map_tilesets: &Tilesets, reader: &mut Reader<'_>) -> Result<Object> {
-    let file = (reader.open)(&resolve("", path))?;
+    let file = (reader.open)(path)?;
     let root = Element::root(&file, "template")?;
     root.check_inherited(reader.inheritors, root.source.len())?;
     let element = root.all("object").next();
@@ -168,13 +171,10 @@ fn read_template(path: &str, map_tilesets: &Tilesets, reader: &mut Reader<'_>) -
     if element.get("template").is_some() {
         return Err(element.error("a template cannot be made from another template"));
     }
-    let tilesets = reader.tilesets(&root)?;
-    let mut object = Object::read(element, None, &tilesets)?;
-    if let Some((_, id, bits)) = &mut object.tile {
+    let mut object = Object::read(element, None, &reader.tilesets(&root)?)?;
+    if let Some((info, id, bits)) = &mut object.tile {
         // A template has gids of its own.
-        let found = tilesets.find(*bits);
-        let gid = found.and_then(|(set, _)| map_tilesets.gid(set, *id));
-        *bits = *bits & !GID_MASK | gid.unwrap_or(0);
+        *bits = *bits & !GID_MASK | map_tilesets.gid(info, *id).unwrap_or(0);
     }
     Ok(object)
 }

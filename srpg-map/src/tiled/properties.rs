@@ -8,6 +8,16 @@ use super::{element::Element, error::Result, file::resolve};
 pub type Properties = HashMap<String, PropertyValue>;
 
 /// The value of a custom property. An enum is its string or its number.
+///
+/// ```
+/// # use sortie_srpg_map::tiled::{Object, PropertyValue};
+/// fn health(unit: &Object) -> i32 {
+///     match unit.properties.get("health") {
+///         Some(&PropertyValue::IntValue(health)) => health,
+///         _ => 10,
+///     }
+/// }
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub enum PropertyValue {
     /// A `bool`.

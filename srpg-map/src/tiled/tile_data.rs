@@ -1,4 +1,4 @@
-//! A layer's tiles, in each of Tiled's encodings.
+//! The tiles of a map's layers, in each of Tiled's encodings.
 
 use std::{format, io::Read, string::String, vec, vec::Vec};
 
@@ -7,24 +7,24 @@ use flate2::bufread::{GzDecoder, ZlibDecoder};
 use ruzstd::decoding::StreamingDecoder;
 
 use super::error::{Cause, Result};
-use super::{element::Element, layers::Layers, tilesets::GID_MASK};
+use super::{Layer, element::Element, layers::Layers, tilesets::is_tile};
 use crate::Cell;
 
 /// The most cells in all of a map's tile layers together, empty ones included.
 pub const MAX_TILES: usize = 1 << 24;
 
-/// A tile on a cell of a layer.
-pub(super) struct PlacedTile {
-    pub cell: Cell,
-    /// The position of its layer among all layers.
-    pub layer: u32,
-    pub bits: u32,
+/// A row of a layer or a chunk, without the empty cells at its two ends.
+pub(super) struct Run<'a> {
+    pub layer: &'a Layer,
+    /// Its first cell and its last.
+    pub ends: [Cell; 2],
+    pub bits: Vec<u32>,
 }
 
-/// The tiles of all layers, from the bottom layer up.
-pub(super) fn read(layers: &Layers<'_>, is_infinite: bool) -> Result<Vec<PlacedTile>> {
-    let (mut tiles, mut all_cells) = (Vec::new(), 0_usize);
-    for (layer, (_, element)) in (0..).zip(layers) {
+/// The runs of all layers, from the bottom layer up.
+pub(super) fn read<'a>(layers: &'a Layers<'_>, is_infinite: bool) -> Result<Vec<Run<'a>>> {
+    let (mut runs, mut all_cells) = (Vec::new(), 0_usize);
+    for (layer, element) in layers {
         let Some(data) = element.all("data").next() else {
             continue;
         };
@@ -36,25 +36,29 @@ pub(super) fn read(layers: &Layers<'_>, is_infinite: bool) -> Result<Vec<PlacedT
         // A block is a rectangle of tiles: a whole layer, or a chunk of an infinite one.
         let chunks = data.all("chunk").collect();
         for block in if is_infinite { chunks } else { vec![data] } {
-            let ((left, top), sized): (Cell, _) = match is_infinite {
-                true => ((block.required("x")?, block.required("y")?), block),
-                false => ((0, 0), *element),
+            let (left, top, sized): (i32, i32, _) = match is_infinite {
+                true => (block.required("x")?, block.required("y")?, block),
+                false => (0, 0, *element),
             };
             let (width, height) = (sized.required("width")?, sized.required("height")?);
-            all_cells = all_cells.saturating_add(usize::saturating_mul(width, height));
+            // A row takes memory of its own, so a very narrow one counts as 8 cells.
+            all_cells = all_cells.saturating_add(usize::max(width, 8).saturating_mul(height));
             if all_cells > MAX_TILES {
                 let cause = format!("the tile layers are past the limit of {MAX_TILES} cells");
                 return Err(block.error(cause));
             }
-            for (y, row) in (0..).zip(decode(block, format, width, height)?.chunks(width.max(1))) {
-                for (x, &bits) in (0..).zip(row).filter(|it| it.1 & GID_MASK != 0) {
-                    let cell = (left.saturating_add(x), top.saturating_add(y));
-                    tiles.push(PlacedTile { cell, layer, bits });
+            let tiles = decode(block, format, width, height)?;
+            for (y, row) in tiles.chunks(width.max(1)).enumerate() {
+                let cell = |x| (left.saturating_add(x as i32), top.saturating_add(y as i32));
+                let (first, last) = (row.iter().position(is_tile), row.iter().rposition(is_tile));
+                if let Some((first, last)) = first.zip(last) {
+                    let (ends, bits) = ([first, last].map(cell), row[first..=last].into());
+                    runs.push(Run { layer, ends, bits });
                 }
             }
         }
     }
-    Ok(tiles)
+    Ok(runs)
 }
 
 /// The bits of each cell of a `block`, row by row.
@@ -84,29 +88,13 @@ fn decode(block: &Element<'_>, format: [&str; 2], width: usize, height: usize) -
     Err(block.error(format!("{needs}, but its data has {found}")))
 }
 
-/// Reads numbers between commas. This one pass is over twice as fast as `split` and `parse`.
 fn csv(text: &str, limit: usize) -> Result<Vec<u32>, String> {
-    let (mut tiles, mut rest) = (Vec::with_capacity(limit), text.as_bytes().trim_ascii());
-    while !rest.is_empty() && tiles.len() < limit {
-        let (field, mut number) = (rest, 0);
-        while let [digit @ b'0'..=b'9', after @ ..] = rest
-            && number <= u32::MAX.into()
-        {
-            (number, rest) = (number * 10 + u64::from(digit - b'0'), after);
-        }
-        match (u32::try_from(number), rest.trim_ascii_start()) {
-            (Ok(tile), [b',', after @ ..] | after @ []) if rest.len() < field.len() => {
-                tiles.push(tile);
-                rest = after.trim_ascii_start();
-            }
-            _ => {
-                let field = String::from_utf8_lossy(field);
-                let field: String = field.chars().take_while(|&it| it != ',').take(20).collect();
-                return Err(format!("{field:?} in a layer is not a tile number"));
-            }
-        }
-    }
-    Ok(tiles)
+    let fields = text.trim_ascii().split_terminator([',']).take(limit);
+    let tile = |field: &str| {
+        let start = || &field[..field.floor_char_boundary(20)];
+        (field.parse()).map_err(|_| format!("{:?} in a layer is not a tile number", start()))
+    };
+    fields.map(str::trim_ascii).map(tile).collect()
 }
 
 fn base64(text: &str, compression: &str, limit: usize) -> Result<Vec<u32>, Cause> {

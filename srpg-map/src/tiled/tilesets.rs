@@ -13,6 +13,10 @@ use crate::Pixel;
 
 pub(super) const GID_MASK: u32 = 0x0FFF_FFFF;
 
+pub(super) fn is_tile(bits: &u32) -> bool {
+    bits & GID_MASK != 0
+}
+
 /// The points of an image that an object's position can stand for, row by row.
 const ALIGNMENTS: [[&str; 3]; 3] = [
     ["topleft", "top", "topright"],
@@ -21,6 +25,15 @@ const ALIGNMENTS: [[&str; 3]; 3] = [
 ];
 
 /// A tile in one layer of a cell, or the tile of an object.
+///
+/// ```
+/// # use sortie_srpg_map::{Cell, Terrain, tiled::Tile};
+/// /// For `load`. The top tile of a visible layer decides.
+/// fn terrain_of(_: Cell, tiles: &[Tile]) -> Option<Terrain> {
+///     let top = tiles.iter().rfind(|tile| tile.in_layer.visible)?;
+///     Some(Terrain((top.class == "forest").into()))
+/// }
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Tile<'a> {
@@ -60,6 +73,7 @@ bitflags::bitflags! {
 /// What a tileset says of one tile.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct TileInfo {
+    /// The name of its tileset. The tiles of one tileset share it, and no others do.
     tileset: Arc<str>,
     pub class: String,
     pub properties: Properties,
@@ -117,10 +131,6 @@ impl Tileset {
         }
         Ok(Self { described, plain })
     }
-
-    pub fn info(&self, id: u32) -> &Arc<TileInfo> {
-        self.described.get(&id).unwrap_or(&self.plain)
-    }
 }
 
 fn anchor(tileset: &Element<'_>) -> Result<Option<Pixel>> {
@@ -136,17 +146,20 @@ fn anchor(tileset: &Element<'_>) -> Result<Option<Pixel>> {
 pub(super) struct Tilesets(Vec<(u32, Rc<Tileset>)>);
 
 impl Tilesets {
-    /// The tileset that a tile is from, and its id there.
-    pub fn find(&self, bits: u32) -> Option<(&Rc<Tileset>, u32)> {
-        let gid = Some(bits & GID_MASK).filter(|&gid| gid != 0)?;
+    /// What a tile's tileset says of it, and its id there.
+    #[inline]
+    pub fn find(&self, bits: u32) -> Option<(&Arc<TileInfo>, u32)> {
+        let gid = Some(bits & GID_MASK).filter(is_tile)?;
         let after = self.0.partition_point(|&(first_gid, _)| first_gid <= gid);
         let (first_gid, tileset) = self.0[..after].last()?;
-        Some((tileset, gid - first_gid))
+        let id = gid - first_gid;
+        Some((tileset.described.get(&id).unwrap_or(&tileset.plain), id))
     }
 
     /// The gid that a tile has here, if its tileset is one of these.
-    pub fn gid(&self, tileset: &Rc<Tileset>, id: u32) -> Option<u32> {
-        let (first_gid, _) = self.0.iter().find(|(_, it)| Rc::ptr_eq(it, tileset))?;
+    pub fn gid(&self, tile: &TileInfo, id: u32) -> Option<u32> {
+        let has_tile = |set: &Tileset| Arc::ptr_eq(&set.plain.tileset, &tile.tileset);
+        let (first_gid, _) = self.0.iter().find(|(_, set)| has_tile(set))?;
         first_gid.checked_add(id).filter(|&gid| gid <= GID_MASK)
     }
 }

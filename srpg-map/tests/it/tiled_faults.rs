@@ -41,6 +41,12 @@ fn layer_data_is_unpacked_no_further_than_its_size() {
 }
 
 #[test]
+fn a_tile_below_the_map_is_refused() {
+    let below = tmx(r#"height="1""#, &layer(CSV, "1,1,1,0,1,0"));
+    assert_refused(&below, "cell (1, 1) is off the map");
+}
+
+#[test]
 fn damaged_layer_data_is_refused() {
     assert_refused(
         &tmx("", &layer(CSV, "1,1,x,1,1,1")),
@@ -87,6 +93,8 @@ fn sizes_past_a_limit_are_refused() {
     );
     let wide = r#"<layer width="4000000000" height="4000000000"><data/></layer>"#;
     assert_refused(&tmx("", wide), "past the limit of 16777216 cells");
+    let narrow = r#"<layer width="1" height="16000000"><data/></layer>"#;
+    assert_refused(&tmx("", narrow), "past the limit of 16777216 cells");
     let chunk = |x: i32| format!(r#"<chunk x="{x}" y="0" width="2" height="1">1,1</chunk>"#);
     let infinite = |chunks: String| tmx(r#"infinite="1""#, &layer(CSV, &chunks));
     assert_refused(&infinite(chunk(i32::MAX)), "from the origin");

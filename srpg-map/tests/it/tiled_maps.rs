@@ -140,6 +140,30 @@ fn objects_inherit_from_their_template_and_tile() {
 }
 
 #[test]
+fn files_are_asked_for_by_their_plain_paths() {
+    for (map, source, expected) in [
+        ("a.tmx", "./b/../c.tsx", ["a.tmx", "c.tsx"]),
+        (
+            "../m//a.tmx",
+            "..\\..\\c.tsx",
+            ["../m/a.tmx", "../../c.tsx"],
+        ),
+        ("/m/./a.tmx", "../c.tsx", ["/m/a.tmx", "/c.tsx"]),
+        ("C:\\m\\a.tmx", "c.tsx", ["C:/m/a.tmx", "C:/m/c.tsx"]),
+        ("\\\\pc\\a.tmx", "/c.tsx", ["//pc/a.tmx", "/c.tsx"]),
+    ] {
+        let text = tmx("", &format!(r#"<tileset firstgid="2" source="{source}"/>"#));
+        let mut asked = Vec::new();
+        let read = |path: &str| {
+            asked.push(path.to_owned());
+            Ok::<_, String>(if asked.len() == 1 { &text } else { GROUND })
+        };
+        tiled::load(map, read, |_, _| None).unwrap();
+        assert_eq!(asked, expected);
+    }
+}
+
+#[test]
 fn a_file_gives_the_same_level_however_it_was_saved() {
     let forms: [fn(&str) -> Vec<u8>; 4] = [
         |text| format!("\u{feff}{}\r\n", Vec::from_iter(text.lines()).join("\r\n")).into(),
