@@ -1,7 +1,8 @@
 //! Objects, and what they inherit from templates and tiles.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::{mem, string::String, sync::Arc, vec::Vec};
+
+use hashbrown::{HashMap, HashSet};
 
 use super::tilesets::{GID_MASK, Reader, TileInfo, Tilesets};
 use super::{Layer, Properties, Tile, element::Element, error::Result, layers::Layers, properties};
@@ -144,7 +145,7 @@ pub(super) fn count_inheritors(layers: &Layers<'_>) -> usize {
 
 /// Reads the objects of all layers. They have no cells yet, and the ids that the file gives them.
 pub(super) fn read(layers: &Layers, sets: &Tilesets, reader: &mut Reader) -> Result<Vec<Object>> {
-    let (mut objects, mut templates) = (Vec::new(), BTreeMap::new());
+    let (mut objects, mut templates) = (Vec::new(), HashMap::new());
     for (layer, parent) in layers {
         parent.check_inherited(parent.all("object").count(), layer.name.len())?;
         for element in parent.all("object") {
@@ -182,11 +183,11 @@ fn read_template(path: &str, map_tilesets: &Tilesets, reader: &mut Reader<'_>) -
 /// Gives a new id to each object that has none, or has that of an earlier object. New ids start
 /// past every id that the map has used, so that no `object` property points to one by accident.
 pub(super) fn make_ids_unique(objects: &mut [Object], next_id: u32) {
-    let written = BTreeSet::from_iter(objects.iter().map(|it| it.id).chain([0]));
-    let first = next_id.max(*written.last().unwrap_or(&0));
+    let written: HashSet<_> = objects.iter().map(|it| it.id).chain([0]).collect();
+    let first = written.iter().copied().fold(next_id, u32::max);
     let candidates = (first..=u32::MAX).chain(1..);
     let mut new_ids = candidates.filter(|id| !written.contains(id));
-    let mut taken = BTreeSet::from([0]);
+    let mut taken = HashSet::<u32>::from([0]);
     for object in objects.iter_mut().filter(|it| !taken.insert(it.id)) {
         object.id = new_ids.next().expect("ids outnumber objects");
     }

@@ -11,6 +11,7 @@ use super::{Layer, element::Element, layers::Layers, tilesets::is_tile};
 use crate::Cell;
 
 /// The most cells in all of a map's tile layers together, empty ones included.
+/// A row that is shorter than 8 cells counts as 8.
 pub const MAX_TILES: usize = 1 << 24;
 
 /// A row of a layer or a chunk, without the empty cells at its two ends.
@@ -41,7 +42,7 @@ pub(super) fn read<'a>(layers: &'a Layers<'_>, is_infinite: bool) -> Result<Vec<
                 false => (0, 0, *element),
             };
             let (width, height) = (sized.required("width")?, sized.required("height")?);
-            // A row takes memory of its own, so a very narrow one counts as 8 cells.
+            // Each row takes memory of its own, however short it is.
             all_cells = all_cells.saturating_add(usize::max(width, 8).saturating_mul(height));
             if all_cells > MAX_TILES {
                 let cause = format!("the tile layers are past the limit of {MAX_TILES} cells");

@@ -37,7 +37,9 @@ fn element<'a>(file: &'a File, node: Node<'_, 'a>, depth: usize) -> Result<Eleme
             }
         } else if let Some(text) = child.text_storage().filter(|_| child.is_text()) {
             let is_indentation = child.has_siblings() && text.trim_ascii().is_empty();
-            parent.text += if is_indentation { "".into() } else { cow(text) };
+            if !is_indentation {
+                parent.text += cow(text);
+            }
         }
     }
     Ok(parent)
