@@ -99,23 +99,16 @@ impl Folder {
     /// Makes the folder, and waits to be its only writer until the result is dropped.
     pub(crate) fn lock(&self, name: &str, reporter: &Reporter) -> Result<Lock> {
         self.create()?;
-        loop {
-            if let Some(lock) = self.try_lock(name)? {
-                return Ok(lock);
-            }
-            reporter.sleep(PAUSE);
-            reporter.check_cancelled()?;
-        }
-    }
-
-    pub(crate) fn try_lock(&self, name: &str) -> Result<Option<Lock>> {
         let path = self.path.join(name);
         let file = open(&path)?;
-        // The standard library's lock is not there on Android.
-        match fs4::FileExt::try_lock(&file) {
-            Ok(()) => Ok(Some(Lock(file))),
-            Err(fs4::TryLockError::WouldBlock) => Ok(None),
-            Err(fs4::TryLockError::Error(error)) => Err(error).at(&path),
+        loop {
+            // The standard library's lock is not there on Android.
+            match fs4::FileExt::try_lock(&file) {
+                Ok(()) => return Ok(Lock(file)),
+                Err(fs4::TryLockError::WouldBlock) => reporter.sleep(PAUSE),
+                Err(fs4::TryLockError::Error(error)) => return Err(error).at(&path),
+            }
+            reporter.check_cancelled()?;
         }
     }
 

@@ -154,6 +154,12 @@ impl Error {
         Self::Network { url, reason }
     }
 
+    #[cfg(feature = "update")]
+    pub(crate) fn corrupt(url: &str, reason: impl ToString) -> Self {
+        let (url, reason) = (url.into(), reason.to_string());
+        Self::Corrupt { url, reason }
+    }
+
     pub(crate) fn damaged(name: &str, path: &Path) -> Self {
         let (name, path) = (name.into(), path.into());
         Self::Damaged { name, path }

@@ -85,7 +85,7 @@ impl<T: Send + 'static> Job<T> {
         work: impl FnOnce(&Reporter) -> Result<T, Error> + Send + 'static,
     ) -> Self {
         let promise = Promise::new();
-        let job = Self::on_threads(Arc::clone(&promise), || ());
+        let job = Self::new(Arc::clone(&promise), || ()).on_threads();
         thread::Builder::new()
             .name(name.into())
             .spawn(move || promise.complete(|| work(&promise.reporter)))
@@ -96,10 +96,7 @@ impl<T: Send + 'static> Job<T> {
 
 impl<T, E> Job<T, E> {
     /// A job that calls `on_poll` at each poll until its promise is complete. It reads no clock.
-    pub(crate) fn on_polls(
-        promise: Arc<Promise<T, E>>,
-        on_poll: impl FnMut() + Send + 'static,
-    ) -> Self {
+    pub(crate) fn new(promise: Arc<Promise<T, E>>, on_poll: impl FnMut() + Send + 'static) -> Self {
         Self {
             promise,
             speedometer: None,
@@ -109,15 +106,11 @@ impl<T, E> Job<T, E> {
         }
     }
 
-    /// A job whose promise other threads complete. It calls `on_poll` at each poll, and before
-    /// `wait` blocks.
-    pub(crate) fn on_threads(
-        promise: Arc<Promise<T, E>>,
-        on_poll: impl FnMut() + Send + 'static,
-    ) -> Self {
-        let mut job = Self::on_polls(promise, on_poll);
-        job.speedometer = Some(Mutex::new(Speedometer::start()));
-        job
+    /// Tells the job that other threads complete its promise. It then measures their speed, and
+    /// `wait` blocks after one poll.
+    pub(crate) fn on_threads(mut self) -> Self {
+        self.speedometer = Some(Mutex::new(Speedometer::start()));
+        self
     }
 
     /// False for a job that only advances when it is polled.

@@ -42,13 +42,9 @@ impl Reporter {
     /// How often waiting work checks whether its job has been cancelled.
     pub(crate) const CANCEL_CHECK: Duration = Duration::from_millis(20);
 
-    pub(crate) fn set_total(&self, total: u64) {
-        self.total.store(total, Relaxed);
-    }
-
     /// Sets the total to the work done so far and `amount` more.
     pub(crate) fn set_left(&self, amount: u64) {
-        self.set_total(self.done.load(Relaxed) + amount);
+        self.total.store(self.done.load(Relaxed) + amount, Relaxed);
     }
 
     pub(crate) fn add_total(&self, amount: u64) {

@@ -9,9 +9,10 @@ const PATIENCE: Duration = Duration::from_secs(20);
 /// A job at 3 of 10, and the function that ends it.
 fn held() -> (Job<u8, u8>, impl FnOnce(Result<u8, u8>)) {
     let promise = Promise::new();
-    promise.reporter.set_total(10);
+    promise.reporter.set_left(10);
     promise.reporter.advance(3);
-    (Job::on_threads(promise.clone(), || ()), move |result| {
+    let job = Job::new(Arc::clone(&promise), || ()).on_threads();
+    (job, move |result| {
         promise.reporter.advance(7);
         promise.complete(|| result);
     })
@@ -105,8 +106,8 @@ fn a_panic_reaches_the_caller() {
 #[test]
 fn a_job_without_a_thread_works_a_little_at_each_poll() {
     let (promise, mut polls) = (Promise::<u8, ()>::new(), 0);
-    promise.reporter.set_total(4);
-    let mut job = Job::on_polls(Arc::clone(&promise), move || {
+    promise.reporter.set_left(4);
+    let mut job = Job::new(Arc::clone(&promise), move || {
         promise.reporter.advance(1);
         polls += 1;
         if polls == 4 {
@@ -124,7 +125,7 @@ fn a_job_without_a_thread_works_a_little_at_each_poll() {
 #[test]
 fn resumed_and_retried_work_moves_the_bar_but_not_the_speed() {
     let reporter = Reporter::default();
-    reporter.set_total(100);
+    reporter.set_left(100);
     reporter.skip(60);
     reporter.rewind(10);
     assert_eq!(Speedometer::start().read(&reporter), 0.0);

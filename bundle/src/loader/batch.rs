@@ -49,7 +49,7 @@ impl<T: Send + Sync + 'static> Batch<T> {
             left: AtomicUsize::new(tasks.len()),
             tasks,
         };
-        batch.promise.reporter.set_total(batch.tasks.len() as u64);
+        batch.promise.reporter.set_left(batch.tasks.len() as u64);
         for task in &batch.tasks {
             if let Some(asset) = task.entry.get() {
                 batch.finish(task, Ok(asset));

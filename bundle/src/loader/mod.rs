@@ -114,14 +114,15 @@ impl<T: Send + Sync + 'static> Loader<T> {
         if self.workers.accept(&batch) {
             // The workers, and not the frame, free the batch.
             let batch = Arc::downgrade(&batch);
-            return Job::on_threads(promise, move || {
+            let help = move || {
                 // Every worker may be waiting as this decoder is, so it does the work itself.
                 if Decoder::is_this_thread() {
                     batch.upgrade().inspect(|batch| batch.run_all());
                 }
-            });
+            };
+            return Job::new(promise, help).on_threads();
         }
-        Job::on_polls(promise, move || {
+        Job::new(promise, move || {
             if Decoder::is_this_thread() {
                 return batch.run_all();
             }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::http::Http;
 use super::transport::{Answer, Local, Transport};
 use crate::format::check_version;
-use crate::format::head::{self, Refusal, Signed};
+use crate::format::head::{self, Signed};
 use crate::job::Reporter;
 use crate::{Error, Result};
 
@@ -56,13 +56,8 @@ impl Client {
         (self.transport.as_deref().unwrap_or(&self.http)).get(file, range)
     }
 
-    /// The site's head, with its signature checked. The caller decides whether to trust its key.
-    pub(crate) fn head(&self, reporter: &Reporter) -> Result<Signed> {
-        self.head_in(head::FILE, reporter)
-    }
-
-    /// As [`head`](Self::head), from another file: the copy of an earlier release's head.
-    pub(crate) fn head_in(&self, file: &str, reporter: &Reporter) -> Result<Signed> {
+    /// The head in `file`, with its signature checked. The caller decides whether to trust its key.
+    pub(crate) fn head(&self, file: &str, reporter: &Reporter) -> Result<Signed> {
         let mut failures = 0;
         loop {
             match self.try_head(file) {
@@ -77,13 +72,10 @@ impl Client {
         let mut body = self.get(file, None)?.body.take(MAX_HEAD_SIZE);
         (body.read_to_end(&mut bytes)).map_err(|error| Error::network(&url, error))?;
         check_version(&bytes, &head::MAGIC, &url)?;
-        Signed::parse(&bytes).map_err(|refusal| match refusal {
-            Refusal::NotAHead if is_web_page(&bytes) => Error::LoginPage { url },
-            _ => Error::Corrupt {
-                url,
-                reason: refusal.to_string(),
-            },
-        })
+        if is_web_page(&bytes) {
+            return Err(Error::LoginPage { url });
+        }
+        Signed::parse(&bytes).map_err(|refusal| Error::corrupt(&url, refusal))
     }
 
     /// Pauses before another try, or returns `error` if there is to be none.

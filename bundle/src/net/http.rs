@@ -18,15 +18,7 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_IDLE_CONNECTIONS: usize = 64;
 /// The values of `Content-Encoding` that change the bytes. Hosts send others on intact files, such
 /// as `aws-chunked`.
-const CODINGS: [&str; 7] = [
-    "br",
-    "compress",
-    "deflate",
-    "gzip",
-    "x-compress",
-    "x-gzip",
-    "zstd",
-];
+const CODINGS: &str = "br compress deflate gzip x-compress x-gzip zstd";
 
 #[derive(Clone)]
 pub(crate) struct Http {
@@ -37,7 +29,7 @@ pub(crate) struct Http {
     /// With its `?`, or empty.
     query: String,
     headers: HeaderMap,
-    agent: Agent,
+    pub(crate) agent: Agent,
 }
 
 impl Http {
@@ -64,23 +56,13 @@ impl Http {
         })
     }
 
-    pub(crate) fn set_timeout(&mut self, timeout: Duration) {
-        self.agent = agent(timeout);
-    }
-
     pub(crate) fn set_header(&mut self, name: &str, value: &str) -> Result<()> {
         let (Ok(name), Ok(value)) = (HeaderName::try_from(name), HeaderValue::try_from(value))
         else {
             let reason = "its name or value has a character that HTTP does not allow";
             return Err(Error::invalid("a request header", reason));
         };
-        if [
-            header::ACCEPT_ENCODING,
-            header::CACHE_CONTROL,
-            header::RANGE,
-        ]
-        .contains(&name)
-        {
+        if matches!(name.as_str(), "accept-encoding" | "cache-control" | "range") {
             return Err(Error::invalid(name, "the updater sets this header itself"));
         }
         self.headers.insert(name, value);
@@ -92,7 +74,8 @@ impl Http {
     }
 }
 
-fn agent(timeout: Duration) -> Agent {
+/// A pool of connections that may each be silent for `timeout`.
+pub(crate) fn agent(timeout: Duration) -> Agent {
     // rustls prefers a provider with post-quantum key exchange. Releases are public and signed,
     // and that one takes minutes to build.
     #[allow(deprecated)]
@@ -175,7 +158,7 @@ fn content_coding(headers: &HeaderMap) -> Option<&str> {
     let lines = headers.get_all(header::CONTENT_ENCODING).into_iter();
     let lists = lines.filter_map(|line| line.to_str().ok());
     let mut names = lists.flat_map(|list| list.split(',').map(str::trim));
-    names.find(|name| CODINGS.iter().any(|c| c.eq_ignore_ascii_case(name)))
+    names.find(|name| CODINGS.split(' ').any(|c| c.eq_ignore_ascii_case(name)))
 }
 
 /// Seconds, or a date. A date counts from the host's own clock, since the player's may be wrong.

@@ -1,7 +1,7 @@
 //! Requests to a site, and their retries. Nothing here knows the store.
 
 mod client;
-mod http;
+pub(crate) mod http;
 mod remote_file;
 mod transport;
 

@@ -3,9 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read};
 
 use super::client::{Client, is_web_page};
-use crate::format::manifest::SiteFile;
 use crate::job::Reporter;
-use crate::site::Kind;
 use crate::{Error, Result};
 
 /// One immutable file, read front to back. A broken connection resumes at the byte where it broke.
@@ -23,28 +21,20 @@ pub(crate) struct RemoteFile<'a> {
 
 type Body = BufReader<Box<dyn Read + Send>>;
 
-impl Client {
+impl<'a> RemoteFile<'a> {
     /// Makes no request yet.
-    pub(crate) fn open<'a>(
-        &'a self,
-        kind: Kind,
-        file: &SiteFile,
-        reporter: &'a Reporter,
-    ) -> RemoteFile<'a> {
-        let name = kind.file_name(&file.hash);
-        RemoteFile {
-            client: self,
+    pub(crate) fn new(client: &'a Client, name: String, size: u64, reporter: &'a Reporter) -> Self {
+        Self {
+            client,
             reporter,
-            url: self.url(&name),
+            url: client.url(&name),
             name,
-            size: file.size,
+            size,
             body: None,
             use_ranges: true,
         }
     }
-}
 
-impl RemoteFile<'_> {
     /// Fills `buffer` from the offset `at`. If that takes a new request, it asks for all up to `end`.
     pub(crate) fn read(&mut self, at: u64, buffer: &mut [u8], end: u64) -> Result<()> {
         let (mut filled, mut failures) = (0, 0);
@@ -75,7 +65,7 @@ impl RemoteFile<'_> {
     pub(crate) fn reject(&mut self, len: usize, failures: &mut u32) -> Result<()> {
         self.body = None;
         self.reporter.rewind(len as u64);
-        let error = self.corrupt("it does not have the signed hash");
+        let error = Error::corrupt(&self.url, "it does not have the signed hash");
         self.client.retry_or_fail(error, failures, self.reporter)
     }
 
@@ -111,22 +101,18 @@ impl RemoteFile<'_> {
         let range = Some(at..end).filter(|range| self.use_ranges && *range != (0..self.size));
         let answer = self.client.get(&self.name, range)?;
         self.use_ranges &= answer.start == at;
-        if answer.start > at {
-            return Err(self.corrupt("it is a part, and the whole file was asked for"));
-        }
         let (url, signed) = (self.url.clone(), self.size);
+        if answer.start > at {
+            return Err(Error::corrupt(&url, "it is the wrong part of the file"));
+        }
         let mut body = BufReader::with_capacity(64 << 10, answer.body);
         if answer.start == 0 && is_web_page(body.fill_buf().map_err(|e| Error::network(&url, e))?) {
             return Err(Error::LoginPage { url });
         }
         if let Some(size) = answer.file_size.filter(|&size| size != signed) {
-            return Err(self.corrupt(&format!("it has {size} bytes, and {signed} were signed")));
+            let reason = format!("it has {size} bytes, and {signed} were signed");
+            return Err(Error::Corrupt { url, reason });
         }
         Ok((body, answer.start))
-    }
-
-    fn corrupt(&self, reason: &str) -> Error {
-        let (url, reason) = (self.url.clone(), reason.into());
-        Error::Corrupt { url, reason }
     }
 }

@@ -5,7 +5,7 @@ use std::iter;
 
 use super::history::Heads;
 use crate::disk::Folder;
-use crate::format::head::Signed;
+use crate::format::head::{self, Signed};
 use crate::format::manifest::hash;
 use crate::job::Reporter;
 use crate::net::Client;
@@ -53,7 +53,7 @@ pub fn site_info(site: &str) -> Job<SiteInfo> {
     let (client, folder) = (Client::new(site), Folder::new(site.as_ref()));
     Job::spawn("sortie-info", move |reporter| {
         let client = client?;
-        let live = client.head(reporter)?;
+        let live = client.head(head::FILE, reporter)?;
         let release = fetch_manifest(&client, &live.claims, iter::empty(), reporter)?;
         let mut groups = BTreeMap::new();
         for asset in release.manifest.assets {
@@ -82,7 +82,7 @@ pub fn site_info(site: &str) -> Job<SiteInfo> {
 fn follow_previous(client: &Client, live: Signed, reporter: &Reporter) -> Result<Vec<Signed>> {
     let mut heads = vec![live];
     while let Some(previous) = heads.last().and_then(|head| head.claims.previous) {
-        match client.head_in(&Kind::Head.file_name(&previous), reporter) {
+        match client.head(&Kind::Head.file_name(&previous), reporter) {
             Ok(head) if hash(&head.bytes) == previous => heads.push(head),
             // Hosts tell of a missing file by a status, or by a web page.
             Ok(_) | Err(Error::LoginPage { .. }) => break,

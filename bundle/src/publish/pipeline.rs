@@ -82,7 +82,7 @@ impl Input {
         prepare: impl Fn(Vec<Piece>) -> Result<T> + Sync,
         mut finish: impl FnMut(T) -> Result<()>,
     ) -> Result<Manifest> {
-        reporter.set_total(self.size());
+        reporter.set_left(self.size());
         let (assets, mut tasks) = (&self.outline.assets, Vec::new());
         for (position, asset) in assets.iter().enumerate() {
             tasks.extend((0..block::count(asset.size) as usize).map(|nth| (position, nth)));

@@ -93,7 +93,7 @@ pub fn verify_site(site: impl AsRef<Path>) -> Job<Vec<Error>> {
         for head in heads(&site)?.0 {
             faults.extend(files_of(&site, head).map(|more| files.extend(more)).err());
         }
-        reporter.set_total(files.values().map(|file| file.size).sum());
+        reporter.set_left(files.values().map(|file| file.size).sum());
         for (name, file) in files {
             reporter.check_cancelled()?;
             faults.extend(history::read_file(&site.path.join(name), &file).err());

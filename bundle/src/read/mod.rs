@@ -297,7 +297,7 @@ impl Bundle {
             return Job::spawn("sortie-verify", work);
         }
         let promise = Promise::new();
-        Job::on_polls(Arc::clone(&promise), move || {
+        Job::new(Arc::clone(&promise), move || {
             promise.complete(|| work(&promise.reporter))
         })
     }

@@ -175,7 +175,7 @@ impl Packs {
             faults.push(self.catalog_damaged(catalog::NAME));
         }
         let entries = || (0..index.len()).filter_map(|nth| index.entry(nth).ok());
-        reporter.set_total(entries().fold(0, |sum, entry| sum.saturating_add(entry.blocks.size)));
+        reporter.set_left(entries().fold(0, |sum, entry| sum.saturating_add(entry.blocks.size)));
         for Entry { name, blocks, .. } in entries() {
             let name = String::from_utf8_lossy(name);
             let mut fault = None;

@@ -10,7 +10,7 @@ use crate::format::manifest::Hash;
 pub(crate) enum Kind {
     Data,
     Manifest,
-    #[cfg(feature = "pack")]
+    #[cfg_attr(not(feature = "pack"), expect(dead_code))]
     Head,
 }
 
@@ -19,7 +19,6 @@ impl Kind {
         let extension = match self {
             Self::Data => "data",
             Self::Manifest => "index",
-            #[cfg(feature = "pack")]
             Self::Head => "head",
         };
         format!("{}.{extension}", hex::encode(hash))

@@ -65,6 +65,12 @@ impl<'a> Route<'a> {
         Ok(Self { parts })
     }
 
+    /// Each block that it brings, with its offset in its part and its size.
+    #[cfg(feature = "update")]
+    pub(crate) fn needs(&self) -> impl Iterator<Item = (&'a Hash, usize, usize)> {
+        self.parts.iter().flat_map(|part| part.needs.clone())
+    }
+
     pub(crate) fn rounds(&self) -> impl Iterator<Item = &[Part<'a>]> {
         self.parts.chunk_by(|a, b| a.round == b.round)
     }

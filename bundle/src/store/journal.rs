@@ -9,25 +9,27 @@
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
-use std::sync::Mutex;
 
 use bytes::{Buf, BufMut};
 
+use super::Snapshot;
 use super::inventory::{Inventory, StoredBlock};
-use crate::disk::{Folder, Lock, Output};
+use crate::Result;
+use crate::disk::{Lock, Output};
 use crate::error::At;
 use crate::format::block::{self, BLOCK, Location};
 use crate::format::catalog::MAGIC;
 use crate::format::checksum;
 use crate::format::manifest::{Hash, hash};
-use crate::job::{Reporter, lock};
-use crate::{Error, Result};
+use crate::job::Reporter;
 
 pub(super) const FILE: &str = "download.part";
 /// The bytes of a record before the block's own.
 pub(super) const HEADER: u64 = 40;
 /// Records wait in memory until they are worth a write.
 const WRITE_SIZE: usize = 64 << 10;
+/// No more than this waits for a sync, so that no one sync is long enough to look like a stall.
+const MAX_UNSYNCED: u64 = 16 << 20;
 
 fn stored_block(size: usize, stored: &[u8], pack: u32, offset: u64) -> StoredBlock {
     let location = Location {
@@ -82,106 +84,78 @@ pub(crate) fn scan(path: &Path, number: u32, reporter: &Reporter) -> Result<Inve
     Ok(found)
 }
 
-/// The open file. Any number of threads append to it, and one syncs it.
+/// The open file, and the store's lock. After a failure, it only keeps records for the next try.
 ///
-/// After a failed call, it only serves to keep records for the next try.
-pub(crate) struct Journal {
-    output: Output,
-    number: u32,
-    tail: Mutex<Tail>,
-}
-
 /// ```text
 /// file:    | on the disk | in the system's cache |
 ///                        ^ synced                ^ written
 /// memory:                                        | unwritten |
 /// ```
-struct Tail {
+pub(crate) struct Journal {
+    output: Output,
+    number: u32,
+    pub(crate) blocks: Inventory,
     synced: u64,
     written: u64,
     unwritten: Vec<u8>,
-    added: Inventory,
-    /// The store's lock. Nothing is written without it.
-    lock: Option<Lock>,
+    _lock: Lock,
 }
 
 impl Journal {
-    /// Opens the journal that will be the pack `number`, to append after the blocks that are `kept`.
-    pub(super) fn open(store: &Folder, lock: Lock, number: u32, kept: &Inventory) -> Result<Self> {
+    /// Opens the store's next pack, to append after the `blocks` that are to stay in it.
+    pub(crate) fn open(store: &Snapshot, lock: Lock, blocks: Inventory) -> Result<Self> {
         let end = |block: &StoredBlock| block.location.offset + u64::from(block.location.len);
-        let len = kept.values().map(end).max().unwrap_or(0);
-        let tail = Tail {
+        let len = blocks.values().map(end).max().unwrap_or(0);
+        Ok(Self {
+            output: store.folder.append_to(FILE, len)?,
+            number: store.next_pack,
+            blocks,
             synced: len,
             written: len,
             unwritten: if len == 0 { MAGIC.into() } else { Vec::new() },
-            added: Inventory::new(),
-            lock: Some(lock),
-        };
-        Ok(Self {
-            output: store.append_to(FILE, len)?,
-            number,
-            tail: Mutex::new(tail),
+            _lock: lock,
         })
     }
 
-    /// Adds a block of `size` bytes, as it is `stored`. Returns how many bytes now wait for a sync.
-    pub(crate) fn append(&self, hash: &Hash, size: usize, stored: &[u8]) -> Result<u64> {
-        let mut block = stored_block(size, stored, self.number, HEADER);
-        let mut tail = lock(&self.tail);
-        block.location.offset += tail.written + tail.unwritten.len() as u64;
-        tail.added.insert(*hash, block);
-        tail.unwritten.put_slice(hash);
-        tail.unwritten.put_u32_le(size as u32);
-        tail.unwritten.put_u32_le(stored.len() as u32);
-        tail.unwritten.put_slice(stored);
-        if tail.unwritten.len() >= WRITE_SIZE {
-            self.write(&mut tail)?;
+    /// Adds a block of `size` bytes, as it is `stored`.
+    pub(crate) fn append(&mut self, hash: &Hash, size: usize, stored: &[u8]) -> Result<()> {
+        self.unwritten.put_slice(hash);
+        self.unwritten.put_u32_le(size as u32);
+        self.unwritten.put_u32_le(stored.len() as u32);
+        let offset = self.written + self.unwritten.len() as u64;
+        self.unwritten.put_slice(stored);
+        (self.blocks).insert(*hash, stored_block(size, stored, self.number, offset));
+        if self.unsynced() >= MAX_UNSYNCED {
+            self.sync()?;
+        } else if self.unwritten.len() >= WRITE_SIZE {
+            self.flush()?;
         }
-        Ok(tail.written - tail.synced)
+        Ok(())
+    }
+
+    /// How many bytes a power cut could lose.
+    pub(crate) fn unsynced(&self) -> u64 {
+        self.written + self.unwritten.len() as u64 - self.synced
     }
 
     /// Moves earlier appends into the file, where they outlive this process.
-    pub(crate) fn flush(&self) -> Result<()> {
-        self.write(&mut lock(&self.tail))
+    pub(crate) fn flush(&mut self) -> Result<()> {
+        self.written += self.unwritten.len() as u64;
+        self.output.append(self.unwritten.drain(..).as_slice())
     }
 
-    fn write(&self, tail: &mut Tail) -> Result<()> {
-        tail.lock.as_ref().ok_or(Error::Cancelled)?;
-        let bytes = tail.unwritten.drain(..);
-        tail.written += bytes.len() as u64;
-        self.output.append(bytes.as_slice())
-    }
-
-    /// Makes earlier appends durable. Other threads may append meanwhile.
-    pub(crate) fn sync(&self) -> Result<()> {
+    /// Makes earlier appends durable.
+    pub(crate) fn sync(&mut self) -> Result<()> {
         self.flush()?;
-        let written = lock(&self.tail).written;
-        let result = self.output.sync();
-        let mut tail = lock(&self.tail);
-        if result.is_ok() {
-            tail.synced = written;
-        } else {
-            // The cache may go on showing bytes that the disk never got, and a scan would trust them.
-            tail.written = tail.synced;
-            let _ = self.output.truncate(tail.synced);
-        }
-        result
-    }
-
-    /// Stops all changes to the file, and frees the store for another writer.
-    pub(crate) fn close(&self) {
-        let _ = self.flush();
-        lock(&self.tail).lock = None;
-    }
-
-    /// The blocks appended since the last call.
-    pub(super) fn take_added(&self) -> Inventory {
-        std::mem::take(&mut lock(&self.tail).added)
+        // After a failure the cache may show bytes that the disk never got, and a scan would trust them.
+        (self.output.sync()).inspect_err(|_| drop(self.output.truncate(self.synced)))?;
+        self.synced = self.written;
+        Ok(())
     }
 
     /// Ends the pack with its catalog, and renames it. That makes it the store's release.
-    pub(super) fn finish(self, catalog: Vec<u8>) -> Result<()> {
-        lock(&self.tail).unwritten.extend(catalog);
+    pub(super) fn finish(mut self, catalog: Vec<u8>) -> Result<()> {
+        self.unwritten.extend(catalog);
         self.sync()?;
         self.output.rename(super::pack_name(self.number))
     }

@@ -112,8 +112,7 @@ fn builtin_packs(builtin: Option<Bundle>, store: &Path) -> Result<Arc<Packs>> {
 
 /// A catalog that lists no assets.
 fn empty_catalog(origin: Origin) -> Vec<u8> {
-    let (manifest, bytes) = Default::default();
-    encode_catalog(&Release { manifest, bytes }, origin, |_| None)
+    encode_catalog(&Release::default(), origin, |_| None)
 }
 
 impl DamageLog for Folder {

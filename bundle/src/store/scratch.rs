@@ -15,6 +15,7 @@ use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 
+use super::Transaction;
 use crate::Result;
 use crate::disk::Folder;
 use crate::format::manifest::{Delta, Hash, hash};
@@ -30,10 +31,11 @@ pub(crate) fn write(store: &Folder, delta: &Delta, bytes: &[u8]) -> Result<()> {
     store.append_to(name(delta), 0)?.append(bytes)
 }
 
-/// The blocks of those `deltas` whose files are whole.
-pub(crate) fn find<'a>(store: &Folder, deltas: &'a [Delta]) -> Scratch<'a> {
+/// The blocks in those files that are whole, and are of a delta of the release to install.
+pub(crate) fn find(transaction: &Transaction) -> Scratch<'_> {
+    let (store, manifest) = (&transaction.snapshot.folder, &transaction.release.manifest);
     let (mut found, names) = (Scratch::new(), names(store));
-    for delta in deltas.iter().filter(|_| !names.is_empty()) {
+    for delta in manifest.deltas.iter().filter(|_| !names.is_empty()) {
         let name = name(delta);
         let size = delta.blocks.iter().map(|&(_, size)| u64::from(size)).sum();
         let is_whole = |file: fs::Metadata| file.len() == size;
@@ -53,13 +55,16 @@ pub(crate) fn read(store: &Folder, block: &ScratchBlock, out: &mut Vec<u8>) -> i
     file.take(*size as u64).read_to_end(out).map(drop)
 }
 
-/// Deletes every scratch file that has none of the blocks to `keep`.
-pub(crate) fn delete_others(store: &Folder, keep: &Scratch) {
-    let kept: HashSet<_> = keep.values().map(|(name, ..)| name).collect();
+/// Deletes every scratch file that has none of `bases`, and gives the bases that it found.
+pub(crate) fn keep_only<'a>(transaction: &'a Transaction, bases: HashSet<&Hash>) -> Scratch<'a> {
+    let (store, mut found) = (&transaction.snapshot.folder, find(transaction));
+    found.retain(|hash, _| bases.contains(hash));
+    let kept: HashSet<_> = found.values().map(|(name, ..)| name).collect();
     for name in names(store).iter().filter(|name| !kept.contains(name)) {
         // One that a virus scanner holds open goes with the next download.
         let _ = store.remove(name);
     }
+    found
 }
 
 /// A scratch file is named by the hash of its blocks' hashes.

@@ -1,8 +1,8 @@
 //! A store at one moment: which release is the one to play, and which blocks are there.
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::sync::Arc;
-use std::{fs, io};
 
 use ed25519_dalek::VerifyingKey;
 
@@ -20,7 +20,7 @@ use crate::{Error, Result};
 /// Which releases an app accepts.
 pub(crate) struct Trust {
     pub(crate) keys: Vec<VerifyingKey>,
-    pub(crate) app: u64,
+    pub(crate) app_version: u64,
 }
 
 pub(crate) struct Snapshot {
@@ -67,13 +67,12 @@ impl Snapshot {
             is_saved: numbers.is_empty(),
             needs_repair: folder.path.join(DAMAGED).exists(),
         };
-        for &number in numbers.iter().rev() {
-            snapshot.open_pack(number)?;
-        }
-        // Another process may have switched releases meanwhile, and deleted some of these packs.
-        if pack_numbers(folder)?.last() != numbers.last() {
+        let opened = (numbers.iter().rev()).try_for_each(|&number| snapshot.open_pack(number));
+        // Another process may have switched releases meanwhile, or deleted some of these packs.
+        if pack_numbers(folder)? != numbers {
             return Self::load(folder, builtin, trust);
         }
+        opened?;
         let catalog = snapshot.choose_release(trust)?;
         let stored = snapshot.stored().map(|stored| &stored.summary.origin);
         let had = (snapshot.receipt.iter().chain(stored))
@@ -93,12 +92,7 @@ impl Snapshot {
             return Ok(());
         }
         let path = self.folder.path.join(pack_name(number));
-        let bytes = match map::whole(&path) {
-            Err(Error::Io { error, .. }) if error.kind() == io::ErrorKind::NotFound => {
-                return Ok(());
-            }
-            bytes => bytes?,
-        };
+        let bytes = map::whole(&path)?;
         (self.stored).get_or_insert_with(|| Catalog::parse(&bytes, &path).map(Arc::new));
         let pack = Pack {
             number,
@@ -150,9 +144,8 @@ impl Snapshot {
         // Each app version may have a site of its own, and then their release numbers do not compare.
         let is_for_earlier_app = stored.builtin != self.builtin_id()
             && Signed::parse(&builtin.head).is_ok_and(|head| claims.min_app < head.claims.min_app);
-        stored.release > builtin.release
-            && !is_for_earlier_app
-            && trust.is_none_or(|trust| trust.keys.contains(&key) && claims.min_app <= trust.app)
+        let accepts = |app: &Trust| app.keys.contains(&key) && claims.min_app <= app.app_version;
+        stored.release > builtin.release && !is_for_earlier_app && trust.is_none_or(accepts)
     }
 
     /// Deletes the unused packs, and brings the receipt up to date. That needs no lock: an update
@@ -182,13 +175,13 @@ impl Snapshot {
         let is_readable = stored.is_some() || self.stored.is_none();
         let mut stored = stored.unwrap_or_default();
         // The later list wins. The store's copy of a built-in block is a repair of that very file.
-        let lists =
-            if (self.stored()).is_some_and(|it| it.summary.origin.builtin == self.builtin_id()) {
-                [builtin, stored]
-            } else {
-                stored.retain(|_, block| block.location.pack != BUILTIN);
-                [stored, builtin]
-            };
+        let made_for = self.stored().map(|stored| stored.summary.origin.builtin);
+        let lists = if made_for == Some(self.builtin_id()) {
+            [builtin, stored]
+        } else {
+            stored.retain(|_, block| block.location.pack != BUILTIN);
+            [stored, builtin]
+        };
         let blocks = lists.into_iter().flatten();
         let usable = blocks.filter(|(_, it)| self.has_pack(it.location.pack) && is_sound(it));
         (usable.collect(), is_readable)
@@ -246,7 +239,6 @@ impl Snapshot {
     }
 }
 
-/// In rising order.
 fn pack_numbers(folder: &Folder) -> Result<BTreeSet<u32>> {
     let number = |name: &String| {
         let number = name.get(..8)?.parse().ok()?;

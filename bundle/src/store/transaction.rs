@@ -7,7 +7,6 @@ use super::inventory::{Inventory, StoredBlock};
 use super::journal::{self, HEADER, Journal};
 use super::{DAMAGED, Snapshot, scratch};
 use crate::Result;
-use crate::disk::Lock;
 use crate::format::block::BUILTIN;
 use crate::format::catalog::Origin;
 use crate::format::encode::encode_catalog;
@@ -17,8 +16,6 @@ use crate::read::packs::{self, DamageLog};
 
 /// A store has at most this many packs. When it would get more, it keeps the largest half.
 const MAX_PACKS: usize = 16;
-/// A merge syncs after this many bytes, so that no one sync is long enough to look like a stall.
-const SYNC_SIZE: u64 = 16 << 20;
 
 /// A release to install, and the blocks that are there for it.
 ///
@@ -112,20 +109,14 @@ impl Transaction {
         let index = self.release.bytes.len() + 32 * self.release.manifest.assets.len();
         // The catalog and the receipt each have the head.
         let rest = self.release.bytes.len() + 2 * self.origin.head.len() + 4096;
-        let merged: u64 = self.packs_to_merge().iter().map(size_of_records).sum();
-        appended + merged + (index + rest) as u64
-    }
-
-    pub(crate) fn open_journal(&self, lock: Lock) -> Result<Journal> {
-        let snapshot = &self.snapshot;
-        Journal::open(&snapshot.folder, lock, snapshot.next_pack, &self.resumed)
+        appended + size_of_records(&self.blocks_to_merge()) + (index + rest) as u64
     }
 
     /// Ends the journal and renames it. The store opens as before until then, and as `release` after.
-    pub(crate) fn commit(mut self, journal: Journal, reporter: &Reporter) -> Result<()> {
+    pub(crate) fn commit(mut self, mut journal: Journal, reporter: &Reporter) -> Result<()> {
         let (folder, mut is_repaired) = (&self.snapshot.folder, self.snapshot.needs_repair);
-        scratch::delete_others(folder, &Default::default());
-        let mut merged = Vec::from_iter(self.packs_to_merge().into_iter().flatten());
+        scratch::keep_only(&self, HashSet::new());
+        let mut merged = Vec::from_iter(self.blocks_to_merge());
         merged.sort_unstable_by_key(|(_, block)| (block.location.pack, block.location.offset));
         let lengths = merged.iter().map(|(_, it)| u64::from(it.location.len));
         reporter.set_left(lengths.sum());
@@ -136,21 +127,15 @@ impl Transaction {
                 is_repaired = false;
                 continue;
             };
-            if journal.append(&hash, block.size, stored)? >= SYNC_SIZE {
-                journal.sync()?;
-            }
+            journal.append(&hash, block.size, stored)?;
             reporter.advance(stored.len() as u64);
             reporter.check_cancelled()?;
         }
-        self.resumed.extend(journal.take_added());
-        let origin = Origin {
-            installed: self.groups.iter().cloned().collect(),
-            builtin: self.snapshot.builtin_id(),
-            ..self.origin.clone()
-        };
-        let catalog = encode_catalog(&self.release, origin, |hash| {
-            Some(self.find(hash)?.location)
-        });
+        self.inventory.extend(&journal.blocks);
+        self.origin.installed = self.groups.into_iter().collect();
+        self.origin.builtin = self.snapshot.builtin_id();
+        let locate = |hash: &_| Some(self.inventory.get(hash)?.location);
+        let catalog = encode_catalog(&self.release, self.origin, locate);
         reporter.check_cancelled()?;
         journal.finish(catalog)?;
         folder.sync()?;
@@ -161,9 +146,9 @@ impl Transaction {
         Ok(())
     }
 
-    /// The blocks in use of each pack to *merge*: to copy into the new pack, so that the old one can
-    /// be deleted. Those are the packs that hold removed blocks, are over half unused, or are too many.
-    fn packs_to_merge(&self) -> Vec<Inventory> {
+    /// The blocks to *merge*: to copy into the new pack, so that their old packs can be deleted.
+    /// Those are the packs that hold removed blocks, are over half unused, or are too many.
+    fn blocks_to_merge(&self) -> Inventory {
         let mut used: BTreeMap<u32, Inventory> = BTreeMap::new();
         for hash in self.release.manifest.blocks().map(|block| block.hash) {
             if let Some(&block) = self.find(&hash)
@@ -172,21 +157,17 @@ impl Transaction {
                 (used.entry(block.location.pack).or_default()).insert(hash, block);
             }
         }
-        let (mut kept, mut merged) = (Vec::new(), Vec::new());
-        for (number, blocks) in used {
-            let size =
-                packs::find(&self.snapshot.active.packs, number).map_or(0, |p| p.bytes.len());
-            if self.must_merge.contains(&number) || size_of_records(&blocks) < size as u64 / 2 {
-                merged.push(blocks);
-            } else {
-                kept.push(blocks);
-            }
-        }
+        let packs = &self.snapshot.active.packs;
+        let is_worth_keeping = |number: &u32, blocks: &mut Inventory| {
+            let size = packs::find(packs, *number).map_or(0, |pack| pack.bytes.len());
+            !self.must_merge.contains(number) && size_of_records(blocks) >= size as u64 / 2
+        };
+        let mut kept = Vec::from_iter(used.extract_if(.., is_worth_keeping));
         if kept.len() >= MAX_PACKS {
-            kept.sort_by_cached_key(size_of_records);
-            merged.extend(kept.drain(..kept.len() - MAX_PACKS / 2));
+            kept.sort_by_cached_key(|(_, blocks)| size_of_records(blocks));
+            used.extend(kept.drain(..kept.len() - MAX_PACKS / 2));
         }
-        merged
+        used.into_values().flatten().collect()
     }
 }
 

@@ -16,14 +16,7 @@ use crate::{PublishOptions, Result, Updater};
 const NEVER: usize = usize::MAX;
 
 fn start_on(world: &World, store: Folder) -> Updater {
-    let updater = Updater::on(
-        store,
-        world.builtin(),
-        &world.site(),
-        [key(1).public()],
-        APP,
-    );
-    updater.unwrap().connections(1)
+    world.start_on(store, &world.site()).connections(1)
 }
 
 /// Starts the game on a disk that skips real syncs.
@@ -110,7 +103,7 @@ fn a_long_download_is_synced_as_it_goes() {
             reply.ending = super::host::Ending::Mute;
         }
     });
-    let updater = Updater::on(store, None, &host.url, [key(1).public()], APP).unwrap();
+    let updater = world.start_on(store, &host.url);
     // The stall must not end the job, which would sync too.
     let updater = updater.timeout(std::time::Duration::from_secs(600));
     let _job = updater.download(plan_all(&updater));

@@ -239,10 +239,7 @@ fn the_manifest_follows_a_chain_too_and_comes_whole_if_that_is_broken() {
 #[test]
 fn a_chain_resumes_at_its_last_delta_and_keeps_little_on_the_disk() {
     let (world, all) = left_behind(20);
-    let start = |store| {
-        let keys = [key(1).public()];
-        Updater::on(store, world.builtin(), &world.site(), keys, APP).unwrap()
-    };
+    let start = |store| world.start_on(store, &world.site());
     let (disk, store) = FaultyDisk::under(&world.path("store"), usize::MAX);
     let updater = start(store);
     let plan = plan_all(&updater);
@@ -317,8 +314,7 @@ fn a_chain_that_fills_the_disk_gives_way_to_whole_blocks() {
     for releases in [8, 12] {
         let (world, all) = left_behind(releases);
         let (path, disk) = (world.path("store"), Arc::new(Small));
-        let (store, keys) = (Folder { path, disk }, [key(1).public()]);
-        let updater = Updater::on(store, world.builtin(), &world.site(), keys, APP).unwrap();
+        let updater = world.start_on(Folder { path, disk }, &world.site());
         assert_holds(&update(&updater.connections(1), &[]).unwrap(), &all);
     }
 }

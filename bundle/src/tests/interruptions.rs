@@ -7,7 +7,6 @@ use super::faulty_disk::FaultyDisk;
 use super::host::{Ending, Host};
 use super::stage::*;
 use super::world::*;
-use crate::Updater;
 
 #[test]
 fn a_download_finishes_on_its_release_through_a_publish_and_a_prune() {
@@ -100,7 +99,7 @@ fn a_cancelled_download_writes_nothing_once_another_has_taken_over() {
     // The first block has come and is not yet written.
     host.misbehave_on_data(1, |_, reply| reply.ending = Ending::Stall(1500));
     let (disk, store) = FaultyDisk::under(&world.path("store"), usize::MAX);
-    let stalled = Updater::on(store, None, &host.url, [key(1).public()], APP).unwrap();
+    let stalled = world.start_on(store, &host.url);
     let stalled = stalled.timeout(Duration::from_secs(2));
     let job = stalled.download(plan_all(&stalled));
     until(|| job.progress().done >= 1500);

@@ -43,8 +43,7 @@ fn publish_and_prune_wait_for_one_lock() {
     world.publish(&release(1));
     let site = world.path("site");
     let lock = crate::disk::Folder::new(&site)
-        .try_lock(".lock")
-        .unwrap()
+        .lock(".lock", &Default::default())
         .unwrap();
     let mut publishing = publish(
         world.source(&release(2)),

@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
+use crate::disk::Folder;
+use crate::store::{Store, Trust};
 use crate::{Allow, Bundle, Plan, PublishOptions, Published, Result, SecretKey, Updater};
 
 pub(crate) const MIB: usize = 1 << 20;
@@ -184,6 +186,16 @@ impl World {
             APP,
         );
         updater.unwrap().retries(1).timeout(Duration::from_secs(30))
+    }
+
+    /// Starts the game with a store on a disk of the test's own.
+    pub(crate) fn start_on(&self, store: Folder, url: &str) -> Updater {
+        let (keys, unused) = ([key(1).public()], self.path("unused"));
+        let mut updater = Updater::new(self.builtin(), unused, url, keys, APP).unwrap();
+        let (keys, app_version) = (vec![key(1).0.verifying_key()], APP);
+        let store = Store::open(&store, self.builtin(), Trust { keys, app_version });
+        updater.store = store.unwrap().into();
+        updater
     }
 
     pub(crate) fn start(&self) -> Updater {

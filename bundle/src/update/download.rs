@@ -1,20 +1,24 @@
-//! Carrying out a plan: fetching its blocks into the journal, round by round, over several connections.
+//! Carrying out a plan: fetching its blocks into the journal, round by round.
+//!
+//! ```text
+//! connection: fetch, expand, check, compress --.
+//! connection: fetch, expand, check, compress --+--> the job's thread: append, sync
+//! ```
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
-use std::sync::{Mutex, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::Updater;
-use super::planner::Request;
-use crate::format::manifest::{FileId, Hash, MAX_BASE, hash};
+use super::request::Request;
+use crate::format::manifest::{FileId, Hash, MAX_BASE, SiteFile, hash};
 use crate::format::{Damage, block, wire};
 use crate::job::{Reporter, lock};
 use crate::net::RemoteFile;
 use crate::read::packs::DamageLog;
 use crate::site::Kind;
-use crate::site::route::{self, Part, Route};
+use crate::site::route::{self, Part};
 use crate::store::Transaction;
 use crate::store::journal::Journal;
 use crate::store::scratch::{self, Scratch};
@@ -24,6 +28,11 @@ use crate::{Error, Result};
 /// little, and the disk works while the network does.
 const SYNC_SIZE: u64 = 2 << 20;
 const SYNC_TIME: Duration = Duration::from_secs(1);
+/// The most parts, of up to a block's size each, that wait for the disk.
+const BACKLOG: usize = 32;
+
+/// What a connection got of one part: each block's hash, its size, and its bytes as they are stored.
+type Blocks<'a> = Vec<(&'a Hash, usize, Vec<u8>)>;
 
 impl Updater {
     /// The store may have changed since the plan was made, so this plans again under the lock.
@@ -34,24 +43,29 @@ impl Updater {
         for use_deltas in [true, false] {
             let lock = self.store.lock(reporter)?;
             let Some(mut transaction) = self.prepare(request, self.store.load()?, reporter)? else {
-                reporter.set_total(0);
+                reporter.set_left(0);
                 break;
             };
             transaction.release.manifest.deltas.retain(|_| use_deltas);
-            let route = self.route(&transaction)?;
-            let journal = transaction.open_journal(lock)?;
-            let download = Download {
-                updater: self,
-                transaction: &transaction,
-                journal: &journal,
-                reporter,
-                scratch: Scratch::new(),
-                failure: OnceLock::new(),
-                has_missed: AtomicBool::new(false),
-            };
+            let route = request.route(&transaction)?;
+            let journal = Journal::open(&transaction.snapshot, lock, transaction.resumed.clone())?;
+            reporter.set_left(route.size());
+            let fetched = route.rounds().try_fold(journal, |journal, parts| {
+                let later = route.parts.iter().filter(|it| it.round >= parts[0].round);
+                let bases = later.flat_map(|it| it.delta).flat_map(|it| &it.base);
+                let round = Round {
+                    updater: self,
+                    transaction: &transaction,
+                    reporter,
+                    requests: Mutex::new(route::requests(parts).into_iter()),
+                    scratch: scratch::keep_only(&transaction, bases.collect()),
+                };
+                round.run(journal)
+            });
             let has_deltas = route.parts.iter().any(|part| part.delta.is_some());
-            match download.run(&route) {
-                Ok(true) => return transaction.commit(journal, reporter),
+            let has_all = |got: &Journal| route.needs().all(|it| got.blocks.contains_key(it.0));
+            match fetched {
+                Ok(journal) if has_all(&journal) => return transaction.commit(journal, reporter),
                 Err(error) if !(has_deltas && error.is_disk_full()) => return Err(error),
                 _ => {}
             }
@@ -60,148 +74,108 @@ impl Updater {
     }
 }
 
-/// What the connections share.
-struct Download<'a> {
+/// What the connections of one round share.
+struct Round<'a> {
     updater: &'a Updater,
     transaction: &'a Transaction,
-    journal: &'a Journal,
     reporter: &'a Reporter,
-    /// The bases that earlier rounds have made.
+    /// Those that no connection has taken yet.
+    requests: Mutex<std::vec::IntoIter<&'a [Part<'a>]>>,
+    /// The bases that earlier rounds have made, for this one and later ones.
     scratch: Scratch<'a>,
-    /// The first failure stops every connection.
-    failure: OnceLock<Error>,
-    /// Whether a delta has failed. The others go on.
-    has_missed: AtomicBool,
 }
 
-impl Download<'_> {
-    /// Fetches each round in turn. Gives whether every block has come.
-    fn run(mut self, route: &Route) -> Result<bool> {
-        let (store, mut rest) = (&self.transaction.snapshot.folder, &route.parts[..]);
-        self.reporter.set_left(route.size());
-        for round in route.rounds() {
-            let mut found = scratch::find(store, &self.transaction.release.manifest.deltas);
-            let bases = rest
-                .iter()
-                .flat_map(|part| part.delta)
-                .flat_map(|it| &it.base);
-            self.scratch = bases.filter_map(|hash| found.remove_entry(hash)).collect();
-            scratch::delete_others(store, &self.scratch);
-            self.run_round(round);
-            if let Some(error) = self.failure.take() {
-                // The blocks that have come are kept for the next try.
-                let _ = self.journal.sync();
-                return Err(error);
+impl<'a> Round<'a> {
+    /// A failure or a cancel drops the journal, and so frees the store, before the connections end.
+    /// One that is stalled may take until its time-out.
+    fn run(&self, mut journal: Journal) -> Result<Journal> {
+        let connections = self.updater.connections.min(lock(&self.requests).len());
+        let (sender, arrivals) = mpsc::sync_channel(BACKLOG);
+        thread::scope(move |scope| {
+            for sender in vec![sender; connections] {
+                scope.spawn(move || {
+                    if let Err(error) = self.run_connection(&sender) {
+                        let _ = sender.send(Err(error));
+                    }
+                });
             }
-            rest = &rest[round.len()..];
-        }
-        Ok(!self.has_missed.into_inner())
+            // The blocks that have come are kept for the next try.
+            (self.store(arrivals, &mut journal)).inspect_err(|_| drop(journal.sync()))?;
+            Ok(journal)
+        })
     }
 
-    fn run_round(&self, round: &[Part]) {
-        let requests = route::requests(round);
-        let connections = self.updater.connections.min(requests.len());
-        let requests = Mutex::new(requests.into_iter());
-        let next = || lock(&requests).next();
-        let (sync_due, signals) = mpsc::sync_channel(1);
-        thread::scope(|scope| {
-            for sync_due in vec![sync_due; connections] {
-                scope.spawn(move || self.note(self.run_connection(next, &sync_due)));
+    /// Appends what arrives, until every connection has ended or one has failed.
+    fn store(&self, arrivals: Receiver<Result<Blocks>>, journal: &mut Journal) -> Result<()> {
+        self.transaction.snapshot.folder.sync()?;
+        let mut synced_at = Instant::now();
+        loop {
+            let first = arrivals.recv_timeout(Reporter::CANCEL_CHECK);
+            if matches!(first, Err(RecvTimeoutError::Disconnected)) {
+                return journal.flush();
             }
-            self.sync_until_the_end(&signals);
-        });
-    }
-
-    /// Syncs the journal now and then, until every connection has dropped its sender of `signals`.
-    fn sync_until_the_end(&self, signals: &Receiver<()>) {
-        self.note(self.transaction.snapshot.folder.sync());
-        let mut synced = Instant::now();
-        // A stalled connection learns of a cancel only when it times out, and the next download
-        // must not wait that long for the lock.
-        while !self.reporter.is_cancelled() {
-            match signals.recv_timeout(Reporter::CANCEL_CHECK) {
-                Err(RecvTimeoutError::Disconnected) => return self.note(self.journal.flush()),
-                Err(RecvTimeoutError::Timeout) if synced.elapsed() < SYNC_TIME => continue,
-                _ => self.note(self.journal.sync()),
-            }
-            synced = Instant::now();
-        }
-        self.note(Err(Error::Cancelled));
-        self.journal.close();
-    }
-
-    fn note(&self, result: Result<()>) {
-        let _ = result.map_err(|error| self.failure.set(error));
-    }
-
-    /// Makes requests on one connection, until `next` has none left.
-    fn run_connection<'r>(
-        &self,
-        next: impl Fn() -> Option<&'r [Part<'r>]>,
-        sync_due: &SyncSender<()>,
-    ) -> Result<()> {
-        let mut open: Option<(FileId, RemoteFile)> = None;
-        while let Some(request) = next() {
-            let id = request[0].span.file;
-            open.take_if(|(open, _)| *open != id);
-            let file = &self.transaction.release.manifest.files[&id];
-            let start = || {
-                (
-                    id,
-                    (self.updater.client).open(Kind::Data, file, self.reporter),
-                )
-            };
-            let (_, remote) = open.get_or_insert_with(start);
-            let mut range = route::range(request);
-            for part in request {
-                if self.failure.get().is_some() {
-                    return Ok(());
+            // All that waits goes before a sync, so a slow disk gets fewer and larger ones.
+            for blocks in first.into_iter().chain(arrivals.try_iter().take(BACKLOG)) {
+                for (hash, size, stored) in blocks? {
+                    journal.append(hash, size, &stored)?;
                 }
+            }
+            self.reporter.check_cancelled()?;
+            let is_late = journal.unsynced() > 0 && synced_at.elapsed() >= SYNC_TIME;
+            if is_late || journal.unsynced() >= SYNC_SIZE {
+                journal.sync()?;
+                synced_at = Instant::now();
+            }
+        }
+    }
+
+    /// Makes requests on one connection, until none is left or nobody receives what they bring.
+    fn run_connection(&self, sender: &SyncSender<Result<Blocks<'a>>>) -> Result<()> {
+        let (client, manifest) = (&self.updater.client, &self.transaction.release.manifest);
+        // A host that ignores `Range` sends a whole file, and that answer serves later requests too.
+        let mut open: Option<(FileId, RemoteFile)> = None;
+        for request in std::iter::from_fn(|| lock(&self.requests).next()) {
+            let (id, mut range) = (request[0].span.file, route::range(request));
+            let SiteFile { hash, size } = manifest.files[&id];
+            let new = || RemoteFile::new(client, Kind::Data.file_name(&hash), size, self.reporter);
+            open.take_if(|(open, _)| *open != id);
+            let (_, remote) = open.get_or_insert_with(|| (id, new()));
+            for part in request {
                 // The gap before a part is fetched, and counted, with it.
                 self.reporter.advance(part.span.range().start - range.start);
                 range.start = part.span.range().end;
-                self.receive(part, remote, range.end, sync_due)?;
+                let blocks = self.receive(part, remote, range.end)?;
+                sender.send(Ok(blocks)).map_err(|_| Error::Cancelled)?;
             }
             remote.end_request();
         }
         Ok(())
     }
 
-    /// Fetches a part of a request that goes on to `end`, checks its blocks, and stores them.
-    fn receive(
-        &self,
-        part: &Part,
-        remote: &mut RemoteFile,
-        end: u64,
-        sync_due: &SyncSender<()>,
-    ) -> Result<()> {
+    /// Fetches and checks a part of a request that goes on to `end`. A delta that fails gives no blocks.
+    fn receive(&self, part: &Part<'a>, remote: &mut RemoteFile, end: u64) -> Result<Blocks<'a>> {
         let (mut wire, mut expanded, mut failures) = (vec![0; part.span.len as usize], vec![], 0);
         let bytes = loop {
             remote.read(part.span.offset.into(), &mut wire, end)?;
             let base = self.read_base(part);
             match base.and_then(|base| wire::expand(&wire, &base, part.size, &mut expanded)) {
                 Ok(bytes) if has_signed_hashes(part, bytes) => break bytes,
-                _ if part.delta.is_none() => remote.reject(wire.len(), &mut failures)?,
-                _ => {
-                    self.has_missed.store(true, Relaxed);
-                    return Ok(());
-                }
+                _ if part.delta.is_some() => return Ok(Vec::new()),
+                _ => remote.reject(wire.len(), &mut failures)?,
             }
         };
-        let mut lz4 = Vec::new();
-        for &(hash, offset, size) in &part.needs {
-            let plain = &bytes[offset..][..size];
-            let stored = block::compress(plain, &mut lz4).unwrap_or(plain);
-            if self.journal.append(hash, size, stored)? >= SYNC_SIZE {
-                let _ = sync_due.try_send(());
-            }
-        }
         if let Some(delta) = part.delta.filter(|_| part.last_use > 0) {
             // A cancelled download no longer has the store's lock.
             self.reporter.check_cancelled()?;
             scratch::write(&self.transaction.snapshot.folder, delta, bytes)?;
         }
-        Ok(())
+        let mut lz4 = Vec::new();
+        let blocks = part.needs.iter().map(|&(hash, offset, size)| {
+            let plain = &bytes[offset..][..size];
+            let stored = block::compress(plain, &mut lz4).unwrap_or(plain);
+            (hash, size, stored.to_vec())
+        });
+        Ok(blocks.collect())
     }
 
     fn read_base(&self, part: &Part) -> Result<Vec<u8>, Damage> {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::planner::Request;
+use super::request::Request;
 use crate::format::head::Signed;
 
 /// A site's newest release, under a signature that the game trusts.

@@ -8,26 +8,14 @@ use std::sync::Arc;
 use bytes::Bytes;
 
 use super::fetch_manifest::fetch_manifest;
-use super::{Plan, Status, Updater, groups};
+use super::request::Request;
+use super::{Plan, Status, Updater};
 use crate::format::Damage;
 use crate::format::catalog::{self, Origin};
 use crate::format::head::{self, Signed};
 use crate::job::Reporter;
-use crate::name::Preference;
-use crate::site::route::Route;
-use crate::store::{Snapshot, Transaction, inventory, scratch};
+use crate::store::{Snapshot, Transaction, inventory};
 use crate::{Error, Result};
-
-/// What the game asked for.
-pub(super) struct Request {
-    /// The site's head, or `None` to stay on the installed release.
-    pub(super) head: Option<Signed>,
-    /// `None` for every group of the release.
-    pub(super) groups: Option<Vec<String>>,
-    pub(super) preference: Preference,
-    /// The manifest that the plan got, so that the download does not fetch it again.
-    pub(super) manifest: Option<Bytes>,
-}
 
 impl Updater {
     /// How a site's head compares with the installed release.
@@ -42,7 +30,7 @@ impl Updater {
             Less => Status::Behind,
             Equal if Signed::parse(&origin.head).is_ok_and(differs) => Status::Differs,
             Equal => Status::UpToDate,
-            Greater if site.min_app > self.store.trust.app => Status::NeedsNewerApp,
+            Greater if site.min_app > self.store.trust.app_version => Status::NeedsNewerApp,
             Greater => Status::Newer,
         })
     }
@@ -58,14 +46,13 @@ impl Updater {
         };
         let mut known = snapshot.summary().groups.clone();
         if let Some(transaction) = self.prepare(&request, snapshot, reporter)? {
-            let route = self.route(&transaction)?;
-            let needs = route.parts.iter().flat_map(|part| &part.needs);
+            let route = request.route(&transaction)?;
+            let sizes = route.needs().map(|(_, _, size)| size);
             known = transaction.release.manifest.groups();
             request.manifest = Some(transaction.release.bytes.clone());
             plan.release = transaction.origin.release;
             plan.download_size = route.size();
-            plan.disk_space =
-                transaction.disk_space(needs.map(|need| need.2)) + route.scratch_size();
+            plan.disk_space = transaction.disk_space(sizes) + route.scratch_size();
             plan.request = Some(request.into());
         }
         plan.missing_groups.retain(|group| !known.contains(group));
@@ -80,7 +67,7 @@ impl Updater {
         snapshot: Arc<Snapshot>,
         reporter: &Reporter,
     ) -> Result<Option<Transaction>> {
-        let (asked, mut origin) = (request.groups.as_deref(), snapshot.origin().clone());
+        let mut origin = snapshot.origin().clone();
         let status = |head| self.status(head, &snapshot).map(|status| (status, head));
         match request.head.as_ref().map(status).transpose()? {
             Some((Status::Newer, head)) => {
@@ -90,16 +77,16 @@ impl Updater {
                 return Err(Error::NeedsNewerApp {
                     release: head.claims.release,
                     min_app: head.claims.min_app,
-                    app: self.store.trust.app,
+                    app: self.store.trust.app_version,
                 });
             }
-            _ if groups::is_complete(&snapshot, asked, &self.preference) => return Ok(None),
+            _ if request.is_met(&snapshot) => return Ok(None),
             // The site has nothing newer, so a release that damage hides is taken to be this one.
             Some((Status::UpToDate, _)) => {}
             _ => snapshot.check_release_known()?,
         }
         let mut transaction = self.begin(snapshot, origin, request.manifest.as_ref(), reporter)?;
-        transaction.groups = groups::to_install(&transaction, asked);
+        transaction.groups = request.groups_after(&transaction);
         Ok(Some(transaction))
     }
 
@@ -120,17 +107,5 @@ impl Updater {
                 .map_err(|Damage| Error::damaged(catalog::NAME, &active.path))?,
         };
         Transaction::new(snapshot.clone(), origin, release, reporter)
-    }
-
-    /// The cheapest way to fetch what `transaction` lacks.
-    pub(super) fn route<'a>(&self, transaction: &'a Transaction) -> Result<Route<'a>> {
-        let manifest = &transaction.release.manifest;
-        let scratch = scratch::find(&transaction.snapshot.folder, &manifest.deltas);
-        Route::to(
-            manifest,
-            groups::wanted_assets(transaction, &self.preference),
-            |hash| transaction.find(hash).is_some(),
-            |hash| transaction.inventory.contains_key(hash) || scratch.contains_key(hash),
-        )
     }
 }

@@ -6,6 +6,7 @@ use super::Updater;
 use crate::Result;
 use crate::format::manifest::Asset;
 use crate::job::Reporter;
+use crate::store::journal::Journal;
 
 impl Updater {
     /// Commits the player's release without `group`, and without the blocks that only unwanted
@@ -30,7 +31,7 @@ impl Updater {
         });
         let was_installed = group.is_some_and(|group| transaction.groups.remove(group));
         if transaction.remove_blocks(&(&unwanted - &wanted)) || was_installed {
-            let journal = transaction.open_journal(lock)?;
+            let journal = Journal::open(&transaction.snapshot, lock, transaction.resumed.clone())?;
             transaction.commit(journal, reporter)?;
         }
         Ok(())

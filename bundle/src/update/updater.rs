@@ -7,14 +7,14 @@ use std::time::Duration;
 
 use ed25519_dalek::VerifyingKey;
 
-use super::planner::Request;
+use super::request::Request;
 use super::{Head, Plan};
 use crate::disk::Folder;
 use crate::error::At;
-use crate::format::manifest::Asset;
+use crate::format::{head, manifest::Asset};
 use crate::job::Reporter;
 use crate::name::{self, Preference};
-use crate::net::{Client, Transport};
+use crate::net::{Client, Transport, http};
 use crate::read::Content;
 use crate::read::packs::Packs;
 use crate::store::{Store, Trust};
@@ -42,7 +42,7 @@ const CONNECTIONS: usize = 5;
 #[derive(Clone)]
 #[doc(alias = "Caching")]
 pub struct Updater {
-    pub(super) store: Arc<Store>,
+    pub(crate) store: Arc<Store>,
     pub(super) client: Client,
     pub(super) connections: usize,
     pub(super) preference: Preference,
@@ -68,23 +68,12 @@ impl Updater {
         public_keys: impl IntoIterator<Item: AsRef<str>>,
         app_version: u64,
     ) -> Result<Self> {
-        let store = store.as_ref();
+        let (store, builtin, keys) = (store.as_ref(), builtin.into(), parse_keys(public_keys)?);
         let folder = Folder::new(&std::path::absolute(store).at(store)?);
-        Self::on(folder, builtin.into(), site, public_keys, app_version)
-    }
-
-    pub(crate) fn on(
-        folder: Folder,
-        builtin: Option<Bundle>,
-        site: &str,
-        public_keys: impl IntoIterator<Item: AsRef<str>>,
-        app: u64,
-    ) -> Result<Self> {
-        let keys = parse_keys(public_keys)?;
         let preference = builtin.as_ref().map(|builtin| builtin.preference.clone());
         Ok(Self {
             client: Client::new(site)?,
-            store: Arc::new(Store::open(&folder, builtin, Trust { keys, app })?),
+            store: Arc::new(Store::open(&folder, builtin, Trust { keys, app_version })?),
             connections: CONNECTIONS,
             preference: preference.unwrap_or_default(),
         })
@@ -116,7 +105,7 @@ impl Updater {
     /// Sets how long a connection may be silent: 10 seconds by default. A slow one never times out.
     #[must_use]
     pub fn timeout(mut self, timeout: Duration) -> Self {
-        self.client.http.set_timeout(timeout);
+        self.client.http.agent = http::agent(timeout);
         self
     }
 
@@ -194,7 +183,7 @@ impl Updater {
     #[doc(alias = "CheckForCatalogUpdates")]
     pub fn check(&self) -> Job<Head> {
         self.spawn(|updater, reporter| {
-            let signed = updater.client.head(reporter)?;
+            let signed = updater.client.head(head::FILE, reporter)?;
             let status = updater.status(&signed, &*updater.store.load()?)?;
             Ok(Head { signed, status })
         })
@@ -253,7 +242,7 @@ impl Updater {
         let mut updater = self.clone();
         updater.preference = request.preference.clone();
         updater.spawn_change(move |updater, reporter| {
-            reporter.set_total(plan.download_size);
+            reporter.set_left(plan.download_size);
             updater.install(&request, reporter)
         })
     }
