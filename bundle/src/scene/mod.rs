@@ -65,6 +65,14 @@ impl Scene {
     /// Elements are told apart by their depth, so the root, groups, nodes and meshes may have any
     /// tag. A value that is absent takes its default.
     ///
+    /// ```
+    /// use sortie_bundle::scene::Scene;
+    ///
+    /// let scene = Scene::from_xml(br#"<Level level="Harbour"><Trees><Tree name="Oak"/></Trees></Level>"#)?;
+    /// assert_eq!(scene.level(), "Harbour");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// [`SceneError::Encoding`] for an encoding that cannot be read. [`SceneError::Invalid`], with

@@ -41,6 +41,14 @@ impl Transform {
     /// The position and quaternion that put this in its place as a child of `parent`.
     ///
     /// For engines in which a child's transform is relative. `scale` is relative already.
+    ///
+    /// ```
+    /// use sortie_bundle::scene::Transform;
+    ///
+    /// let parent = Transform { position: [10.0, 0.0, 0.0], ..Transform::default() };
+    /// let child = Transform { position: [12.0, 0.0, 0.0], ..Transform::default() };
+    /// assert_eq!(child.relative_to(&parent).0, [2.0, 0.0, 0.0]);
+    /// ```
     #[doc(alias = "localPosition", alias = "localRotation")]
     pub fn relative_to(&self, parent: &Self) -> ([f32; 3], [f32; 4]) {
         let turn @ [x, y, z, w] = parent.quaternion();

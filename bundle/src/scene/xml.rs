@@ -78,6 +78,7 @@ fn mesh(element: Element) -> Result<Mesh> {
         lightmap: None,
         material: 0,
     };
+    members(element, &[COLOR, LIGHTMAP], "a mesh", Ok)?;
     if let Some(color) = component(element, COLOR)? {
         let rgba = numbers(color, ["r", "g", "b", "a"], 0.0)?;
         mesh.color = (flag(color, "hasColor")? == Some(true)).then_some(rgba);
@@ -141,11 +142,12 @@ fn number<T: FromStr>(text: &str) -> Option<T> {
 }
 
 fn is_like_thousands(text: &str) -> bool {
-    let digits = text
-        .trim()
-        .trim_start_matches(['-', '+', '\u{2212}'])
-        .as_bytes();
-    matches!(digits, [b'1'..=b'9', .., b'.' | b',', _, b'0'..=b'9', _] if digits.len() <= 7)
+    let digits = text.trim().trim_start_matches(['-', '+', '\u{2212}']);
+    digits.len() <= 7
+        && matches!(
+            digits.as_bytes(),
+            [b'1'..=b'9', .., b'.' | b',', _, b'0'..=b'9', _]
+        )
 }
 
 /// Reads each child that is not a component. A component that is not `allowed` here shows that
@@ -163,6 +165,9 @@ fn members<'a, T>(
         } else if !is_one_of(child, allowed) {
             let order = "the order is root, group, node, <MeshRenderer>, mesh";
             return Err(bad_element(child, &format!("cannot be in {role}: {order}")));
+        } else if !is_one_of(child, &[RENDERER]) && child.first_element_child().is_some() {
+            // Values that are written as elements would take their defaults, and a node be lost.
+            return Err(bad_element(child, "takes attributes, not elements"));
         }
     }
     Ok(members)

@@ -162,6 +162,21 @@ fn a_fault_is_named_with_its_line_and_never_defaulted() {
             "<MeshRenderer Shader='Lit'>",
             r#"line 7: Shader="Lit" belongs"#,
         ),
+        (
+            "<Color r",
+            "<Transform/><Color r",
+            "line 13: <Transform> cannot be in a mesh",
+        ),
+        (
+            "<Group>",
+            "<Group><Transform><posX>3</posX></Transform>",
+            "line 20: <Transform> takes attributes",
+        ),
+        (
+            "<Group>",
+            "<Group><Transform><Node name='Oak'/></Transform>",
+            "line 20: <Transform> takes attributes",
+        ),
         ("&amp;", "&", "line 18: not well-formed XML"),
         ("</Root>\n", "", "line 33: not well-formed XML"),
         ("12.5\"", "12.5", "line 6: not well-formed XML"),
