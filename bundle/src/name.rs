@@ -61,14 +61,13 @@ impl Preference {
     }
 
     /// The one among a name's entries that the game reads.
-    pub(crate) fn choose<'a, T>(
+    pub(crate) fn choose<T>(
         &self,
-        entries: &'a [T],
+        entries: impl IntoIterator<Item = T>,
         variant: impl Fn(&T) -> &str,
-    ) -> Option<&'a T> {
-        let ranked = entries
-            .iter()
-            .filter_map(|e| Some((self.rank(variant(e))?, e)));
-        ranked.min_by_key(|(rank, _)| *rank).map(|(_, entry)| entry)
+    ) -> Option<T> {
+        let ranked = |entry| Some((self.rank(variant(&entry))?, entry));
+        let entries = entries.into_iter().filter_map(ranked);
+        Some(entries.min_by_key(|(rank, _)| *rank)?.1)
     }
 }

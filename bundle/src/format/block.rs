@@ -10,6 +10,9 @@ pub(crate) const BLOCK: usize = 1 << 20;
 /// The number of the built-in pack. A store's packs count from 1.
 pub(crate) const BUILTIN: u32 = 0;
 
+/// How PNG, JPEG and Ogg files start. LZ4 is not tried on them.
+const COMPRESSED_FORMATS: [&[u8]; 3] = [b"\x89PNG", b"\xff\xd8\xff", b"OggS"];
+
 /// The number of blocks in an asset.
 pub(crate) fn count(asset_size: u64) -> u64 {
     asset_size.div_ceil(BLOCK as u64)
@@ -63,8 +66,10 @@ pub(crate) fn unpack(stored: &[u8], size: usize, out: &mut Vec<u8>) -> Result<()
 
 /// A block in LZ4, if that saves an eighth. A smaller saving is not worth decompressing at every
 /// read.
-#[cfg(any(feature = "pack", feature = "update"))]
 pub(crate) fn compress<'a>(block: &[u8], buffer: &'a mut Vec<u8>) -> Option<&'a [u8]> {
+    if COMPRESSED_FORMATS.iter().any(|f| block.starts_with(f)) {
+        return None;
+    }
     let longest = block.len().checked_sub(block.len() / 8 + 1)?;
     let room = lz4_flex::block::get_maximum_output_size(block.len());
     buffer.resize(buffer.len().max(room), 0);

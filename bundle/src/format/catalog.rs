@@ -1,6 +1,11 @@
 //! The end of a pack, which says what one release holds and where its blocks are on this device.
 //!
-//! From the end backwards: a footer, a summary, the index, the manifest. Reading needs no manifest.
+//! ```text
+//! | magic | blocks | manifest | index | summary | footer |
+//!                  '------------- catalog --------------'
+//! ```
+//!
+//! It is parsed from the end backwards. Reading an asset needs the index, and not the manifest.
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -69,13 +74,11 @@ impl Summary {
 
 pub(crate) struct Catalog {
     pub(crate) path: PathBuf,
-    #[cfg_attr(not(feature = "update"), expect(dead_code))]
     pub(crate) id: u64,
     pub(crate) summary: Summary,
     pub(crate) index: Index,
     manifest: Bytes,
     /// The hash of the block at each of the index's locations, once a game has asked for one.
-    #[cfg_attr(not(any(feature = "pack", feature = "update")), expect(dead_code))]
     pub(crate) hashes: OnceLock<Result<Vec<[u8; 32]>, Damage>>,
 }
 

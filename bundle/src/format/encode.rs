@@ -67,13 +67,9 @@ pub(crate) fn encode_catalog(
         manifest_checksum: checksum(&release.bytes),
     };
     let summary = postcard::to_allocvec(&summary).expect("plain data always encodes");
-    let footer = [summary.len() as u64, checksum(&summary)].map(u64::to_le_bytes);
-    [
-        &release.bytes[..],
-        &index,
-        &summary,
-        footer.as_flattened(),
-        &MAGIC,
-    ]
-    .concat()
+    let mut catalog = [&release.bytes[..], &index, &summary].concat();
+    catalog.put_u64_le(summary.len() as u64);
+    catalog.put_u64_le(checksum(&summary));
+    catalog.put_slice(&MAGIC);
+    catalog
 }

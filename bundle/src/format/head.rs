@@ -1,6 +1,6 @@
 //! The one file of a site that changes: it names the newest release, under a signature.
 
-use ed25519_dalek::{Signature, VerifyingKey};
+use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};
 use serde::{Deserialize, Serialize};
 
 use super::Magic;
@@ -46,18 +46,8 @@ pub(crate) struct Signed {
     pub(crate) bytes: Vec<u8>,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Refusal {
-    #[error("it is not a head")]
-    NotAHead,
-    #[error("its signature does not fit its content")]
-    Signature,
-}
-
 impl Signed {
-    #[cfg(feature = "pack")]
-    pub(crate) fn new(claims: Claims, secret: &ed25519_dalek::SigningKey) -> Self {
-        use ed25519_dalek::Signer;
+    pub(crate) fn new(claims: Claims, secret: &SigningKey) -> Self {
         let key = secret.verifying_key();
         let mut bytes = postcard::to_extend(&claims, MAGIC.to_vec()).expect("plain data encodes");
         bytes.extend(key.as_bytes());
@@ -65,19 +55,20 @@ impl Signed {
         Self { claims, key, bytes }
     }
 
-    pub(crate) fn parse(bytes: &[u8]) -> Result<Self, Refusal> {
-        if !bytes.starts_with(&MAGIC) {
-            return Err(Refusal::NotAHead);
-        }
-        let (signed, signature) = bytes.split_last_chunk().ok_or(Refusal::Signature)?;
-        let (body, key) = signed.split_last_chunk().ok_or(Refusal::Signature)?;
-        let key = VerifyingKey::from_bytes(key).map_err(|_| Refusal::Signature)?;
-        (key.verify_strict(signed, &Signature::from_bytes(signature)))
-            .map_err(|_| Refusal::Signature)?;
+    /// Fails with the reason.
+    pub(crate) fn parse(bytes: &[u8]) -> Result<Self, &'static str> {
+        const NOT_A_HEAD: &str = "it is not a head";
+        const UNSIGNED: &str = "its signature does not fit its content";
+        let rest = bytes.strip_prefix(&MAGIC).ok_or(NOT_A_HEAD)?;
+        let (rest, signature) = rest.split_last_chunk().ok_or(UNSIGNED)?;
+        let (body, key) = rest.split_last_chunk().ok_or(UNSIGNED)?;
+        let key = VerifyingKey::from_bytes(key).map_err(|_| UNSIGNED)?;
+        let signed = &bytes[..bytes.len() - signature.len()];
+        (key.verify_strict(signed, &Signature::from_bytes(signature))).map_err(|_| UNSIGNED)?;
         // The zeros give a head of version 0.1 its last two lists, both empty.
-        let body = [body.get(MAGIC.len()..).unwrap_or_default(), &[0, 0]].concat();
+        let body = [body, &[0, 0]].concat();
         let claims = postcard::from_bytes(&body).ok().filter(Claims::is_sound);
-        let (claims, bytes) = (claims.ok_or(Refusal::NotAHead)?, bytes.into());
+        let (claims, bytes) = (claims.ok_or(NOT_A_HEAD)?, bytes.into());
         Ok(Self { claims, key, bytes })
     }
 }
@@ -95,11 +86,9 @@ impl Claims {
 
     /// Every delta of a manifest. Each comes after those that give its base.
     pub(crate) fn manifest_deltas(&self) -> impl Iterator<Item = ManifestDelta> {
-        let direct = self
-            .deltas
-            .iter()
-            .map(|&(base, file)| self.delta_from(base, file));
-        self.chain.iter().copied().chain(direct.rev())
+        let direct = self.deltas.iter().rev();
+        let direct = direct.map(|&(base, file)| self.delta_from(base, file));
+        self.chain.iter().copied().chain(direct)
     }
 
     /// The deltas that lead from the manifest `from` to this release's, if any do.

@@ -1,4 +1,4 @@
-//! The sorted, fixed-width table from names to blocks. It is searched in place, in a pack's map.
+//! A catalog's sorted, fixed-width table from names to blocks. It is searched in place.
 //!
 //! ```text
 //! entries     | name | variant | group | first | size |    one for each variant of each name

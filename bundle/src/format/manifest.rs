@@ -27,7 +27,7 @@ pub(crate) fn hash(bytes: &[u8]) -> Hash {
     blake3::hash(bytes).into()
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[derive(Debug, Default, Deserialize, Serialize)]
 pub(crate) struct Manifest {
     pub(crate) files: BTreeMap<FileId, SiteFile>,
     /// Sorted by name, then variant.
@@ -46,7 +46,7 @@ pub(crate) struct SiteFile {
     pub(crate) size: u64,
 }
 
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Debug, Deserialize, Serialize)]
 pub(crate) struct Asset {
     pub(crate) name: String,
     /// Empty for the plain entry.
@@ -56,7 +56,7 @@ pub(crate) struct Asset {
     pub(crate) blocks: Vec<Block>,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[derive(Debug, PartialEq, Deserialize, Serialize)]
 pub(crate) struct Block {
     pub(crate) hash: Hash,
     /// `None` in a release that was packed and never published.
@@ -86,7 +86,6 @@ impl Span {
     }
 
     /// Its part of the bytes of its `file`.
-    #[cfg(feature = "pack")]
     pub(crate) fn cut(self, file: &[u8]) -> &[u8] {
         &file[self.offset as usize..][..self.len as usize]
     }
@@ -121,14 +120,12 @@ impl Manifest {
     }
 
     /// The entries of one name.
-    #[cfg(feature = "pack")]
     pub(crate) fn entries(&self, name: &str) -> &[Asset] {
         let rest = &self.assets[self.assets.partition_point(|asset| *asset.name < *name)..];
         &rest[..rest.iter().take_while(|asset| asset.name == name).count()]
     }
 
     /// The entry with the name and the variant of `other`.
-    #[cfg(feature = "pack")]
     pub(crate) fn find(&self, other: &Asset) -> Option<&Asset> {
         let position = self.assets.binary_search_by_key(&other.key(), Asset::key);
         self.assets.get(position.ok()?)
@@ -188,7 +185,6 @@ pub(crate) struct Release {
 }
 
 impl Release {
-    #[cfg(feature = "pack")]
     pub(crate) fn encode(manifest: Manifest) -> crate::Result<Self> {
         let bytes = postcard::to_extend(&manifest, MAGIC.to_vec());
         let bytes = Bytes::from(bytes.expect("plain data always encodes"));

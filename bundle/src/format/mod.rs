@@ -1,5 +1,8 @@
 //! The bytes on a device and on a site. `docs/bundle-formats.md` describes them.
 
+// A build that only reads packs, only updates or only publishes uses a part of each format.
+#![cfg_attr(not(all(feature = "pack", feature = "update")), allow(dead_code))]
+
 pub(crate) mod block;
 pub(crate) mod catalog;
 #[cfg(any(feature = "pack", feature = "update"))]
@@ -21,10 +24,8 @@ pub(crate) struct Damage;
 
 /// Fails if `bytes`, which are those of `what`, start as a later version of the format `magic`.
 pub(crate) fn check_version(bytes: &[u8], magic: &Magic, what: impl ToString) -> crate::Result<()> {
-    match (bytes.first_chunk::<8>(), *magic) {
-        (Some(&[ref name @ .., found]), [wanted @ .., known])
-            if *name == wanted && found > known =>
-        {
+    match (bytes.strip_prefix(&magic[..7]), magic[7]) {
+        (Some(&[found, ..]), known) if found > known => {
             let what = what.to_string();
             Err(crate::Error::NewerFormat { what, found, known })
         }

@@ -1,7 +1,7 @@
 //! Blocks and manifests as they travel: zstd, against a base for a delta, or raw if that is no
 //! longer.
 
-use zstd_safe::DCtx;
+use zstd_safe::{CCtx, CParameter, DCtx};
 
 use super::Damage;
 use super::manifest::{Hash, hash};
@@ -36,42 +36,33 @@ pub(crate) fn decode(
 ) -> Result<Vec<u8>, Damage> {
     let mut buffer = Vec::new();
     let bytes = expand(wire, base, size, &mut buffer)?;
-    (hash(bytes) == *expected)
-        .then(|| bytes.into())
-        .ok_or(Damage)
+    let is_right = hash(bytes) == *expected;
+    is_right.then(|| bytes.into()).ok_or(Damage)
 }
 
 /// `bytes` on their own.
-#[cfg(feature = "pack")]
 pub(crate) fn whole(bytes: &[u8]) -> Vec<u8> {
     encode(bytes, &[], [1, 9])
 }
 
 /// `bytes` for a player who has `base`. Most players fetch this, so it gets more time.
-#[cfg(feature = "pack")]
 pub(crate) fn delta(bytes: &[u8], base: &[u8]) -> Vec<u8> {
     // Below level 5, zstd skips over short matches in compressed data.
     let small = base.len() + bytes.len() <= 2 << 20;
     encode(bytes, base, [5, if small { 19 } else { 9 }])
 }
 
-#[cfg(feature = "pack")]
 fn encode(bytes: &[u8], base: &[u8], [quick, thorough]: [i32; 2]) -> Vec<u8> {
     let mut best = compress(bytes, base, quick);
     // Most of a game is compressed already, or is all but unchanged. The quick try finds that out.
     if (bytes.len() / 256..bytes.len() - bytes.len() / 64).contains(&best.len()) {
         best = std::cmp::min_by_key(best, compress(bytes, base, thorough), Vec::len);
     }
-    if best.len() < bytes.len() {
-        best
-    } else {
-        bytes.into()
-    }
+    let is_shorter = best.len() < bytes.len();
+    if is_shorter { best } else { bytes.into() }
 }
 
-#[cfg(feature = "pack")]
 fn compress(bytes: &[u8], base: &[u8], level: i32) -> Vec<u8> {
-    use zstd_safe::{CCtx, CParameter};
     const VALID: &str = "zstd takes these settings, and the buffer has room";
     let window = (base.len() + bytes.len()).next_power_of_two().ilog2();
     let mut context = CCtx::create();

@@ -15,16 +15,12 @@ use crate::Result;
 use crate::format::manifest::{Hash, Manifest};
 use crate::format::wire;
 
-/// Bytes for a data file.
+/// What is encoded, and last its bytes for a data file.
 pub(super) enum Encoded {
     Whole(Hash, Vec<u8>),
-    Delta {
-        /// The age of the newest release that has the base.
-        age: usize,
-        base: Vec<Hash>,
-        blocks: Vec<(Hash, u32)>,
-        wire: Vec<u8>,
-    },
+    /// After the age of the newest release that has the base: the base, and the blocks with their
+    /// sizes.
+    Delta(usize, Vec<Hash>, Vec<(Hash, u32)>, Vec<u8>),
 }
 
 /// Blocks share a delta only if all of this is equal, so that no player loses by the sharing.
@@ -98,10 +94,6 @@ fn compress((base, pieces): Draft, age: usize, recent: &Recent) -> Result<Option
     let wire = wire::delta(&bytes, &base_bytes.collect::<Result<Vec<_>>>()?.concat());
     // It also costs its hashes in the manifest, where they compress to a few bytes each.
     let pays = wire.len() + 4 * (base.len() + blocks.len()) < whole_len - whole_len / 32;
-    Ok(pays.then(|| Encoded::Delta {
-        age,
-        base: base.iter().map(|block| block.hash).collect(),
-        blocks,
-        wire,
-    }))
+    let base = base.iter().map(|block| block.hash).collect();
+    Ok(pays.then_some(Encoded::Delta(age, base, blocks, wire)))
 }

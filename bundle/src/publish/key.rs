@@ -88,11 +88,12 @@ pub(super) fn read_start(path: &Path) -> Result<Vec<u8>> {
 /// A key is ASCII, so leaving out zeros and all other bytes reads it in UTF-8 and UTF-16 alike.
 pub(super) fn find(bytes: &[u8]) -> Option<String> {
     // Most assets are binary, and end the search within a few bytes.
-    let is_text = |byte: &&u8| !matches!(byte, 1..=8 | 14..=31);
-    let text = bytes.iter().take(SEARCHED).take_while(is_text);
-    let ascii = text.filter(|byte| matches!(byte, 1..=127));
-    let ascii = String::from_utf8(ascii.map(u8::to_ascii_lowercase).collect()).ok()?;
-    Some(ascii.split_once(PREFIX)?.1.trim().into())
+    let is_binary = |byte: &u8| matches!(byte, 1..=8 | 14..=31);
+    let text = bytes[..bytes.len().min(SEARCHED)].split(is_binary).next()?;
+    let mut ascii = text.to_ascii_lowercase();
+    ascii.retain(|byte| matches!(byte, 1..=127));
+    let (_, digits) = str::from_utf8(&ascii).ok()?.split_once(PREFIX)?;
+    Some(digits.trim().into())
 }
 
 /// An error never quotes the text, which may be a secret.

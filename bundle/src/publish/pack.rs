@@ -49,14 +49,14 @@ pub fn pack(source: impl AsRef<Path>, file: impl AsRef<Path>) -> Job<Packed> {
 }
 
 pub(crate) fn run(input: &Input, file: &Path, reporter: &Reporter) -> Result<Packed> {
-    let (mut builtin, rules) = (BuiltinFile::create(file)?, &input.source.rules);
-    let compress = |pieces: Vec<Piece>| Ok(builtin::compress(pieces, rules));
+    let mut builtin = BuiltinFile::create(file)?;
+    let compress = |pieces: Vec<Piece>| Ok(builtin::compress(pieces, input));
     let release = Release::encode(input.run(reporter, compress, |blocks| builtin.add(&blocks))?)?;
-    let file_size = builtin.finish(&release, None, rules)?;
+    let file_size = builtin.finish(&release, input.origin())?;
     builtin.put_in_place()?;
     Ok(Packed {
         assets: release.manifest.assets.len(),
-        source_size: input.size(),
+        source_size: release.manifest.assets.iter().map(|asset| asset.size).sum(),
         file_size,
     })
 }

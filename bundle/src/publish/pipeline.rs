@@ -1,6 +1,7 @@
 //! Reads and hashes a source on every core, and hands its blocks on in a fixed order.
 
 use std::fs::{File, Metadata};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Component, Path, PathBuf};
 use std::thread;
 
@@ -9,6 +10,7 @@ use super::parallel::in_order;
 use crate::batch::batches;
 use crate::error::At;
 use crate::format::block::{self, BLOCK};
+use crate::format::catalog::Origin;
 use crate::format::manifest::{Asset, Block, Hash, Manifest, hash};
 use crate::job::Reporter;
 use crate::source::{self, Source};
@@ -22,8 +24,6 @@ const FILE_COST: usize = 4096;
 /// A source folder that has passed the checks for packing.
 pub(crate) struct Input {
     pub(super) source: Source,
-    /// An asset for each of the source's files, in the same order, with no blocks yet.
-    pub(super) outline: Manifest,
     pub(crate) threads: usize,
 }
 
@@ -55,23 +55,30 @@ impl Input {
             }
         }
         source.rules.refuse_unused(&source.files)?;
-        let mut outline = Manifest::default();
-        outline.assets.extend(source.files.iter().map(|file| Asset {
+        let threads = thread::available_parallelism().map_or(1, |n| n.get().min(MAX_THREADS));
+        Ok(Self { source, threads })
+    }
+
+    /// An asset for each of the source's files, in the same order, with no blocks yet.
+    pub(super) fn outline(&self) -> Manifest {
+        let asset = |file: &source::File| Asset {
             name: file.name.clone(),
             variant: file.variant.clone(),
             group: file.group.clone(),
             size: file.metadata.len(),
             blocks: Vec::new(),
-        }));
-        Ok(Self {
-            source,
-            outline,
-            threads: thread::available_parallelism().map_or(1, |n| n.get().min(MAX_THREADS)),
-        })
+        };
+        let mut outline = Manifest::default();
+        outline.assets.extend(self.source.files.iter().map(asset));
+        outline
     }
 
-    pub(super) fn size(&self) -> u64 {
-        self.outline.assets.iter().map(|asset| asset.size).sum()
+    /// The origin of a built-in file of this source that belongs to no site.
+    pub(super) fn origin(&self) -> Origin {
+        let (rules, mut origin) = (&self.source.rules, Origin::default());
+        origin.installed = rules.groups();
+        origin.installed.retain(|group| rules.is_builtin(group, ""));
+        origin
     }
 
     /// Gives the outline with its blocks. Each batch of them goes through `prepare` on any thread,
@@ -82,8 +89,9 @@ impl Input {
         prepare: impl Fn(Vec<Piece>) -> Result<T> + Sync,
         mut finish: impl FnMut(T) -> Result<()>,
     ) -> Result<Manifest> {
-        reporter.set_left(self.size());
-        let (assets, mut tasks) = (&self.outline.assets, Vec::new());
+        let mut manifest = self.outline();
+        let (assets, mut tasks, mut hashes) = (&manifest.assets, Vec::new(), Vec::new());
+        reporter.set_left(assets.iter().map(|asset| asset.size).sum());
         for (position, asset) in assets.iter().enumerate() {
             tasks.extend((0..block::count(asset.size) as usize).map(|nth| (position, nth)));
         }
@@ -92,46 +100,54 @@ impl Input {
         let size = |&(position, nth): &Task| block::size(assets[position].size, nth);
         let batches = Vec::from_iter(batches(&tasks, BLOCK, |task| size(task) + FILE_COST));
 
+        let read = |&(at, nth): &Task| read(&self.source.files[at], &assets[at], nth);
         let work = |tasks: &&[Task]| {
-            let pieces = tasks.iter().map(|task| self.read(*task));
-            let pieces: Vec<_> = pieces.collect::<Result<_>>()?;
+            let pieces: Vec<_> = tasks.iter().map(read).collect::<Result<_>>()?;
             let hashes = Vec::from_iter(pieces.iter().map(|piece| piece.hash));
             Ok((hashes, prepare(pieces)?))
         };
-        let mut manifest = self.outline.clone();
         in_order(&batches, self.threads, reporter, work, |tasks, done| {
-            let (hashes, prepared) = done;
-            for (task, hash) in tasks.iter().zip(hashes) {
-                let blocks = &mut manifest.assets[task.0].blocks;
-                blocks.push(Block { hash, whole: None });
-                reporter.advance(size(task) as u64);
-            }
-            finish(prepared)
+            hashes.extend(done.0);
+            reporter.advance(tasks.iter().map(size).sum::<usize>() as u64);
+            finish(done.1)
         })?;
+        for ((position, _), hash) in tasks.into_iter().zip(hashes) {
+            let block = Block { hash, whole: None };
+            manifest.assets[position].blocks.push(block);
+        }
         Ok(manifest)
     }
+}
 
-    /// Reads and hashes a block of the version of the file that the scan saw.
-    fn read(&self, (position, nth): Task) -> Result<Piece<'_>> {
-        let source::File { path, metadata, .. } = &self.source.files[position];
-        let (asset, file) = (&self.outline.assets[position], File::open(path).at(path)?);
-        let refuse = |reason| Err(Error::invalid(path.display(), reason));
-        let bytes = source::read_at(&file, block::start(nth), block::size(asset.size, nth));
-        // Checked after the read, so that a write during it shows.
-        if version(&file.metadata().at(path)?) != version(metadata) {
-            return refuse("it changed while it was being packed");
-        }
-        let bytes = bytes.at(path)?;
-        if key::find(&bytes).is_some() {
-            return refuse("it holds a secret key, and must not be shipped");
-        }
-        Ok(Piece {
-            asset,
-            nth,
-            hash: hash(&bytes),
-            bytes,
-        })
+/// Reads and hashes a block of the version of the file that the scan saw.
+fn read<'a>(scanned: &source::File, asset: &'a Asset, nth: usize) -> Result<Piece<'a>> {
+    let (path, size) = (&scanned.path, block::size(asset.size, nth));
+    let refuse = |reason| Err(Error::invalid(path.display(), reason));
+    let file = File::open(path).at(path)?;
+    let bytes = read_at(&file, block::start(nth), size);
+    // Checked after the read, so that a write during it shows.
+    if version(&file.metadata().at(path)?) != version(&scanned.metadata) {
+        return refuse("it changed while it was being packed");
     }
+    let bytes = bytes.at(path)?;
+    if key::find(&bytes).is_some() {
+        return refuse("it holds a secret key, and must not be shipped");
+    }
+    Ok(Piece {
+        asset,
+        nth,
+        hash: hash(&bytes),
+        bytes,
+    })
+}
+
+/// The `len` bytes from `offset` on of a `file` that has just been opened.
+pub(super) fn read_at(mut file: &File, offset: u64, len: usize) -> io::Result<Vec<u8>> {
+    if offset > 0 {
+        file.seek(SeekFrom::Start(offset))?;
+    }
+    let mut bytes = vec![0; len];
+    file.read_exact(&mut bytes).map(|()| bytes)
 }
 
 /// The canonical form of a path that need not exist yet.

@@ -85,7 +85,8 @@ pub(crate) fn run(site: &Folder, keep: usize) -> Result<Pruned> {
 ///
 /// # Errors
 ///
-/// [`Error::Invalid`] if the folder has no head, or one that cannot be read.
+/// [`Error::Invalid`] if the folder has no head, or one that cannot be read, and
+/// [`Error::NewerFormat`] if a later version of this crate wrote it.
 pub fn verify_site(site: impl AsRef<Path>) -> Job<Vec<Error>> {
     let site = Folder::new(site.as_ref());
     Job::spawn("sortie-verify", move |reporter| {

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 
 use super::audience::Audience;
 use super::history::{self, DATA, SiteRelease};
+use super::pipeline::read_at;
 use crate::error::At;
 use crate::format::head::Signed;
 use crate::format::manifest::{FileId, Hash, SiteFile, Span};
 use crate::format::{Damage, wire};
 use crate::site::Kind;
-use crate::{Error, Result, source};
+use crate::{Error, Result};
 
 /// How many of the latest releases a new one has direct deltas from.
 pub const DELTA_RELEASES: usize = 4;
@@ -89,7 +90,7 @@ impl Recent {
     pub(super) fn read_block(&self, block: &OldBlock) -> Result<Vec<u8>> {
         let (Span { offset, len, .. }, path) = (block.whole, self.path(block.whole.file));
         let file = File::open(&path).at(&path)?;
-        let wire = source::read_at(&file, offset.into(), len as usize).at(&path)?;
+        let wire = read_at(&file, offset.into(), len as usize).at(&path)?;
         let bytes = wire::decode(&wire, &[], &block.hash, block.size);
         bytes.map_err(|Damage| Error::damaged(DATA, &path))
     }

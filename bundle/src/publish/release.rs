@@ -22,19 +22,25 @@ use crate::{Error, Job, Result};
 
 /// The options of [`publish`]. Start from `PublishOptions::default()`, and set fields.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 #[non_exhaustive]
 pub struct PublishOptions {
     /// The release's number, which must rise. With one, a release is added even if nothing has
     /// changed. It is the next number by default, and required for an empty site, so that a fresh
     /// build machine cannot start again from 1 by accident.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     pub release: Option<u64>,
     /// The least app version that may use the release. By default it is the last release's, or 0.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     pub min_app: Option<u64>,
     /// Where to write the same release as a built-in file, to ship in the app.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub builtin: Option<PathBuf>,
-    /// The likely mistakes that are meant.
+    /// The changes that are usually mistakes, and are meant this time.
+    #[cfg_attr(feature = "cli", arg(long, value_delimiter = ','))]
     pub allow: Vec<Allow>,
-    /// Gives the same result, and writes nothing.
+    /// Tell what would be published, and write nothing.
+    #[cfg_attr(feature = "cli", arg(long))]
     pub dry_run: bool,
 }
 
@@ -84,7 +90,8 @@ pub struct Published {
 ///
 /// [`Error::Invalid`] for a source that cannot be packed, a number that does not rise, a change
 /// that needs an [`Allow`], a URL as `site`, or a built-in file inside `site`. [`Error::Io`] or
-/// [`Error::Damaged`] if a file of the last four releases is missing or damaged.
+/// [`Error::Damaged`] if a file of the last four releases is missing or damaged, and
+/// [`Error::NewerFormat`] if a later version of this crate wrote the site.
 #[doc(alias = "BuildPlayerContent")]
 pub fn publish(
     source: impl AsRef<Path>,
@@ -119,23 +126,20 @@ pub(crate) fn run(
     let lock = writes.then(|| site.lock(history::LOCK, reporter));
     let (_lock, heads) = (lock.transpose()?, Heads::read(site)?);
     let recent = Recent::load(&site.path, heads.all)?;
-    let last = recent.releases.first();
+    let (last, outline) = (recent.releases.first(), input.outline());
     let number = next_number(last, options.release, &site.path)?;
     let min_app = (options.min_app).unwrap_or(last.map_or(0, |last| last.head.claims.min_app));
     if let Some(last) = last {
-        review::refuse_mistakes(last, &input.outline, key, &options.allow)?;
+        review::refuse_mistakes(last, &outline, key, &options.allow)?;
     }
 
     let anchors = Anchors::scan(&recent, input.threads, reporter)?;
-    let (file, rules) = (
-        options.builtin.as_deref().filter(|_| writes),
-        &input.source.rules,
-    );
+    let file = options.builtin.as_deref().filter(|_| writes);
     let mut builtin = file.map(BuiltinFile::create).transpose()?;
     let mut writer = Writer::new(writes.then_some(site), &recent);
     let encode = |pieces: Vec<Piece>| {
-        let encoded = deltas::encode(&pieces, &input.outline, &anchors)?;
-        Ok((encoded, file.map(|_| builtin::compress(pieces, rules))))
+        let encoded = deltas::encode(&pieces, &outline, &anchors)?;
+        Ok((encoded, file.map(|_| builtin::compress(pieces, input))))
     };
     let manifest = input.run(reporter, encode, |(encoded, stored)| {
         if let (Some(builtin), Some(stored)) = (&mut builtin, stored) {
@@ -160,7 +164,9 @@ pub(crate) fn run(
         }
     };
     if let Some(builtin) = &mut builtin {
-        builtin.finish(&newest.release, Some(&newest.head), rules)?;
+        let mut origin = input.origin();
+        (origin.release, origin.head) = (newest.number(), newest.head.bytes.clone());
+        builtin.finish(&newest.release, origin)?;
     }
     if unchanged.is_none() {
         reporter.check_cancelled()?;
@@ -175,7 +181,7 @@ pub(crate) fn run(
         added: unchanged.is_none(),
         min_app,
         new_key,
-        assets: input.outline.assets.len(),
+        assets: outline.assets.len(),
         changes,
         upload_size: writer.size,
         update_size: last.map(|_| if unchanged.is_some() { 0 } else { update_size }),
@@ -189,9 +195,7 @@ fn next_number(last: Option<&SiteRelease>, asked: Option<u64>, site: &Path) -> R
         (_, Some(number)) if number > last.unwrap_or(0) => return Ok(number),
         (Some(last), _) => format!("the release number must rise above the site's {last}"),
         (None, Some(_)) => "release numbers start at 1".into(),
-        (None, None) => {
-            "the site is empty, so the release number must be given, such as `--release 1`".into()
-        }
+        (None, None) => "the site is empty, so a number must be given: `--release 1`".into(),
     };
     Err(Error::invalid(site.display(), reason))
 }
@@ -209,10 +213,8 @@ fn write_manifest(
     for old in &recent.releases {
         let delta = wire::delta(&new.bytes, &old.release.bytes);
         if (delta.len() as u64) < whole.size {
-            deltas.push((
-                old.head.claims.manifest,
-                writer.write(Kind::Manifest, &delta)?,
-            ));
+            let file = writer.write(Kind::Manifest, &delta)?;
+            deltas.push((old.head.claims.manifest, file));
         }
     }
     let mut claims = Claims {
@@ -231,25 +233,25 @@ fn write_manifest(
 }
 
 /// What a player who has all of `old` downloads for all of `new`, and for each group alone.
-fn download_sizes(
+fn download_sizes<'a>(
     old: Option<&SiteRelease>,
-    new: &SiteRelease,
+    new: &'a SiteRelease,
 ) -> Result<(u64, BTreeMap<String, u64>)> {
     let blocks = old.iter().flat_map(|old| old.manifest().blocks());
     let here: HashSet<_> = blocks.map(|block| &block.hash).collect();
     let (manifest, here) = (new.manifest(), |hash: &_| here.contains(hash));
-    let size =
-        |assets: &[&Asset]| Route::to(manifest, assets.to_vec(), here, here).map(|r| r.size());
+    let route = |assets: &[&'a Asset]| Route::to(manifest, assets.to_vec(), here, here);
     let mut assets = Vec::from_iter(&manifest.assets);
     assets.sort_by_key(|asset| &asset.group);
     let mut groups = BTreeMap::new();
     for group in assets.chunk_by(|a, b| a.group == b.group) {
-        groups.insert(group[0].group.clone(), size(group)?);
+        groups.insert(group[0].group.clone(), route(group)?.size());
     }
     let Signed { claims, bytes, .. } = &new.head;
     let manifest_size = match old.and_then(|old| claims.chain_from(old.head.claims.manifest)) {
         Some(chain) => chain.iter().map(|delta| delta.file.size).sum(),
         None => claims.whole.size,
     };
-    Ok((bytes.len() as u64 + manifest_size + size(&assets)?, groups))
+    let total = bytes.len() as u64 + manifest_size + route(&assets)?.size();
+    Ok((total, groups))
 }

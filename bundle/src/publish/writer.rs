@@ -57,12 +57,7 @@ impl<'a> Writer<'a> {
                     let span = self.append((release, 0), &wire)?;
                     self.wholes.insert(hash, span);
                 }
-                Encoded::Delta {
-                    age,
-                    base,
-                    blocks,
-                    wire,
-                } => {
+                Encoded::Delta(age, base, blocks, wire) => {
                     let span = self.append((release, 1 + age), &wire)?;
                     self.deltas.push(Delta { base, blocks, span });
                 }
@@ -137,12 +132,8 @@ impl<'a> Writer<'a> {
     /// `head` is replaced, even by an older one.
     pub(super) fn write_head(&mut self, head: &Signed, recent: &Recent) -> Result<()> {
         // Version 0.1 made no such copy of the head that it published.
-        if let Some(last) = recent.releases.first()
-            && !recent
-                .site
-                .join(Kind::Head.file_name(&hash(&last.head.bytes)))
-                .exists()
-        {
+        let copy = |head: &Signed| recent.site.join(Kind::Head.file_name(&hash(&head.bytes)));
+        if let Some(last) = recent.releases.first().filter(|l| !copy(&l.head).exists()) {
             self.write(Kind::Head, &last.head.bytes)?;
         }
         self.site.map_or(Ok(()), Folder::sync)?;

@@ -67,6 +67,11 @@ impl Bundle {
     /// Opens a built-in file. It is mapped into memory, so it must not be written to while open;
     /// `pack` and `publish` replace it by a rename.
     ///
+    /// ```no_run
+    /// let assets = sortie_bundle::Bundle::open("game.pack")?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// [`Error::Io`] if the file cannot be mapped, [`Error::Invalid`] if it is not a built-in file,
@@ -79,6 +84,13 @@ impl Bundle {
     }
 
     /// Opens a built-in file that is stored, uncompressed, inside another: an Android APK.
+    ///
+    /// ```no_run
+    /// # let (offset, size) = (0, 0);
+    /// let apk = std::fs::File::open("base.apk")?;
+    /// let assets = sortie_bundle::Bundle::open_part(&apk, offset..offset + size)?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -94,6 +106,12 @@ impl Bundle {
 
     /// Opens a built-in file that is in memory: fetched by a browser, or from `include_bytes!`.
     ///
+    /// ```no_run
+    /// let fetched: Vec<u8> = std::fs::read("game.pack")?;
+    /// let assets = sortie_bundle::Bundle::from_bytes(fetched)?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// Those of [`open`](Self::open).
@@ -104,6 +122,16 @@ impl Bundle {
 
     /// Reads straight from the folder that would be packed, by the same names and `bundle.toml`.
     /// It sees files as they are edited, added and removed. It ignores dangling links.
+    ///
+    /// ```no_run
+    /// use sortie_bundle::Bundle;
+    ///
+    /// let assets = match cfg!(debug_assertions) {
+    ///     true => Bundle::loose("assets")?,
+    ///     false => Bundle::open("game.pack")?,
+    /// };
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -126,18 +154,29 @@ impl Bundle {
     }
 
     /// Sets the variants to read, best first. A name that has none of them gives its plain entry.
+    ///
+    /// ```no_run
+    /// # let assets = sortie_bundle::Bundle::open("game.pack")?;
+    /// let assets = assets.variants(["fr-ca", "fr", "astc"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub fn variants(mut self, variants: impl IntoIterator<Item: AsRef<str>>) -> Self {
-        let normalize = |variant: &str| name::normalize(variant).into();
-        self.preference.variants = variants
-            .into_iter()
-            .map(|v| normalize(v.as_ref()))
-            .collect();
+        let variants = variants.into_iter();
+        let normalized = variants.map(|variant| name::normalize(variant.as_ref()).into());
+        self.preference.variants = normalized.collect();
         self
     }
 
     /// Sets one variant that comes before all [`variants`](Self::variants), so that a change of
     /// language keeps the texture format. It replaces the last language, and `""` means none.
+    ///
+    /// ```no_run
+    /// # let assets = sortie_bundle::Bundle::open("game.pack")?;
+    /// let french = assets.variants(["astc"]).language("fr");
+    /// let german = french.language("de"); // Its textures are still `astc`.
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub fn language(mut self, tag: &str) -> Self {
         self.preference.language = name::normalize(tag).into();
@@ -145,6 +184,13 @@ impl Bundle {
     }
 
     /// An asset's bytes, checked. They outlive the bundle. An uncompressed asset is not copied.
+    ///
+    /// ```no_run
+    /// # let assets = sortie_bundle::Bundle::open("game.pack")?;
+    /// let bytes = assets.read("text/intro.txt")?;
+    /// println!("{}", str::from_utf8(&bytes)?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -211,7 +257,7 @@ impl Bundle {
     ///
     /// # Errors
     ///
-    /// [`Error::NotFound`], or [`Error::Damaged`] if the catalog is.
+    /// [`Error::NotFound`], and those of [`contains`](Self::contains).
     pub fn info(&self, name: &str) -> Result<AssetInfo> {
         let name = &name::normalize(name);
         let (size, group) = match &self.content {
@@ -229,9 +275,16 @@ impl Bundle {
 
     /// Whether the release has this asset, downloaded or not.
     ///
+    /// ```no_run
+    /// # let assets = sortie_bundle::Bundle::open("game.pack")?;
+    /// let has_winter_title = assets.contains("ui/winter-title.png")?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     ///
-    /// [`Error::Damaged`] if the catalog is. Damage never passes for a "no".
+    /// [`Error::Damaged`] if the catalog is: damage never passes for a "no". A loose bundle gives
+    /// those of [`loose`](Self::loose).
     pub fn contains(&self, name: &str) -> Result<bool> {
         let name = &name::normalize(name);
         match &self.content {
@@ -245,9 +298,15 @@ impl Bundle {
 
     /// The names that start with `prefix`, downloaded or not, in sorted order.
     ///
+    /// ```no_run
+    /// # let assets = sortie_bundle::Bundle::open("game.pack")?;
+    /// println!("there are {} levels", assets.list("levels/")?.len());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     ///
-    /// [`Error::Damaged`] if the catalog is.
+    /// Those of [`contains`](Self::contains).
     #[doc(alias = "GetAllAssetNames")]
     pub fn list(&self, prefix: &str) -> Result<Vec<String>> {
         let prefix = &name::normalize(prefix);
@@ -274,6 +333,13 @@ impl Bundle {
     }
 
     /// Whether all of a group is on this device, in the chosen variants.
+    ///
+    /// ```no_run
+    /// # let assets = sortie_bundle::Bundle::open("game.pack")?;
+    /// let mut to_download = assets.groups();
+    /// to_download.retain(|group| !assets.has_group(group));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn has_group(&self, group: &str) -> bool {
         let group = &*name::normalize(group);
         match &self.content {
@@ -286,7 +352,16 @@ impl Bundle {
     /// [`Error::Damaged`] for each that fails.
     ///
     /// On a bundle that came from an updater, damage found here or by any read is noted in the
-    /// store, and the next update repairs it. In a browser, the first poll does all the work.
+    /// store, and the next update repairs it. In a browser, the first poll does all the work. A
+    /// loose bundle has nothing to check.
+    ///
+    /// ```no_run
+    /// # let assets = sortie_bundle::Bundle::open("game.pack")?;
+    /// for fault in assets.verify().wait()? {
+    ///     eprintln!("{fault}");
+    /// }
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn verify(&self) -> Job<Vec<Error>> {
         let content = self.content.clone();
         let work = move |reporter: &Reporter| match &content {
@@ -305,9 +380,11 @@ impl Bundle {
 
 impl fmt::Debug for Bundle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Bundle")
-            .field("release", &self.release())
-            .field("variants", &self.preference)
-            .finish_non_exhaustive()
+        write!(
+            f,
+            "Bundle(release {}, {:?})",
+            self.release(),
+            self.preference
+        )
     }
 }

@@ -59,48 +59,38 @@ impl Packs {
     }
 
     pub(super) fn find(&self, name: &str, preference: &Preference) -> Result<Option<Entry<'_>>> {
-        let search = || {
-            let index = &self.catalog.index;
-            let mut best = None;
-            for nth in index.seek(name.as_bytes())?..index.len() {
-                let entry = index.entry(nth)?;
-                if entry.name != name.as_bytes() {
-                    break;
-                }
-                if let Some(rank) = self.rank(&entry, preference)?
-                    && best.is_none_or(|(best, _)| rank < best)
-                {
-                    best = Some((rank, entry));
-                }
+        let (index, damaged) = (&self.catalog.index, |Damage| self.catalog_damaged(name));
+        let mut best = None;
+        for nth in index.seek(name.as_bytes()).map_err(damaged)?..index.len() {
+            let next @ (entry, _) = self.entry(nth).map_err(damaged)?;
+            if entry.name != name.as_bytes() {
+                break;
             }
-            Ok(best.map(|(_, entry)| entry))
-        };
-        search().map_err(|Damage| self.catalog_damaged(name))
+            best = preference.choose(best.into_iter().chain([next]), |(_, variant)| variant);
+        }
+        Ok(best.map(|(entry, _)| entry))
     }
 
     pub(super) fn list(&self, prefix: &str, preference: &Preference) -> Result<Vec<String>> {
-        let search = || {
-            let index = &self.catalog.index;
-            let mut names: Vec<String> = Vec::new();
-            for nth in index.seek(prefix.as_bytes())?..index.len() {
-                let entry = index.entry(nth)?;
-                let name = str::from_utf8(entry.name).map_err(|_| Damage)?;
-                if !name.starts_with(prefix) {
-                    break;
-                }
-                let new = names.last().is_none_or(|last| last != name);
-                if new && self.rank(&entry, preference)?.is_some() {
-                    names.push(name.into());
-                }
+        let damaged = |Damage| self.catalog_damaged(catalog::NAME);
+        let (index, mut names) = (&self.catalog.index, Vec::new());
+        for nth in index.seek(prefix.as_bytes()).map_err(damaged)?..index.len() {
+            let (entry, variant) = self.entry(nth).map_err(damaged)?;
+            let name = str::from_utf8(entry.name).map_err(|_| damaged(Damage))?;
+            if !name.starts_with(prefix) {
+                break;
             }
-            Ok(names)
-        };
-        search().map_err(|Damage| self.catalog_damaged(catalog::NAME))
+            names.extend(preference.rank(variant).map(|_| name.to_owned()));
+        }
+        names.dedup();
+        Ok(names)
     }
 
-    fn rank(&self, entry: &Entry, preference: &Preference) -> Result<Option<usize>, Damage> {
-        let variants = &self.catalog.summary.variants;
-        Ok(preference.rank(variants.get(usize::from(entry.variant)).ok_or(Damage)?))
+    /// An entry of the index, and its variant.
+    fn entry(&self, nth: usize) -> Result<(Entry<'_>, &str), Damage> {
+        let entry = self.catalog.index.entry(nth)?;
+        let variant = self.catalog.summary.variants.get(entry.variant as usize);
+        Ok((entry, variant.ok_or(Damage)?))
     }
 
     pub(super) fn get(&self, name: &str, preference: &Preference) -> Result<Entry<'_>> {
@@ -140,9 +130,8 @@ impl Packs {
                     range.end = stored.end;
                     continue;
                 }
-                copy.try_reserve_exact(total)
-                    .map_err(Into::into)
-                    .at(name.as_ref())?;
+                let reserved = copy.try_reserve_exact(total).map_err(Into::into);
+                reserved.at(name.as_ref())?;
                 copy.extend_from_slice(&first.bytes[range.clone()]);
                 borrowed = None;
             }

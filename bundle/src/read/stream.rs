@@ -82,8 +82,6 @@ impl Seek for Stream {
 
 impl fmt::Debug for Stream {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Stream")
-            .field("size", &self.size)
-            .finish_non_exhaustive()
+        write!(f, "Stream(at {} of {} bytes)", self.position, self.size)
     }
 }

@@ -3,9 +3,8 @@
 mod rules;
 mod stamp;
 
-use std::fs;
-use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use hashbrown::HashMap;
 
@@ -66,35 +65,30 @@ impl Source {
         for entry in fs::read_dir(folder).at(folder)? {
             let entry = entry.at(folder)?;
             let (path, leaf) = (entry.path(), entry.file_name());
-            let invalid = |reason: &str| Error::invalid(path.display(), reason);
+            let invalid = |reason: String| Error::invalid(path.display(), reason);
             let relative = [prefix, &name::normalize(&leaf.to_string_lossy())].concat();
             let history = VERSION_CONTROL.iter().any(|name| leaf == *name);
             if history || relative == rules::FILE || self.rules.ignores(&relative) {
                 continue;
             } else if relative.eq_ignore_ascii_case(rules::FILE) {
-                return Err(invalid("write the name `bundle.toml` in lower case"));
+                return Err(invalid("write the name `bundle.toml` in lower case".into()));
             } else if leaf.to_str().is_none() {
-                return Err(invalid("a name must be Unicode"));
+                return Err(invalid("a name must be Unicode".into()));
             }
-            name::check(&relative).map_err(|reason| invalid(&reason))?;
+            name::check(&relative).map_err(invalid)?;
             let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
             if is_link && !leaf.as_encoded_bytes().starts_with(b".#") {
                 self.links.push(path.clone());
             }
             // Asking the entry is quicker, but on Windows its answer may be out of date.
-            let by_path = is_link || cfg!(windows);
-            match if by_path {
-                path.metadata()
-            } else {
-                entry.metadata()
-            } {
+            let from_entry = (!is_link && !cfg!(windows)).then(|| entry.metadata());
+            match from_entry.unwrap_or_else(|| path.metadata()) {
                 // A dangling link, or an editor's temporary file that has just gone.
                 Err(error) if is_absent(&error) => self.stamp(prefix, &path),
                 Err(error) => return Err(error).at(&path),
                 Ok(metadata) if metadata.is_dir() => self.walk(&path, &(relative + "/"))?,
                 Ok(metadata) if metadata.is_file() => {
-                    let (name, variant, group) =
-                        self.rules.assign(relative).map_err(|r| invalid(&r))?;
+                    let (name, variant, group) = self.rules.assign(relative).map_err(invalid)?;
                     self.files.push(File {
                         name,
                         variant,
@@ -103,18 +97,11 @@ impl Source {
                         metadata: metadata.into(),
                     });
                 }
-                Ok(_) => return Err(invalid("it is neither a file nor a folder")),
+                Ok(_) => return Err(invalid("it is neither a file nor a folder".into())),
             }
         }
         Ok(())
     }
-}
-
-/// The `len` bytes of `file` from `offset` on.
-pub(crate) fn read_at(mut file: &fs::File, offset: u64, len: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = vec![0; len];
-    file.seek(SeekFrom::Start(offset))?;
-    file.read_exact(&mut bytes).map(|()| bytes)
 }
 
 fn is_absent(error: &io::Error) -> bool {

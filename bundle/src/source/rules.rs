@@ -70,8 +70,8 @@ fn matches(globs: &[Glob], path: &str) -> bool {
         require_literal_separator: true,
         require_literal_leading_dot: false,
     };
-    let fits = |path| globs.iter().any(|Glob(g)| g.matches_with(path, OPTIONS));
-    name::ancestors(path).any(fits)
+    let fits = |Glob(glob): &Glob| name::ancestors(path).any(|p| glob.matches_with(p, OPTIONS));
+    globs.iter().any(fits)
 }
 
 impl Rules {
@@ -85,26 +85,8 @@ impl Rules {
     pub(crate) fn parse(bytes: &[u8]) -> Result<Self, String> {
         let text = str::from_utf8(bytes).map_err(|_| "TOML must be saved as UTF-8")?;
         let rules: Self = toml::from_str(text).map_err(|e| e.to_string().trim_end().to_owned())?;
-        for (kind, labels, builtin) in [
-            ("group", &rules.groups, &rules.builtin.groups),
-            ("variant", &rules.variants, &rules.builtin.variants),
-        ] {
-            if labels.len() > MAX_LABELS {
-                return Err(format!("there may be at most {MAX_LABELS} {kind}s"));
-            }
-            let mut folded = HashSet::new();
-            if let Some(Label(twin)) = labels.keys().find(|l| !folded.insert(l.0.to_lowercase())) {
-                return Err(format!(
-                    "the {kind} {twin:?} differs from another only by case"
-                ));
-            }
-            let known = |l: &Label| labels.contains_key(l) || (kind == "group" && l.0 == BASE);
-            if let Some(Label(unknown)) = builtin.iter().flatten().find(|label| !known(label)) {
-                return Err(format!(
-                    "[builtin] lists {unknown:?}, which is not in [{kind}s]"
-                ));
-            }
-        }
+        check_labels("group", &rules.groups, &rules.builtin.groups)?;
+        check_labels("variant", &rules.variants, &rules.builtin.variants)?;
         Ok(rules)
     }
 
@@ -128,17 +110,12 @@ impl Rules {
     pub(crate) fn without_variants(&self, path: &str) -> String {
         let labels = || self.variants.keys().flat_map(|label| label.0.split('/'));
         let is_plain = |part: &&str| !labels().any(|label| label.eq_ignore_ascii_case(part));
-        path.split('/')
-            .filter(is_plain)
-            .collect::<Vec<_>>()
-            .join("/")
+        Vec::from_iter(path.split('/').filter(is_plain)).join("/")
     }
 
     pub(crate) fn groups(&self) -> Vec<String> {
         let groups = self.groups.keys().map(|label| &*label.0).chain([BASE]);
-        BTreeSet::from_iter(groups.map(String::from))
-            .into_iter()
-            .collect()
+        Vec::from_iter(BTreeSet::from_iter(groups.map(String::from)))
     }
 }
 
@@ -156,19 +133,30 @@ impl Rules {
     /// A group or variant that gets no file has a mistyped glob. Its files would be
     /// shipped in `base`, or as plain assets.
     pub(crate) fn refuse_unused(&self, files: &[super::File]) -> Result<()> {
-        let groups: HashSet<_> = files.iter().map(|file| &file.group).collect();
-        let variants: HashSet<_> = files.iter().map(|file| &file.variant).collect();
-        for (kind, labels, used) in [
-            ("group", &self.groups, groups),
-            ("variant", &self.variants, variants),
-        ] {
-            if let Some(Label(unused)) = labels.keys().find(|label| !used.contains(&label.0)) {
-                let reason = format!("no file matches the {kind} {unused:?}");
-                return Err(Error::invalid(FILE, reason));
-            }
-        }
-        Ok(())
+        let group = (self.groups.keys()).find(|l| files.iter().all(|file| file.group != l.0));
+        let variant = (self.variants.keys()).find(|l| files.iter().all(|file| file.variant != l.0));
+        let reason = match (group, variant) {
+            (Some(Label(group)), _) => format!("no file matches the group {group:?}"),
+            (_, Some(Label(variant))) => format!("no file matches the variant {variant:?}"),
+            (None, None) => return Ok(()),
+        };
+        Err(Error::invalid(FILE, reason))
     }
+}
+
+/// Checks the table of groups or of variants, and the list of those that are `builtin`.
+fn check_labels(kind: &str, labels: &Labels, builtin: &Option<Vec<Label>>) -> Result<(), String> {
+    let mut folded = HashSet::new();
+    let is_known = |l: &&Label| labels.contains_key(l) || (kind == "group" && l.0 == BASE);
+    Err(if labels.len() > MAX_LABELS {
+        format!("there may be at most {MAX_LABELS} {kind}s")
+    } else if let Some(Label(twin)) = labels.keys().find(|l| !folded.insert(l.0.to_lowercase())) {
+        format!("the {kind} {twin:?} differs from another only by case")
+    } else if let Some(Label(unknown)) = builtin.iter().flatten().find(|label| !is_known(label)) {
+        format!("[builtin] lists {unknown:?}, which is not in [{kind}s]")
+    } else {
+        return Ok(());
+    })
 }
 
 /// The label whose globs match, if any. Two are an error, since a TOML table has no order.
@@ -177,10 +165,8 @@ fn only<'a>(
     labels: &'a Labels,
     fit: impl Fn(&[Glob]) -> bool,
 ) -> Result<Option<&'a str>, String> {
-    let mut found = labels
-        .iter()
-        .filter(|(_, globs)| fit(globs))
-        .map(|(label, _)| &*label.0);
+    let found = labels.iter().filter(|(_, globs)| fit(globs));
+    let mut found = found.map(|(label, _)| &*label.0);
     match (found.next(), found.next()) {
         (Some(a), Some(b)) => Err(format!("{FILE} puts it in two {kind}, {a:?} and {b:?}")),
         (only, _) => Ok(only),

@@ -16,16 +16,6 @@ pub(crate) struct Stamp {
 
 impl Stamp {
     pub(super) fn new(path: &Path) -> Self {
-        let is_recent = |time: SystemTime| {
-            // FAT ticks every 2 s. The clocks that keep fractions of a second tick within 20 ms.
-            let since_epoch = time.duration_since(UNIX_EPOCH).unwrap_or_default();
-            let tick = if since_epoch.subsec_nanos() == 0 {
-                2000
-            } else {
-                20
-            };
-            time.elapsed().unwrap_or_else(|ahead| ahead.duration()) <= Duration::from_millis(tick)
-        };
         let modified = modified(path);
         Self {
             path: path.into(),
@@ -37,6 +27,15 @@ impl Stamp {
     pub(crate) fn is_current(&self) -> bool {
         !self.was_recent && modified(&self.path) == self.modified
     }
+}
+
+fn is_recent(time: SystemTime) -> bool {
+    // FAT ticks every 2 s. The clocks that keep fractions of a second tick within 20 ms.
+    let fraction = time
+        .duration_since(UNIX_EPOCH)
+        .map_or(0, |since| since.subsec_nanos());
+    let tick = Duration::from_millis(if fraction == 0 { 2000 } else { 20 });
+    time.elapsed().unwrap_or_else(|ahead| ahead.duration()) <= tick
 }
 
 fn modified(path: &Path) -> Option<SystemTime> {

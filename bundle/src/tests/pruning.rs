@@ -4,6 +4,8 @@ use std::fs;
 
 use super::publishing::release;
 use super::world::*;
+use crate::disk::Folder;
+use crate::job::Reporter;
 use crate::{PublishOptions, prune, publish};
 
 #[test]
@@ -42,8 +44,8 @@ fn publish_and_prune_wait_for_one_lock() {
     let world = World::new();
     world.publish(&release(1));
     let site = world.path("site");
-    let lock = crate::disk::Folder::new(&site)
-        .lock(".lock", &Default::default())
+    let lock = Folder::new(&site)
+        .lock(".lock", &Reporter::default())
         .unwrap();
     let mut publishing = publish(
         world.source(&release(2)),

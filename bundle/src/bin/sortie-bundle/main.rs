@@ -2,22 +2,22 @@
 
 mod bar;
 mod extract;
+mod report;
 mod scene_json;
-mod site;
 
 use std::error::Error;
 use std::fs;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Parser};
 use indicatif::DecimalBytes as Size;
-use sortie_bundle::{Bundle, SecretKey, Status, Updater};
+use sortie_bundle::{Bundle, PublishOptions, SecretKey, Status, Updater};
 
 use bar::watch;
 
-type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// Packs a game's assets, publishes updates to a static site, and fetches them as a player would.
 #[derive(Parser)]
@@ -29,7 +29,7 @@ enum Command {
         secret: PathBuf,
     },
     /// Add a release to a site.
-    Publish(site::Publish),
+    Publish(Publish),
     /// Print a site's release, least app version, key, groups and history.
     Info {
         /// The site: an http:// or https:// address, or a folder.
@@ -47,7 +47,7 @@ enum Command {
     /// Write out every asset that is here as a file.
     Extract {
         #[command(flatten)]
-        release: Release,
+        from: Release,
         /// The folder to write to. Files of the same names are replaced.
         out: PathBuf,
         /// A variant to use where an asset has it. Repeat in order of preference.
@@ -72,6 +72,19 @@ enum Command {
         #[arg(value_name = "FILE.xml")]
         file: PathBuf,
     },
+}
+
+#[derive(Args)]
+struct Publish {
+    /// The folder of assets.
+    src: PathBuf,
+    /// The folder that the host serves.
+    site: PathBuf,
+    /// The file that `keygen` wrote.
+    #[arg(long, value_name = "SECRET")]
+    key: PathBuf,
+    #[command(flatten)]
+    options: PublishOptions,
 }
 
 #[derive(Args)]
@@ -107,48 +120,47 @@ struct Release {
 }
 
 fn main() -> ExitCode {
-    let mut out = BufWriter::new(io::stdout());
-    let ran = Command::parse().run(&mut out);
-    match ran.and(out.flush().map_err(Into::into)) {
-        Ok(()) => ExitCode::SUCCESS,
+    let Err(error) = Command::parse().run().and_then(print) else {
+        return ExitCode::SUCCESS;
+    };
+    eprintln!("error: {error}");
+    ExitCode::FAILURE
+}
+
+fn print(text: String) -> Result<()> {
+    let end = if text.is_empty() { "" } else { "\n" };
+    match write!(io::stdout(), "{text}{end}") {
         // The reader has seen enough, as in `list | head`.
-        Err(error)
-            if error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe) =>
-        {
-            ExitCode::SUCCESS
-        }
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        }
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => Ok(result?),
     }
 }
 
 impl Command {
-    fn run(self, out: &mut impl Write) -> Result {
-        let said = match self {
+    /// Gives the lines to print.
+    fn run(self) -> Result<String> {
+        Ok(match self {
             Self::Keygen { secret } => {
                 let key = SecretKey::generate()?;
                 key.save(secret)?;
                 key.public()
             }
-            Self::Publish(publish) => publish.run()?,
-            Self::Info { site } => site::info(&site)?,
+            Self::Publish(args) => {
+                let (key, dry_run) = (SecretKey::load(args.key)?, args.options.dry_run);
+                let job = sortie_bundle::publish(args.src, args.site, &key, args.options);
+                report::published(&watch("publishing", job)?, dry_run)
+            }
+            Self::Info { site } => report::site(watch("reading", sortie_bundle::site_info(&site))?),
             Self::Pack { src, file } => {
                 let packed = watch("packing", sortie_bundle::pack(src, file))?;
                 let (source, file) = (Size(packed.source_size), Size(packed.file_size));
                 format!("packed {} assets: {source} into {file}", packed.assets)
             }
             Self::Update(update) => update.run()?,
-            Self::Extract {
-                release,
-                out: folder,
-                variant,
-            } => return extract::run(&release.open()?.variants(variant), &folder, out),
-            Self::List(release) => {
-                let names = release.open()?.list("")?;
-                return Ok(names.iter().try_for_each(|name| writeln!(out, "{name}"))?);
+            Self::Extract { from, out, variant } => {
+                extract::run(&from.open()?.variants(variant), &out)?
             }
+            Self::List(release) => release.open()?.list("")?.join("\n"),
             Self::Verify(release) => {
                 let (what, job) = if release.from.join("head").exists() {
                     ("the site".into(), sortie_bundle::verify_site(release.from))
@@ -169,9 +181,8 @@ impl Command {
                 let kept = pruned.kept;
                 format!("kept releases {kept:?}; removed {files} files, {size}")
             }
-            Self::Scene { file } => return scene_json::run(&file, out),
-        };
-        Ok(writeln!(out, "{said}")?)
+            Self::Scene { file } => scene_json::run(&file)?,
+        })
     }
 }
 
@@ -199,31 +210,25 @@ impl Update {
         let release = watch("downloading", updater.download(plan))?.release();
         // An update with nothing to do writes nothing, and the other commands look for a folder.
         fs::create_dir_all(&self.store).map_err(|error| at(&self.store, error))?;
-        if is_empty {
-            return Ok(format!("release {release} {standing}"));
-        }
-        Ok(format!(
-            "installed release {release}: downloaded {size} of assets"
-        ))
+        Ok(match is_empty {
+            true => format!("release {release} {standing}"),
+            false => format!("installed release {release}: downloaded {size} of assets"),
+        })
     }
 }
 
 impl Release {
     fn open(self) -> Result<Bundle> {
-        if self.from.to_string_lossy().contains("://") {
-            return Err(at(
-                &self.from,
-                "this needs a file or a folder; `info` reads a URL",
-            ));
-        } else if self.from.is_dir() {
-            let builtin = self.builtin.map(Bundle::open).transpose()?;
-            return Ok(Bundle::open_store(self.from, builtin)?);
-        }
-        let bundle = Bundle::open(&self.from)?;
-        let misplaced = "--builtin goes with a store, and this is a file";
-        match self.builtin {
-            Some(_) => Err(at(&self.from, misplaced)),
-            None => Ok(bundle),
+        let Self { from, builtin } = self;
+        if from.to_string_lossy().contains("://") {
+            Err(at(&from, "this needs a file or folder; `info` reads a URL"))
+        } else if from.is_dir() {
+            let builtin = builtin.map(Bundle::open).transpose()?;
+            Ok(Bundle::open_store(from, builtin)?)
+        } else if from.is_file() && builtin.is_some() {
+            Err(at(&from, "--builtin goes with a store, and this is a file"))
+        } else {
+            Ok(Bundle::open(from)?)
         }
     }
 }

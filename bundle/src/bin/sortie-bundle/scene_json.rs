@@ -1,7 +1,6 @@
 //! Prints a scene as one flat list of nodes, with every default filled in.
 
 use std::fs;
-use std::io::{self, Write};
 use std::path::Path;
 
 use serde::Serialize;
@@ -33,7 +32,7 @@ struct MeshJson<'a> {
     lightmap: Option<Lightmap>,
 }
 
-pub fn run(file: &Path, out: &mut impl Write) -> Result {
+pub fn run(file: &Path) -> Result<String> {
     let bytes = fs::read(file).map_err(|error| at(file, error))?;
     let scene = Scene::from_xml(&bytes).map_err(|error| at(file, error))?;
     let groups = scene.groups().iter();
@@ -42,8 +41,7 @@ pub fn run(file: &Path, out: &mut impl Write) -> Result {
         resources: scene.resources().collect(),
         nodes: nodes.collect(),
     };
-    serde_json::to_writer_pretty(&mut *out, &json).map_err(io::Error::from)?;
-    Ok(writeln!(out)?)
+    Ok(serde_json::to_string_pretty(&json)?)
 }
 
 fn node_json<'a>(group: &'a Group, node: &'a Node) -> NodeJson<'a> {
