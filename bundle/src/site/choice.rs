@@ -7,7 +7,7 @@
 //!
 //! The "best" source has the lowest *rate*: the bytes fetched for each byte that comes out.
 
-use std::collections::{HashMap, HashSet};
+use hashbrown::{HashMap, HashSet};
 
 use super::route::Part;
 use crate::format::manifest::{Delta, Hash, Span};

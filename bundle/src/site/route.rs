@@ -1,7 +1,8 @@
 //! What a player fetches from a site for a set of assets, and in which requests.
 
-use std::collections::HashMap;
 use std::ops::Range;
+
+use hashbrown::HashMap;
 
 use super::choice;
 use crate::batch::batches;

@@ -1,6 +1,6 @@
 //! Every block that this device has, by hash, whatever name or release it came under.
 
-use std::collections::HashMap;
+use hashbrown::HashMap;
 
 use crate::format::Damage;
 use crate::format::block::{self, Location};
