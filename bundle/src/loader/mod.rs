@@ -99,6 +99,15 @@ impl<T: Send + Sync + 'static> Loader<T> {
     /// A decoder may load other assets, from any loader, and wait for them. Its thread then works on
     /// that load, so its first poll of the job returns only when all the assets have been tried.
     ///
+    /// ```no_run
+    /// # fn run(loader: sortie_bundle::Loader<String>) -> Result<(), Box<dyn std::error::Error>> {
+    /// let village = loader.load(["tree", "house"]).wait()?;
+    /// let castle = loader.load(["tree", "tower"]);
+    /// drop(village); // The tree stays in memory.
+    /// let castle = castle.wait()?;
+    /// # Ok(()) }
+    /// ```
+    ///
     /// # Errors
     ///
     /// The job's [`LoadError`] has the cause for each name that could not be read or decoded, and

@@ -13,8 +13,30 @@ use crate::error::At;
 ///
 /// It is trusted with nothing: the updater checks every byte, bounds every read, retries and
 /// resumes. It must time out by itself, and fetch the file `head` past any cache.
+///
+/// ```
+/// use std::{io::Cursor, ops::Range};
+///
+/// use sortie_bundle::{Answer, Error, Result, Transport};
+///
+/// # fn platform_get(_: &str) -> std::io::Result<Vec<u8>> { Ok(Vec::new()) }
+/// /// Ignores ranges, which works but downloads more.
+/// struct Platform;
+///
+/// impl Transport for Platform {
+///     fn get(&self, file: &str, _: Option<Range<u64>>) -> Result<Answer> {
+///         let url = format!("https://example.com/site/{file}");
+///         match platform_get(&url) {
+///             Ok(bytes) => Ok(Answer { body: Box::new(Cursor::new(bytes)), start: 0, file_size: None }),
+///             Err(error) => Err(Error::Network { url, reason: error.to_string() }),
+///         }
+///     }
+/// }
+/// ```
 pub trait Transport: Send + Sync + 'static {
     /// Starts to fetch `range` of `file`, or all of it. Several threads call this at once.
+    ///
+    /// # Errors
     ///
     /// [`Error::Network`](crate::Error::Network) is retried, as is an
     /// [`Error::Http`](crate::Error::Http) that [is retryable](crate::Error::is_retryable).

@@ -40,7 +40,7 @@ pub(super) fn choose_deltas<'a>(
         let before = ruled_out.len();
         let deltas = deltas.iter().filter(|d| !ruled_out.contains(&d.span));
         let mut candidates = reachable(deltas, needs, &is_base);
-        // A candidate may save nothing itself, and make later ones possible. Their savings count for it.
+        // A delta may save nothing itself, and make later ones possible. Their savings count for it.
         let mut credit = vec![0.0; candidates.len()];
         let (mut saved, mut parts) = (0, Vec::new());
         while let Some(Candidate { part, inputs, .. }) = candidates.pop() {
@@ -73,7 +73,7 @@ pub(super) fn choose_deltas<'a>(
     best.1
 }
 
-/// A candidate for each delta whose base the player has or can reach, with the needs that it meets best.
+/// Each delta whose base the player has or can reach, with the needs that it meets best.
 fn reachable<'a>(
     deltas: impl Iterator<Item = &'a Delta>,
     needs: &Needs<'a>,
@@ -108,7 +108,7 @@ fn reachable<'a>(
         };
         candidates.push(Candidate { part, inputs, rate });
     }
-    // In this order, the map's does not decide that of the blocks on the player's disk.
+    // Blocks go by their offsets, so that no hash order reaches the player's disk.
     for (nth, Candidate { part, .. }) in candidates.iter_mut().enumerate() {
         let blocks = part.delta.iter().flat_map(|delta| delta.sized_blocks());
         part.needs.extend(blocks.filter(|&(hash, offset, size)| {

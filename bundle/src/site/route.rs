@@ -69,7 +69,7 @@ impl<'a> Route<'a> {
     /// Each block that it brings, with its offset in its part and its size.
     #[cfg(feature = "update")]
     pub(crate) fn needs(&self) -> impl Iterator<Item = (&'a Hash, usize, usize)> {
-        self.parts.iter().flat_map(|part| part.needs.clone())
+        self.parts.iter().flat_map(|part| &part.needs).copied()
     }
 
     pub(crate) fn rounds(&self) -> impl Iterator<Item = &[Part<'a>]> {

@@ -25,6 +25,7 @@ pub(crate) struct Trust {
 
 pub(crate) struct Snapshot {
     pub(crate) folder: Folder,
+    /// For an app that has no built-in file, a catalog with no groups and no pack.
     pub(crate) builtin: Arc<Packs>,
     /// The release to read, built-in or stored, and every pack that either may point into.
     pub(crate) active: Arc<Packs>,
@@ -51,7 +52,7 @@ impl Snapshot {
         builtin: &Arc<Packs>,
         trust: Option<&Trust>,
     ) -> Result<Self> {
-        // Read before the packs, it is never ahead of them because of an update by another process.
+        // The receipt is read first. Else another process's update could put it ahead of the packs.
         let receipt = fs::read(folder.path.join(RECEIPT)).unwrap_or_default();
         let receipt = Catalog::parse(&receipt.into(), &folder.path);
         let numbers = pack_numbers(folder)?;
@@ -75,6 +76,7 @@ impl Snapshot {
         opened?;
         let catalog = snapshot.choose_release(trust)?;
         let stored = snapshot.stored().map(|stored| &stored.summary.origin);
+        // A release that would win, if only it could be opened, is lost.
         let had = (snapshot.receipt.iter().chain(stored))
             .filter(|had| had.release > catalog.summary.origin.release)
             .filter(|had| snapshot.outranks_builtin(had, trust));
@@ -176,15 +178,17 @@ impl Snapshot {
         let mut stored = stored.unwrap_or_default();
         // The later list wins. The store's copy of a built-in block is a repair of that very file.
         let made_for = self.stored().map(|stored| stored.summary.origin.builtin);
-        let lists = if made_for == Some(self.builtin_id()) {
-            [builtin, stored]
+        let (mut inventory, mut later) = if made_for == Some(self.builtin_id()) {
+            (builtin, stored)
         } else {
             stored.retain(|_, block| block.location.pack != BUILTIN);
-            [stored, builtin]
+            (stored, builtin)
         };
-        let blocks = lists.into_iter().flatten();
-        let usable = blocks.filter(|(_, it)| self.has_pack(it.location.pack) && is_sound(it));
-        (usable.collect(), is_readable)
+        for list in [&mut inventory, &mut later] {
+            list.retain(|_, block| self.has_pack(block.location.pack) && is_sound(block));
+        }
+        inventory.extend(later);
+        (inventory, is_readable)
     }
 
     fn has_pack(&self, number: u32) -> bool {

@@ -25,7 +25,7 @@ use crate::store::scratch::{self, Scratch};
 use crate::{Error, Result};
 
 /// The journal is synced whenever this much waits, or this long has passed. So a power cut loses
-/// little, and the disk works while the network does.
+/// little.
 const SYNC_SIZE: u64 = 2 << 20;
 const SYNC_TIME: Duration = Duration::from_secs(1);
 /// The most parts, of up to a block's size each, that wait for the disk.

@@ -162,6 +162,14 @@ impl Updater {
     /// It is `false` when the release that the player had can no longer be read, as when the store's
     /// newest pack is damaged or deleted. `installed` then gives an older release, which may be too
     /// old for the player's saved game. Any plan gets the player's own release back.
+    ///
+    /// ```no_run
+    /// # fn run(updater: sortie_bundle::Updater) -> sortie_bundle::Result<()> {
+    /// if updater.is_playable(["base"]) {
+    ///     let title = updater.installed().read("ui/title.png")?;
+    /// }
+    /// # Ok(()) }
+    /// ```
     pub fn is_playable(&self, groups: impl IntoIterator<Item: AsRef<str>>) -> bool {
         let snapshot = self.store.last();
         let summary = snapshot.summary();
@@ -174,6 +182,13 @@ impl Updater {
     }
 
     /// Fetches the site's head, and tells how it compares with the installed release.
+    ///
+    /// ```no_run
+    /// # fn run(updater: sortie_bundle::Updater) -> sortie_bundle::Result<()> {
+    /// let head = updater.check().wait()?;
+    /// println!("release {} is {:?}", head.release(), head.status());
+    /// # Ok(()) }
+    /// ```
     ///
     /// # Errors
     ///
@@ -189,12 +204,19 @@ impl Updater {
         })
     }
 
-    /// Fetches the release's list of assets, and works out what `groups` and every group that is
+    /// Fetches the release's manifest, and works out what `groups` and every group that is
     /// installed already are missing.
     ///
     /// Plan for a head that is not newer too: the installed release may lack a group or a variant,
     /// or need repair. If it does not, this makes no request and gives an empty plan. A group that
     /// the release does not have is left out, and named in [`Plan::missing_groups`].
+    ///
+    /// ```no_run
+    /// # fn run(updater: sortie_bundle::Updater) -> sortie_bundle::Result<()> {
+    /// let plan = updater.plan(updater.check().wait()?, ["base", "music"]).wait()?;
+    /// println!("{} bytes to download", plan.download_size());
+    /// # Ok(()) }
+    /// ```
     ///
     /// # Errors
     ///
@@ -207,12 +229,23 @@ impl Updater {
     }
 
     /// [`plan`](Self::plan), for every group of the release.
+    ///
+    /// # Errors
+    ///
+    /// Those of `plan`.
     pub fn plan_all(&self, head: Head) -> Job<Plan> {
         self.spawn_plan(Some(head), None)
     }
 
     /// [`plan`](Self::plan), staying on the installed release: for a group or a language that is
     /// wanted in the middle of a game.
+    ///
+    /// ```no_run
+    /// # fn run(updater: sortie_bundle::Updater) -> sortie_bundle::Result<()> {
+    /// let plan = updater.plan_installed(["chapter-2"]).wait()?;
+    /// let assets = updater.download(plan).wait()?;
+    /// # Ok(()) }
+    /// ```
     ///
     /// # Errors
     ///
@@ -225,10 +258,23 @@ impl Updater {
     /// Fetches what the plan is missing, switches to its release, and gives the new bundle. Open
     /// bundles keep reading their own. Progress counts the bytes on the wire, after those that an
     /// earlier try has left in the store. If old packs are merged at the end, the total then grows by
-    /// the bytes to copy.
+    /// the bytes to copy. If a delta fails, or the disk fills during a chain of deltas, the missing
+    /// blocks are fetched whole, and the total grows by those.
     ///
     /// It waits while another download, in any process, is writing to the store. If that one
     /// installs a newer release, the plan's groups are fetched for the newer.
+    ///
+    /// ```no_run
+    /// # fn run(updater: sortie_bundle::Updater) -> sortie_bundle::Result<()> {
+    /// # let plan = updater.plan_installed(["base"]).wait()?;
+    /// let mut job = updater.download(plan);
+    /// // Once a frame.
+    /// match job.try_take() {
+    ///     Some(assets) => println!("now on release {}", assets?.release()),
+    ///     None => println!("{:.0} %", job.progress().fraction() * 100.0),
+    /// }
+    /// # Ok(()) }
+    /// ```
     ///
     /// # Errors
     ///
@@ -251,9 +297,16 @@ impl Updater {
     /// group is copied first, and the space is free once older bundles are dropped. Removing a group
     /// that is not here, or that the release does not have, succeeds.
     ///
+    /// ```no_run
+    /// # fn run(updater: sortie_bundle::Updater) -> sortie_bundle::Result<()> {
+    /// let assets = updater.remove_group("chapter-1").wait()?;
+    /// # Ok(()) }
+    /// ```
+    ///
     /// # Errors
     ///
-    /// [`Error::Invalid`] for a built-in group, and [`Error::Io`] if the store cannot be written.
+    /// [`Error::Invalid`] for a built-in group, [`Error::Io`] if the store cannot be written, and
+    /// those of [`plan_installed`](Self::plan_installed).
     #[doc(alias = "ClearDependencyCacheAsync")]
     pub fn remove_group(&self, group: &str) -> Job<Bundle> {
         let group = name::normalize(group).into_owned();
@@ -280,8 +333,8 @@ impl Updater {
     ///
     /// # Errors
     ///
-    /// [`Error::Invalid`] for this updater's own language or one of its variants, and
-    /// [`Error::Io`] if the store cannot be written.
+    /// [`Error::Invalid`] for this updater's own language or one of its variants, and otherwise
+    /// those of `remove_group`.
     #[doc(alias = "remove_language")]
     pub fn remove_variant(&self, variant: &str) -> Job<Bundle> {
         let variant = name::normalize(variant).into_owned();
