@@ -7,7 +7,7 @@ mod tests;
 use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
 use std::pin::Pin;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::task::{Context, Poll, Waker};
 use std::thread;
 
@@ -47,7 +47,6 @@ pub struct Job<T, E = Error> {
     speedometer: Option<Mutex<Speedometer>>,
     /// Work that the caller's thread does at each poll.
     on_poll: Mutex<Box<dyn FnMut() + Send>>,
-    taken: bool,
     /// The `done` and `total` that [`Job::events`] last reported; `None` before the start event.
     reported: Option<(u64, u64)>,
 }
@@ -68,13 +67,14 @@ pub enum Event<T, E = Error> {
 /// Where the work of one job leaves its progress and its result.
 pub(crate) struct Promise<T, E> {
     pub(crate) reporter: Reporter,
-    /// The work's result or its panic, from when the work ends until the job takes it.
-    outcome: Mutex<Option<thread::Result<Result<T, E>>>>,
-    /// Wakes [`Job::wait`].
-    ended: Condvar,
+    /// The work's result, or its panic.
+    outcome: Delivery<thread::Result<Result<T, E>>>,
     /// Wakes a task that awaits the job.
     waker: Mutex<Option<Waker>>,
 }
+
+/// A value that one thread sets once, and another takes once. Looking for it takes no lock.
+pub(crate) type Delivery<T> = OnceLock<Mutex<Option<T>>>;
 
 const TAKEN: &str = "the job's result has already been taken";
 
@@ -101,7 +101,6 @@ impl<T, E> Job<T, E> {
             promise,
             speedometer: None,
             on_poll: Mutex::new(Box::new(on_poll)),
-            taken: false,
             reported: None,
         }
     }
@@ -127,12 +126,10 @@ impl<T, E> Job<T, E> {
 
     /// The result, if the work has ended. It is returned once; later calls return `None`.
     pub fn try_take(&mut self) -> Option<Result<T, E>> {
-        if self.taken {
-            return None;
+        if self.promise.outcome.get().is_none() {
+            lock(&self.on_poll)();
         }
-        lock(&self.on_poll)();
-        let outcome = self.promise.outcome.try_lock().ok()?.take()?;
-        self.taken = true;
+        let outcome = lock(self.promise.outcome.get()?).take()?;
         Some(outcome.unwrap_or_else(|payload| panic::resume_unwind(payload)))
     }
 
@@ -146,15 +143,13 @@ impl<T, E> Job<T, E> {
     ///
     /// If the result has already been taken.
     pub fn wait(mut self) -> Result<T, E> {
-        assert!(!self.taken, "{TAKEN}");
-        loop {
-            if let Some(result) = self.try_take() {
-                return result;
-            } else if self.has_threads() {
-                let Promise { outcome, ended, .. } = &*self.promise;
-                drop(ended.wait_while(lock(outcome), |outcome| outcome.is_none()));
+        while self.promise.outcome.get().is_none() {
+            lock(&self.on_poll)();
+            if self.has_threads() {
+                self.promise.outcome.wait();
             }
         }
+        self.try_take().expect(TAKEN)
     }
 
     /// What happened since the last call, in order: at most one event of each kind.
@@ -198,8 +193,9 @@ impl<T, E> Future for Job<T, E> {
 
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
         let job = self.get_mut();
-        assert!(!job.taken, "{TAKEN}");
-        if job.has_threads() {
+        if job.promise.outcome.get().is_some() {
+            return Poll::Ready(job.try_take().expect(TAKEN));
+        } else if job.has_threads() {
             // The waker is stored before the result is checked, so that no wake-up is lost.
             *lock(&job.promise.waker) = Some(context.waker().clone());
         }
@@ -221,8 +217,7 @@ impl<T, E> fmt::Debug for Job<T, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Job")
             .field("progress", &self.progress())
-            .field("taken", &self.taken)
-            .finish()
+            .finish_non_exhaustive()
     }
 }
 
@@ -230,8 +225,7 @@ impl<T, E> Promise<T, E> {
     pub(crate) fn new() -> Arc<Self> {
         Arc::new(Self {
             reporter: Reporter::default(),
-            outcome: Mutex::new(None),
-            ended: Condvar::new(),
+            outcome: Delivery::new(),
             waker: Mutex::new(None),
         })
     }
@@ -239,8 +233,7 @@ impl<T, E> Promise<T, E> {
     /// Ends the job with what `result` returns, or with its panic.
     pub(crate) fn complete(&self, result: impl FnOnce() -> Result<T, E>) {
         let outcome = panic::catch_unwind(AssertUnwindSafe(result));
-        *lock(&self.outcome) = Some(outcome);
-        self.ended.notify_all();
+        let _ = self.outcome.set(Some(outcome).into());
         // Last, and outside the locks: some engines' wakers panic.
         let waker = lock(&self.waker).take();
         if let Some(waker) = waker {

@@ -1,14 +1,13 @@
 //! One call of `load`: a task for each different name, and the results so far.
 
 use std::iter;
-use std::sync::atomic::Ordering::{AcqRel, Relaxed};
-use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::atomic::{AtomicUsize, Ordering::AcqRel, Ordering::Relaxed};
+use std::sync::{Arc, Weak};
 
 use super::decoders::Entry;
 use super::{Assets, Cause, Failure, LoadError, Shared, cache};
 use crate::Error;
-use crate::job::{Promise, lock};
+use crate::job::{Delivery, Promise, lock};
 
 /// Any number of threads work on it at once.
 pub(super) struct Batch<T> {
@@ -24,10 +23,9 @@ pub(super) struct Batch<T> {
 struct Task<T> {
     name: Arc<str>,
     entry: Arc<Entry<Weak<T>>>,
-    /// A waiting decoder also runs tasks that a worker has claimed. The first result counts.
-    is_done: AtomicBool,
-    /// Taken when the load ends, so that no worker holds an asset afterwards.
-    result: Mutex<Option<Result<Arc<T>, Cause>>>,
+    /// A waiting decoder also runs tasks that a worker has claimed, and the first result counts. It
+    /// is taken when the load ends, so that no worker holds an asset afterwards.
+    result: Delivery<Result<Arc<T>, Cause>>,
 }
 
 impl<T: Send + Sync + 'static> Batch<T> {
@@ -38,8 +36,7 @@ impl<T: Send + Sync + 'static> Batch<T> {
         let tasks = Vec::from_iter(names.into_iter().map(|name| Task {
             entry: cache.entry(Arc::clone(&name)).or_default().clone(),
             name,
-            is_done: AtomicBool::new(false),
-            result: Mutex::new(None),
+            result: Delivery::new(),
         }));
         drop(cache);
         let batch = Self {
@@ -72,14 +69,14 @@ impl<T: Send + Sync + 'static> Batch<T> {
     /// Claims and runs a task. Gives the bytes that it read, or `None` if there was no task.
     pub(super) fn run_next(&self) -> Option<usize> {
         let mut claimed = iter::from_fn(|| self.tasks.get(self.next.fetch_add(1, Relaxed)));
-        Some(self.run(claimed.find(|task| !task.is_done.load(Relaxed))?))
+        Some(self.run(claimed.find(|task| task.result.get().is_none())?))
     }
 
     /// Ends the load on a decoder's thread. It runs the tasks that others have claimed too, and so
     /// waits for those threads only in [`Entry::get_or_decode`], where a cycle is noticed.
     pub(super) fn run_all(&self) {
         while self.run_next().is_some() {}
-        for task in self.tasks.iter().filter(|task| !task.is_done.load(Relaxed)) {
+        for task in self.tasks.iter().filter(|task| task.result.get().is_none()) {
             self.run(task);
         }
     }
@@ -87,7 +84,7 @@ impl<T: Send + Sync + 'static> Batch<T> {
     fn run(&self, task: &Task<T>) -> usize {
         let mut size = 0;
         let result = task.entry.get_or_decode(|| {
-            if self.promise.reporter.is_cancelled() || task.is_done.load(Relaxed) {
+            if self.promise.reporter.is_cancelled() || task.result.get().is_some() {
                 return Err(Error::Cancelled.into());
             }
             let bytes = self.shared.bundle.read(&task.name)?;
@@ -100,8 +97,7 @@ impl<T: Send + Sync + 'static> Batch<T> {
 
     /// Keeps a task's first result, and ends the job with the last task.
     fn finish(&self, task: &Task<T>, result: Result<Arc<T>, Cause>) {
-        if !task.is_done.swap(true, Relaxed) {
-            *lock(&task.result) = Some(result);
+        if task.result.set(Some(result).into()).is_ok() {
             self.promise.reporter.advance(1);
             if self.left.fetch_sub(1, AcqRel) == 1 {
                 self.promise.complete(|| self.take_results());
@@ -112,7 +108,7 @@ impl<T: Send + Sync + 'static> Batch<T> {
     fn take_results(&self) -> Result<Assets<T>, LoadError<T>> {
         let (mut assets, mut failures) = (Vec::new(), Vec::new());
         for Task { name, result, .. } in &self.tasks {
-            match lock(result).take().expect("every task is done") {
+            match lock(result.wait()).take().expect("a load ends once") {
                 Ok(asset) => assets.push((Arc::clone(name), asset)),
                 Err(cause) => failures.push(Failure {
                     name: name.to_string(),
