@@ -52,12 +52,7 @@ pub fn manifest(bytes: &[u8]) {
         route.size();
         route.scratch_size();
     }
-    let location = Location {
-        pack: BUILTIN,
-        offset: 0,
-        len: 8,
-        checksum: 0,
-    };
+    let location = Location::new(BUILTIN, 0, &[0; 8]);
     let pack = encode_catalog(&release, Origin::default(), |hash| {
         here(hash).then_some(location)
     });

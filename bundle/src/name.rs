@@ -23,6 +23,13 @@ pub(crate) fn normalize(name: &str) -> Cow<'_, str> {
     }
 }
 
+/// Each of `names`, [normalized](normalize), as a `String` or an `Arc<str>`.
+pub(crate) fn normalize_all<S: for<'a> From<Cow<'a, str>>>(
+    names: impl IntoIterator<Item: AsRef<str>>,
+) -> Vec<S> {
+    Vec::from_iter(names.into_iter().map(|it| normalize(it.as_ref()).into()))
+}
+
 /// Says why `name` cannot be an asset's.
 pub(crate) fn check(name: &str) -> Result<(), String> {
     if name.len() > MAX_NAME_LEN {

@@ -39,6 +39,17 @@ pub(crate) struct Location {
 }
 
 impl Location {
+    /// That of the bytes `stored`, which are being written there.
+    #[cfg(any(feature = "pack", feature = "update"))]
+    pub(crate) fn new(pack: u32, offset: u64, stored: &[u8]) -> Self {
+        Self {
+            pack,
+            offset,
+            len: stored.len() as u32,
+            checksum: checksum(stored),
+        }
+    }
+
     /// The range of `pack` that holds the stored bytes, once they have passed their check.
     pub(crate) fn check(&self, pack: &[u8]) -> Result<Range<usize>, Damage> {
         let start = usize::try_from(self.offset).map_err(|_| Damage)?;

@@ -32,7 +32,7 @@ impl Progress {
 pub(crate) struct Reporter {
     done: AtomicU64,
     total: AtomicU64,
-    /// What the speed is measured from. Unlike `done`, it neither jumps on a resume nor falls on a retry.
+    /// What the speed is measured from. Unlike `done`, it does not jump on a resume.
     worked: AtomicU64,
     cancelled: AtomicBool,
 }
@@ -47,6 +47,7 @@ impl Reporter {
         self.total.store(self.done.load(Relaxed) + amount, Relaxed);
     }
 
+    /// Counts work that was not foreseen, or has to be done again.
     pub(crate) fn add_total(&self, amount: u64) {
         self.total.fetch_add(amount, Relaxed);
     }
@@ -60,11 +61,6 @@ impl Reporter {
     /// Counts work that was done already, such as resumed bytes. It does not affect the speed.
     pub(crate) fn skip(&self, amount: u64) {
         self.done.fetch_add(amount, Relaxed);
-    }
-
-    /// Takes back counted work that has to be done again.
-    pub(crate) fn rewind(&self, amount: u64) {
-        self.done.fetch_sub(amount, Relaxed);
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {

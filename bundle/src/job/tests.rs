@@ -127,7 +127,7 @@ fn resumed_and_retried_work_moves_the_bar_but_not_the_speed() {
     let reporter = Reporter::default();
     reporter.set_left(100);
     reporter.skip(60);
-    reporter.rewind(10);
+    reporter.add_total(10);
     assert_eq!(Speedometer::start().read(&reporter), 0.0);
     assert_eq!(reporter.progress(0.0).time_left, None);
     let time_left = reporter.progress(25.0).time_left;

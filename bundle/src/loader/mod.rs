@@ -114,8 +114,7 @@ impl<T: Send + Sync + 'static> Loader<T> {
     /// all the other assets. If assets need each other in a cycle, the one that would close the
     /// cycle fails at once.
     pub fn load(&self, names: impl IntoIterator<Item: AsRef<str>>) -> Job<Assets<T>, LoadError<T>> {
-        let normalize = |name: &str| Arc::from(name::normalize(name));
-        let mut names = Vec::from_iter(names.into_iter().map(|name| normalize(name.as_ref())));
+        let mut names = name::normalize_all(names);
         let mut seen = hashbrown::HashSet::with_capacity(names.len());
         names.retain(|name| seen.insert(Arc::clone(name)));
         let batch = Arc::new(Batch::new(Arc::clone(&self.shared), names));

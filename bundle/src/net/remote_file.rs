@@ -64,7 +64,7 @@ impl<'a> RemoteFile<'a> {
     /// Drops an answer whose last `len` bytes were wrong, and pauses before they are asked for again.
     pub(crate) fn reject(&mut self, len: usize, failures: &mut u32) -> Result<()> {
         self.body = None;
-        self.reporter.rewind(len as u64);
+        self.reporter.add_total(len as u64);
         let error = Error::corrupt(&self.url, "it does not have the signed hash");
         self.client.retry_or_fail(error, failures, self.reporter)
     }

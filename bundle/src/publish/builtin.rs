@@ -13,7 +13,6 @@ use crate::disk::{self, Folder};
 use crate::error::At;
 use crate::format::block::{self, BUILTIN, Location};
 use crate::format::catalog::{MAGIC, Origin};
-use crate::format::checksum;
 use crate::format::encode::encode_catalog;
 use crate::format::manifest::{Hash, Release};
 use crate::{Error, Result};
@@ -56,12 +55,7 @@ impl BuiltinFile {
     pub(super) fn add(&mut self, blocks: &[(Hash, Vec<u8>)]) -> Result<()> {
         for (hash, stored) in blocks {
             if let Entry::Vacant(slot) = self.locations.entry(*hash) {
-                slot.insert(Location {
-                    pack: BUILTIN,
-                    offset: self.len,
-                    len: stored.len() as u32,
-                    checksum: checksum(stored),
-                });
+                slot.insert(Location::new(BUILTIN, self.len, stored));
                 self.write(stored)?;
             }
         }

@@ -162,9 +162,7 @@ impl Bundle {
     /// ```
     #[must_use]
     pub fn variants(mut self, variants: impl IntoIterator<Item: AsRef<str>>) -> Self {
-        let variants = variants.into_iter();
-        let normalized = variants.map(|variant| name::normalize(variant.as_ref()).into());
-        self.preference.variants = normalized.collect();
+        self.preference.variants = name::normalize_all(variants).into();
         self
     }
 

@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use crate::format::Damage;
-use crate::format::block::{self, Location};
+use crate::format::block::Location;
 use crate::format::catalog::Catalog;
 use crate::format::manifest::{Hash, Release};
 use crate::read::packs::{self, Pack};
@@ -23,11 +23,6 @@ impl StoredBlock {
     pub(crate) fn stored<'a>(&self, packs: &'a [Pack]) -> Result<&'a [u8], Damage> {
         let pack = &packs::find(packs, self.location.pack).ok_or(Damage)?.bytes;
         Ok(&pack[self.location.check(pack)?])
-    }
-
-    /// Appends its plain bytes to `out`.
-    pub(crate) fn read(&self, packs: &[Pack], out: &mut Vec<u8>) -> Result<(), Damage> {
-        block::unpack(self.stored(packs)?, self.size, out)
     }
 }
 

@@ -19,7 +19,6 @@ use crate::disk::{Lock, Output};
 use crate::error::At;
 use crate::format::block::{self, BLOCK, Location};
 use crate::format::catalog::MAGIC;
-use crate::format::checksum;
 use crate::format::manifest::{Hash, hash};
 use crate::job::Reporter;
 
@@ -30,16 +29,6 @@ pub(super) const HEADER: u64 = 40;
 const WRITE_SIZE: usize = 64 << 10;
 /// No more than this waits for a sync, so that no one sync is long enough to look like a stall.
 const MAX_UNSYNCED: u64 = 16 << 20;
-
-fn stored_block(size: usize, stored: &[u8], pack: u32, offset: u64) -> StoredBlock {
-    let location = Location {
-        pack,
-        offset,
-        len: stored.len() as u32,
-        checksum: checksum(stored),
-    };
-    StoredBlock { size, location }
-}
 
 /// The sound records of the file that is, or will be, the pack `number`. The file is not mapped,
 /// since another process may be truncating it.
@@ -77,7 +66,8 @@ pub(crate) fn scan(path: &Path, number: u32, reporter: &Reporter) -> Result<Inve
         plain.clear();
         let actual = block::unpack(&stored, size, &mut plain).map(|()| hash(&plain));
         if let Some(hash) = actual.ok().filter(|hash| hash == claimed) {
-            found.insert(hash, stored_block(size, &stored, number, offset + HEADER));
+            let location = Location::new(number, offset + HEADER, &stored);
+            found.insert(hash, StoredBlock { size, location });
         }
         offset += HEADER + len as u64;
     }
@@ -124,7 +114,8 @@ impl Journal {
         self.unwritten.put_u32_le(stored.len() as u32);
         let offset = self.written + self.unwritten.len() as u64;
         self.unwritten.put_slice(stored);
-        (self.blocks).insert(*hash, stored_block(size, stored, self.number, offset));
+        let location = Location::new(self.number, offset, stored);
+        self.blocks.insert(*hash, StoredBlock { size, location });
         if self.unsynced() >= MAX_UNSYNCED {
             self.sync()?;
         } else if self.unwritten.len() >= WRITE_SIZE {

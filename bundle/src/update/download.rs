@@ -185,7 +185,8 @@ impl<'a> Round<'a> {
                 scratch::read(&snapshot.folder, block, &mut base).map_err(|_| Damage)?;
             } else {
                 let block = self.transaction.inventory.get(hash).ok_or(Damage)?;
-                let read = block.read(&snapshot.active.packs, &mut base);
+                let stored = block.stored(&snapshot.active.packs);
+                let read = stored.and_then(|stored| block::unpack(stored, block.size, &mut base));
                 read.inspect_err(|_| snapshot.folder.note_damage())?;
             }
             if base.len() > MAX_BASE {

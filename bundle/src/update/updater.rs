@@ -13,7 +13,7 @@ use crate::disk::Folder;
 use crate::error::At;
 use crate::format::{head, manifest::Asset};
 use crate::job::Reporter;
-use crate::name::{self, Preference};
+use crate::name::{self, Preference, normalize_all};
 use crate::net::{Client, Transport, http};
 use crate::read::Content;
 use crate::read::packs::Packs;
@@ -384,11 +384,6 @@ impl Updater {
         let updater = self.clone();
         Job::spawn("sortie-update", move |reporter| work(&updater, reporter))
     }
-}
-
-fn normalize_all(names: impl IntoIterator<Item: AsRef<str>>) -> Vec<String> {
-    let normalize = |name: &str| name::normalize(name).into_owned();
-    Vec::from_iter(names.into_iter().map(|name| normalize(name.as_ref())))
 }
 
 /// An error never quotes the text, which may be the secret key by mistake.
