@@ -1,11 +1,16 @@
 //! The lock that gives a file one writer. It is on a file of its own, which renames leave alone.
+//!
+//! A handle whose lock file was replaced must know whether another handle has had the new one. So
+//! the first handle to lock a file writes the time into it, and the file's identity on its volume.
+//! A copy, from a backup or from another device, holds an identity that is not its own.
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Read, Write};
+use std::hash::Hash;
+use std::io::{self, ErrorKind, Read, Seek};
 #[cfg(unix)]
 use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
-use std::time::UNIX_EPOCH;
+use std::time::{Duration, UNIX_EPOCH};
 
 // The standard library cannot lock on Android, and `fs4` does not build for a browser.
 #[cfg(not(any(unix, windows)))]
@@ -15,17 +20,18 @@ use fs4::FileExt as Locking;
 use same_file::Handle;
 
 use super::os;
+use crate::value::take;
 
 pub(super) struct Lock {
     pub(super) path: PathBuf,
     held: Option<Handle>,
-    /// When this handle last took the lock, in nanoseconds since 1970.
-    since: Option<u128>,
+    /// When this handle last took the lock, counted from 1970.
+    since: Duration,
 }
 
 impl Lock {
     pub(super) fn new(path: PathBuf) -> io::Result<Self> {
-        let (held, since) = (None, None);
+        let (held, since) = (None, Duration::MAX);
         let mut lock = Self { path, held, since };
         lock.acquire().map(|()| lock)
     }
@@ -49,30 +55,17 @@ impl Lock {
             return Ok(());
         }
         self.release();
+        os::create_folder(os::folder_of(&self.path))?;
         let mut options = File::options();
-        let existing = os::if_found(options.read(true).write(true).open(&self.path))?;
-        let is_new = existing.is_none();
-        let mut create = || {
-            os::create_folder(os::folder_of(&self.path))?;
-            options.create(true).open(&self.path)
-        };
-        let mut file = existing.map_or_else(&mut create, Ok)?;
-        Locking::try_lock(&file)?;
-
-        // A lock file holds the time of its creation. If it was made after this handle last took the
-        // lock, another handle has had the file. An older one only came back with a restored folder.
-        let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
-        if is_new {
-            let _ = file.write_all(&now.to_le_bytes());
-        } else if let Some(since) = self.since {
-            let mut created = [0; 16];
-            let _ = file.read_exact(&mut created);
-            if (since + 1..=now).contains(&u128::from_le_bytes(created)) {
-                let _ = Locking::unlock(&file);
-                return Err(ErrorKind::WouldBlock.into());
-            }
+        options.read(true).write(true).create(true);
+        let handle = Handle::from_file(options.open(&self.path)?)?;
+        Locking::try_lock(handle.as_file())?;
+        let now = UNIX_EPOCH.elapsed().unwrap_or_default();
+        if first_locked(&handle, now).is_some_and(|time| self.since < time && time <= now) {
+            let _ = Locking::unlock(handle.as_file());
+            return Err(ErrorKind::WouldBlock.into());
         }
-        (self.held, self.since) = (Some(Handle::from_file(file)?), Some(now));
+        (self.held, self.since) = (Some(handle), now);
         Ok(())
     }
 
@@ -88,4 +81,18 @@ impl Drop for Lock {
     fn drop(&mut self) {
         self.release();
     }
+}
+
+/// When a handle first locked this very file. If none has, gives `None` and notes `now` in it.
+fn first_locked(handle: &Handle, now: Duration) -> Option<Duration> {
+    let mut identity = crc32fast::Hasher::new();
+    handle.hash(&mut identity);
+    let (identity, mut file, mut note) = (identity.finalize(), handle.as_file(), [0; 32]);
+    let _ = file.read(&mut note);
+    let time = take::<(u32, Duration)>(&mut &note[..]).filter(|note| note.0 == identity);
+    // A failed write is no error: a full disk must not keep the game from reading its file.
+    if time.is_none() && file.rewind().is_ok() {
+        let _ = postcard::to_io(&(identity, now), file);
+    }
+    time.map(|note| note.1)
 }

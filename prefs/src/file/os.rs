@@ -42,8 +42,8 @@ pub(super) fn if_found<T>(result: io::Result<T>) -> io::Result<Option<T>> {
 /// Creates a folder and its parents, durably: a save is lost with any folder that leads to it.
 pub(super) fn create_folder(folder: &Path) -> io::Result<()> {
     let missing: Vec<_> = folder.ancestors().take_while(|f| !f.exists()).collect();
-    fs::create_dir_all(folder)?;
-    missing.into_iter().try_for_each(sync_folder_of)
+    let create = |folder| fs::create_dir_all(folder).and_then(|()| sync_folder_of(folder));
+    missing.into_iter().try_for_each(create)
 }
 
 /// Creates an empty file at `path`, with the permissions of `like` where it can.

@@ -18,6 +18,7 @@
 //!
 //! After a save that succeeded, one with no changes does not look at the file at all.
 
+use std::io::ErrorKind::{PermissionDenied, ReadOnlyFilesystem};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
@@ -72,7 +73,13 @@ impl<D: Disk> Backend for Writer<D> {
         let result = if journal.has_pending() {
             self.write(journal)
         } else {
-            self.repair_or_sync(journal)
+            // A read-only file is no error while it holds just what the game has.
+            let is_up_to_date = self.own.len() == 1;
+            let is_read_only = |kind| matches!(kind, PermissionDenied | ReadOnlyFilesystem);
+            match self.repair_or_sync(journal) {
+                Err(error) if is_up_to_date && is_read_only(error.kind()) => Ok(()),
+                result => result,
+            }
         };
         result.map_err(|cause| {
             (self.state, self.stamp) = (State::Flawed, None);

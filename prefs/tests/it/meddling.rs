@@ -180,6 +180,42 @@ fn a_lock_file_that_is_deleted_or_restored_is_locked_again() {
 
 #[cfg(unix)]
 #[test]
+fn a_lock_file_from_another_device_is_taken_unless_a_handle_here_took_it_first() {
+    for taken_here in [false, true] {
+        let ((_folder, path), (_device, elsewhere)) = (scratch(), scratch());
+        let mut prefs = Prefs::open(&path).unwrap();
+        drop(Prefs::open(&elsewhere).unwrap());
+        let lock = path.with_extension("lock");
+        fs::remove_file(&lock).unwrap();
+        fs::copy(elsewhere.with_extension("lock"), lock).unwrap();
+        if taken_here {
+            Prefs::open(&path).unwrap().set("owner", 2);
+        }
+        prefs.set("owner", 1);
+        match prefs.close() {
+            Ok(()) => assert!(!taken_here),
+            Err(error) => assert!(taken_here && matches!(error, Error::InUse { .. })),
+        }
+        let owner = Prefs::open(&path).unwrap().get("owner");
+        assert_eq!(owner, Some(if taken_here { 2 } else { 1 }));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_lock_file_that_is_moved_back_from_an_earlier_launch_is_locked_again() {
+    let (_folder, path) = scratch();
+    let [lock, backup] = ["lock", "backup"].map(|name| path.with_extension(name));
+    drop(Prefs::open(&path).unwrap());
+    fs::rename(&lock, &backup).unwrap();
+    let mut prefs = Prefs::open(&path).unwrap();
+    fs::rename(backup, lock).unwrap();
+    prefs.set("n", 1);
+    prefs.close().unwrap();
+}
+
+#[cfg(unix)]
+#[test]
 fn a_save_follows_the_name_when_a_file_replaces_its_link() {
     let (_folder, path) = scratch();
     std::os::unix::fs::symlink("target", &path).unwrap();

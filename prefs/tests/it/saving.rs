@@ -222,3 +222,15 @@ fn open_app_saves_in_the_platforms_data_folder() {
     assert!(command.output().unwrap().status.success());
     assert_eq!(saved(&folder.path().join(".%2E/a%2Fb/prefs"), "n"), Some(1));
 }
+
+#[test]
+fn a_read_only_file_opens_and_closes() {
+    let (_folder, path) = scratch();
+    Prefs::open(&path).unwrap().set("n", 1);
+    let mut permissions = path.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&path, permissions).unwrap();
+    let prefs = Prefs::open(&path).unwrap();
+    assert_eq!(prefs.get("n"), Some(1));
+    prefs.close().unwrap();
+}

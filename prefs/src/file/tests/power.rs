@@ -263,6 +263,20 @@ fn no_changes_leave_a_replaced_file_alone_even_when_a_repair_is_due() {
     }
 }
 
+#[test]
+fn a_read_only_file_is_an_error_only_if_there_are_changes() {
+    let sound = Simulated::default();
+    sound.open().unwrap().set("n", b"1");
+    for flaw in [&b""[..], b"flaw"] {
+        let disk = Simulated::holding([&sound.bytes(), flaw].concat());
+        disk.machine().read_only = true;
+        disk.open().unwrap().close().unwrap();
+        let mut prefs = disk.open().unwrap();
+        prefs.set("n", b"2");
+        assert!(matches!(prefs.close(), Err(Error::Io { .. })));
+    }
+}
+
 /// The two files have one length, and the same last save at the same place.
 #[test]
 fn a_file_that_differs_only_in_an_earlier_save_is_noticed() {

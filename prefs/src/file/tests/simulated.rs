@@ -28,6 +28,8 @@ pub(super) struct Machine {
     pub(super) unreadable_blocks: Vec<usize>,
     pub(super) conflict_copies: Vec<Vec<u8>>,
     pub(super) lock: Lock,
+    /// Neither the file nor its folder may be written.
+    pub(super) read_only: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -158,6 +160,7 @@ impl Simulated {
         machine.calls.push(name);
         let error = match machine.fault {
             Some(Fault::DeadFrom(first)) if number >= first => return Err(ErrorKind::Other.into()),
+            _ if machine.read_only => return Err(ErrorKind::PermissionDenied.into()),
             Some(Fault::FailsAt(only)) if number == only => Some(ErrorKind::Other),
             Some(Fault::Full) if name == "write" => Some(ErrorKind::StorageFull),
             _ => None,
@@ -189,7 +192,10 @@ impl Disk for Simulated {
         Ok(())
     }
 
-    fn open(&self, _: bool) -> io::Result<OpenFile> {
+    fn open(&self, for_writing: bool) -> io::Result<OpenFile> {
+        if for_writing && self.machine().read_only {
+            return Err(ErrorKind::PermissionDenied.into());
+        }
         let index = self.machine().named.ok_or(ErrorKind::NotFound)?;
         Ok(OpenFile {
             disk: self.clone(),
