@@ -1,17 +1,16 @@
 //! What can go wrong, and how it is worded.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fmt, io};
-
-const SALVAGE: &str = "salvage opens what is intact";
 
 /// Why a call failed. The message names the file, key or line, and the cause.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The system refused a read or a write. A full disk, or a full `localStorage`, has the kind
     /// [`io::ErrorKind::StorageFull`].
+    #[error("{path}: {cause}")]
     Io {
         /// The file, or the key in `localStorage`.
         path: PathBuf,
@@ -20,11 +19,13 @@ pub enum Error {
     },
     /// Another handle, process or browser tab has the file, or took it while its lock file was
     /// gone.
+    #[error("{path} is in use by another process or handle")]
     InUse {
         /// The file.
         path: PathBuf,
     },
     /// Both copies of something are bad. [`Prefs::salvage`](crate::Prefs::salvage) opens the rest.
+    #[error("{path} is damaged from byte {offset}; salvage opens what is intact")]
     Damaged {
         /// The file.
         path: PathBuf,
@@ -32,6 +33,7 @@ pub enum Error {
         offset: u64,
     },
     /// The end of the file is gone. [`Prefs::salvage`](crate::Prefs::salvage) opens the rest.
+    #[error("{path} is cut short, at {len} bytes; salvage opens what is intact")]
     CutShort {
         /// The file.
         path: PathBuf,
@@ -39,11 +41,13 @@ pub enum Error {
         len: u64,
     },
     /// The file was not written by this crate.
+    #[error("{path} is not a sortie-prefs file")]
     NotPrefs {
         /// The file.
         path: PathBuf,
     },
     /// A later release of this crate wrote the file.
+    #[error("{path} has format {version}, which is newer than this program")]
     NewerFormat {
         /// The file.
         path: PathBuf,
@@ -51,18 +55,25 @@ pub enum Error {
         version: u32,
     },
     /// A read-only copy was asked to save changes.
+    #[error("{path} was opened read-only, and cannot be saved")]
     ReadOnly {
         /// The file.
         path: PathBuf,
     },
     /// The keys and values come to more than [`MAX_SIZE`](crate::MAX_SIZE).
+    #[error("{path} is past the limit of 1 GiB of keys and values")]
     TooLarge {
         /// The file.
         path: PathBuf,
     },
     /// [`Prefs::open_app`](crate::Prefs::open_app) found no place for application data.
+    #[error(
+        "found no folder for application data: pass a path to `Prefs::open`, \
+         or in a browser turn on the feature `web`"
+    )]
     NoDataFolder,
     /// A value cannot be stored, or does not fit the type that it is loaded as.
+    #[error("{path}: {reason}")]
     Value {
         /// The key and the way into its value, such as `player.items[3].rarity`.
         path: String,
@@ -70,6 +81,7 @@ pub enum Error {
         reason: String,
     },
     /// A JSON or Unity file cannot be imported.
+    #[error("{reason}")]
     Import {
         /// What is wrong, and on which line or key.
         reason: String,
@@ -85,36 +97,3 @@ impl Error {
         }
     }
 }
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut about = |path: &Path, what: &str| write!(f, "{}{what}", path.display());
-        match self {
-            Self::Io { path, cause } => about(path, &format!(": {cause}")),
-            Self::InUse { path } => about(path, " is in use by another process or handle"),
-            Self::Damaged { path, offset } => {
-                about(path, &format!(" is damaged from byte {offset}; {SALVAGE}"))
-            }
-            Self::CutShort { path, len } => {
-                about(path, &format!(" is cut short, at {len} bytes; {SALVAGE}"))
-            }
-            Self::NotPrefs { path } => about(path, " is not a sortie-prefs file"),
-            Self::NewerFormat { path, version } => about(
-                path,
-                &format!(" has format {version}, which is newer than this program"),
-            ),
-            Self::ReadOnly { path } => about(path, " was opened read-only, and cannot be saved"),
-            Self::TooLarge { path } => {
-                about(path, " is past the limit of 1 GiB of keys and values")
-            }
-            Self::NoDataFolder => f.write_str(
-                "found no folder for application data: pass a path to `Prefs::open`, \
-                 or in a browser turn on the feature `web`",
-            ),
-            Self::Value { path, reason } => write!(f, "{path}: {reason}"),
-            Self::Import { reason } => f.write_str(reason),
-        }
-    }
-}
-
-impl std::error::Error for Error {}

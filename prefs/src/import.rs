@@ -17,7 +17,7 @@ impl Batch {
         // As `store` does, so that `get` can lend the bytes.
         let value = Node::default().at(&encoded);
         if let Some(Token::List(_)) = value.token()
-            && let Ok(bytes) = value::decode::<Vec<u8>>(value)
+            && let Ok((bytes, _)) = value::decode::<Vec<u8>>(value)
         {
             encoded.clear();
             Token::ByteList(&bytes).write(&mut encoded);

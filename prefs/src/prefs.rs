@@ -251,7 +251,7 @@ impl Prefs {
     pub fn load<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, Error> {
         match self.table.get(key) {
             [] => Ok(None),
-            value => Node::with(value, |v| value::decode(v).map(Some)).map_err(|f| f.at(key)),
+            value => Node::with(value, |v| Ok(Some(value::decode(v)?.0))).map_err(|f| f.at(key)),
         }
     }
 

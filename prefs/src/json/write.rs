@@ -53,9 +53,9 @@ impl Serialize for Json<'_> {
             Token::Str(text) | Token::Variant(text) => to.serialize_str(text),
             Token::Bytes(bytes) => to.collect_map([(BYTES, BASE64_STANDARD.encode(bytes))]),
             Token::ByteList(bytes) => to.collect_seq(bytes),
-            Token::List(_) | Token::Tuple(_) => to.collect_seq(children()?.into_iter().map(inner)),
+            Token::List(_) => to.collect_seq(children()?.into_iter().map(inner)),
             Token::Skipped => Err(malformed()),
-            Token::Map(_) | Token::Flat(_) | Token::Struct(_) | Token::Sparse(_) => {
+            Token::Map(_) | Token::Flat(_) | Token::Struct(_) => {
                 let Some(fields) = node.fields() else {
                     let parts = Vec::from_iter(children()?.into_iter().map(inner));
                     return to.collect_map([(MAP, Vec::from_iter(parts.chunks(2)))]);

@@ -3,8 +3,8 @@
 use serde::ser::{self, Serialize, Serializer};
 
 use super::MAX_DEPTH;
-use super::fault::{Fault, Result, Step};
-use super::shapes::ShapeTrie;
+use super::fault::{Fault, Result};
+use super::shapes::{self, Shape};
 use super::token::{Token, put, tag, take_tagged, unpack};
 
 /// The name of a type, field or variant.
@@ -13,108 +13,77 @@ type Name = &'static str;
 /// Encodes `value` into the empty `out`. Its shapes are numbered from `first_shape`, which is 0
 /// unless they are to follow another value's.
 pub(crate) fn encode(value: &impl Serialize, first_shape: usize, out: Vec<u8>) -> Result<Vec<u8>> {
-    let mut encoder = Encoder {
+    let mut state = State {
         out,
-        shapes: ShapeTrie::new(first_shape),
-        depth: 0,
-        last_struct: "",
+        first_shape,
+        ..State::default()
     };
-    value.serialize(&mut encoder)?;
-    encoder.shapes.prepend_to(encoder.out)
+    value.serialize(Encoder(&mut state, 0))?;
+    shapes::prepend(&state.shapes, &mut state.out)?;
+    Ok(state.out)
 }
 
-struct Encoder {
+#[derive(Default)]
+struct State {
     out: Vec<u8>,
-    shapes: ShapeTrie,
-    depth: usize,
+    shapes: Vec<Shape<'static>>,
+    first_shape: usize,
+    /// The field names so far of every struct that is open, the outermost first.
+    names: Vec<Name>,
     last_struct: Name,
 }
 
-impl Encoder {
+/// Writes one value, at this depth.
+struct Encoder<'a>(&'a mut State, usize);
+
+impl<'a> Encoder<'a> {
     #[inline(always)]
-    fn token(&mut self, token: Token<'_>) -> Result {
-        token.write(&mut self.out);
+    fn token(self, token: Token<'_>) -> Result {
+        token.write(&mut self.0.out);
         Ok(())
     }
 
     #[inline]
-    fn descend(&mut self) -> Result {
-        self.depth += 1;
-        if self.depth > MAX_DEPTH {
+    fn descend(self) -> Result<Self> {
+        if self.1 == MAX_DEPTH {
             return Err(Fault::too_deep());
         }
-        Ok(())
+        Ok(Self(self.0, self.1 + 1))
     }
 
     /// Starts a collection or struct. Its count or shape is known only at its end, so one byte is
     /// held for that.
     #[inline]
-    fn open(&mut self, tag: u8) -> Result<Open<'_>> {
-        let outer_depth = self.depth;
-        self.descend()?;
-        let start = self.out.len();
-        self.out.extend_from_slice(&[tag, 0]);
+    fn open(self, tag: u8) -> Result<Open<'a>> {
+        let Self(state, depth) = self.descend()?;
+        let start = state.out.len();
+        state.out.extend_from_slice(&[tag, 0]);
         Ok(Open {
-            encoder: self,
+            state,
+            depth,
             start,
-            outer_depth,
             count: 0,
-            node: ShapeTrie::ROOT,
             is_byte_list: start == 0 && matches!(tag, tag::LIST | tag::TUPLE),
         })
     }
 
     /// Starts a struct whose one field is named for the variant.
     #[inline]
-    fn variant(&mut self, name: Name) -> Result {
-        self.descend()?;
-        let node = self.shapes.child(ShapeTrie::ROOT, name);
-        let shape = self.shapes.number(node);
-        self.token(Token::Struct(shape))
-    }
-
-    #[inline]
-    fn open_variant(&mut self, name: Name, tag: u8) -> Result<Open<'_>> {
-        let outer_depth = self.depth;
-        self.variant(name)?;
-        Ok(Open {
-            outer_depth,
-            ..self.open(tag)?
-        })
-    }
-
-    /// Puts a number that needs more than the one byte held for it.
-    #[cold]
-    fn widen(&mut self, held: usize, number: usize) {
-        let mut varint = Vec::new();
-        put(&mut varint, &number);
-        self.out.splice(held..=held, varint);
-    }
-
-    /// Shortens the last element, which starts at `start`, to one byte. If it is not a byte, gives
-    /// false and turns the bytes before it back into integers.
-    fn pack_element(&mut self, start: usize) -> bool {
-        let number = take_tagged::<i64>(&mut &self.out[start..], tag::INT);
-        if let Some(Ok(byte)) = number.map(u8::try_from) {
-            self.out.truncate(start);
-            self.out.push(byte);
-            return true;
-        }
-        let mut integers = Vec::new();
-        unpack(&self.out[2..start], &mut integers);
-        self.out.splice(2..start, integers);
-        false
+    fn variant(self, name: Name) -> Result<Self> {
+        let shape = shapes::index(&mut self.0.shapes, &[name]);
+        Token::Struct(self.0.first_shape + shape).write(&mut self.0.out);
+        self.descend()
     }
 }
 
 /// A collection or struct that is being written.
 struct Open<'a> {
-    encoder: &'a mut Encoder,
+    state: &'a mut State,
+    depth: usize,
+    /// Where its tag is.
     start: usize,
-    outer_depth: usize,
+    /// How many elements, entries or fields it has so far.
     count: usize,
-    /// Where a struct's names so far lead in the `ShapeTrie`.
-    node: usize,
     /// It is the whole value, and a list with nothing but bytes so far.
     is_byte_list: bool,
 }
@@ -122,29 +91,56 @@ struct Open<'a> {
 impl Open<'_> {
     #[inline]
     fn element<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
-        let start = self.encoder.out.len();
-        let result = value.serialize(&mut *self.encoder);
-        result.map_err(|fault| fault.under(Step::Index(self.count)))?;
+        let start = self.state.out.len();
+        let result = value.serialize(Encoder(self.state, self.depth));
+        result.map_err(|fault| fault.in_element(self.count))?;
         self.count += 1;
-        if self.is_byte_list {
-            self.is_byte_list = self.encoder.pack_element(start);
-        }
+        self.is_byte_list = self.is_byte_list && pack_element(&mut self.state.out, start);
         Ok(())
     }
 
     #[inline]
-    fn close(self, number: usize) -> Result {
-        self.encoder.depth = self.outer_depth;
+    fn add_name(&mut self, name: Name) {
+        self.state.names.push(name);
+        self.count += 1;
+    }
+
+    /// Puts the count or the shape's index after the tag.
+    #[inline]
+    fn close(&mut self, number: usize) -> Result {
+        let (out, held) = (&mut self.state.out, self.start + 1);
         if self.is_byte_list {
-            self.encoder.out[0] = tag::BYTE_LIST;
+            out[0] = tag::BYTE_LIST;
         }
         if number < 0x80 {
-            self.encoder.out[self.start + 1] = number as u8;
+            out[held] = number as u8;
         } else {
-            self.encoder.widen(self.start + 1, number);
+            widen(out, held, number);
         }
         Ok(())
     }
+}
+
+/// Puts a number that needs more than the one byte held for it.
+#[cold]
+fn widen(out: &mut Vec<u8>, held: usize, number: usize) {
+    let mut varint = Vec::new();
+    put(&mut varint, &number);
+    out.splice(held..=held, varint);
+}
+
+/// Shortens a byte list's last element, which starts at `start`, to one byte. If it is not a byte,
+/// gives false and turns the bytes before it back into integers.
+fn pack_element(out: &mut Vec<u8>, start: usize) -> bool {
+    if let Some(Ok(byte)) = take_tagged::<i64>(&mut &out[start..], tag::INT).map(u8::try_from) {
+        out.truncate(start);
+        out.push(byte);
+        return true;
+    }
+    let mut integers = Vec::new();
+    unpack(&out[2..start], &mut integers);
+    out.splice(2..start, integers);
+    false
 }
 
 macro_rules! scalars {
@@ -156,7 +152,7 @@ macro_rules! scalars {
     )*};
 }
 
-impl<'a> Serializer for &'a mut Encoder {
+impl<'a> Serializer for Encoder<'a> {
     type Ok = ();
     type Error = Fault;
     type SerializeSeq = Open<'a>;
@@ -198,10 +194,10 @@ impl<'a> Serializer for &'a mut Encoder {
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result {
-        let start = self.out.len();
-        self.serialize_newtype_struct("", value)?;
-        if matches!(self.out[start], tag::NULL | tag::SOME) {
-            self.out.insert(start, tag::SOME);
+        let start = self.0.out.len();
+        value.serialize(Encoder(self.0, self.1).descend()?)?;
+        if matches!(self.0.out[start], tag::NULL | tag::SOME) {
+            self.0.out.insert(start, tag::SOME);
         }
         Ok(())
     }
@@ -218,30 +214,24 @@ impl<'a> Serializer for &'a mut Encoder {
     fn serialize_unit_variant(self, name: Name, _: u32, variant: Name) -> Result {
         // An adjacently tagged enum is a struct that holds an enum of its own name. Writing that
         // as a string, like an internal tag, lets `fill` tell both from a field of an enum type.
-        let is_tag = name == self.last_struct;
+        let is_tag = name == self.0.last_struct;
         let token = if is_tag { Token::Str } else { Token::Variant };
         self.token(token(variant))
     }
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: Name, value: &T) -> Result {
-        self.descend()?;
-        value.serialize(&mut *self)?;
-        self.depth -= 1;
-        Ok(())
+        value.serialize(self.descend()?)
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         self,
         _: Name,
         _: u32,
-        variant: Name,
+        name: Name,
         value: &T,
     ) -> Result {
-        self.variant(variant)?;
-        let result = value.serialize(&mut *self);
-        result.map_err(|fault| fault.in_field(variant))?;
-        self.depth -= 1;
-        Ok(())
+        let result = value.serialize(self.variant(name)?);
+        result.map_err(|fault| fault.in_field(name))
     }
 
     #[inline]
@@ -259,7 +249,7 @@ impl<'a> Serializer for &'a mut Encoder {
     }
 
     fn serialize_tuple_variant(self, _: Name, _: u32, name: Name, _: usize) -> Result<Open<'a>> {
-        self.open_variant(name, tag::TUPLE)
+        self.variant(name)?.open(tag::TUPLE)
     }
 
     fn serialize_map(self, len: Option<usize>) -> Result<Open<'a>> {
@@ -268,12 +258,12 @@ impl<'a> Serializer for &'a mut Encoder {
 
     #[inline]
     fn serialize_struct(self, name: Name, _: usize) -> Result<Open<'a>> {
-        self.last_struct = name;
+        self.0.last_struct = name;
         self.open(tag::STRUCT)
     }
 
     fn serialize_struct_variant(self, _: Name, _: u32, name: Name, _: usize) -> Result<Open<'a>> {
-        self.open_variant(name, tag::STRUCT)
+        self.variant(name)?.open(tag::STRUCT)
     }
 }
 
@@ -284,7 +274,7 @@ macro_rules! collections {
             type Error = Fault;
 
             $(fn $key_method<T: Serialize + ?Sized>(&mut self, key: &T) -> Result {
-                key.serialize(&mut *self.encoder)
+                key.serialize(Encoder(self.state, self.depth))
             })?
 
             #[inline]
@@ -293,9 +283,8 @@ macro_rules! collections {
             }
 
             #[inline]
-            fn end(self) -> Result {
-                let count = self.count;
-                self.close(count)
+            fn end(mut self) -> Result {
+                self.close(self.count)
             }
         }
     )*};
@@ -317,21 +306,25 @@ macro_rules! structs {
 
             #[inline(always)]
             fn serialize_field<T: Serialize + ?Sized>(&mut self, name: Name, value: &T) -> Result {
-                self.node = self.encoder.shapes.child(self.node, name);
-                value.serialize(&mut *self.encoder).map_err(|fault| fault.in_field(name))
+                self.add_name(name);
+                let result = value.serialize(Encoder(self.state, self.depth));
+                result.map_err(|fault| fault.in_field(name))
             }
 
             #[inline]
             fn skip_field(&mut self, name: Name) -> Result {
-                self.node = self.encoder.shapes.child(self.node, name);
-                self.encoder.out[self.start] = tag::SPARSE;
-                self.encoder.token(Token::Skipped)
+                self.add_name(name);
+                self.state.out[self.start] = tag::SPARSE;
+                Encoder(self.state, self.depth).token(Token::Skipped)
             }
 
             #[inline]
-            fn end(self) -> Result {
-                let shape = self.encoder.shapes.number(self.node);
-                self.close(shape)
+            fn end(mut self) -> Result {
+                let State { shapes, names, .. } = self.state;
+                let first = names.len() - self.count;
+                let shape = shapes::index(shapes, &names[first..]);
+                names.truncate(first);
+                self.close(self.state.first_shape + shape)
             }
         }
     )*};

@@ -1,7 +1,9 @@
 //! Walks an encoded value, for the jobs that have no type to read it as.
 
-use super::fault::Fault;
-use super::shapes::Shape;
+use std::iter::zip;
+
+use super::fault::Result;
+use super::shapes::{self, Shape};
 use super::token::{Token, tag};
 
 /// The bytes of a value or of one part of it, with the shapes that its structs refer to.
@@ -11,13 +13,16 @@ pub(crate) struct Node<'a> {
     pub(crate) bytes: &'a [u8],
 }
 
+/// A name and its value.
+pub(super) type Field<'a> = (&'a str, Node<'a>);
+
 impl<'a> Node<'a> {
     /// Gives a whole encoded value to `visit`.
     pub(crate) fn with<T>(
         mut bytes: &[u8],
-        visit: impl FnOnce(Node<'_>) -> Result<T, Fault>,
-    ) -> Result<T, Fault> {
-        let shapes = &Shape::read_all(&mut bytes)?;
+        visit: impl FnOnce(Node<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let shapes = &shapes::take(&mut bytes)?;
         visit(Node { shapes, bytes })
     }
 
@@ -35,17 +40,17 @@ impl<'a> Node<'a> {
         let count = self.take_token()?;
         let mut children = Vec::with_capacity(count);
         for _ in 0..count {
-            children.push(self.take_value()?);
+            children.push(self.take_values(1)?);
         }
         Some(children)
     }
 
     /// The named values of a struct, skipped ones included, or of a map whose keys are all text.
-    pub(crate) fn fields(self) -> Option<Vec<(&'a str, Self)>> {
+    pub(crate) fn fields(self) -> Option<Vec<Field<'a>>> {
         match self.token()? {
-            Token::Struct(shape) | Token::Sparse(shape) => {
-                let names = self.shapes.get(shape)?.names.iter().copied();
-                Some(names.zip(self.children()?).collect())
+            Token::Struct(shape) => {
+                let names = self.shapes.get(shape)?.iter().copied();
+                Some(zip(names, self.children()?).collect())
             }
             Token::Map(_) | Token::Flat(_) => {
                 let field = |pair: &[Self]| Some((pair[0].token()?.to_str()?, pair[1]));
@@ -60,11 +65,11 @@ impl<'a> Node<'a> {
         self.bytes == [tag::SKIPPED]
     }
 
-    /// Takes one value, with all that is inside it, off the front.
-    pub(super) fn take_value(&mut self) -> Option<Self> {
-        let (start, mut left) = (self.bytes, 1_usize);
-        while left > 0 {
-            left = (left - 1).checked_add(self.take_token()?)?;
+    /// Takes `count` values, with all that is inside them, off the front.
+    pub(super) fn take_values(&mut self, mut count: usize) -> Option<Self> {
+        let start = self.bytes;
+        while count > 0 {
+            count = (count - 1).checked_add(self.take_token()?)?;
         }
         Some(self.at(&start[..start.len() - self.bytes.len()]))
     }
@@ -73,9 +78,9 @@ impl<'a> Node<'a> {
     fn take_token(&mut self) -> Option<usize> {
         Some(match Token::read(&mut self.bytes)? {
             Token::Some => 1,
-            Token::List(len) | Token::Tuple(len) => len,
+            Token::List(len) => len,
             Token::Map(len) | Token::Flat(len) => 2 * len,
-            Token::Struct(shape) | Token::Sparse(shape) => self.shapes.get(shape)?.names.len(),
+            Token::Struct(shape) => self.shapes.get(shape)?.len(),
             _ => 0,
         })
     }

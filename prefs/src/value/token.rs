@@ -48,15 +48,14 @@ pub enum Token<'a> {
     /// The name of a variant with no payload. One with a payload is a struct of one field.
     Variant(&'a str),
     Bytes(&'a [u8]),
+    /// A list or a tuple. Only their tags differ.
     List(usize),
-    Tuple(usize),
     Map(usize),
     /// A map of unannounced length, which is how serde writes a struct with a flattened field.
     Flat(usize),
     /// One value follows for each name in the shape of this number.
     Struct(usize),
-    /// A `Struct` with `Skipped` among its values.
-    Sparse(usize),
+    /// A field that `skip_serializing_if` left out. Its struct has the tag `SPARSE`.
     Skipped,
     /// A whole value that is a list of integers from 0 to 255, which is how serde sees a `Vec<u8>`.
     ByteList(&'a [u8]),
@@ -111,11 +110,9 @@ impl<'a> Token<'a> {
             Self::Variant(name) => put_bytes(out, tag::VARIANT, name.as_bytes()),
             Self::Bytes(bytes) => put_bytes(out, tag::BYTES, bytes),
             Self::List(len) => put(out, &(tag::LIST, len)),
-            Self::Tuple(len) => put(out, &(tag::TUPLE, len)),
             Self::Map(len) => put(out, &(tag::MAP, len)),
             Self::Flat(len) => put(out, &(tag::FLAT, len)),
             Self::Struct(shape) => put(out, &(tag::STRUCT, shape)),
-            Self::Sparse(shape) => put(out, &(tag::SPARSE, shape)),
             Self::Skipped => append(out, &[tag::SKIPPED]),
             Self::ByteList(bytes) => put_bytes(out, tag::BYTE_LIST, bytes),
         }
@@ -137,12 +134,10 @@ impl<'a> Token<'a> {
             tag::STR => Self::Str(take(input)?),
             tag::VARIANT => Self::Variant(take(input)?),
             tag::BYTES => Self::Bytes(take(input)?),
-            tag::LIST => Self::List(take_count(input)?),
-            tag::TUPLE => Self::Tuple(take_count(input)?),
+            tag::LIST | tag::TUPLE => Self::List(take_count(input)?),
             tag::MAP => Self::Map(take_count(input)?),
             tag::FLAT => Self::Flat(take_count(input)?),
-            tag::STRUCT => Self::Struct(take(input)?),
-            tag::SPARSE => Self::Sparse(take(input)?),
+            tag::STRUCT | tag::SPARSE => Self::Struct(take(input)?),
             tag::SKIPPED => Self::Skipped,
             tag::BYTE_LIST => Self::ByteList(take(input)?),
             _ => return None,

@@ -556,7 +556,7 @@ fn each_element_of_an_array_is_filled_from_its_own_default_in_a_few_loads() {
         cells: from_fn(|_| [OLD; 16]),
     };
     assert_eq!(filled::<New>(&old).unwrap().cells, cells(OLD.hp));
-    assert_eq!(LOADS.load(Ordering::Relaxed), 4);
+    assert_eq!(LOADS.load(Ordering::Relaxed), 3);
 }
 
 #[test]

@@ -2,67 +2,64 @@
 
 mod parts;
 
+use std::ptr;
+
 use serde::de::value::{MapAccessDeserializer, SeqDeserializer};
 use serde::de::{DeserializeOwned, Deserializer, Error, Unexpected, Visitor};
 
+use self::parts::Parts;
 use super::MAX_READ_DEPTH;
-use super::fault::{Fault, Result};
+use super::fault::{Cause, Fault, Result};
 use super::node::Node;
 use super::shapes::Shape;
 use super::token::{Token, tag, take_tagged, unpack};
 
-pub(crate) fn decode<T: DeserializeOwned>(value: Node<'_>) -> Result<T> {
-    // A struct that has not changed is read by position, with no name compared. A visitor written
-    // by hand may refuse that, and an error needs names in its path: so an error is tried by name.
-    let decoded = attempt(value, true).or_else(|_| attempt(value, false));
-    decoded.map(|(value, _)| value)
-}
-
-/// Decodes once. Also tells whether the type read named values without saying which it wants, as
-/// flattened and untagged types do. Those can drop a value and report no error.
-pub(super) fn attempt<T: DeserializeOwned>(
-    value: Node<'_>,
-    by_position: bool,
-) -> Result<(T, bool)> {
+/// The value, and whether the type read named values without saying which it wants, as flattened
+/// and untagged types do. Those can drop a value and report no error.
+pub(crate) fn decode<T: DeserializeOwned>(value: Node<'_>) -> Result<(T, bool)> {
     let (mut input, mut list) = (value.bytes, Vec::new());
     if let Some(bytes) = take_tagged::<&[u8]>(&mut input, tag::BYTE_LIST) {
         Token::List(bytes.len()).write(&mut list);
         unpack(bytes, &mut list);
         input = &list;
     }
-    let mut decoder = Decoder::new(input, value.shapes, by_position);
-    let value = T::deserialize(&mut decoder)?;
-    decoder.finish_value(input.len())?;
-    Ok((value, decoder.read_a_map))
+    let attempt = |by_position| {
+        let mut decoder = Decoder {
+            input,
+            shapes: value.shapes,
+            by_position,
+            equal_fields: vec![None; value.shapes.len()],
+            ..Decoder::default()
+        };
+        let value = T::deserialize(&mut decoder)?;
+        decoder.resume().map(|()| (value, decoder.read_a_map))
+    };
+    // A struct that has not changed is read by position, with no name compared. A visitor that is
+    // written by hand may refuse that, so the value is then read again by name.
+    match attempt(true) {
+        Err(fault) if matches!(fault.cause(), Cause::Other(_)) => attempt(false),
+        result => result,
+    }
 }
 
+#[derive(Default)]
 struct Decoder<'de> {
-    whole: &'de [u8],
-    /// What is left of `whole`. Its length serves as a position.
     input: &'de [u8],
     shapes: &'de [Shape<'de>],
     depth: usize,
     by_position: bool,
-    /// An error has left the input in the middle of a value.
-    interrupted: bool,
+    /// For each shape, the list of a type's fields that was last found equal to it.
+    equal_fields: Vec<Option<&'static [&'static str]>>,
+    /// Where the values start that an error has left half read, and how many they are.
+    interrupted: Option<(&'de [u8], usize)>,
     read_a_map: bool,
 }
 
 impl<'de> Decoder<'de> {
-    fn new(input: &'de [u8], shapes: &'de [Shape<'de>], by_position: bool) -> Self {
-        Self {
-            whole: input,
-            input,
-            shapes,
-            depth: 0,
-            by_position,
-            interrupted: false,
-            read_a_map: false,
-        }
-    }
-
+    /// Reads the `count` values that come next, one level down.
     #[inline]
-    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    fn nested<T>(&mut self, count: usize, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let start = self.input;
         self.depth += 1;
         let result = if self.depth > MAX_READ_DEPTH {
             Err(Fault::too_deep())
@@ -70,31 +67,27 @@ impl<'de> Decoder<'de> {
             read(self)
         };
         self.depth -= 1;
-        if result.is_err() {
-            self.interrupted = true;
-        }
-        result
+        result.inspect_err(|_| self.interrupted = Some((start, count)))
     }
 
-    /// Makes sure that the input is past the value that started at `start`, and gives its position.
-    /// A type may ignore an error and take a default, and what follows must still be read
-    /// correctly.
+    /// Skips what an error has left half read. A type may ignore an error and take a default, and
+    /// what follows must still be read correctly.
     #[inline]
-    fn finish_value(&mut self, start: usize) -> Result<usize> {
-        match (self.interrupted, self.by_position) {
-            (false, _) => {}
+    fn resume(&mut self) -> Result {
+        match self.interrupted {
+            None => Ok(()),
             // The ignored error may have been only a refusal to be read by position.
-            (true, true) => return Err(Fault::malformed()),
-            (true, false) => self.skip_value(start)?,
+            Some(_) if self.by_position => Err(Fault::malformed()),
+            Some((start, count)) => self.skip(start, count),
         }
-        Ok(self.input.len())
     }
 
-    fn skip_value(&mut self, start: usize) -> Result<()> {
-        let (shapes, bytes) = (self.shapes, &self.whole[self.whole.len() - start..]);
+    /// Moves past `count` values from `bytes` on.
+    fn skip(&mut self, bytes: &'de [u8], count: usize) -> Result {
+        let shapes = self.shapes;
         let mut rest = Node { shapes, bytes };
-        rest.take_value().ok_or_else(Fault::malformed)?;
-        (self.input, self.interrupted) = (rest.bytes, false);
+        rest.take_values(count).ok_or_else(Fault::malformed)?;
+        (self.input, self.interrupted) = (rest.bytes, None);
         Ok(())
     }
 
@@ -105,7 +98,7 @@ impl<'de> Decoder<'de> {
     fn visit<V: Visitor<'de>>(&mut self, token: Token<'de>, visitor: V) -> Result<V::Value> {
         match token {
             Token::Null => visitor.visit_unit(),
-            Token::Some => self.nested(|decoder| visitor.visit_some(decoder)),
+            Token::Some => self.nested(1, |decoder| visitor.visit_some(decoder)),
             Token::Bool(b) => visitor.visit_bool(b),
             Token::Int(n) => visit_unsigned(visitor, n),
             Token::Above(n) => match u64::try_from(n) {
@@ -117,28 +110,41 @@ impl<'de> Decoder<'de> {
             Token::F64(x) => visitor.visit_f64(x),
             Token::Str(text) | Token::Variant(text) => visitor.visit_borrowed_str(text),
             Token::Bytes(bytes) => visitor.visit_borrowed_bytes(bytes),
-            Token::List(len) | Token::Tuple(len) => self.elements(len, visitor),
+            Token::List(_) => self.parts(token, |elements| visitor.visit_seq(elements)),
             _ => {
                 self.read_a_map = true;
-                self.entries(token, |entries| visitor.visit_map(entries))
+                self.parts(token, |entries| visitor.visit_map(entries))
             }
         }
+    }
+
+    /// Whether a shape has just these fields, in this order.
+    #[inline]
+    fn has_fields(&mut self, shape: usize, fields: &'static [&'static str]) -> bool {
+        self.equal_fields.get_mut(shape).is_some_and(|known| {
+            let is_known = known.is_some_and(|known| ptr::eq(known, fields));
+            let is_equal = is_known || self.shapes[shape] == fields;
+            *known = is_equal.then_some(fields);
+            is_equal
+        })
     }
 
     #[inline(never)]
     fn struct_by_name<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value> {
         let token = match self.token()? {
             // serde would take a list for a struct, by position, and so mix up the fields.
-            Token::List(_) | Token::Tuple(_) => {
-                return self.nested(|_| Err(Fault::invalid_type(Unexpected::Seq, &visitor)));
+            list @ Token::List(_) => {
+                return self.parts(list, |_| {
+                    Err(Fault::invalid_type(Unexpected::Seq, &visitor))
+                });
             }
             // A unit struct has gained fields.
             Token::Null => Token::Flat(0),
-            Token::Map(len) => Token::Flat(len),
-            token @ (Token::Struct(_) | Token::Sparse(_) | Token::Flat(_)) => token,
+            Token::Map(len) | Token::Flat(len) => Token::Flat(len),
+            token @ Token::Struct(_) => token,
             token => return self.visit(token, visitor),
         };
-        self.entries(token, |entries| visitor.visit_map(entries))
+        self.parts(token, |entries| visitor.visit_map(entries))
     }
 }
 
@@ -206,7 +212,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
             return visitor.visit_none();
         }
         take_tagged::<()>(&mut self.input, tag::SOME);
-        self.nested(|decoder| visitor.visit_some(decoder))
+        self.nested(1, |decoder| visitor.visit_some(decoder))
     }
 
     /// Also takes a struct, for a unit struct or variant that has lost its fields.
@@ -222,7 +228,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value> {
-        self.nested(|decoder| visitor.visit_newtype_struct(decoder))
+        self.nested(1, |decoder| visitor.visit_newtype_struct(decoder))
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -252,11 +258,12 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
         visitor: V,
     ) -> Result<V::Value> {
         let mut rest = self.input;
-        let number = take_tagged::<usize>(&mut rest, tag::STRUCT);
-        let shape = number.and_then(|number| self.shapes.get(number));
-        if self.by_position && shape.is_some_and(|shape| shape.is(fields)) {
+        if let Some(shape) = take_tagged(&mut rest, tag::STRUCT)
+            && self.by_position
+            && self.has_fields(shape, fields)
+        {
             self.input = rest;
-            return self.elements(fields.len(), visitor);
+            return self.parts(Token::Struct(shape), |values| visitor.visit_seq(values));
         }
         self.struct_by_name(visitor)
     }
@@ -268,18 +275,24 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
         visitor: V,
     ) -> Result<V::Value> {
         let token = match self.token()? {
-            Token::Str(name) | Token::Variant(name) => return parts::unit_variant(name, visitor),
-            Token::Map(1) | Token::Flat(1) => Token::Flat(1),
-            token @ Token::Struct(shape) if self.names(shape)?.len() == 1 => token,
+            // A unit variant reads as if its payload were `Null`, in case it has gained one.
+            Token::Str(name) | Token::Variant(name) => {
+                let (mut payload, names) = (Decoder::default(), [name]);
+                payload.input = &[tag::NULL];
+                let entry = Parts::new(&mut payload, 1, &names);
+                return visitor.visit_enum(MapAccessDeserializer::new(entry));
+            }
+            Token::Map(len) | Token::Flat(len) => Token::Flat(len),
+            token @ Token::Struct(_) => token,
             token => return self.visit(token, visitor),
         };
-        self.entries(token, |entries| {
-            visitor.visit_enum(MapAccessDeserializer::new(entries))
+        self.parts(token, |entry| {
+            visitor.visit_enum(MapAccessDeserializer::new(entry))
         })
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.skip_value(self.input.len())?;
+        self.skip(self.input, 1)?;
         visitor.visit_unit()
     }
 

@@ -1,90 +1,96 @@
 //! Hands a visitor the elements of a list, or the entries of a map or struct.
 
-use serde::de::value::{BorrowedStrDeserializer, MapAccessDeserializer};
-use serde::de::{Deserialize, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+use serde::de::value::BorrowedStrDeserializer;
+use serde::de::{Deserialize, DeserializeSeed, MapAccess, SeqAccess};
 
 use super::Decoder;
-use crate::value::fault::{Fault, Result, Step};
+use crate::value::fault::{Fault, Result};
 use crate::value::token::{Token, tag, take_tagged};
 
+/// The values inside a list, map or struct. A map has key, value, key, value.
+pub(super) struct Parts<'d, 'de> {
+    decoder: &'d mut Decoder<'de>,
+    len: usize,
+    read: usize,
+    /// A struct's keys. Empty for a list or a map.
+    names: &'d [&'de str],
+    /// Whether an error's path shows a key as a map's, rather than as a field.
+    is_map: bool,
+    /// The input from the map's key that was read last, in case an error needs it.
+    key: &'de [u8],
+}
+
 impl<'de> Decoder<'de> {
+    /// Gives `visit` the parts that follow `token`. It must read them all.
     #[inline]
-    pub(super) fn elements<V: Visitor<'de>>(&mut self, len: usize, visitor: V) -> Result<V::Value> {
-        self.nested(|decoder| {
-            let (mut read, mut last) = (0, decoder.input.len());
-            let value = visitor.visit_seq(Elements {
-                decoder,
-                len,
-                read: &mut read,
-                last: &mut last,
-            })?;
-            decoder.finish_value(last)?;
-            none_left(len - read).map(|()| value)
-        })
-    }
-
-    pub(super) fn names(&self, shape: usize) -> Result<&'de [&'de str]> {
-        Ok(&self.shapes.get(shape).ok_or_else(Fault::malformed)?.names)
-    }
-
-    /// Visits a map or struct as the map that `visit` is given.
-    pub(super) fn entries<T>(
+    pub(super) fn parts<T>(
         &mut self,
-        token: Token<'de>,
-        visit: impl FnOnce(&mut Entries<'_, 'de>) -> Result<T>,
+        token: Token<'_>,
+        visit: impl FnOnce(&mut Parts<'_, 'de>) -> Result<T>,
     ) -> Result<T> {
-        let (left, names) = match token {
-            Token::Map(len) | Token::Flat(len) => (len, &[][..]),
-            Token::Struct(shape) | Token::Sparse(shape) => {
-                self.names(shape).map(|n| (n.len(), n))?
+        let (len, names) = match token {
+            Token::List(len) => (len, &[][..]),
+            Token::Map(len) | Token::Flat(len) => (2 * len, &[][..]),
+            Token::Struct(shape) => {
+                let names = self.shapes.get(shape).ok_or_else(Fault::malformed)?;
+                (names.len(), &names[..])
             }
             _ => return Err(Fault::malformed()),
         };
-        self.nested(|decoder| {
-            let mut entries = Entries::new(decoder, left, names);
-            entries.is_map = matches!(token, Token::Map(_));
-            let value = visit(&mut entries)?;
-            none_left(entries.left).map(|()| value)
+        self.nested(len, |decoder| {
+            let mut parts = Parts::new(decoder, len, names);
+            parts.is_map = matches!(token, Token::Map(_));
+            let value = visit(&mut parts)?;
+            if parts.read < len {
+                return Err(Fault::other("more is stored than the type has room for"));
+            }
+            Ok(value)
         })
     }
 }
 
-/// Visits a variant that was stored with no payload. Its payload reads as `Null`, in case the type
-/// has since given it one.
-pub(super) fn unit_variant<'de, V: Visitor<'de>>(name: &'de str, to: V) -> Result<V::Value> {
-    let (mut payload, names) = (Decoder::new(&[tag::NULL], &[], false), [name]);
-    let entries = Entries::new(&mut payload, 1, &names);
-    to.visit_enum(MapAccessDeserializer::new(entries))
+impl<'d, 'de> Parts<'d, 'de> {
+    #[inline]
+    pub(super) fn new(decoder: &'d mut Decoder<'de>, len: usize, names: &'d [&'de str]) -> Self {
+        Self {
+            decoder,
+            len,
+            read: 0,
+            names,
+            is_map: false,
+            key: &[],
+        }
+    }
+
+    /// Adds the part that was read last to an error's path.
+    #[cold]
+    fn locate(&self, fault: Fault) -> Fault {
+        match (
+            self.names.get(self.read - 1),
+            Token::read(&mut { self.key }),
+        ) {
+            (Some(name), _) => fault.in_field(name),
+            (_, None) => fault.in_element(self.read - 1),
+            (_, Some(Token::Str(name))) if !self.is_map => fault.in_field(name),
+            (_, Some(Token::Str(text))) => fault.in_element(format!("{text:?}")),
+            (_, Some(Token::Variant(name))) => fault.in_element(name),
+            (_, Some(Token::Int(n))) => fault.in_element(n),
+            (_, Some(Token::Above(n))) => fault.in_element(n),
+            _ => fault.in_element(".."),
+        }
+    }
 }
 
-#[inline]
-fn none_left(left: usize) -> Result<()> {
-    let too_many = || Fault::other(format!("{left} more stored than the type has room for"));
-    if left == 0 { Ok(()) } else { Err(too_many()) }
-}
-
-/// Goes to the visitor by value: serde's wrapper for a reference would cost a call for each field.
-struct Elements<'d, 'de> {
-    decoder: &'d mut Decoder<'de>,
-    len: usize,
-    read: &'d mut usize,
-    /// Where the element read last starts.
-    last: &'d mut usize,
-}
-
-impl<'de> SeqAccess<'de> for Elements<'_, 'de> {
+/// For the reference itself: serde's wrapper for one would cost a call for each field.
+impl<'de> SeqAccess<'de> for &mut Parts<'_, 'de> {
     type Error = Fault;
 
     #[inline(always)]
     fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>> {
-        let index = *self.read;
-        if index == self.len {
+        if self.read >= self.len {
             return Ok(None);
         }
-        *self.read += 1;
-        *self.last = self.decoder.finish_value(*self.last)?;
-        let value = seed.deserialize(&mut *self.decoder).map(Some);
-        value.map_err(|fault| fault.under(Step::Index(index)))
+        self.next_value_seed(seed).map(Some)
     }
 
     /// serde's own is not always inlined.
@@ -94,77 +100,35 @@ impl<'de> SeqAccess<'de> for Elements<'_, 'de> {
     }
 
     fn size_hint(&self) -> Option<usize> {
-        Some(self.len - *self.read)
+        self.len.checked_sub(self.read)
     }
 }
 
-pub(super) struct Entries<'d, 'de> {
-    decoder: &'d mut Decoder<'de>,
-    left: usize,
-    /// A struct's keys. Empty if the keys are in the input.
-    names: &'d [&'de str],
-    /// Whether an error's path shows the key as a map's, rather than as a field.
-    is_map: bool,
-    /// The input from the key read last, in case an error needs it.
-    key: &'de [u8],
-}
-
-impl<'d, 'de> Entries<'d, 'de> {
-    fn new(decoder: &'d mut Decoder<'de>, left: usize, names: &'d [&'de str]) -> Self {
-        Self {
-            decoder,
-            left,
-            names,
-            is_map: false,
-            key: &[],
-        }
-    }
-
-    /// The name of the struct's field that is being read.
-    fn name(&self) -> Option<&'de str> {
-        self.names.iter().nth_back(self.left).copied()
-    }
-
-    #[cold]
-    fn locate(&self, fault: Fault) -> Fault {
-        let key = self.name().map(Token::Str);
-        fault.under(match key.or_else(|| Token::read(&mut { self.key })) {
-            Some(Token::Str(name)) if !self.is_map => Step::Field(name.into()),
-            Some(Token::Str(text)) => Step::Key(format!("{text:?}")),
-            Some(Token::Variant(name)) => Step::Key(name.into()),
-            Some(Token::Int(n)) => Step::Key(n.to_string()),
-            Some(Token::Above(n)) => Step::Key(n.to_string()),
-            _ => Step::Key("..".into()),
-        })
-    }
-}
-
-impl<'de> MapAccess<'de> for Entries<'_, 'de> {
+impl<'de> MapAccess<'de> for Parts<'_, 'de> {
     type Error = Fault;
 
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>> {
-        while self.left > 0 {
-            self.left -= 1;
-            let Some(name) = self.name() else {
-                self.key = self.decoder.input;
-                return self.next_value_seed(seed).map(Some);
-            };
+        self.decoder.resume()?;
+        while let Some(name) = self.names.get(self.read) {
             if take_tagged::<()>(&mut self.decoder.input, tag::SKIPPED).is_none() {
                 let name = BorrowedStrDeserializer::new(name);
                 return seed.deserialize(name).map(Some);
             }
+            self.read += 1;
         }
-        Ok(None)
+        self.key = self.decoder.input;
+        { self }.next_element_seed(seed)
     }
 
+    #[inline(always)]
     fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value> {
-        let start = self.decoder.input.len();
+        self.decoder.resume()?;
+        self.read += 1;
         let value = seed.deserialize(&mut *self.decoder);
-        let value = value.map_err(|fault| self.locate(fault))?;
-        self.decoder.finish_value(start).map(|_| value)
+        value.map_err(|fault| self.locate(fault))
     }
 
     fn size_hint(&self) -> Option<usize> {
-        self.names.is_empty().then_some(self.left)
+        Some(self.len.checked_sub(self.read)? / 2)
     }
 }

@@ -6,139 +6,147 @@
 
 mod probe;
 
-use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::iter::zip;
 
+use hashbrown::HashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use self::probe::{Field, Filler, Probe, keeps_fields, write_struct};
-use super::decode::{attempt, decode};
+use self::probe::{Plan, Type, has_other_text, write_field};
+use super::decode::decode;
 use super::encode::encode;
-use super::fault::Fault;
+use super::fault::Result;
 use super::node::Node;
-use super::shapes::Shape;
+use super::shapes;
 use super::token::{Token, tag};
 
 /// A longer tuple is taken for an array, whose elements have one type and so share a `Memo`.
 const LONGEST_TUPLE: usize = 3;
 
-pub(crate) fn decode_with_defaults<T>(stored: Node<'_>) -> Result<T, Fault>
+pub(crate) fn decode_with_defaults<T>(stored: Node<'_>) -> Result<T>
 where
     T: DeserializeOwned + Serialize + Default,
 {
-    let is_whole = |value: &T| encoded(value).is_ok_and(|new| keeps_fields(stored, &new));
-    let plain = match attempt(stored, true) {
-        Ok((value, may_drop)) if !may_drop || is_whole(&value) => return Ok(value),
-        result => result.ok().map(|(value, _)| value),
+    let plain = match decode_and_check(stored, stored) {
+        Ok((value, true)) => return Ok(value),
+        result => result.map(|(value, _)| value),
     };
     // Both values share one list of shapes, so that their parts can be mixed.
     let Ok(default) = encode(&T::default(), stored.shapes.len(), Vec::new()) else {
-        return decode(stored);
+        return plain;
     };
     let mut bytes = &default[..];
-    let shapes = &[stored.shapes, &Shape::read_all(&mut bytes)?].concat();
-    let filler = Filler {
-        default: Node { shapes, bytes },
-        round_trip: |value| encoded(&decode::<T>(value)?),
-    };
-    let stored = filler.default.at(stored.bytes);
-    let filled = filler.value(stored, filler.default, &mut Memo::default());
-    let filled = stored.at(filled.as_deref().unwrap_or(stored.bytes));
-    decode(filled).or_else(|fault| plain.ok_or(fault))
+    let shapes = &[stored.shapes, &shapes::take(&mut bytes)?].concat();
+    let default = Node { shapes, bytes };
+    let load = |value: Node<'_>, expected: Node<'_>| Ok(decode_and_check::<T>(value, expected)?.1);
+    let mut filler = Filler(Type { default, load }, Vec::new());
+    filler.value(default.at(stored.bytes), default, &mut Memo::default());
+    match decode(default.at(&filler.1)) {
+        Ok((value, _)) => Ok(value),
+        Err(fault) => plain.or(Err(fault)),
+    }
 }
 
-fn encoded(value: &impl Serialize) -> Result<Vec<u8>, Fault> {
-    encode(value, 0, Vec::new())
+/// The value, and whether it still has every field that `expected` has.
+fn decode_and_check<T>(value: Node<'_>, expected: Node<'_>) -> Result<(T, bool)>
+where
+    T: DeserializeOwned + Serialize,
+{
+    let (value, may_drop) = decode(value)?;
+    let check = |new: Vec<u8>| Node::with(&new, |new| Ok(keeps_fields(expected, new)));
+    let is_whole =
+        !may_drop || matches!(encode(&value, 0, Vec::new()).and_then(check), Ok(Some(())));
+    Ok((value, is_whole))
+}
+
+/// `Some` if every field in `old`, through nested structs and tuples, is also in `new`.
+fn keeps_fields(old: Node<'_>, new: Node<'_>) -> Option<()> {
+    match (*old.bytes.first()?, *new.bytes.first()?) {
+        (tag::TUPLE | tag::LIST, tag::TUPLE) => {
+            zip(old.children()?, new.children()?).try_for_each(|(old, new)| keeps_fields(old, new))
+        }
+        (tag::MAP..=tag::SPARSE, new_tag) if new_tag != tag::MAP => {
+            let new: HashMap<_, _> = new.fields()?.into_iter().collect();
+            let mut old = old.fields()?.into_iter().filter(|old| !old.1.is_skipped());
+            old.try_for_each(|(name, old)| keeps_fields(old, *new.get(name)?))
+        }
+        _ => Some(()),
+    }
 }
 
 /// What probes have found out about one position in the type.
 #[derive(Default)]
 struct Memo<'a> {
-    /// Whether the text field of this name is an enum's tag.
-    tags: BTreeMap<&'a str, bool>,
-    plans: Vec<Plan<'a>>,
+    /// By the stored names, then the default's. A name has `true` if it may be a tag that names
+    /// another variant.
+    plans: HashMap<Vec<(&'a str, bool)>, Plan>,
     /// By index among the default's fields or elements.
-    children: BTreeMap<usize, Memo<'a>>,
+    children: HashMap<usize, Memo<'a>>,
 }
 
-/// How to fill the structs that have these stored names, default names and differing tags.
-struct Plan<'a> {
-    names: [Vec<&'a str>; 2],
-    other_tags: Vec<usize>,
-    /// For each stored field, the index of the default's field that stands for it.
-    matches: Vec<Option<usize>>,
-    /// The default's fields to add. `None` until the first such struct has been probed.
-    added: Option<Vec<usize>>,
-}
+/// The type, and the filled value so far.
+struct Filler<'a>(Type<'a>, Vec<u8>);
 
 impl<'a> Filler<'a> {
-    /// `stored` with its new fields, or `None` if it gets none.
-    fn value(&self, stored: Node<'a>, default: Node<'a>, memo: &mut Memo<'a>) -> Option<Vec<u8>> {
-        match (default.bytes.first()?, stored.bytes.first()?) {
-            (&tag::TUPLE, &(tag::TUPLE | tag::LIST)) => self.tuple(stored, default, memo),
-            (&(tag::STRUCT | tag::SPARSE | tag::FLAT), _) => self.fields(stored, default, memo),
+    /// Appends `stored` with its new fields. If the default is of another kind, it gets none.
+    fn value(&mut self, stored: Node<'a>, default: Node<'a>, memo: &mut Memo<'a>) {
+        let filled = match (default.bytes.first(), stored.bytes.first()) {
+            (Some(&tag::TUPLE), Some(&(tag::TUPLE | tag::LIST))) => {
+                self.tuple(stored, default, memo)
+            }
+            (Some(&(tag::STRUCT | tag::SPARSE | tag::FLAT)), _) => {
+                self.fields(stored, default, memo)
+            }
             _ => None,
-        }
+        };
+        filled.unwrap_or_else(|| self.1.extend_from_slice(stored.bytes));
     }
 
-    fn tuple(&self, stored: Node<'a>, default: Node<'a>, memo: &mut Memo<'a>) -> Option<Vec<u8>> {
-        let (elements, defaults) = (stored.children()?, default.children()?);
-        let (mut out, mut changed) = (Vec::with_capacity(stored.bytes.len()), false);
-        Token::Tuple(elements.len()).write(&mut out);
+    fn tuple(&mut self, stored: Node<'a>, default: Node<'a>, memo: &mut Memo<'a>) -> Option<()> {
+        let elements = stored.children()?;
+        let defaults = default
+            .children()
+            .filter(|all| all.len() == elements.len())?;
         let is_array = defaults.len() > LONGEST_TUPLE;
-        for (index, element) in elements.into_iter().enumerate() {
-            let memo = memo
-                .children
-                .entry(if is_array { 0 } else { index })
-                .or_default();
-            let filled = self.value(element, *defaults.get(index)?, memo);
-            changed |= filled.is_some();
-            out.extend_from_slice(filled.as_deref().unwrap_or(element.bytes));
+        Token::List(elements.len()).write(&mut self.1);
+        for (index, (element, default)) in zip(elements, defaults).enumerate() {
+            let memo = memo.children.entry(if is_array { 0 } else { index });
+            self.value(element, default, memo.or_default());
         }
-        changed.then_some(out)
+        Some(())
     }
 
-    fn fields(&self, stored: Node<'a>, default: Node<'a>, memo: &mut Memo<'a>) -> Option<Vec<u8>> {
-        let probe = Probe::new(self, default)?;
-        let defaults = &probe.defaults;
-        let (stored, mut changed) = match (stored.token()?.to_str(), &defaults[..]) {
+    fn fields(&mut self, stored: Node<'a>, default: Node<'a>, memo: &mut Memo<'a>) -> Option<()> {
+        let mut defaults = default.fields()?;
+        defaults.retain(|field| !field.1.is_skipped());
+        let stored = match (stored.token()?.to_str(), &defaults[..]) {
             // A unit variant has gained fields.
             (Some(name), [(variant, _)]) if name == *variant => {
-                (vec![(name, stored.at(&[tag::FLAT, 0]))], true)
+                vec![(name, stored.at(&[tag::FLAT, 0]))]
             }
-            _ => (stored.fields()?, false),
+            _ => stored.fields()?,
         };
+        let mut key = Vec::from_iter(stored.iter().map(|field| (field.0, false)));
+        key.extend(
+            defaults
+                .iter()
+                .map(|&field| (field.0, has_other_text(&stored, field))),
+        );
+        let plan = memo.plans.entry(key);
+        let plan = plan.or_insert_with(|| self.0.plan(default, &defaults, &stored));
 
-        let other_tags = probe.other_tags(&stored, &mut memo.tags);
-        let names = [&stored, defaults].map(|fields| fields.iter().map(|field| field.0));
-        let is_known = |plan: &Plan<'_>| {
-            let mut lists = zip(&plan.names, names.clone());
-            plan.other_tags == other_tags && lists.all(|(old, new)| new.eq(old.iter().copied()))
-        };
-        let index = memo.plans.iter().position(is_known).unwrap_or_else(|| {
-            memo.plans.push(Plan {
-                names: names.map(Vec::from_iter),
-                matches: probe.matches(&stored, &other_tags),
-                other_tags,
-                added: None,
-            });
-            memo.plans.len() - 1
-        });
-        let plan = &mut memo.plans[index];
-
-        let mut fields: Vec<Field<'_>> = Vec::with_capacity(stored.len() + defaults.len());
-        for (&(name, value), found) in zip(&stored, &plan.matches) {
-            let fill =
-                |i: usize| self.value(value, defaults[i].1, memo.children.entry(i).or_default());
-            let filled = found.and_then(fill);
-            changed |= filled.is_some();
-            fields.push((name, filled.map_or(value.bytes.into(), Cow::Owned)));
+        let written = zip(&stored, &plan.matches).filter(|(field, _)| !field.1.is_skipped());
+        Token::Flat(written.clone().count() + plan.added.len()).write(&mut self.1);
+        for (&(name, value), &found) in written {
+            Token::Str(name).write(&mut self.1);
+            match found {
+                Some(i) => self.value(value, defaults[i].1, memo.children.entry(i).or_default()),
+                None => self.1.extend_from_slice(value.bytes),
+            }
         }
-        let needed = || probe.needed(&fields, &plan.matches, &plan.other_tags);
-        let added = plan.added.get_or_insert_with(needed);
-        fields.extend(added.iter().map(|&index| probe.field(index)));
-        (changed || !added.is_empty()).then(|| write_struct(&fields))
+        for &index in &plan.added {
+            write_field(defaults[index], &mut self.1);
+        }
+        Some(())
     }
 }

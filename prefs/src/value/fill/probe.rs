@@ -2,209 +2,191 @@
 //!
 //! A default is small, so a probe costs little however large the save is.
 
-use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::iter::zip;
 
-use crate::value::fault::{Cause, Fault};
-use crate::value::node::Node;
+use crate::value::fault::{Cause, Result};
+use crate::value::node::{Field, Node};
 use crate::value::token::{Token, tag};
 
 /// A stored field that is longer than this has the default's value in a probe.
 const LONGEST_PROBED: usize = 256;
 
 /// A type, as far as filling needs to know it.
-#[derive(Clone, Copy)]
-pub(super) struct Filler<'a> {
+pub(super) struct Type<'a> {
     pub(super) default: Node<'a>,
-    /// Loads a value as the type, and encodes the result.
-    pub(super) round_trip: fn(Node<'_>) -> Result<Vec<u8>, Fault>,
+    /// Loads a value as the type, and tells whether the result has all the second value's fields.
+    pub(super) load: fn(Node<'_>, Node<'_>) -> Result<bool>,
 }
 
-/// A name and an encoded value.
-pub(super) type Field<'a> = (&'a str, Cow<'a, [u8]>);
+/// How to fill a struct. Each index is among the fields that it has in the default.
+pub(super) struct Plan {
+    /// For each stored field, the field that stands for it.
+    pub(super) matches: Vec<Option<usize>>,
+    pub(super) added: Vec<usize>,
+}
 
-pub(super) struct Probe<'a> {
-    whole: Filler<'a>,
+impl<'a> Type<'a> {
+    /// `part` is the struct in the default, and `defaults` are its fields.
+    pub(super) fn plan(
+        &self,
+        part: Node<'a>,
+        defaults: &[Field<'a>],
+        stored: &[Field<'a>],
+    ) -> Plan {
+        let mut probe = Probe {
+            whole: self,
+            part,
+            fields: defaults.into(),
+            expected: Vec::new(),
+        };
+        let mut unstored = probe.fields_of_variant(stored);
+        let mut matches = probe.matches(stored);
+        for found in &mut matches {
+            *found = found.filter(|index| unstored.contains(index));
+        }
+        unstored.retain(|&index| !matches.contains(&Some(index)));
+        probe.use_stored_values(stored, &matches);
+        let added = probe.needed(unstored, matches.contains(&None));
+        Plan { matches, added }
+    }
+}
+
+/// Whether the default's field is text, and holds something else in `stored`.
+pub(super) fn has_other_text(stored: &[Field<'_>], (name, default): Field<'_>) -> bool {
+    let differs = |field: &Field<'_>| field.0 == name && field.1.token() != default.token();
+    default.bytes[0] == tag::STR && stored.iter().any(differs)
+}
+
+pub(super) fn write_field((name, value): Field<'_>, out: &mut Vec<u8>) {
+    Token::Str(name).write(out);
+    out.extend_from_slice(value.bytes);
+}
+
+struct Probe<'t, 'a> {
+    whole: &'t Type<'a>,
     /// The struct in the default that is asked about.
     part: Node<'a>,
     /// That struct's fields. Every index in this file is into them.
-    pub(super) defaults: Vec<(&'a str, Node<'a>)>,
+    fields: Vec<Field<'a>>,
+    /// The default, with only those of the struct's fields that a load must not drop.
+    expected: Vec<u8>,
 }
 
-impl<'a> Probe<'a> {
-    pub(super) fn new(&whole: &Filler<'a>, part: Node<'a>) -> Option<Self> {
-        let mut defaults = part.fields()?;
-        defaults.retain(|(_, value)| !value.is_skipped());
-        Some(Self {
-            whole,
-            part,
-            defaults,
-        })
-    }
-
-    pub(super) fn field(&self, index: usize) -> Field<'a> {
-        (self.defaults[index].0, self.defaults[index].1.bytes.into())
-    }
-
-    /// The tags in which `stored` has another variant than the default. A tag looks like a text
-    /// field, but refuses unknown text.
-    pub(super) fn other_tags(
-        &self,
-        stored: &[(&'a str, Node<'a>)],
-        known: &mut BTreeMap<&'a str, bool>,
-    ) -> Vec<usize> {
-        let differs = |&index: &usize| {
-            let (name, default) = self.defaults[index];
-            let is_other =
-                |field: &(_, Node<'_>)| field.0 == name && field.1.token() != default.token();
-            let is_tag = || {
-                let fault = self.fault_with(&[index], Some((name, &[tag::STR, 1, 0])));
-                fault.is_some_and(|fault| matches!(fault.cause(), Cause::UnknownVariant(_)))
-            };
-            default.bytes[0] == tag::STR
-                && stored.iter().any(is_other)
-                && *known.entry(name).or_insert_with(is_tag)
-        };
-        (0..self.defaults.len()).filter(differs).collect()
-    }
-
-    /// Whether a field may belong to the default's variant, where another variant is stored.
+impl<'a> Probe<'_, 'a> {
+    /// The fields that cannot belong to another variant than the stored one.
     ///
-    /// A variant's fields follow its tag, and so may those of a struct that flattens the enum. Only
-    /// the struct's own are still reported as missing once the tag is gone.
-    fn is_of_other_variant(&self, index: usize, other_tags: &[usize]) -> bool {
-        other_tags.iter().any(|&tag| {
-            let fault = || self.fault_with(&[tag, index], None);
-            tag < index && fault().is_none_or(|fault| !self.is_missed(index, &fault))
-        })
+    /// A tag looks like a text field, but refuses unknown text. A variant's fields follow its tag,
+    /// and so may those of a struct that flattens the enum. Only the struct's own are still
+    /// reported as missing once the tag is gone.
+    fn fields_of_variant(&self, stored: &[Field<'a>]) -> Vec<usize> {
+        let mut usable = Vec::from_iter(0..self.fields.len());
+        for (tag, &field) in self.fields.iter().enumerate() {
+            let nonsense = (field.0, self.part.at(&[tag::STR, 1, 0]));
+            if has_other_text(stored, field)
+                && let Err(fault) = self.load(&[tag], Some(nonsense))
+                && let Cause::UnknownVariant(_) = fault.cause()
+            {
+                let is_own = |index| self.missed(&self.load(&[tag, index], None)) == Some(index);
+                usable.retain(|&index| index < tag || (index > tag && is_own(index)));
+            }
+        }
+        usable
     }
 
-    /// For each stored field, the default's field that stands for it.
-    pub(super) fn matches(
-        &self,
-        stored: &[(&'a str, Node<'a>)],
-        other_tags: &[usize],
-    ) -> Vec<Option<usize>> {
-        let index_of = |name: &str| self.defaults.iter().position(|field| field.0 == name);
+    /// For each stored field, the field that has its name, or has that as an alias.
+    fn matches(&self, stored: &[Field<'a>]) -> Vec<Option<usize>> {
         // Beside the new name, the type takes an alias for a duplicate.
-        let renamed = |name| match self.fault_with(&[], Some((name, &[tag::NULL])))?.cause() {
-            Cause::DuplicateField(new) => index_of(new),
+        let renamed = |name| match self
+            .load(&[], Some((name, self.part.at(&[tag::NULL]))))
+            .err()?
+            .cause()
+        {
+            Cause::DuplicateField(new) => self.index_of(new),
             _ => None,
         };
         let is_stored = |name| stored.iter().any(|field| field.0 == name);
-        let lacks_one = !self.defaults.iter().all(|field| is_stored(field.0));
-        let find = |name| index_of(name).or_else(|| lacks_one.then(|| renamed(name))?);
-        let is_usable = |&index: &usize| !self.is_of_other_variant(index, other_tags);
-        let matches = stored.iter().map(|field| find(field.0).filter(is_usable));
-        matches.collect()
+        let lacks_one = !self.fields.iter().all(|field| is_stored(field.0));
+        let find = |name| {
+            self.index_of(name)
+                .or_else(|| lacks_one.then(|| renamed(name))?)
+        };
+        stored.iter().map(|field| find(field.0)).collect()
     }
 
-    /// The fewest of the default's fields with which `stored` loads whole.
-    pub(super) fn needed(
-        &self,
-        stored: &[Field<'a>],
-        matches: &[Option<usize>],
-        other_tags: &[usize],
-    ) -> Vec<usize> {
-        let mut unstored = Vec::from_iter(0..self.defaults.len());
-        unstored.retain(|&i| !matches.contains(&Some(i)));
-        unstored.retain(|&i| !self.is_of_other_variant(i, other_tags));
-        let load_with = |added: &[usize]| {
-            let short = zip(stored, matches).map(|((name, value), found)| match found {
-                Some(index) if value.len() > LONGEST_PROBED => self.field(*index),
-                _ => (*name, Cow::Borrowed(&**value)),
-            });
-            self.load(short.chain(added.iter().map(|&index| self.field(index))))
-        };
+    /// Has later probes load the stored values, since an untagged enum goes by their types, and
+    /// expect to keep them. A value that may itself need filling stays the default's.
+    fn use_stored_values(&mut self, stored: &[Field<'a>], matches: &[Option<usize>]) {
+        let mut kept = Vec::new();
+        for (&(_, value), &found) in zip(stored, matches).filter(|pair| !pair.0.1.is_skipped()) {
+            let Some((name, default)) = found.map(|index| &mut self.fields[index]) else {
+                continue;
+            };
+            let is_fillable = matches!(default.bytes[0], tag::TUPLE | tag::FLAT..=tag::SPARSE);
+            if !is_fillable && value.bytes.len() <= LONGEST_PROBED {
+                *default = value;
+            }
+            kept.push((*name, value.at(&[tag::NULL])));
+        }
+        self.expected = self.edited(&kept);
+    }
 
+    /// The fewest of the `unstored` fields with which the struct loads whole.
+    fn needed(&self, mut unstored: Vec<usize>, has_unknown_fields: bool) -> Vec<usize> {
         // As a rule, serde names each field that it misses.
-        let mut named = Vec::new();
-        let loaded = loop {
-            if unstored.is_empty() {
-                return named;
+        let mut needed = Vec::new();
+        while !unstored.is_empty() {
+            let loaded = self.load(&unstored, None);
+            if let Some(index) = self
+                .missed(&loaded)
+                .filter(|index| unstored.contains(index))
+            {
+                needed.push(index);
+                unstored.retain(|&other| other != index);
+                continue;
             }
-            let loaded = load_with(&named);
-            let is_missed = |&i: &usize| matches!(&loaded, Err(fault) if self.is_missed(i, fault));
-            match unstored.iter().position(is_missed) {
-                Some(position) => named.push(unstored.remove(position)),
-                None => break loaded,
+            // An untagged enum or a flattened `Option` does not. It becomes a smaller variant or
+            // `None`, or fails with no name. If it fails and has unknown fields, it is another variant.
+            let is_whole = |removed: &[usize]| self.load(removed, None).unwrap_or(false);
+            if !loaded.unwrap_or(has_unknown_fields) && is_whole(&[]) {
+                needed.extend(unstored.iter().filter(|&&index| !is_whole(&[index])));
             }
-        };
-
-        // An untagged enum or a flattened `Option` does not. It fails with no name, or becomes a
-        // smaller variant or `None`, and so drops stored fields that the default has too.
-        let shared = zip(stored, matches).filter(|(field, _)| *field.1 != [tag::SKIPPED]);
-        let names = shared.filter_map(|(_, found)| Some(self.defaults[(*found)?].0));
-        let expected = self.edited(names.map(|name| (name, vec![tag::NULL].into())));
-        let expected = self.whole.default.at(&expected);
-        let is_whole = |new: &Result<Vec<u8>, _>| matches!(new, Ok(n) if keeps_fields(expected, n));
-        // A struct that fails, and has fields that the default lacks, is another variant.
-        if is_whole(&loaded) || (loaded.is_err() && matches.contains(&None)) {
-            return named;
+            break;
         }
-        // Add every field, and take out each that it can do without.
-        let mut added = [&named[..], &unstored].concat();
-        for index in unstored {
-            let without: Vec<_> = added.iter().copied().filter(|&i| i != index).collect();
-            if is_whole(&load_with(&without)) {
-                added = without;
-            }
+        needed
+    }
+
+    fn index_of(&self, name: &str) -> Option<usize> {
+        self.fields.iter().position(|field| field.0 == name)
+    }
+
+    /// The field that a load has reported as missing.
+    fn missed(&self, loaded: &Result<bool>) -> Option<usize> {
+        match loaded.as_ref().err()?.cause() {
+            Cause::MissingField(name) => self.index_of(name),
+            _ => None,
         }
-        let helps = loaded.is_err() || is_whole(&load_with(&added));
-        if helps { added } else { named }
     }
 
-    fn is_missed(&self, index: usize, fault: &Fault) -> bool {
-        matches!(fault.cause(), Cause::MissingField(name) if *name == self.defaults[index].0)
-    }
-
-    /// The error, if any, from the default with some fields removed and one added.
-    fn fault_with(&self, removed: &[usize], added: Option<(&'a str, &'a [u8])>) -> Option<Fault> {
-        let kept = (0..self.defaults.len()).filter(|index| !removed.contains(index));
-        let added = added.map(|(name, value)| (name, value.into()));
-        self.load(kept.map(|i| self.field(i)).chain(added)).err()
-    }
-
-    fn load<'f>(&self, fields: impl Iterator<Item = Field<'f>>) -> Result<Vec<u8>, Fault> {
-        (self.whole.round_trip)(self.whole.default.at(&self.edited(fields)))
+    /// Loads the default with some fields removed and perhaps one added. `removed` is sorted.
+    fn load(&self, removed: &[usize], added: Option<Field<'a>>) -> Result<bool> {
+        let kept = (0..self.fields.len()).filter(|index| removed.binary_search(index).is_err());
+        let fields = Vec::from_iter(kept.map(|index| self.fields[index]).chain(added));
+        (self.whole.load)(
+            self.part.at(&self.edited(&fields)),
+            self.part.at(&self.expected),
+        )
     }
 
     /// The whole default, with these fields in place of the struct's.
-    fn edited<'f>(&self, fields: impl Iterator<Item = Field<'f>>) -> Vec<u8> {
+    fn edited(&self, fields: &[Field<'_>]) -> Vec<u8> {
         let (whole, part) = (self.whole.default.bytes, self.part.bytes);
         let start = part.as_ptr().addr() - whole.as_ptr().addr();
-        let new = write_struct(&Vec::from_iter(fields));
-        [&whole[..start], &new, &whole[start + part.len()..]].concat()
+        let mut out = whole[..start].to_vec();
+        Token::Flat(fields.len()).write(&mut out);
+        fields
+            .iter()
+            .for_each(|&field| write_field(field, &mut out));
+        out.extend_from_slice(&whole[start + part.len()..]);
+        out
     }
-}
-
-pub(super) fn write_struct(fields: &[Field<'_>]) -> Vec<u8> {
-    let written = fields.iter().filter(|field| *field.1 != [tag::SKIPPED]);
-    let lens = fields.iter().map(|field| field.0.len() + field.1.len() + 3);
-    let mut out = Vec::with_capacity(lens.sum::<usize>() + 4);
-    Token::Flat(written.clone().count()).write(&mut out);
-    for (name, value) in written {
-        Token::Str(name).write(&mut out);
-        out.extend_from_slice(value);
-    }
-    out
-}
-
-/// Whether every field in `old`, through nested structs and tuples, is also in the encoded `new`.
-pub(super) fn keeps_fields(old: Node<'_>, new: &[u8]) -> bool {
-    fn keeps(old: Node<'_>, new: Node<'_>) -> Option<()> {
-        match (*old.bytes.first()?, *new.bytes.first()?) {
-            (tag::TUPLE | tag::LIST, tag::TUPLE) => {
-                zip(old.children()?, new.children()?).try_for_each(|(old, new)| keeps(old, new))
-            }
-            (tag::MAP..=tag::SPARSE, new_tag) if new_tag != tag::MAP => {
-                let new: BTreeMap<_, _> = new.fields()?.into_iter().collect();
-                let mut old = old.fields()?.into_iter().filter(|old| !old.1.is_skipped());
-                old.try_for_each(|(name, old)| keeps(old, *new.get(name)?))
-            }
-            _ => Some(()),
-        }
-    }
-    matches!(Node::with(new, |new| Ok(keeps(old, new))), Ok(Some(())))
 }
