@@ -26,9 +26,8 @@ pub(crate) fn item_name(studio: &str, game: &str) -> String {
 pub(crate) fn open(items: impl Items, name: &str) -> Result<Storage, Error> {
     let path = Path::new(name);
     let text = items.get(name).map_err(Error::at(path))?;
-    let records = text
-        .as_deref()
-        .map_or(Ok(Vec::new()), |text| parse(text, path.into()))?;
+    let records = text.as_ref().map(|text| parse(text, path.into()));
+    let records = records.transpose()?.unwrap_or_default();
     Ok(Storage::new(path, records, 0, Item { items, text }))
 }
 
@@ -100,10 +99,7 @@ impl<I: Items> Backend for Item<I> {
 }
 
 #[cfg(all(target_family = "wasm", target_os = "unknown"))]
-pub(crate) use local::LocalStorage;
-
-#[cfg(all(target_family = "wasm", target_os = "unknown"))]
-mod local {
+pub(crate) mod local {
     use std::io::{self, ErrorKind};
 
     use web_sys::DomException;

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use hashbrown::HashMap;
+use hashbrown::HashSet;
 
 use crate::value::{put, take};
 
@@ -78,19 +78,17 @@ pub(crate) fn count(bytes: &[u8]) -> Option<usize> {
     Some(count)
 }
 
-/// The last record of each key, in the order in which the keys first came.
+pub(crate) fn first_of_each_key(mut records: Vec<Record<'_>>) -> Vec<Record<'_>> {
+    let mut seen = HashSet::with_capacity(records.len());
+    records.retain(|record| seen.insert(record.key));
+    records
+}
+
+/// The last record of each key, the newest first.
 fn latest<'a>(older: &'a [u8], newer: &'a [u8]) -> Vec<Record<'a>> {
-    let records = || Records(older).chain(Records(newer));
-    let most = records().count();
-    let (mut positions, mut latest) = (HashMap::with_capacity(most), Vec::with_capacity(most));
-    for record in records() {
-        let position = *positions.entry(record.key).or_insert(latest.len());
-        match latest.get_mut(position) {
-            Some(earlier) => *earlier = record,
-            None => latest.push(record),
-        }
-    }
-    latest
+    let mut records = Vec::from_iter(Records(older).chain(Records(newer)));
+    records.reverse();
+    first_of_each_key(records)
 }
 
 /// What a save hands to the saver.
@@ -102,7 +100,7 @@ pub(crate) struct Changes {
 }
 
 impl Changes {
-    /// Keeps one record for each key, so that failed saves do not pile up in memory.
+    /// Keeps one record for each key, so that waiting and failed saves do not pile up in memory.
     pub(crate) fn merge(&mut self, newer: Self) {
         self.size = newer.size;
         if self.records.is_empty() {

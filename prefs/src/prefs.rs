@@ -7,12 +7,12 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
-use crate::browser::{self, LocalStorage};
-use crate::journal::{self, Changes, MAX_SIZE, Record};
+use crate::browser::{self, local::LocalStorage};
+use crate::journal::{Changes, MAX_SIZE, Record};
 use crate::saver::Saver;
 use crate::storage::Storage;
 use crate::table::{MAX_SPARE, Table};
-use crate::value::{self, Node, Token};
+use crate::value::{self, Node};
 use crate::{Error, FromScalar, Salvage, Saving, Scalar, app, file};
 
 /// A game's settings, or one save slot: values by key, held in memory and saved to one file.
@@ -31,10 +31,8 @@ use crate::{Error, FromScalar, Salvage, Saving, Scalar, app, file};
 #[doc(alias = "PlayerPrefs")]
 pub struct Prefs {
     pub(crate) table: Table,
-    pub(crate) saver: Saver,
+    saver: Saver,
     path: PathBuf,
-    /// Where `store` encodes, so that an error leaves the old value alone.
-    buffer: Vec<u8>,
 }
 
 impl Prefs {
@@ -166,12 +164,9 @@ impl Prefs {
     }
 
     pub(crate) fn new(storage: Storage) -> Self {
-        Self {
-            table: Table::replay(&storage.journal.saved, storage.keys),
-            path: storage.path.clone(),
-            saver: Saver::new(storage),
-            buffer: Vec::new(),
-        }
+        let table = Table::replay(&storage.journal.saved, storage.keys);
+        let (path, saver) = (storage.path.clone(), Saver::new(storage));
+        Self { table, saver, path }
     }
 
     /// The value of `key`. `None` if there is none, it is of another kind, or it does not fit `T`.
@@ -188,7 +183,7 @@ impl Prefs {
     #[doc(alias("GetInt", "GetFloat", "GetString"))]
     #[inline]
     pub fn get<'a, T: FromScalar<'a>>(&'a self, key: &str) -> Option<T> {
-        T::from_token(Token::read(&mut self.table.get(key))?)
+        T::from_token(self.table.token(key)?)
     }
 
     /// As [`get`](Self::get), with `default` in place of `None`.
@@ -212,7 +207,7 @@ impl Prefs {
     #[doc(alias("SetInt", "SetFloat", "SetString"))]
     #[inline]
     pub fn set(&mut self, key: &str, value: impl Scalar) {
-        self.table.set_with(key, |out| value.token().write(out));
+        self.table.set_token(key, value.token());
     }
 
     /// Sets `key` to any serde value.
@@ -227,11 +222,10 @@ impl Prefs {
     /// [`Value`](Error::Value) if it nests past [`MAX_DEPTH`](crate::MAX_DEPTH) or its `Serialize`
     /// fails. The key then keeps its old value.
     pub fn store<T: Serialize + ?Sized>(&mut self, key: &str, value: &T) -> Result<(), Error> {
-        let buffer = std::mem::take(&mut self.buffer);
-        self.buffer = value::encode(&value, 0, buffer).map_err(|fault| fault.at(key))?;
-        self.table.set(key, &self.buffer);
-        self.buffer.clear();
-        self.buffer.shrink_to(MAX_SPARE);
+        // A value is usually about as long as the one that it replaces.
+        let out = Vec::with_capacity(self.table.get(key).len().min(MAX_SPARE) + 64);
+        let encoded = value::encode(&value, 0, out).map_err(|fault| fault.at(key))?;
+        self.table.set(key, &encoded);
         Ok(())
     }
 
@@ -249,7 +243,7 @@ impl Prefs {
     /// # Errors
     /// [`Value`](Error::Value), with the path to what does not fit. The value stays stored.
     pub fn load<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, Error> {
-        match self.table.get(key) {
+        match &self.table.get(key)[..] {
             [] => Ok(None),
             value => Node::with(value, |v| Ok(Some(value::decode(v)?.0))).map_err(|f| f.at(key)),
         }
@@ -277,7 +271,7 @@ impl Prefs {
     where
         T: DeserializeOwned + Serialize + Default,
     {
-        match self.table.get(key) {
+        match &self.table.get(key)[..] {
             [] => Ok(T::default()),
             value => Node::with(value, value::decode_with_defaults).map_err(|f| f.at(key)),
         }
@@ -310,7 +304,9 @@ impl Prefs {
 
     /// Every key, sorted. It sorts on each call, so do not call it every frame.
     pub fn keys(&self) -> impl ExactSizeIterator<Item = &str> + DoubleEndedIterator {
-        self.table.sorted().into_iter().map(|entry| entry.0)
+        let mut keys = Vec::from_iter(self.table.keys());
+        keys.sort_unstable();
+        keys.into_iter()
     }
 
     /// How many keys there are.
@@ -368,13 +364,16 @@ impl Prefs {
     /// [`InUse`](Error::InUse) if that file is open, [`Io`](Error::Io) or
     /// [`TooLarge`](Error::TooLarge).
     pub fn save_as(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let (path, mut records) = (path.as_ref(), Vec::from_iter(self.table.records()));
-        // The file must not depend on hash order.
-        records.sort_unstable_by_key(|record| record.key);
-        if records.iter().map(Record::size).sum::<usize>() > MAX_SIZE {
+        let (path, size) = (path.as_ref(), self.table.size());
+        if size > MAX_SIZE {
             return Err(Error::TooLarge { path: path.into() });
         }
-        file::save_as(path, journal::concat(&records)).map_err(Error::at(path))
+        let mut records = Vec::with_capacity(size + 2 * self.len());
+        for key in self.keys().map(str::as_bytes) {
+            let value = &self.table.get(key);
+            Record { key, value }.write(&mut records);
+        }
+        file::save_as(path, records).map_err(Error::at(path))
     }
 
     /// Goes back to the last save that succeeded. It first waits for any save in the background.
@@ -419,15 +418,14 @@ impl Prefs {
 
 impl Drop for Prefs {
     fn drop(&mut self) {
+        // A background thread may outlive this, so the storage is taken out and freed here.
+        let mut storage = std::mem::replace(&mut *self.saver.idle(), Storage::in_memory());
         // A panic may have left the changes half made.
         if !std::thread::panicking()
-            && let Ok(changes) = self.take_changes()
+            && let Some(changes) = self.table.take_changes()
+            && (!changes.records.is_empty() || storage.is_behind())
         {
-            let mut storage = self.saver.idle();
-            let has_changes = !changes.records.is_empty() || storage.journal.has_pending();
-            if has_changes || storage.backend.needs_repair() {
-                let _ = storage.save(changes);
-            }
+            let _ = storage.save(changes);
         }
     }
 }

@@ -1,8 +1,7 @@
 //! Runs saves in order, on the caller's thread or on one of its own.
 
-use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::thread::{self, JoinHandle};
+use std::thread;
 
 use crate::Error;
 use crate::journal::Changes;
@@ -41,84 +40,55 @@ impl Saving {
     pub(crate) fn failed(error: Error) -> Self {
         Self(Arc::new(Err(error).into()))
     }
-
-    fn end(&self, result: Result<(), Error>) {
-        self.0.get_or_init(|| result);
-    }
 }
 
-type Job = (Changes, Saving);
-
+/// A background save leaves its changes in a queue, and starts a thread. Whoever locks the storage
+/// next, that thread or the game's, first saves what is queued.
+#[derive(Clone)]
 pub(crate) struct Saver {
     storage: Arc<Mutex<Storage>>,
-    /// Started by the first background save.
-    worker: Option<(Sender<Job>, JoinHandle<()>)>,
-    newest: Option<Saving>,
+    /// Saves that wait behind a slow disk land as one, so the queue cannot outgrow it.
+    queue: Arc<Mutex<Option<(Changes, Saving)>>>,
 }
 
 impl Saver {
     pub(crate) fn new(storage: Storage) -> Self {
-        Self {
-            storage: Arc::new(Mutex::new(storage)),
-            worker: None,
-            newest: None,
-        }
+        let (storage, queue) = (Arc::new(storage.into()), Arc::default());
+        Self { storage, queue }
     }
 
     /// The storage, once every background save has ended.
-    pub(crate) fn idle(&mut self) -> MutexGuard<'_, Storage> {
-        if let Some(saving) = self.newest.take() {
-            // If it failed, its records are still pending in the journal.
-            let _ = saving.wait();
+    pub(crate) fn idle(&self) -> MutexGuard<'_, Storage> {
+        let mut storage = lock(&self.storage);
+        let queued = lock(&self.queue).take();
+        if let Some((changes, saving)) = queued {
+            // If it fails, its records stay pending in the journal.
+            saving.0.get_or_init(|| storage.save(changes));
         }
-        lock(&self.storage)
+        storage
     }
 
-    pub(crate) fn save_in_background(&mut self, changes: Changes) -> Saving {
-        let saving = Saving(Arc::default());
-        if self.worker.is_none() && !cfg!(target_family = "wasm") {
-            let ((sender, jobs), storage) = (mpsc::channel(), self.storage.clone());
-            let thread = thread::Builder::new().name("sortie-prefs".into());
-            let thread = thread.spawn(move || work(&storage, &jobs));
-            self.worker = thread.ok().map(|thread| (sender, thread));
+    pub(crate) fn save_in_background(&self, changes: Changes) -> Saving {
+        let mut queue = lock(&self.queue);
+        if let Some((queued, saving)) = &mut *queue {
+            queued.merge(changes);
+            return saving.clone();
         }
-        let job = (changes, saving.clone());
-        let unsent = match &self.worker {
-            Some((sender, _)) => sender.send(job).err().map(|unsent| unsent.0),
-            None => Some(job),
-        };
-        match unsent {
-            Some((changes, _)) => saving.end(lock(&self.storage).save(changes)),
-            None => self.newest = Some(saving.clone()),
+        let saving = Saving(Arc::default());
+        *queue = Some((changes, saving.clone()));
+        drop(queue);
+        let (saver, thread) = (
+            self.clone(),
+            thread::Builder::new().name("sortie-prefs".into()),
+        );
+        // A browser has no threads.
+        if cfg!(target_family = "wasm") || thread.spawn(move || drop(saver.idle())).is_err() {
+            drop(self.idle());
         }
         saving
     }
 }
 
-impl Drop for Saver {
-    /// Lets the started saves end, so that the file is free when this returns.
-    fn drop(&mut self) {
-        if let Some((sender, thread)) = self.worker.take() {
-            drop(sender);
-            let _ = thread.join();
-        }
-    }
-}
-
-fn work(storage: &Mutex<Storage>, jobs: &Receiver<Job>) {
-    for (mut changes, first) in jobs {
-        // Saves that queued behind a slow disk land as one, so the queue cannot outgrow it.
-        let mut savings = vec![first];
-        for (more, saving) in jobs.try_iter() {
-            changes.records.extend(more.records);
-            changes.size = more.size;
-            savings.push(saving);
-        }
-        let result = lock(storage).save(changes);
-        savings.iter().for_each(|saving| saving.end(result.clone()));
-    }
-}
-
-fn lock(storage: &Mutex<Storage>) -> MutexGuard<'_, Storage> {
-    storage.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

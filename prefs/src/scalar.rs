@@ -19,7 +19,7 @@ pub trait FromScalar<'a>: Sized {
 }
 
 macro_rules! scalars {
-    ($($type:ty => |$value:ident| $token:expr,)*) => {$(
+    ($($($type:ty),* => |$value:ident| $token:expr;)*) => {$($(
         impl Scalar for $type {
             #[inline]
             fn token(&self) -> Token<'_> {
@@ -27,38 +27,17 @@ macro_rules! scalars {
                 $token
             }
         }
-    )*};
+    )*)*};
 }
-
-macro_rules! from_scalars {
-    ($($type:ty => $convert:expr,)*) => {$(
-        impl<'a> FromScalar<'a> for $type {
-            #[inline]
-            fn from_token(token: Token<'a>) -> Option<Self> {
-                $convert(token)
-            }
-        }
-    )*};
-}
-
-macro_rules! integers {
-    ($widen:ident: $($type:ty)*) => {
-        scalars! { $($type => |n| Token::$widen(*n as _),)* }
-        from_scalars! { $($type => integer,)* }
-    };
-}
-
-integers!(signed: i8 i16 i32 i64 i128 isize);
-integers!(unsigned: u8 u16 u32 u64 u128 usize);
 
 scalars! {
-    bool => |b| Token::Bool(*b),
-    f32 => |x| Token::F32(*x),
-    f64 => |x| Token::F64(*x),
-    str => |text| Token::Str(text),
-    String => |text| Token::Str(text),
-    [u8] => |bytes| Token::Bytes(bytes),
-    Vec<u8> => |bytes| Token::Bytes(bytes),
+    i8, i16, i32, i64, i128, isize => |n| Token::signed(*n as _);
+    u8, u16, u32, u64, u128, usize => |n| Token::unsigned(*n as _);
+    bool => |b| Token::Bool(*b);
+    f32 => |x| Token::F32(*x);
+    f64 => |x| Token::F64(*x);
+    str, String => |text| Token::Str(text);
+    [u8], Vec<u8> => |bytes| Token::Bytes(bytes);
 }
 
 impl<const N: usize> Scalar for [u8; N] {
@@ -73,25 +52,37 @@ impl<T: Scalar + ?Sized> Scalar for &T {
     }
 }
 
+macro_rules! from_scalars {
+    ($($($type:ty),* => $convert:expr;)*) => {$($(
+        impl<'a> FromScalar<'a> for $type {
+            #[inline]
+            fn from_token(token: Token<'a>) -> Option<Self> {
+                $convert(token)
+            }
+        }
+    )*)*};
+}
+
 from_scalars! {
-    bool => Token::to_bool,
+    i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize => integer;
+    bool => Token::to_bool;
     f32 => |token| match token {
         Token::F32(x) => Some(x),
         Token::F64(x) => Some(x as f32).filter(|near| near.is_finite() == x.is_finite()),
         _ => exact_float(token, f32::MANTISSA_DIGITS).map(|x| x as f32),
-    },
+    };
     f64 => |token| match token {
         Token::F32(x) => Some(x.into()),
         Token::F64(x) => Some(x),
         _ => exact_float(token, f64::MANTISSA_DIGITS),
-    },
-    &'a str => Token::to_str,
+    };
+    &'a str => Token::to_str;
     &'a [u8] => |token| match token {
         Token::Bytes(bytes) | Token::ByteList(bytes) => Some(bytes),
         _ => None,
-    },
-    String => |token| <&str>::from_token(token).map(Into::into),
-    Vec<u8> => |token| <&[u8]>::from_token(token).map(Into::into),
+    };
+    String => |token| <&str>::from_token(token).map(Into::into);
+    Vec<u8> => |token| <&[u8]>::from_token(token).map(Into::into);
 }
 
 #[inline]

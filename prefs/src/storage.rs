@@ -44,6 +44,11 @@ impl Storage {
         Self::new("memory".as_ref(), Vec::new(), 0, Memory)
     }
 
+    /// Whether a save would write, even with no new changes.
+    pub(crate) fn is_behind(&self) -> bool {
+        self.journal.has_pending() || self.backend.needs_repair()
+    }
+
     pub(crate) fn save(&mut self, changes: Changes) -> Result<(), Error> {
         self.journal.pending.merge(changes);
         self.backend.save(&mut self.journal, &self.path)

@@ -1,42 +1,74 @@
-//! The keys and encoded values that the game reads and sets, and what they were at the last save.
+//! The keys and values that the game reads and sets, and what they were at the last save.
 
+use std::borrow::Cow;
 use std::hash::{BuildHasher, Hasher};
+use std::iter::zip;
 
-use hashbrown::{DefaultHashBuilder, HashTable};
+use hashbrown::{DefaultHashBuilder, HashTable, hash_table};
 use smallvec::SmallVec;
 
 use crate::journal::{self, Changes, MAX_SIZE, Record, Records};
+use crate::value::{Token, int_len, tag, take_tagged};
 
 /// The most unused memory that a buffer keeps for next time, in bytes.
 pub(crate) const MAX_SPARE: usize = 1 << 20;
 
-/// An encoded value. A number or a short string needs no allocation.
-pub(crate) type Value = SmallVec<[u8; 16]>;
-
 #[derive(Default)]
 pub(crate) struct Table {
     entries: Entries,
-    /// One record for each changed entry, with the value that it had at the last save.
+    /// A record for each key that has changed since the last save, with the value that it had then.
+    /// A key that was removed and set again has more records, and its first counts.
     undo: Vec<u8>,
-    /// How many entries have a value.
-    len: usize,
+    /// How long `undo` may get before the records that do not count are swept out.
+    sweep_at: usize,
+    /// How many saves there have been.
+    saves: u64,
     /// The size of all keys and values at the last save.
     saved_size: usize,
-    /// How many entries there may be before those of removed keys are swept out.
-    sweep_at: usize,
 }
+
+/// Unlike a `HashMap`, it hashes a key in one step, and lets a new entry be filled in place.
+#[derive(Default)]
+struct Entries(HashTable<Entry>, DefaultHashBuilder);
 
 #[derive(Default)]
 struct Entry {
     key: SmallVec<[u8; 32]>,
-    /// Empty if the key has been removed since the last save.
     value: Value,
-    changed: bool,
+    /// The number, from 1, of the save that its last change belongs to. While that save is still to
+    /// come, `undo` has a record of it.
+    save: u64,
 }
 
-/// Unlike a `HashMap`, it lets a new entry be filled in place, which makes opening much faster.
-#[derive(Default)]
-struct Entries(HashTable<Entry>, DefaultHashBuilder);
+enum Value {
+    /// Not encoded, since a varint takes as long to read or write as its key takes to find.
+    Int(i64),
+    Encoded(Bytes),
+}
+
+/// An encoded value. A number or a short string needs no allocation.
+type Bytes = SmallVec<[u8; 16]>;
+
+impl Default for Value {
+    fn default() -> Self {
+        Self::Encoded(Bytes::new())
+    }
+}
+
+impl Value {
+    #[inline(always)]
+    fn new(encoded: &[u8]) -> Self {
+        let other = || Self::Encoded(Bytes::from_slice(encoded));
+        take_tagged(&mut { encoded }, tag::INT).map_or_else(other, Self::Int)
+    }
+
+    fn encoded(&self) -> Cow<'_, Bytes> {
+        match self {
+            Self::Int(n) => Cow::Owned(Token::Int(*n).encoded()),
+            Self::Encoded(bytes) => Cow::Borrowed(bytes),
+        }
+    }
+}
 
 #[inline(always)]
 fn hash(hasher: &DefaultHashBuilder, key: &[u8]) -> u64 {
@@ -45,46 +77,46 @@ fn hash(hasher: &DefaultHashBuilder, key: &[u8]) -> u64 {
     hasher.finish()
 }
 
-/// As `SmallVec::from_slice`, in place: moving bytes that were just copied stalls the processor.
-#[inline(always)]
-fn assign<const N: usize>(to: &mut SmallVec<[u8; N]>, bytes: &[u8]) {
-    if bytes.len() <= N {
-        *to = SmallVec::from_buf_and_len([0; N], bytes.len());
-        to.copy_from_slice(bytes);
-    } else {
-        *to = SmallVec::from_slice(bytes);
-    }
-}
-
 impl Entries {
     #[inline(always)]
-    fn get_or_insert(&mut self, key: &[u8]) -> &mut Entry {
-        let (hash_of, has_key) = (|key: &[u8]| hash(&self.1, key), |e: &Entry| *e.key == *key);
-        let entry = self
-            .0
-            .entry(hash_of(key), has_key, |entry| hash_of(&entry.key));
-        let entry = entry.or_insert_with(Entry::default).into_mut();
-        if entry.key.is_empty() {
-            assign(&mut entry.key, key);
-        }
-        entry
+    fn get(&self, key: &[u8]) -> Option<&Value> {
+        let entry = self.0.find(hash(&self.1, key), |entry| *entry.key == *key);
+        Some(&entry?.value)
     }
 
-    fn remove(&mut self, key: &[u8]) {
-        if let Ok(entry) = self.0.find_entry(hash(&self.1, key), |e| *e.key == *key) {
-            entry.remove();
-        }
+    /// A new entry has an empty value.
+    #[inline(always)]
+    fn get_or_insert(&mut self, key: &[u8]) -> &mut Entry {
+        let (has_key, rehash) = (
+            |e: &Entry| *e.key == *key,
+            |e: &Entry| hash(&self.1, &e.key),
+        );
+        let vacant = match self.0.entry(hash(&self.1, key), has_key, rehash) {
+            hash_table::Entry::Occupied(entry) => return entry.into_mut(),
+            hash_table::Entry::Vacant(vacant) => vacant,
+        };
+        let entry = vacant.insert(Entry::default()).into_mut();
+        // The key is copied in place: moving bytes that were just copied stalls the processor.
+        entry.key.extend_from_slice(key);
+        entry
     }
 
     /// Makes a record the key's saved state.
     #[inline(always)]
     fn apply(&mut self, Record { key, value }: Record<'_>) {
-        if value.is_empty() {
-            return self.remove(key);
+        if !value.is_empty() {
+            let entry = self.get_or_insert(key);
+            (entry.value, entry.save) = (Value::new(value), 0);
+        } else if let Ok(entry) = self.0.find_entry(hash(&self.1, key), |e| *e.key == *key) {
+            entry.remove();
         }
-        let entry = self.get_or_insert(key);
-        entry.changed = false;
-        assign(&mut entry.value, value);
+    }
+
+    /// The records in `undo` that count: each key's first, unless the key has come and gone.
+    fn old_records<'a>(&self, undo: &'a [u8]) -> Vec<Record<'a>> {
+        let mut olds = journal::first_of_each_key(Records(undo).collect());
+        olds.retain(|old| !old.value.is_empty() || self.get(old.key).is_some());
+        olds
     }
 }
 
@@ -93,113 +125,112 @@ impl Table {
     pub(crate) fn replay(records: &[u8], keys: usize) -> Self {
         let mut table = Self::default();
         table.entries.0 = HashTable::with_capacity(keys);
-        for record in Records(records) {
-            table.entries.apply(record);
-        }
-        table.len = table.entries.0.len();
-        table.saved_size = table.records().map(|record| record.size()).sum();
+        Records(records).for_each(|record| table.entries.apply(record));
+        table.saved_size = table.size();
         table
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.len
+        self.entries.0.len()
+    }
+
+    /// The size of all keys and values.
+    pub(crate) fn size(&self) -> usize {
+        let size = |entry: &Entry| match &entry.value {
+            Value::Int(n) => entry.key.len() + int_len(*n),
+            Value::Encoded(bytes) => entry.key.len() + bytes.len(),
+        };
+        self.entries.0.iter().map(size).sum()
+    }
+
+    /// Every key, in no order.
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &str> {
+        self.entries.0.iter().flat_map(|e| str::from_utf8(&e.key))
     }
 
     /// The encoded value. Empty if the key has none.
+    pub(crate) fn get(&self, key: impl AsRef<[u8]>) -> Cow<'_, Bytes> {
+        let value = self.entries.get(key.as_ref());
+        value.map(Value::encoded).unwrap_or_default()
+    }
+
+    /// The token that the value starts with.
     #[inline(always)]
-    pub(crate) fn get(&self, key: &(impl AsRef<[u8]> + ?Sized)) -> &[u8] {
-        let key = key.as_ref();
-        let Entries(entries, hasher) = &self.entries;
-        let entry = entries.find(hash(hasher, key), |entry| *entry.key == *key);
-        entry.map_or(&[], |entry| &entry.value)
-    }
-
-    /// Every key that has a value, in no order.
-    pub(crate) fn records(&self) -> impl Iterator<Item = Record<'_>> {
-        let live = self.entries.0.iter().filter(|e| !e.value.is_empty());
-        live.map(|Entry { key, value, .. }| Record { key, value })
-    }
-
-    /// Every key and its value, sorted by key.
-    pub(crate) fn sorted(&self) -> Vec<(&str, &[u8])> {
-        let records = self.records();
-        let as_text = records.filter_map(|r| Some((str::from_utf8(r.key).ok()?, r.value)));
-        let mut sorted = Vec::from_iter(as_text);
-        sorted.sort_unstable();
-        sorted
+    pub(crate) fn token(&self, key: &str) -> Option<Token<'_>> {
+        match self.entries.get(key.as_bytes())? {
+            Value::Int(n) => Some(Token::Int(*n)),
+            Value::Encoded(bytes) => Token::read(&mut &bytes[..]),
+        }
     }
 
     /// Sets a key to an encoded value, or removes it if that is empty.
-    pub(crate) fn set(&mut self, key: &str, encoded: &[u8]) {
-        self.set_with(key, |value| assign(value, encoded));
-    }
-
-    /// As `set`, to what `write` appends to an empty value.
-    #[inline]
-    pub(crate) fn set_with(&mut self, key: &str, write: impl FnOnce(&mut Value)) {
+    pub(crate) fn set(&mut self, key: &str, value: &[u8]) {
         let key = key.as_bytes();
-        // Keys that come and go between two saves must not pile up.
-        if self.entries.0.len() > self.sweep_at.max(2 * self.len) + 64 {
-            self.sweep();
-        }
-        let Entry { value, changed, .. } = self.entries.get_or_insert(key);
-        if !std::mem::replace(changed, true) {
-            Record { key, value }.write(&mut self.undo);
-        }
-        self.len -= usize::from(!value.is_empty());
-        value.clear();
-        write(value);
-        self.len += usize::from(!value.is_empty());
-        // A small value must not keep the memory of a large one that it replaced.
-        if value.spilled() && value.capacity() - value.len() > MAX_SPARE.min(3 * value.len() + 4096)
-        {
-            value.shrink_to_fit();
-        }
-    }
-
-    /// Forgets the keys that were both added and removed since the last save.
-    fn sweep(&mut self) {
-        for old in Records(&std::mem::take(&mut self.undo)) {
-            if old.value.is_empty() && self.get(old.key).is_empty() {
-                self.entries.remove(old.key);
-            } else {
-                old.write(&mut self.undo);
+        *self.change(key) = Value::new(value);
+        if value.is_empty() {
+            self.entries.apply(Record { key, value });
+            // Keys that come and go between two saves must not pile up.
+            if self.undo.len() > self.sweep_at + 4096 {
+                self.undo = journal::concat(&self.entries.old_records(&self.undo));
+                self.sweep_at = 2 * self.undo.len();
             }
         }
-        self.sweep_at = 2 * self.entries.0.len();
+    }
+
+    /// Sets a key to a scalar, in the memory of its old value if it can.
+    #[inline(always)]
+    pub(crate) fn set_token(&mut self, key: &str, token: Token<'_>) {
+        match (self.change(key.as_bytes()), token) {
+            (value, Token::Int(n)) => *value = Value::Int(n),
+            (value @ Value::Int(_), _) => *value = Value::Encoded(token.encoded()),
+            (Value::Encoded(bytes), _) => {
+                bytes.clear();
+                token.write(bytes);
+                // A small value must not keep the memory of a large one that it replaced.
+                if bytes.capacity() - bytes.len() > MAX_SPARE.min(3 * bytes.len() + 4096) {
+                    bytes.shrink_to_fit();
+                }
+            }
+        }
+    }
+
+    /// The key's value, once `undo` has a record of it.
+    #[inline(always)]
+    fn change(&mut self, key: &[u8]) -> &mut Value {
+        let entry = self.entries.get_or_insert(key);
+        if entry.save <= self.saves {
+            entry.save = self.saves + 1;
+            let value = &entry.value.encoded();
+            Record { key, value }.write(&mut self.undo);
+        }
+        &mut entry.value
     }
 
     /// Goes back to the last save.
     pub(crate) fn discard(&mut self) {
-        for old in Records(&std::mem::take(&mut self.undo)) {
+        for old in self.entries.old_records(&std::mem::take(&mut self.undo)) {
             self.entries.apply(old);
         }
-        self.len = self.entries.0.len();
     }
 
     /// A record of each value that differs from the last save's. They now count as saved.
     ///
     /// `None` if the table is past `MAX_SIZE`. Nothing has then been copied or changed.
     pub(crate) fn take_changes(&mut self) -> Option<Changes> {
+        let olds = self.entries.old_records(&self.undo);
+        let values = Vec::from_iter(olds.iter().map(|old| self.get(old.key)));
         let (mut changed, mut size) = (Vec::new(), self.saved_size);
-        for old in Records(&self.undo) {
-            let value = self.get(old.key);
+        for (old, value) in zip(olds, &values) {
             let new = Record { value, ..old };
             size = size + new.size() - old.size();
             changed.extend((new.value != old.value).then_some(new));
         }
         let records = (size <= MAX_SIZE).then(|| journal::concat(&changed))?;
-        for Record { key, .. } in Records(&self.undo) {
-            match self.entries.get_or_insert(key) {
-                entry if entry.value.is_empty() => self.entries.remove(key),
-                entry => entry.changed = false,
-            }
-        }
         // The same keys are likely to change again, and a warm `set` must not allocate.
         self.undo.clear();
         self.undo.reserve(records.len().min(MAX_SPARE));
         self.undo.shrink_to(MAX_SPARE);
-        (self.saved_size, self.sweep_at) = (size, 0);
+        (self.saves, self.saved_size, self.sweep_at) = (self.saves + 1, size, 0);
         Some(Changes { records, size })
     }
 }

@@ -11,6 +11,8 @@ pub(super) const BLOCK: usize = 4096;
 pub(super) const PAIR: usize = 2 * BLOCK;
 /// How much of the stream a pair holds.
 pub(super) const PAYLOAD: usize = BLOCK - MARK.len();
+/// How much of the file is read in one call.
+pub(super) const CHUNK: usize = 4 * PAIR;
 
 /// Where the first copy of the stream's byte `at` is in the file.
 pub(super) fn file_offset(at: usize) -> u64 {
@@ -26,55 +28,74 @@ pub(super) fn read(file: &mut (impl Read + Seek), range: Range<usize>) -> io::Re
     Ok(range.map(|at| span[index(at)]).collect())
 }
 
-/// Writes both copies of the stream from a position on, and the mark of each block that it starts.
-/// It touches no other byte, so earlier saves in the same block stay as they are.
-pub(super) struct StreamWriter<'a, F> {
-    file: &'a mut F,
-    /// The position in the stream of the next byte.
-    at: usize,
-    /// The bytes before `at` that are not written yet. They are all in one block.
-    buffer: Vec<u8>,
-}
-
-impl<'a, F: Write + Seek> StreamWriter<'a, F> {
-    pub(super) fn new(file: &'a mut F, at: usize) -> Self {
-        let buffer = Vec::new();
-        Self { file, at, buffer }
-    }
-}
-
-impl<F: Write + Seek> Write for StreamWriter<'_, F> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.at.is_multiple_of(PAYLOAD) {
-            self.flush()?;
-            self.buffer.extend(MARK);
-        }
-        let len = bytes.len().min(PAYLOAD - self.at % PAYLOAD);
-        self.buffer.extend_from_slice(&bytes[..len]);
-        self.at += len;
-        Ok(len)
-    }
-
-    /// No write is longer than a pair: Linux caches a write as one unit, and a larger one slows
-    /// later syncs.
-    fn flush(&mut self) -> io::Result<()> {
-        if self.buffer.is_empty() {
+/// Writes both copies of the stream from `at` on, and the mark of each block that it starts.
+///
+/// It touches no other byte, so earlier saves in the same block stay as they are. No write is longer
+/// than a pair: Linux caches a write as one unit, and a larger one slows later syncs.
+pub(super) fn write(
+    file: &mut (impl Write + Seek),
+    mut at: usize,
+    mut bytes: impl Read,
+) -> io::Result<()> {
+    loop {
+        let mark: &[u8] = if at.is_multiple_of(PAYLOAD) {
+            MARK
+        } else {
+            &[]
+        };
+        let (mut part, room) = (Vec::with_capacity(PAIR), PAYLOAD - at % PAYLOAD);
+        mark.chain((&mut bytes).take(room as u64))
+            .read_to_end(&mut part)?;
+        if part.len() == mark.len() {
             return Ok(());
         }
-        let start = file_offset(self.at - 1) + 1 - self.buffer.len() as u64;
+        let start = file.seek(SeekFrom::Start(file_offset(at) - mark.len() as u64))?;
+        at += part.len() - mark.len();
         // A whole block and its twin are one write. A part of a block is written to each in turn.
-        let offsets: &[usize] = if self.buffer.len() == BLOCK {
-            self.buffer.extend_from_within(..);
-            &[0]
+        if part.len() == BLOCK {
+            part.extend_from_within(..);
         } else {
-            &[0, BLOCK]
-        };
-        for &offset in offsets {
-            self.file.seek(SeekFrom::Start(start + offset as u64))?;
-            self.file.write_all(&self.buffer)?;
+            file.write_all(&part)?;
+            file.seek(SeekFrom::Start(start + BLOCK as u64))?;
         }
-        self.buffer.clear();
-        Ok(())
+        file.write_all(&part)?;
+    }
+}
+
+/// Gives zeros for a block that cannot be read, which is what a bad sector looks like to a program.
+/// It fills every buffer until the file ends.
+pub(super) struct LenientReader<R> {
+    file: R,
+    pub(super) position: u64,
+    pub(super) len: u64,
+    /// Why the first such block could not be read.
+    pub(super) error: Option<io::Error>,
+}
+
+impl<R: Read + Seek> LenientReader<R> {
+    pub(super) fn new(mut file: R) -> io::Result<Self> {
+        Ok(Self {
+            len: file.seek(SeekFrom::End(0))?,
+            file,
+            position: 0,
+            error: None,
+        })
+    }
+}
+
+impl<R: Read + Seek> Read for LenientReader<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let len = (self.len - self.position).min(buffer.len() as u64) as usize;
+        self.file.seek(SeekFrom::Start(self.position))?;
+        if let Err(error) = self.file.read_exact(&mut buffer[..len]) {
+            if len > BLOCK {
+                return buffer[..len].chunks_mut(BLOCK).map(|b| self.read(b)).sum();
+            }
+            buffer.fill(0);
+            self.error.get_or_insert(error);
+        }
+        self.position += len as u64;
+        Ok(len)
     }
 }
 
@@ -94,25 +115,40 @@ impl Stream {
         std::iter::once(&self.first[..]).chain(self.second.as_deref())
     }
 
-    /// Adds the next pairs of the file. The last is short if the file was cut inside it.
-    pub(super) fn extend(&mut self, pairs: &[u8]) {
-        for pair in pairs.chunks(PAIR) {
-            let (mut a, mut b) = pair.split_at(pair.len().min(BLOCK));
-            if !a.starts_with(MARK) && b.starts_with(MARK) && a.len() == b.len() {
-                (a, b) = (b, a);
-            }
-            let start = self.first.len();
-            if !a.starts_with(MARK) {
-                self.unmarked.push(start..start + PAYLOAD);
-            }
-            if a != b && self.second.is_none() {
-                self.second = Some(self.first.clone());
-            }
-            let [a, b] = [a, b].map(|block| block.get(MARK.len()..).unwrap_or_default());
-            self.first.extend_from_slice(a);
-            if let Some(second) = &mut self.second {
-                second.extend_from_slice(b);
-            }
+    /// Reads on until the file's byte `end`, or the end of that chunk.
+    pub(super) fn read_to(
+        &mut self,
+        end: u64,
+        file: &mut LenientReader<impl Read + Seek>,
+    ) -> io::Result<()> {
+        let mut chunk = vec![0; CHUNK];
+        self.first
+            .reserve(end.saturating_sub(file.position) as usize / 2);
+        while file.position < end.min(file.len) {
+            let len = file.read(&mut chunk)?;
+            chunk[..len].chunks(PAIR).for_each(|pair| self.push(pair));
+        }
+        Ok(())
+    }
+
+    /// `pair` is short if the file was cut inside it, perhaps inside its mark.
+    fn push(&mut self, pair: &[u8]) {
+        let has_mark = |block: &[u8]| block.starts_with(MARK) || MARK.starts_with(block);
+        let (mut a, mut b) = pair.split_at(pair.len().min(BLOCK));
+        if !has_mark(a) && has_mark(b) && a.len() == b.len() {
+            (a, b) = (b, a);
+        }
+        let start = self.first.len();
+        if !has_mark(a) {
+            self.unmarked.push(start..start + PAYLOAD);
+        }
+        if a != b && self.second.is_none() {
+            self.second = Some(self.first.clone());
+        }
+        let [a, b] = [a, b].map(|block| block.get(MARK.len()..).unwrap_or_default());
+        self.first.extend_from_slice(a);
+        if let Some(second) = &mut self.second {
+            second.extend_from_slice(b);
         }
     }
 }

@@ -34,21 +34,18 @@ pub(super) struct LockedFile {
     pub(super) path: PathBuf,
     /// The absolute path that the game gave, which differs if that is a link.
     given: PathBuf,
-    pub(super) draft: PathBuf,
     pub(super) lock: Lock,
 }
 
 impl LockedFile {
     pub(super) fn new(path: &Path) -> io::Result<Self> {
         let (given, path) = (std::path::absolute(path)?, os::resolve(path)?);
-        let draft = os::with_suffix(&path, ".sortie-draft");
-        let lock = Lock::new(os::with_suffix(&path, ".lock"))?;
-        Ok(Self {
-            path,
-            given,
-            draft,
-            lock,
-        })
+        let lock = Lock::new(path.with_added_extension("lock"))?;
+        Ok(Self { path, given, lock })
+    }
+
+    pub(super) fn draft(&self) -> PathBuf {
+        self.path.with_added_extension("sortie-draft")
     }
 }
 
@@ -68,10 +65,8 @@ impl Disk for LockedFile {
     }
 
     fn open(&self, for_writing: bool) -> io::Result<File> {
-        File::options()
-            .read(true)
-            .write(for_writing)
-            .open(&self.path)
+        let mut options = File::options();
+        options.read(true).write(for_writing).open(&self.path)
     }
 
     fn sync(&self, file: &File) -> io::Result<()> {
@@ -79,11 +74,11 @@ impl Disk for LockedFile {
     }
 
     fn create_draft(&self) -> io::Result<File> {
-        os::create_like(&self.draft, &self.path)
+        os::create_like(&self.draft(), &self.path)
     }
 
     fn delete_draft(&self) {
-        let _ = fs::remove_file(&self.draft);
+        let _ = fs::remove_file(self.draft());
     }
 
     fn keep_conflict_copy(&self) -> io::Result<()> {
@@ -91,7 +86,7 @@ impl Disk for LockedFile {
     }
 
     fn rename_draft(&self) -> io::Result<()> {
-        os::rename(&self.draft, &self.path)
+        os::rename(&self.draft(), &self.path)
     }
 
     fn sync_folder(&self) -> io::Result<()> {

@@ -1,6 +1,10 @@
 //! Frames, the checksummed and numbered parts of the stream, and the header that the first holds.
 
+use std::io::{self, Read, Seek, Write};
 use std::ops::Range;
+
+use super::blocks;
+use crate::value::take;
 
 const VERSION: u8 = 1;
 
@@ -80,6 +84,13 @@ impl LogEnd {
             fingerprint: (mixed ^ frame.number).wrapping_mul(0x9e37_79b9_7f4a_7c15),
         }
     }
+
+    /// Writes a frame here. It moves past that even on an error, since the file may have it.
+    pub(super) fn write(&mut self, file: &mut (impl Write + Seek), body: &[u8]) -> io::Result<()> {
+        let (at, frame) = (self.at, Frame::new(self.at, self.number, body));
+        *self = self.after(&frame);
+        blocks::write(file, at, frame.head().chain(body))
+    }
 }
 
 /// The body of the first frame. Every version starts it with the version.
@@ -101,16 +112,13 @@ impl Header {
 
     /// The error is the version, when that is a newer one.
     pub(super) fn parse(body: &[u8]) -> Result<Option<Self>, u32> {
-        let (version, rest) = postcard::take_from_bytes(body).unwrap_or_default();
-        match rest.as_chunks().0 {
-            _ if version > u32::from(VERSION) => Err(version),
-            &[file_len, snapshot_end] if body[0] == VERSION && body.len() == Self::LEN => {
-                Ok(Some(Self {
-                    file_len: u64::from_le_bytes(file_len),
-                    snapshot_end: u64::from_le_bytes(snapshot_end),
-                }))
-            }
-            _ => Ok(None),
+        if let Some(version @ 2..) = take(&mut { body }) {
+            return Err(version);
         }
+        let fields = take(&mut { body }).filter(|_| body.len() == Self::LEN && body[0] == VERSION);
+        Ok(fields.map(|(_, file_len, snapshot_end): (u8, _, _)| Self {
+            file_len: u64::from_le_bytes(file_len),
+            snapshot_end: u64::from_le_bytes(snapshot_end),
+        }))
     }
 }

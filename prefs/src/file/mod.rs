@@ -8,7 +8,7 @@
 //! ```
 //!
 //! Each module uses only those before it in this list: `os`, `lock`, `copies`, `disk`, `blocks`,
-//! `reader`, `frame`, `scan`, `writer`, `open`, `salvage`.
+//! `frame`, `scan`, `writer`, `open`, `salvage`.
 
 mod blocks;
 mod copies;
@@ -17,7 +17,6 @@ mod frame;
 mod lock;
 mod open;
 mod os;
-mod reader;
 mod salvage;
 mod scan;
 #[cfg(test)]

@@ -18,11 +18,10 @@ pub(crate) fn open(path: &Path) -> Result<Storage, Error> {
 }
 
 pub(super) fn open_on(disk: impl Disk, path: &Path) -> Result<Storage, Error> {
-    let Some(file) = if_found(disk.open(false)).map_err(Error::at(path))? else {
+    let fail = Error::at(path);
+    let Some(file) = if_found(disk.open(false)).map_err(fail)? else {
         let mut writer = Writer::new(disk, None);
-        writer
-            .rewrite(&mut Journal::default())
-            .map_err(Error::at(path))?;
+        writer.rewrite(&mut Journal::default()).map_err(fail)?;
         return Ok(Storage::new(path, Vec::new(), 0, writer));
     };
     let scan = Scan::of(path, file, Purpose::Open)?;
@@ -35,8 +34,8 @@ pub(super) fn open_on(disk: impl Disk, path: &Path) -> Result<Storage, Error> {
 pub(crate) fn open_read_only(path: &Path) -> Result<Storage, Error> {
     let mut last_gap = None;
     loop {
-        let file = File::open(path).map_err(Error::at(path))?;
-        let scan = Scan::of(path, file, Purpose::Open)?;
+        let file = os::resolve(path).and_then(File::open);
+        let scan = Scan::of(path, file.map_err(Error::at(path))?, Purpose::Open)?;
         // Reading one block before a save and the next after it looks like a gap. Real damage is
         // in the same place the second time.
         let gap = scan.gaps.first().map(|gap| gap.start);
@@ -74,8 +73,8 @@ pub(crate) fn delete(path: &Path) -> io::Result<()> {
         }
     }
     // `path` is there to remove only if it is a link.
-    let temporary = os::with_suffix(&disk.path, TEMPORARY);
-    for file in [&temporary, &disk.draft, &disk.path, path, &disk.lock.path] {
+    let temporary = disk.path.with_added_extension(TEMPORARY);
+    for file in [&temporary, &disk.draft(), &disk.path, path, &disk.lock.path] {
         if_found(fs::remove_file(file))?;
     }
     os::sync_folder_of(&disk.path)

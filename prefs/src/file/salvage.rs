@@ -5,10 +5,9 @@ use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::blocks::{PAIR, file_offset};
+use super::blocks::{LenientReader, PAIR, file_offset};
 use super::copies::{self, DAMAGED};
 use super::disk::{Disk, LockedFile};
-use super::reader::LenientReader;
 use super::scan::{Purpose, Scan};
 use super::writer::Writer;
 use crate::Error;
@@ -40,11 +39,9 @@ pub(crate) fn salvage(path: &Path) -> Result<(Storage, Salvage), Error> {
             let end = file_offset(gap.end).min(len.next_multiple_of(PAIR as u64));
             file_offset(gap.start).min(end)..end
         };
-        let contents = disk
-            .open(false)
-            .and_then(LenientReader::new)
-            .map_err(fail)?;
-        report.copy = Some(copies::keep(&disk.path, DAMAGED, contents).map_err(fail)?);
+        let contents = disk.open(false).and_then(LenientReader::new);
+        let copy = contents.and_then(|contents| copies::keep(&disk.path, DAMAGED, contents));
+        report.copy = Some(copy.map_err(fail)?);
         report.lost = scan.gaps.iter().map(in_file).collect();
         report.doubtful = doubtful(&scan);
     }
@@ -77,8 +74,7 @@ impl fmt::Display for Salvage {
         for Range { start, end } in &self.lost {
             write!(f, "\nlost: whatever was saved in bytes {start} to {end}")?;
         }
-        self.doubtful
-            .iter()
-            .try_for_each(|key| write!(f, "\nmay be out of date: {key:?}"))
+        let mut keys = self.doubtful.iter();
+        keys.try_for_each(|key| write!(f, "\nmay be out of date: {key:?}"))
     }
 }

@@ -4,16 +4,13 @@ use std::io::{Read, Seek};
 use std::ops::Range;
 use std::path::Path;
 
-use super::blocks::{self, MARK, PAIR, PAYLOAD, Stream};
+use super::blocks::{self, CHUNK, LenientReader, PAIR, PAYLOAD, Stream};
 use super::frame::{Frame, HEAD, Header, LogEnd, NUMBERS};
-use super::reader::LenientReader;
 use crate::Error;
 use crate::journal::{self, MAX_SIZE};
 
 /// Above any file that holds `MAX_SIZE`.
 const MAX_FILE: u64 = 3 * MAX_SIZE as u64;
-/// How much is read in one call.
-const CHUNK: usize = 4 * PAIR;
 
 #[derive(Clone, Copy)]
 pub(super) enum Purpose {
@@ -44,12 +41,8 @@ impl Scan {
     pub(super) fn of(path: &Path, file: impl Read + Seek, purpose: Purpose) -> Result<Self, Error> {
         let fail = Error::at(path);
         let mut file = LenientReader::new(file).map_err(fail)?;
-        let (path, len) = (path.to_owned(), file.len);
-        let (mut stream, mut chunk) = (Stream::default(), vec![0; CHUNK]);
-        let read = file.read(&mut chunk).map_err(fail)?;
-        let starts_with_mark = MARK.starts_with(&chunk[..read.min(MARK.len())]);
-        stream.first.reserve(len.min(1 << 20) as usize / 2);
-        stream.extend(&chunk[..read]);
+        let (path, len, mut stream) = (path.to_owned(), file.len, Stream::default());
+        stream.read_to(CHUNK as u64, &mut file).map_err(fail)?;
         let header = match header(&stream) {
             Ok(header) => header,
             Err(version) => return Err(Error::NewerFormat { path, version }),
@@ -62,18 +55,12 @@ impl Scan {
         if wanted > MAX_FILE {
             return Err(Error::TooLarge { path });
         }
-        stream
-            .first
-            .reserve((wanted.saturating_sub(file.position) / 2) as usize);
-        while file.position < wanted {
-            let read = file.read(&mut chunk).map_err(fail)?;
-            stream.extend(&chunk[..read]);
-        }
+        stream.read_to(wanted, &mut file).map_err(fail)?;
 
         let has_marks = (stream.unmarked.len() as u64) < file.position.div_ceil(PAIR as u64);
         let cut = match header {
             Some((header, _)) => len < header.file_len,
-            None => starts_with_mark && len < PAIR as u64,
+            None => stream.unmarked.is_empty() && len < PAIR as u64,
         };
         let mut scan = Self::walk(stream, header, cut);
         scan.file_len = len;
@@ -115,9 +102,7 @@ impl Scan {
                 (gathered, end) = (gathered + frame.body.len(), end.after(&frame));
                 continue;
             }
-            let blank = stream
-                .copies()
-                .all(|copy| is_blank(copy.get(at..).unwrap_or_default()));
+            let blank = stream.copies().all(|c| c.get(at..).is_none_or(is_blank));
             // A save starts only after the one before it is on the disk. So a later frame proves
             // that this one was whole once, and is damaged rather than torn.
             if !blank && let Some(later) = later_frame(&stream, end) {

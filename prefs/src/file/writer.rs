@@ -19,10 +19,10 @@
 //! After a save that succeeded, one with no changes does not look at the file at all.
 
 use std::io::ErrorKind::{PermissionDenied, ReadOnlyFilesystem};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use super::blocks::{self, PAIR, PAYLOAD, StreamWriter};
+use super::blocks::{self, PAIR, PAYLOAD};
 use super::disk::Disk;
 use super::frame::{Frame, HEAD, Header, LogEnd, NUMBERS};
 use super::os::if_found;
@@ -95,13 +95,11 @@ impl<D: Disk> Backend for Writer<D> {
 impl<D: Disk> Writer<D> {
     /// `scan` is that of the file as it was opened. With `None`, any file found there is foreign.
     pub(super) fn new(disk: D, scan: Option<&Scan>) -> Self {
-        let flawless = scan.is_some_and(|scan| scan.flawless);
         Self {
             disk,
-            state: if flawless {
-                State::Inherited
-            } else {
-                State::Flawed
+            state: match scan {
+                Some(scan) if scan.flawless => State::Inherited,
+                _ => State::Flawed,
             },
             end: scan.map(|scan| scan.end).unwrap_or_default(),
             file_len: scan.map_or(0, |scan| scan.file_len),
@@ -178,14 +176,9 @@ impl<D: Disk> Writer<D> {
         let fingerprint = self.end.after(&unstamped).fingerprint;
         // A record: the key's length, the key, and an empty value. 0.1 reads it as a removal too.
         let stamp = format!("\x09\0{:08x}\0", fingerprint >> 32).into_bytes();
-        let body = [records, &stamp].concat();
-        let frame = Frame::new(self.end.at, self.end.number, &body);
-        let mut stream = StreamWriter::new(file, self.end.at);
-        self.end = self.end.after(&frame);
+        let written = self.end.write(file, &[records, &stamp].concat());
         self.own.push(self.end.fingerprint);
-        stream.write_all(&frame.head())?;
-        stream.write_all(&body)?;
-        stream.flush()?;
+        written?;
         self.disk.sync(file)?;
         (self.own, self.stamp) = (vec![self.end.fingerprint], Some(stamp));
         Ok(())
@@ -224,25 +217,16 @@ impl<D: Disk> Writer<D> {
             file_len: pairs * PAIR as u64,
             snapshot_end: snapshot_end as u64,
         };
+        let (mut draft, mut end) = (self.disk.create_draft()?, LogEnd::default());
         // No game saves often enough to run out of numbers, but a file may claim that it has.
-        let number = (self.end.number % (NUMBERS.end / 2)).max(NUMBERS.start);
-        let mut end = LogEnd {
-            number,
-            ..LogEnd::default()
-        };
-
-        let mut draft = self.disk.create_draft()?;
-        let mut stream = StreamWriter::new(&mut draft, 0);
-        for body in std::iter::once(&header.to_bytes()[..]).chain(parts) {
-            let frame = Frame::new(end.at, end.number, body);
-            stream.write_all(&frame.head())?;
-            stream.write_all(body)?;
-            end = end.after(&frame);
+        end.number = (self.end.number % (NUMBERS.end / 2)).max(NUMBERS.start);
+        end.write(&mut draft, &header.to_bytes())?;
+        for part in parts {
+            end.write(&mut draft, part)?;
         }
         // The log is written out, not just reserved: then a save's sync has no metadata to flush.
-        let log_len = pairs * PAYLOAD as u64 - header.snapshot_end;
-        io::copy(&mut io::repeat(0).take(log_len), &mut stream)?;
-        stream.flush()?;
+        let log = io::repeat(0).take(pairs * PAYLOAD as u64 - header.snapshot_end);
+        blocks::write(&mut draft, end.at, log)?;
         self.disk.sync(&draft).map(|()| (end, header.file_len))
     }
 }

@@ -27,7 +27,7 @@ impl Prefs {
     /// # Errors
     /// [`Value`](Error::Value) if a value's bytes were not written by this crate.
     pub fn export_json(&self) -> Result<String, Error> {
-        write::object(&self.table.sorted())
+        write::object(self)
     }
 
     /// Sets a key for each member of a JSON object, and gives their number. Other keys stay. Needs

@@ -3,10 +3,9 @@
 //! Each value is taken as raw text first. That keeps the digits of a 128-bit integer, tells `60`
 //! from `60.0`, and says where in the file the value is.
 
-use std::fmt;
-
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde::Deserialize;
+use serde_json::Deserializer;
 use serde_json::value::RawValue;
 
 use super::{BYTES, FLOAT, MAP, SOME};
@@ -14,82 +13,89 @@ use crate::import::{self, Batch, refuse};
 use crate::value::{Fault, Token};
 use crate::{Error, MAX_DEPTH};
 
+/// The JSON that is refused, and why.
+type Refusal<'a> = (&'a str, String);
+
 pub(super) fn object(file: &[u8]) -> Result<Batch, Error> {
     let text = &*import::text(file)?;
     let bad = |cause| refuse(format!("bad JSON: {cause}"));
-    let Members::<String>(members) = serde_json::from_str(text).map_err(bad)?;
-    let refuse = |raw: &RawValue, reason: String| {
-        let before = &text[..raw.get().as_ptr().addr() - text.as_ptr().addr()];
+    let root = serde_json::from_str::<&RawValue>(text).map_err(bad)?.get();
+    members(root).map_err(|(json, reason)| {
+        let before = &text[..json.as_ptr().addr() - text.as_ptr().addr()];
         refuse(format!("line {}: {reason}", before.split('\n').count()))
-    };
+    })
+}
+
+fn members(root: &str) -> Result<Batch, Refusal<'_>> {
+    if !root.starts_with('{') {
+        return Err((root, "expected an object".into()));
+    }
     let mut batch = Batch::default();
-    for (key, raw) in members {
-        let mut out = Vec::new();
-        value(raw, 0, &mut out).map_err(|(at, why)| refuse(at, format!("in {key:?}, {why}")))?;
-        batch.add(&key, out).map_err(|why| refuse(raw, why))?;
+    for &[key, json] in parts(root).as_chunks().0 {
+        let (key, mut out) = (string(key)?, Vec::new());
+        value(json, 0, &mut out).map_err(|(at, why)| (at, format!("in {key:?}, {why}")))?;
+        batch.add(&key, out).map_err(|why| (json, why))?;
     }
     Ok(batch)
 }
 
-/// The JSON that is refused, and why.
-type Refusal<'a> = (&'a RawValue, String);
-
-fn parse<'a, T: Deserialize<'a>>(raw: &'a RawValue, what: &str) -> Result<T, Refusal<'a>> {
-    serde_json::from_str(raw.get()).map_err(|_| (raw, format!("expected {what}")))
-}
-
-/// Encodes `raw` and all that is inside it.
-fn value<'a>(raw: &'a RawValue, depth: usize, out: &mut Vec<u8>) -> Result<(), Refusal<'a>> {
-    let (json, mut children) = (raw.get(), None);
-    let out_of_range = || (raw, "a number is out of range".into());
-    match json.as_bytes().first() {
-        Some(b'n') => Token::Null.write(out),
-        Some(b't' | b'f') => Token::Bool(json == "true").write(out),
-        Some(b'"') => Token::Str(&parse::<String>(raw, "valid Unicode")?).write(out),
-        Some(b'[') => {
-            let elements: &Vec<_> = children.insert(parse(raw, "an array")?);
-            Token::List(elements.len()).write(out);
+/// Encodes well-formed JSON.
+fn value<'a>(json: &'a str, depth: usize, out: &mut Vec<u8>) -> Result<(), Refusal<'a>> {
+    let mut parts = parts(json);
+    let only_key = match parts[..] {
+        [key, _] if json.starts_with('{') => string(key)?,
+        _ => String::new(),
+    };
+    let expected = |what| (json, format!("expected {what}"));
+    let token = match (json.as_bytes()[0], &*only_key) {
+        (b'n', _) => Token::Null,
+        (b't' | b'f', _) => Token::Bool(json == "true"),
+        (b'"', _) => Token::Str(&string(json)?),
+        (b'[', _) => Token::List(parts.len()),
+        (_, SOME) => {
+            parts.remove(0);
+            Token::Some
         }
-        Some(b'{') => children = object_token(raw, out)?,
-        _ => number(json).ok_or_else(out_of_range)?.write(out),
-    }
-    if children.is_some() && depth == MAX_DEPTH {
-        return Err((raw, Fault::too_deep().to_string()));
-    }
-    let mut children = children.into_iter().flatten();
-    children.try_for_each(|child| value(child, depth + 1, out))
-}
-
-/// Writes the token that an object stands for, and gives the values inside it, unless it is a
-/// scalar.
-fn object_token<'a>(
-    raw: &'a RawValue,
-    out: &mut Vec<u8>,
-) -> Result<Option<Vec<&'a RawValue>>, Refusal<'a>> {
-    let Members::<&RawValue>(mut entries) = parse(raw, "an object")?;
-    if let [(key, value)] = entries[..] {
-        let expected = |what: &str| (value, format!("expected {what}"));
-        match &*parse::<String>(key, "valid Unicode")? {
-            SOME => {
-                Token::Some.write(out);
-                return Ok(Some(vec![value]));
-            }
-            BYTES => {
-                let bytes = BASE64_STANDARD.decode(parse::<String>(value, "base64")?);
-                Token::Bytes(&bytes.map_err(|_| expected("base64"))?).write(out);
-                return Ok(None);
-            }
-            FLOAT => {
-                let x = parse::<String>(value, "a float in quotes")?.parse();
-                Token::F64(x.map_err(|_| expected("a float"))?).write(out);
-                return Ok(None);
-            }
-            MAP => entries = parse(value, "an array of [key, value] pairs")?,
-            _ => {}
+        (_, BYTES) => {
+            let bytes = BASE64_STANDARD.decode(string(parts[1])?);
+            Token::Bytes(&bytes.map_err(|_| expected("base64"))?)
+        }
+        (_, FLOAT) => Token::F64(string(parts[1])?.parse().map_err(|_| expected("a float"))?),
+        (_, MAP) => {
+            let pairs = serde_json::from_str::<Vec<[&RawValue; 2]>>(parts[1]);
+            let pairs = pairs.map_err(|_| expected("an array of [key, value] pairs"))?;
+            parts = pairs.into_iter().flatten().map(RawValue::get).collect();
+            Token::Map(parts.len() / 2)
+        }
+        (b'{', _) => Token::Map(parts.len() / 2),
+        _ => number(json).ok_or_else(|| (json, "a number is out of range".into()))?,
+    };
+    token.write(out);
+    if let Token::Some | Token::List(_) | Token::Map(_) = token {
+        if depth == MAX_DEPTH {
+            return Err((json, Fault::too_deep().to_string()));
+        }
+        for part in parts {
+            value(part, depth + 1, out)?;
         }
     }
-    Token::Map(entries.len()).write(out);
-    Ok(Some(entries.into_iter().flat_map(<[_; 2]>::from).collect()))
+    Ok(())
+}
+
+/// The values directly inside an array or an object. An object has key, value, key, value.
+fn parts(mut json: &str) -> Vec<&str> {
+    let mut parts = Vec::new();
+    while let Some(rest) = json.trim_start().strip_prefix(['[', '{', ':', ','])
+        && let Ok(part) = <&RawValue>::deserialize(&mut Deserializer::from_str(rest))
+    {
+        parts.push(part.get());
+        json = &rest.trim_start()[part.get().len()..];
+    }
+    parts
+}
+
+fn string(json: &str) -> Result<String, Refusal<'_>> {
+    serde_json::from_str(json).map_err(|_| (json, "expected a string of valid Unicode".into()))
 }
 
 fn number(json: &str) -> Option<Token<'static>> {
@@ -99,28 +105,4 @@ fn number(json: &str) -> Option<Token<'static>> {
     }
     let signed = json.parse().map(Token::signed);
     signed.or_else(|_| json.parse().map(Token::unsigned)).ok()
-}
-
-/// An object's members, in the file's order.
-struct Members<'a, K>(Vec<(K, &'a RawValue)>);
-
-impl<'de, K: Deserialize<'de>> Deserialize<'de> for Members<'de, K> {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        from.deserialize_map(Self(Vec::new()))
-    }
-}
-
-impl<'de, K: Deserialize<'de>> Visitor<'de> for Members<'de, K> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some(member) = map.next_entry()? {
-            self.0.push(member);
-        }
-        Ok(self)
-    }
 }

@@ -4,20 +4,20 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::ser::{Error as _, Serialize, SerializeMap, Serializer};
 
 use super::{BYTES, FLOAT, MAP, SOME};
-use crate::Error;
 use crate::value::{Fault, MAX_READ_DEPTH, Node, Token};
+use crate::{Error, Prefs};
 
-pub(super) fn object(entries: &[(&str, &[u8])]) -> Result<String, Error> {
+pub(super) fn object(prefs: &Prefs) -> Result<String, Error> {
     let mut out = Vec::new();
     let mut serializer = serde_json::Serializer::pretty(&mut out);
     let mut object = serializer.serialize_map(None).expect("writing to a Vec");
-    for (key, value) in entries {
+    for key in prefs.keys() {
         let write = |node: Node<'_>| {
             object
                 .serialize_entry(key, &Json(node, 0))
                 .map_err(Fault::other)
         };
-        Node::with(value, write).map_err(|fault| fault.at(key))?;
+        Node::with(&prefs.table.get(key), write).map_err(|fault| fault.at(key))?;
     }
     object.end().expect("writing to a Vec");
     Ok(String::from_utf8(out).expect("JSON is UTF-8"))

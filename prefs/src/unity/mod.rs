@@ -41,13 +41,7 @@ impl Prefs {
     }
 }
 
-fn encoded(token: Token<'_>) -> Vec<u8> {
-    let mut out = Vec::new();
-    token.write(&mut out);
-    out
-}
-
 /// Some games keep binary data in a string. That is imported as bytes, so none of it is lost.
-fn string(bytes: &[u8]) -> Vec<u8> {
-    encoded(str::from_utf8(bytes).map_or(Token::Bytes(bytes), Token::Str))
+fn string_or_bytes(bytes: &[u8]) -> Token<'_> {
+    str::from_utf8(bytes).map_or(Token::Bytes(bytes), Token::Str)
 }

@@ -3,7 +3,7 @@
 use encoding_rs::{BIG5, EUC_KR, GBK, SHIFT_JIS, UTF_8, UTF_16LE};
 use encoding_rs::{WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
 
-use super::{encoded, string};
+use super::string_or_bytes;
 use crate::Error;
 use crate::import::{Batch, refuse};
 use crate::value::Token;
@@ -65,34 +65,34 @@ fn quoted(text: &str) -> Option<(String, &str)> {
 
 fn value(data: &str) -> Result<Vec<u8>, &'static str> {
     if let Some((text, "")) = quoted(data) {
-        return Ok(encoded(Token::Str(&text)));
+        return Ok(Token::Str(&text).encoded());
     }
     let (kind, digits) = data.split_once(':').ok_or("has no type")?;
     let kind = kind.trim_end().to_ascii_lowercase();
     if kind == "dword" {
         let n = hex(digits, 8).ok_or("is not a dword of eight hex digits")?;
-        return Ok(encoded(Token::Int(n.cast_signed().into())));
+        return Ok(Token::Int(n.cast_signed().into()).encoded());
     }
     let byte = |digits| hex(digits, 2).map(|byte| byte as u8);
     let bytes: Option<Vec<u8>> = digits.split_terminator(',').map(byte).collect();
     let bytes = bytes.ok_or("has a byte that is not hex")?;
     let (four, eight) = (bytes[..].try_into(), bytes[..].try_into());
-    Ok(match (&*kind, four, eight) {
+    let text = UTF_16LE.decode_without_bom_handling_and_without_replacement(&bytes);
+    let token = match (&*kind, four, eight) {
         ("hex" | "hex(3)", ..) => match &bytes[..] {
-            [text @ .., 0] | text @ [] => string(text),
+            [text @ .., 0] | text @ [] => string_or_bytes(text),
             _ => return Err("is a string that does not end in 00: is the file cut short?"),
         },
-        ("hex(4)", _, Ok(eight)) => encoded(Token::F64(f64::from_le_bytes(eight))),
-        ("hex(4)", Ok(four), _) => encoded(Token::Int(i32::from_le_bytes(four).into())),
-        ("hex(b)", _, Ok(eight)) => encoded(Token::Int(i64::from_le_bytes(eight))),
+        ("hex(4)", _, Ok(eight)) => Token::F64(f64::from_le_bytes(eight)),
+        ("hex(4)", Ok(four), _) => Token::Int(i32::from_le_bytes(four).into()),
+        ("hex(b)", _, Ok(eight)) => Token::Int(i64::from_le_bytes(eight)),
         ("hex(4)" | "hex(b)", ..) => return Err("is a number that does not have eight bytes"),
         ("hex(1)" | "hex(2)", ..) => {
-            let text = UTF_16LE.decode_without_bom_handling_and_without_replacement(&bytes);
-            let text = text.ok_or("is not UTF-16")?;
-            encoded(Token::Str(text.trim_end_matches('\0')))
+            Token::Str(text.as_ref().ok_or("is not UTF-16")?.trim_end_matches('\0'))
         }
         _ => return Err("has a type that Unity does not write"),
-    })
+    };
+    Ok(token.encoded())
 }
 
 fn hex(digits: &str, most: usize) -> Option<u32> {

@@ -4,7 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::percent_decode_str;
 use roxmltree::{Document, Node};
 
-use super::{encoded, plist, string};
+use super::{plist, string_or_bytes};
 use crate::Error;
 use crate::import::{Batch, refuse};
 use crate::value::Token;
@@ -52,31 +52,26 @@ fn name(element: Node<'_, '_>) -> String {
 }
 
 fn attribute<'a>(element: Node<'a, '_>, wanted: &str) -> Result<&'a str, String> {
-    let found = element
-        .attributes()
-        .find(|a| a.name().eq_ignore_ascii_case(wanted));
-    Ok(found
-        .ok_or_else(|| format!("<{}> has no `{wanted}`", name(element)))?
-        .value())
+    let mut attributes = element.attributes();
+    let found = attributes.find(|a| a.name().eq_ignore_ascii_case(wanted));
+    let missing = || format!("<{}> has no `{wanted}`", name(element));
+    Ok(found.ok_or_else(missing)?.value())
 }
 
 /// The text in an element that should hold nothing else.
 fn content(element: Node<'_, '_>) -> Result<String, String> {
-    match element.first_element_child() {
-        Some(inner) => Err(format!("<{}> is inside a value", name(inner))),
-        None => Ok(element
-            .children()
-            .filter(Node::is_text)
-            .filter_map(|part| part.text())
-            .collect()),
+    if let Some(inner) = element.first_element_child() {
+        return Err(format!("<{}> is inside a value", name(inner)));
     }
+    let parts = element.children().filter(Node::is_text);
+    Ok(parts.filter_map(|part| part.text()).collect())
 }
 
 fn linux_key(element: Node<'_, '_>) -> Key {
     let (text, key) = (content(element)?, attribute(element, "name")?);
     let value = match &*attribute(element, "type")?.to_ascii_lowercase() {
         "string" => match BASE64_STANDARD.decode(text.split_whitespace().collect::<String>()) {
-            Ok(bytes) => string(&bytes),
+            Ok(bytes) => string_or_bytes(&bytes).encoded(),
             Err(_) => return Err(format!("the string in {key:?} is not base64")),
         },
         kind => number(key, kind, &text)?,
@@ -88,16 +83,18 @@ fn android_key(element: Node<'_, '_>) -> Key {
     let key = attribute(element, "name")?;
     let decoded = percent_decode_str(key).decode_utf8();
     let key = decoded.map_err(|_| format!("the key {key:?} does not decode to UTF-8"))?;
-    let text = |node| content(node).map(|text| string(&Vec::from_iter(percent_decode_str(&text))));
+    let string = |text: String| -> Vec<u8> {
+        string_or_bytes(&Vec::from_iter(percent_decode_str(&text))).encoded()
+    };
     let value = match &*name(element) {
-        "string" => text(element)?,
+        "string" => string(content(element)?),
         // Only plug-ins write these two.
-        "null" => encoded(Token::Null),
+        "null" => Token::Null.encoded(),
         "set" => {
             let members = element.children().filter(Node::is_element);
-            let mut list = encoded(Token::List(members.clone().count()));
+            let mut list: Vec<u8> = Token::List(members.clone().count()).encoded();
             for member in members {
-                list.extend(text(member)?);
+                list.extend(string(content(member)?));
             }
             list
         }
@@ -116,5 +113,5 @@ fn number(key: &str, kind: &str, text: &str) -> Result<Vec<u8>, String> {
         _ => return Err(format!("{key:?} has the unknown type `{kind}`")),
     };
     let wrong = || format!("{key:?} has the type {kind}, but holds {text:?}");
-    token.map(encoded).ok_or_else(wrong)
+    token.map(Token::encoded).ok_or_else(wrong)
 }

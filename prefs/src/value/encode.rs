@@ -4,7 +4,7 @@ use serde::ser::{self, Serialize, Serializer};
 
 use super::MAX_DEPTH;
 use super::fault::{Fault, Result};
-use super::shapes::{self, Shape};
+use super::shapes::ShapeTrie;
 use super::token::{Token, put, tag, take_tagged, unpack};
 
 /// The name of a type, field or variant.
@@ -15,21 +15,16 @@ type Name = &'static str;
 pub(crate) fn encode(value: &impl Serialize, first_shape: usize, out: Vec<u8>) -> Result<Vec<u8>> {
     let mut state = State {
         out,
-        first_shape,
-        ..State::default()
+        shapes: ShapeTrie::new(first_shape),
+        last_struct: "",
     };
     value.serialize(Encoder(&mut state, 0))?;
-    shapes::prepend(&state.shapes, &mut state.out)?;
-    Ok(state.out)
+    state.shapes.prepend_to(&mut state.out).map(|()| state.out)
 }
 
-#[derive(Default)]
 struct State {
     out: Vec<u8>,
-    shapes: Vec<Shape<'static>>,
-    first_shape: usize,
-    /// The field names so far of every struct that is open, the outermost first.
-    names: Vec<Name>,
+    shapes: ShapeTrie,
     last_struct: Name,
 }
 
@@ -63,15 +58,15 @@ impl<'a> Encoder<'a> {
             depth,
             start,
             count: 0,
+            node: ShapeTrie::ROOT,
             is_byte_list: start == 0 && matches!(tag, tag::LIST | tag::TUPLE),
         })
     }
 
     /// Starts a struct whose one field is named for the variant.
-    #[inline]
     fn variant(self, name: Name) -> Result<Self> {
-        let shape = shapes::index(&mut self.0.shapes, &[name]);
-        Token::Struct(self.0.first_shape + shape).write(&mut self.0.out);
+        let node = self.0.shapes.child(ShapeTrie::ROOT, name);
+        Token::Struct(self.0.shapes.number(node)).write(&mut self.0.out);
         self.descend()
     }
 }
@@ -82,14 +77,14 @@ struct Open<'a> {
     depth: usize,
     /// Where its tag is.
     start: usize,
-    /// How many elements, entries or fields it has so far.
     count: usize,
+    /// Where a struct's names so far lead in the `ShapeTrie`.
+    node: usize,
     /// It is the whole value, and a list with nothing but bytes so far.
     is_byte_list: bool,
 }
 
 impl Open<'_> {
-    #[inline]
     fn element<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
         let start = self.state.out.len();
         let result = value.serialize(Encoder(self.state, self.depth));
@@ -97,12 +92,6 @@ impl Open<'_> {
         self.count += 1;
         self.is_byte_list = self.is_byte_list && pack_element(&mut self.state.out, start);
         Ok(())
-    }
-
-    #[inline]
-    fn add_name(&mut self, name: Name) {
-        self.state.names.push(name);
-        self.count += 1;
     }
 
     /// Puts the count or the shape's index after the tag.
@@ -188,7 +177,6 @@ impl<'a> Serializer for Encoder<'a> {
         self.serialize_str(value.encode_utf8(&mut [0; 4]))
     }
 
-    #[inline]
     fn serialize_none(self) -> Result {
         self.token(Token::Null)
     }
@@ -234,12 +222,10 @@ impl<'a> Serializer for Encoder<'a> {
         result.map_err(|fault| fault.in_field(name))
     }
 
-    #[inline]
     fn serialize_seq(self, _: Option<usize>) -> Result<Open<'a>> {
         self.open(tag::LIST)
     }
 
-    #[inline]
     fn serialize_tuple(self, _: usize) -> Result<Open<'a>> {
         self.open(tag::TUPLE)
     }
@@ -277,7 +263,6 @@ macro_rules! collections {
                 key.serialize(Encoder(self.state, self.depth))
             })?
 
-            #[inline]
             fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
                 self.element(value)
             }
@@ -306,25 +291,21 @@ macro_rules! structs {
 
             #[inline(always)]
             fn serialize_field<T: Serialize + ?Sized>(&mut self, name: Name, value: &T) -> Result {
-                self.add_name(name);
+                self.node = self.state.shapes.child(self.node, name);
                 let result = value.serialize(Encoder(self.state, self.depth));
                 result.map_err(|fault| fault.in_field(name))
             }
 
-            #[inline]
             fn skip_field(&mut self, name: Name) -> Result {
-                self.add_name(name);
+                self.node = self.state.shapes.child(self.node, name);
                 self.state.out[self.start] = tag::SPARSE;
                 Encoder(self.state, self.depth).token(Token::Skipped)
             }
 
-            #[inline]
+            #[inline(always)]
             fn end(mut self) -> Result {
-                let State { shapes, names, .. } = self.state;
-                let first = names.len() - self.count;
-                let shape = shapes::index(shapes, &names[first..]);
-                names.truncate(first);
-                self.close(self.state.first_shape + shape)
+                let shape = self.state.shapes.number(self.node);
+                self.close(shape)
             }
         }
     )*};

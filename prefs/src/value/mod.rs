@@ -14,7 +14,7 @@ pub(crate) use encode::encode;
 pub(crate) use fault::Fault;
 pub(crate) use fill::decode_with_defaults;
 pub(crate) use node::Node;
-pub(crate) use token::{Token, put, take};
+pub(crate) use token::{Token, int_len, put, tag, take, take_tagged};
 
 /// How deep a stored value may nest. Each struct, collection, enum payload and `Some` is a level.
 pub const MAX_DEPTH: usize = 128;

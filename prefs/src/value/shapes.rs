@@ -1,7 +1,8 @@
 //! Shapes: the field names of each kind of struct, written once at the head of a value.
 
-use std::iter::zip;
 use std::ptr;
+
+use hashbrown::HashMap;
 
 use super::MAX_NAME;
 use super::fault::{Fault, Result};
@@ -9,27 +10,77 @@ use super::token::{put, tag, take_tagged};
 
 pub(super) type Shape<'a> = Vec<&'a str>;
 
-/// The index of the shape with these names, which is added if it is new.
-#[inline]
-pub(super) fn index<'a>(shapes: &mut Vec<Shape<'a>>, names: &[&'a str]) -> usize {
-    // The structs of one type give their names from the same addresses.
-    let is_same = |(a, b): (&&str, &&str)| ptr::eq(*a, *b) || a == b;
-    let has_names =
-        |shape: &Shape<'_>| shape.len() == names.len() && zip(shape, names).all(is_same);
-    shapes.iter().position(has_names).unwrap_or_else(|| {
-        shapes.push(names.into());
-        shapes.len() - 1
-    })
+/// The shapes met while writing. serde gives names one at a time, so they form a trie, and a
+/// struct's shape is the node that its names lead to.
+pub(super) struct ShapeTrie {
+    nodes: Vec<TrieNode>,
+    /// From a node's index and a name to the child's index.
+    children: HashMap<(usize, &'static str), usize>,
+    /// In the order of their numbers.
+    shapes: Vec<Shape<'static>>,
+    first_number: usize,
 }
 
-/// Puts the shapes, if any, before the value in `out`.
-pub(super) fn prepend(shapes: &[Shape<'_>], out: &mut Vec<u8>) -> Result {
-    if !shapes.is_empty() {
-        let value_len = out.len();
-        put(out, &(tag::SHAPES, shapes));
-        out.rotate_left(value_len);
+#[derive(Default)]
+struct TrieNode {
+    /// The names that lead here.
+    names: Shape<'static>,
+    /// The child that was taken last time, which in a list is nearly always the one wanted.
+    recent: Option<(&'static str, usize)>,
+    number: Option<usize>,
+}
+
+impl ShapeTrie {
+    pub(super) const ROOT: usize = 0;
+
+    pub(super) fn new(first_number: usize) -> Self {
+        Self {
+            nodes: vec![TrieNode::default()],
+            children: HashMap::new(),
+            shapes: Vec::new(),
+            first_number,
+        }
     }
-    check(shapes)
+
+    #[inline]
+    pub(super) fn child(&mut self, node: usize, name: &'static str) -> usize {
+        match self.nodes[node].recent {
+            Some((recent, child)) if ptr::eq(recent, name) => child,
+            _ => self.find_child(node, name),
+        }
+    }
+
+    #[cold]
+    fn find_child(&mut self, parent: usize, name: &'static str) -> usize {
+        let next = self.nodes.len();
+        let child = *self.children.entry((parent, name)).or_insert(next);
+        if child == next {
+            self.nodes.push(TrieNode::default());
+            self.nodes[child].names = [&self.nodes[parent].names[..], &[name]].concat();
+        }
+        self.nodes[parent].recent = Some((name, child));
+        child
+    }
+
+    /// The number of the shape that ends at `node`.
+    #[inline]
+    pub(super) fn number(&mut self, node: usize) -> usize {
+        let TrieNode { names, number, .. } = &mut self.nodes[node];
+        *number.get_or_insert_with(|| {
+            self.shapes.push(names.clone());
+            self.first_number + self.shapes.len() - 1
+        })
+    }
+
+    /// Puts the shapes, if any, before the value in `out`.
+    pub(super) fn prepend_to(&self, out: &mut Vec<u8>) -> Result {
+        if !self.shapes.is_empty() {
+            let value_len = out.len();
+            put(out, &(tag::SHAPES, &self.shapes));
+            out.rotate_left(value_len);
+        }
+        check(&self.shapes)
+    }
 }
 
 /// Takes the shapes, if any, off the front of a value.

@@ -5,7 +5,7 @@ use std::io::Write;
 use serde::{Deserialize, Serialize};
 
 /// The tags. They are part of the file format: see `docs/prefs-format.md`.
-pub(super) mod tag {
+pub(crate) mod tag {
     pub const NULL: u8 = 0;
     pub const SOME: u8 = 1;
     pub const FALSE: u8 = 2;
@@ -77,7 +77,6 @@ impl<'a> Token<'a> {
     }
 
     /// Unity has no bools, so ports have 0 and 1.
-    #[inline]
     pub(crate) fn to_bool(self) -> Option<bool> {
         match self {
             Self::Bool(b) => Some(b),
@@ -118,6 +117,13 @@ impl<'a> Token<'a> {
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn encoded<W: Write + Default>(self) -> W {
+        let mut out = W::default();
+        self.write(&mut out);
+        out
+    }
+
     /// Takes a token off the front. `None` if the bytes are not one.
     #[inline(always)]
     pub(crate) fn read(input: &mut &'a [u8]) -> Option<Self> {
@@ -145,7 +151,6 @@ impl<'a> Token<'a> {
     }
 }
 
-#[inline]
 fn append(out: &mut impl Write, bytes: &[u8]) {
     out.write_all(bytes).expect("writing to memory");
 }
@@ -169,6 +174,11 @@ fn put_tagged(out: &mut impl Write, tag: u8, n: u64) {
     }
 }
 
+/// How long an `Int` is: its tag, and a byte for each seven bits, the sign included.
+pub(crate) fn int_len(n: i64) -> usize {
+    1 + (65 - (n ^ n >> 63).leading_zeros() as usize).div_ceil(7)
+}
+
 #[inline]
 fn put_bytes(out: &mut impl Write, tag: u8, bytes: &[u8]) {
     put_tagged(out, tag, bytes.len() as u64);
@@ -186,7 +196,7 @@ pub(crate) fn take<'a, T: Deserialize<'a>>(input: &mut &'a [u8]) -> Option<T> {
 
 /// Takes `tag` and the `T` that follows it, if they come next.
 #[inline(always)]
-pub(super) fn take_tagged<'a, T: Deserialize<'a>>(input: &mut &'a [u8], tag: u8) -> Option<T> {
+pub(crate) fn take_tagged<'a, T: Deserialize<'a>>(input: &mut &'a [u8], tag: u8) -> Option<T> {
     let mut rest = input.strip_prefix(&[tag])?;
     take(&mut rest).inspect(|_| *input = rest)
 }
@@ -200,5 +210,14 @@ fn take_count(input: &mut &[u8]) -> Option<usize> {
 pub(super) fn unpack(bytes: &[u8], out: &mut Vec<u8>) {
     for &byte in bytes {
         Token::Int(byte.into()).write(out);
+    }
+}
+
+#[test]
+fn int_len_is_the_length_that_is_written() {
+    for power in (0..64).map(|bit| 1_i64 << bit) {
+        for n in [power, !power, power.wrapping_sub(1), power.wrapping_neg()] {
+            assert_eq!(int_len(n), Token::Int(n).encoded::<Vec<u8>>().len(), "{n}");
+        }
     }
 }

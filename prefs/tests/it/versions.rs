@@ -527,6 +527,44 @@ fn a_unit_variant_or_struct_may_gain_and_lose_fields() {
 }
 
 #[test]
+fn a_unit_struct_that_gains_fields_is_filled_and_none_stays_none() {
+    types! {
+        struct OldStats;
+        struct Hero<S> { stats: S, pet: Option<S> }
+    }
+    type New = Hero<Stats>;
+    default!(
+        New = Hero {
+            stats: DEFAULT,
+            pet: Some(DEFAULT)
+        }
+    );
+    let (stats, pet) = (OldStats, None);
+    let new = filled::<New>(&Hero { stats, pet }).unwrap();
+    assert_eq!((new.stats, new.pet), (DEFAULT, None));
+}
+
+#[test]
+fn an_untagged_variant_with_a_field_of_another_type_stays_what_it_is() {
+    types! {
+        #[serde(untagged)]
+        enum Price { Metered { amount: f32, unit: u8 }, Fixed { amount: i32 } }
+        struct Ware { price: Price, stock: u8 }
+    }
+    default!(
+        Ware = Ware {
+            price: Price::Metered {
+                amount: 0.5,
+                unit: 1
+            },
+            stock: 4
+        }
+    );
+    let ware = filled::<Ware>(&json!({ "price": { "amount": 3 } })).unwrap();
+    assert_eq!((ware.price, ware.stock), (Price::Fixed { amount: 3 }, 4));
+}
+
+#[test]
 fn each_element_of_an_array_is_filled_from_its_own_default_in_a_few_loads() {
     static LOADS: AtomicUsize = AtomicUsize::new(0);
     fn counted<'de, D: serde::Deserializer<'de>>(from: D) -> Result<u8, D::Error> {

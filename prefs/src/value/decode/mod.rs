@@ -132,19 +132,17 @@ impl<'de> Decoder<'de> {
     #[inline(never)]
     fn struct_by_name<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value> {
         let token = match self.token()? {
-            // serde would take a list for a struct, by position, and so mix up the fields.
-            list @ Token::List(_) => {
-                return self.parts(list, |_| {
-                    Err(Fault::invalid_type(Unexpected::Seq, &visitor))
-                });
-            }
             // A unit struct has gained fields.
             Token::Null => Token::Flat(0),
             Token::Map(len) | Token::Flat(len) => Token::Flat(len),
-            token @ Token::Struct(_) => token,
+            token @ (Token::Struct(_) | Token::List(_)) => token,
             token => return self.visit(token, visitor),
         };
-        self.parts(token, |entries| visitor.visit_map(entries))
+        self.parts(token, |entries| match token {
+            // serde would take a list for a struct, by position, and so mix up the fields.
+            Token::List(_) => Err(Fault::invalid_type(Unexpected::Seq, &visitor)),
+            _ => visitor.visit_map(entries),
+        })
     }
 }
 

@@ -12,7 +12,7 @@ use hashbrown::HashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use self::probe::{Plan, Type, has_other_text, write_field};
+use self::probe::{Plan, Probe, Type, has_other_text, write_field};
 use super::decode::decode;
 use super::encode::encode;
 use super::fault::Result;
@@ -39,12 +39,11 @@ where
     let shapes = &[stored.shapes, &shapes::take(&mut bytes)?].concat();
     let default = Node { shapes, bytes };
     let load = |value: Node<'_>, expected: Node<'_>| Ok(decode_and_check::<T>(value, expected)?.1);
-    let mut filler = Filler(Type { default, load }, Vec::new());
+    let (whole, out) = (Type { default, load }, Vec::new());
+    let mut filler = Filler { whole, out };
     filler.value(default.at(stored.bytes), default, &mut Memo::default());
-    match decode(default.at(&filler.1)) {
-        Ok((value, _)) => Ok(value),
-        Err(fault) => plain.or(Err(fault)),
-    }
+    let filled = decode(default.at(&filler.out)).map(|(value, _)| value);
+    filled.or_else(|fault| plain.or(Err(fault)))
 }
 
 /// The value, and whether it still has every field that `expected` has.
@@ -53,9 +52,8 @@ where
     T: DeserializeOwned + Serialize,
 {
     let (value, may_drop) = decode(value)?;
-    let check = |new: Vec<u8>| Node::with(&new, |new| Ok(keeps_fields(expected, new)));
-    let is_whole =
-        !may_drop || matches!(encode(&value, 0, Vec::new()).and_then(check), Ok(Some(())));
+    let keeps = |new: Vec<u8>| Node::with(&new, |new| Ok(keeps_fields(expected, new).is_some()));
+    let is_whole = !may_drop || matches!(encode(&value, 0, Vec::new()).and_then(keeps), Ok(true));
     Ok((value, is_whole))
 }
 
@@ -77,75 +75,73 @@ fn keeps_fields(old: Node<'_>, new: Node<'_>) -> Option<()> {
 /// What probes have found out about one position in the type.
 #[derive(Default)]
 struct Memo<'a> {
-    /// By the stored names, then the default's. A name has `true` if it may be a tag that names
-    /// another variant.
-    plans: HashMap<Vec<(&'a str, bool)>, Plan>,
+    plans: HashMap<Names<'a>, Plan>,
+    takes_null: Option<bool>,
     /// By index among the default's fields or elements.
     children: HashMap<usize, Memo<'a>>,
 }
 
-/// The type, and the filled value so far.
-struct Filler<'a>(Type<'a>, Vec<u8>);
+/// A struct's stored names, and its default's. Each of those has `true` if it may be a tag that
+/// holds another variant.
+type Names<'a> = (Vec<&'a str>, Vec<(&'a str, bool)>);
+
+struct Filler<'a> {
+    whole: Type<'a>,
+    /// The filled value so far.
+    out: Vec<u8>,
+}
 
 impl<'a> Filler<'a> {
     /// Appends `stored` with its new fields. If the default is of another kind, it gets none.
     fn value(&mut self, stored: Node<'a>, default: Node<'a>, memo: &mut Memo<'a>) {
-        let filled = match (default.bytes.first(), stored.bytes.first()) {
-            (Some(&tag::TUPLE), Some(&(tag::TUPLE | tag::LIST))) => {
-                self.tuple(stored, default, memo)
-            }
-            (Some(&(tag::STRUCT | tag::SPARSE | tag::FLAT)), _) => {
-                self.fields(stored, default, memo)
-            }
+        let filled = match (default.bytes[0], stored.bytes) {
+            (tag::TUPLE, [tag::TUPLE | tag::LIST, ..]) => self.tuple(stored, default, memo),
+            (tag::STRUCT | tag::SPARSE | tag::FLAT, _) => self.fields(stored, default, memo),
             _ => None,
         };
-        filled.unwrap_or_else(|| self.1.extend_from_slice(stored.bytes));
+        filled.unwrap_or_else(|| self.out.extend_from_slice(stored.bytes));
     }
 
     fn tuple(&mut self, stored: Node<'a>, default: Node<'a>, memo: &mut Memo<'a>) -> Option<()> {
-        let elements = stored.children()?;
-        let defaults = default
-            .children()
-            .filter(|all| all.len() == elements.len())?;
-        let is_array = defaults.len() > LONGEST_TUPLE;
-        Token::List(elements.len()).write(&mut self.1);
+        let (elements, defaults) = (stored.children()?, default.children()?);
+        let len = Some(elements.len()).filter(|&len| len == defaults.len())?;
+        Token::List(len).write(&mut self.out);
         for (index, (element, default)) in zip(elements, defaults).enumerate() {
-            let memo = memo.children.entry(if is_array { 0 } else { index });
-            self.value(element, default, memo.or_default());
+            let position = if len > LONGEST_TUPLE { 0 } else { index };
+            self.value(element, default, memo.children.entry(position).or_default());
         }
         Some(())
     }
 
     fn fields(&mut self, stored: Node<'a>, default: Node<'a>, memo: &mut Memo<'a>) -> Option<()> {
-        let mut defaults = default.fields()?;
-        defaults.retain(|field| !field.1.is_skipped());
-        let stored = match (stored.token()?.to_str(), &defaults[..]) {
-            // A unit variant has gained fields.
-            (Some(name), [(variant, _)]) if name == *variant => {
+        let probe = Probe::new(self.whole, default)?;
+        let defaults = &probe.fields;
+        let stored = match (stored.token()?, &defaults[..]) {
+            // A unit variant or a unit struct has gained fields.
+            (Token::Str(name) | Token::Variant(name), [(variant, _)]) if name == *variant => {
                 vec![(name, stored.at(&[tag::FLAT, 0]))]
+            }
+            (Token::Null, _) if !*memo.takes_null.get_or_insert_with(|| probe.takes_null()) => {
+                vec![]
             }
             _ => stored.fields()?,
         };
-        let mut key = Vec::from_iter(stored.iter().map(|field| (field.0, false)));
-        key.extend(
-            defaults
-                .iter()
-                .map(|&field| (field.0, has_other_text(&stored, field))),
-        );
-        let plan = memo.plans.entry(key);
-        let plan = plan.or_insert_with(|| self.0.plan(default, &defaults, &stored));
+        let old = stored.iter().map(|field| field.0);
+        let new = defaults.iter().map(|f| (f.0, has_other_text(&stored, f)));
+        let plan = memo.plans.entry((old.collect(), new.collect()));
+        let plan = plan.or_insert_with(|| probe.clone().plan(&stored));
 
         let written = zip(&stored, &plan.matches).filter(|(field, _)| !field.1.is_skipped());
-        Token::Flat(written.clone().count() + plan.added.len()).write(&mut self.1);
+        Token::Flat(written.clone().count() + plan.added.len()).write(&mut self.out);
         for (&(name, value), &found) in written {
-            Token::Str(name).write(&mut self.1);
+            Token::Str(name).write(&mut self.out);
             match found {
                 Some(i) => self.value(value, defaults[i].1, memo.children.entry(i).or_default()),
-                None => self.1.extend_from_slice(value.bytes),
+                None => self.out.extend_from_slice(value.bytes),
             }
         }
         for &index in &plan.added {
-            write_field(defaults[index], &mut self.1);
+            write_field(defaults[index], &mut self.out);
         }
         Some(())
     }
