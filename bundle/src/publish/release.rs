@@ -37,7 +37,7 @@ pub struct PublishOptions {
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub builtin: Option<PathBuf>,
     /// The changes that are usually mistakes, and are meant this time.
-    #[cfg_attr(feature = "cli", arg(long, value_delimiter = ','))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "CHANGE"))]
     pub allow: Vec<Allow>,
     /// Tell what would be published, and write nothing.
     #[cfg_attr(feature = "cli", arg(long))]
