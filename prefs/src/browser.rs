@@ -27,8 +27,8 @@ pub(crate) fn open(items: impl Items, name: &str) -> Result<Storage, Error> {
     let path = Path::new(name);
     let text = items.get(name).map_err(Error::at(path))?;
     let records = text.as_ref().map(|text| parse(text, path.into()));
-    let records = records.transpose()?.unwrap_or_default();
-    Ok(Storage::new(path, records, 0, Item { items, text }))
+    let journal = Journal::new(records.transpose()?.unwrap_or_default());
+    Ok(Storage::new(path, journal, Item { items, text }))
 }
 
 /// Moves a damaged item aside, and opens an empty one. One checksum covers all of an item, so no
@@ -93,7 +93,7 @@ impl<I: Items> Backend for Item<I> {
         let snapshot = journal.snapshot();
         let text = format(&snapshot);
         self.items.set(name, &text).map_err(Error::at(path))?;
-        (self.text, *journal) = (Some(text), snapshot.into());
+        (self.text, *journal) = (Some(text), Journal::new(snapshot));
         Ok(())
     }
 }

@@ -119,9 +119,18 @@ impl Changes {
 pub(crate) struct Journal {
     pub(crate) saved: Vec<u8>,
     pub(crate) pending: Changes,
+    /// About how many keys `saved` had when it was read, to size the table by.
+    pub(crate) keys: usize,
 }
 
 impl Journal {
+    pub(crate) fn new(saved: Vec<u8>) -> Self {
+        Self {
+            saved,
+            ..Self::default()
+        }
+    }
+
     pub(crate) fn has_pending(&self) -> bool {
         !self.pending.records.is_empty()
     }
@@ -137,12 +146,5 @@ impl Journal {
         // Opening branches on each record's lengths. Sorted, those branches are predicted.
         live.sort_by_key(|record| Reverse((record.key.len(), record.value.len())));
         concat(&live)
-    }
-}
-
-impl From<Vec<u8>> for Journal {
-    fn from(saved: Vec<u8>) -> Self {
-        let pending = Changes::default();
-        Self { saved, pending }
     }
 }

@@ -164,7 +164,7 @@ impl Prefs {
     }
 
     pub(crate) fn new(storage: Storage) -> Self {
-        let table = Table::replay(&storage.journal.saved, storage.keys);
+        let table = Table::replay(&storage.journal);
         let (path, saver) = (storage.path.clone(), Saver::new(storage));
         Self { table, saver, path }
     }
@@ -392,7 +392,7 @@ impl Prefs {
         if journal.has_pending() {
             // A save has failed. The table has dropped its undo records, so it is rebuilt.
             journal.pending = Changes::default();
-            self.table = Table::replay(&journal.saved, self.table.len());
+            self.table = Table::replay(journal);
         }
         self.table.discard();
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::Error;
 use crate::journal::{Changes, Journal};
 
-pub(crate) trait Backend: Send {
+pub(crate) trait Backend: Send + 'static {
     /// Makes the journal's pending records durable, and marks them saved. On an error they stay
     /// pending. `path` is for that error.
     fn save(&mut self, journal: &mut Journal, path: &Path) -> Result<(), Error>;
@@ -20,28 +20,20 @@ pub(crate) trait Backend: Send {
 pub(crate) struct Storage {
     pub(crate) path: PathBuf,
     pub(crate) journal: Journal,
-    /// About how many keys the journal had on opening.
-    pub(crate) keys: usize,
-    pub(crate) backend: Box<dyn Backend>,
+    backend: Box<dyn Backend>,
 }
 
 impl Storage {
-    pub(crate) fn new(
-        path: &Path,
-        saved: Vec<u8>,
-        keys: usize,
-        backend: impl Backend + 'static,
-    ) -> Self {
+    pub(crate) fn new(path: &Path, journal: Journal, backend: impl Backend) -> Self {
         Self {
             path: path.into(),
-            journal: saved.into(),
-            keys,
+            journal,
             backend: Box::new(backend),
         }
     }
 
     pub(crate) fn in_memory() -> Self {
-        Self::new("memory".as_ref(), Vec::new(), 0, Memory)
+        Self::new("memory".as_ref(), Journal::default(), Memory)
     }
 
     /// Whether a save would write, even with no new changes.

@@ -7,7 +7,7 @@ use std::iter::zip;
 use hashbrown::{DefaultHashBuilder, HashTable, hash_table};
 use smallvec::SmallVec;
 
-use crate::journal::{self, Changes, MAX_SIZE, Record, Records};
+use crate::journal::{self, Changes, Journal, MAX_SIZE, Record, Records};
 use crate::value::{Token, int_len, tag, take_tagged};
 
 /// The most unused memory that a buffer keeps for next time, in bytes.
@@ -121,11 +121,11 @@ impl Entries {
 }
 
 impl Table {
-    /// The table that saved records describe. `keys` is about how many keys they set.
-    pub(crate) fn replay(records: &[u8], keys: usize) -> Self {
+    /// The table that the journal's saved records describe.
+    pub(crate) fn replay(journal: &Journal) -> Self {
         let mut table = Self::default();
-        table.entries.0 = HashTable::with_capacity(keys);
-        Records(records).for_each(|record| table.entries.apply(record));
+        table.entries.0 = HashTable::with_capacity(journal.keys);
+        Records(&journal.saved).for_each(|record| table.entries.apply(record));
         table.saved_size = table.size();
         table
     }

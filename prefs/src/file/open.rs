@@ -22,11 +22,11 @@ pub(super) fn open_on(disk: impl Disk, path: &Path) -> Result<Storage, Error> {
     let Some(file) = if_found(disk.open(false)).map_err(fail)? else {
         let mut writer = Writer::new(disk, None);
         writer.rewrite(&mut Journal::default()).map_err(fail)?;
-        return Ok(Storage::new(path, Vec::new(), 0, writer));
+        return Ok(Storage::new(path, Journal::default(), writer));
     };
     let scan = Scan::of(path, file, Purpose::Open)?;
     let writer = Writer::new(disk, Some(&scan));
-    let storage = Storage::new(path, scan.records, scan.keys, writer);
+    let storage = Storage::new(path, scan.journal, writer);
     scan.refusal.map_or(Ok(storage), Err)
 }
 
@@ -42,7 +42,7 @@ pub(crate) fn open_read_only(path: &Path) -> Result<Storage, Error> {
         match scan.refusal {
             Some(Error::Damaged { .. }) if gap != last_gap => last_gap = gap,
             Some(refusal) => return Err(refusal),
-            None => return Ok(Storage::new(path, scan.records, scan.keys, ReadOnly)),
+            None => return Ok(Storage::new(path, scan.journal, ReadOnly)),
         }
     }
 }
@@ -52,7 +52,7 @@ pub(crate) fn save_as(path: &Path, records: Vec<u8>) -> io::Result<()> {
     let disk = LockedFile::new(path)?;
     let old = if_found(disk.open(false))?.and_then(|file| Scan::of(path, file, Purpose::Open).ok());
     let mut writer = Writer::new(disk, old.filter(|old| old.refusal.is_none()).as_ref());
-    writer.rewrite(&mut records.into())
+    writer.rewrite(&mut Journal::new(records))
 }
 
 pub(crate) fn conflicts(path: &Path) -> io::Result<Vec<PathBuf>> {

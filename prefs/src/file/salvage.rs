@@ -46,13 +46,13 @@ pub(crate) fn salvage(path: &Path) -> Result<(Storage, Salvage), Error> {
         report.doubtful = doubtful(&scan);
     }
     let writer = Writer::new(disk, Some(&scan));
-    let mut storage = Storage::new(path, scan.records, scan.keys, writer);
+    let mut storage = Storage::new(path, scan.journal, writer);
     storage.save(Changes::default())?;
     Ok((storage, report))
 }
 
 fn doubtful(scan: &Scan) -> Vec<String> {
-    let (before, after) = scan.records.split_at(scan.doubtful_len);
+    let (before, after) = scan.journal.saved.split_at(scan.doubtful_len);
     let mut keys: BTreeMap<_, _> = Records(before).map(|r| (r.key, r.value)).collect();
     for record in Records(after) {
         keys.remove(record.key);

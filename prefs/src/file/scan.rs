@@ -7,7 +7,7 @@ use std::path::Path;
 use super::blocks::{self, CHUNK, LenientReader, PAIR, PAYLOAD, Stream};
 use super::frame::{Frame, HEAD, Header, LogEnd, NUMBERS};
 use crate::Error;
-use crate::journal::{self, MAX_SIZE};
+use crate::journal::{self, Journal, MAX_SIZE};
 
 /// Above any file that holds `MAX_SIZE`.
 const MAX_FILE: u64 = 3 * MAX_SIZE as u64;
@@ -22,12 +22,10 @@ pub(super) enum Purpose {
 #[derive(Default)]
 pub(super) struct Scan {
     /// The records of every intact frame, in order.
-    pub(super) records: Vec<u8>,
-    /// About how many keys they set.
-    pub(super) keys: usize,
+    pub(super) journal: Journal,
     /// The parts of the stream that held saved records, or may have.
     pub(super) gaps: Vec<Range<usize>>,
-    /// How many bytes of `records` came before the last gap. A lost save may have replaced them.
+    /// How many bytes of those records came before the last gap. A lost save may have replaced them.
     pub(super) doubtful_len: usize,
     pub(super) end: LogEnd,
     pub(super) file_len: u64,
@@ -91,7 +89,7 @@ impl Scan {
             let (at, in_snapshot) = (end.at, (end.at as u64) < snapshot_end);
             if let Some((frame, count, copy)) = intact_frame(&stream, end) {
                 // An estimate: most saves are one key that is not new, and the writer's stamp.
-                scan.keys += count.saturating_sub(if in_snapshot { 0 } else { 2 });
+                scan.journal.keys += count.saturating_sub(if in_snapshot { 0 } else { 2 });
                 let body = frame.body.clone();
                 match &stream.second {
                     Some(second) if copy == 1 => {
@@ -120,7 +118,7 @@ impl Scan {
             }
             scan.flawless = blank && stream.second.is_none() && stream.unmarked.is_empty();
             stream.first.truncate(gathered);
-            (scan.records, scan.end) = (stream.first, end);
+            (scan.journal.saved, scan.end) = (stream.first, end);
             return scan;
         }
     }

@@ -200,7 +200,7 @@ impl<D: Disk> Writer<D> {
         replaced.inspect_err(|_| self.disk.delete_draft())?;
         self.disk.sync_folder()?;
         (self.own, self.state) = (vec![self.end.fingerprint], State::Durable);
-        *journal = snapshot.into();
+        *journal = Journal::new(snapshot);
         Ok(())
     }
 

@@ -8,19 +8,17 @@ use crate::value::{Fault, MAX_READ_DEPTH, Node, Token};
 use crate::{Error, Prefs};
 
 pub(super) fn object(prefs: &Prefs) -> Result<String, Error> {
-    let mut out = Vec::new();
-    let mut serializer = serde_json::Serializer::pretty(&mut out);
+    let mut serializer = serde_json::Serializer::pretty(Vec::new());
     let mut object = serializer.serialize_map(None).expect("writing to a Vec");
     for key in prefs.keys() {
-        let write = |node: Node<'_>| {
-            object
-                .serialize_entry(key, &Json(node, 0))
-                .map_err(Fault::other)
-        };
-        Node::with(&prefs.table.get(key), write).map_err(|fault| fault.at(key))?;
+        let written = Node::with(&prefs.table.get(key), |node| {
+            let written = object.serialize_entry(key, &Json(node, 0));
+            written.map_err(Fault::other)
+        });
+        written.map_err(|fault| fault.at(key))?;
     }
     object.end().expect("writing to a Vec");
-    Ok(String::from_utf8(out).expect("JSON is UTF-8"))
+    Ok(String::from_utf8(serializer.into_inner()).expect("JSON is UTF-8"))
 }
 
 /// A value and how deep it is nested.

@@ -57,14 +57,16 @@ fn quoted(text: &str) -> Option<(String, &str)> {
     loop {
         match chars.next()? {
             '"' => return Some((string, chars.as_str())),
-            '\\' => string.push(chars.next()?),
+            '\\' => string.push(chars.next().filter(|c| matches!(c, '\\' | '"'))?),
             c => string.push(c),
         }
     }
 }
 
 fn value(data: &str) -> Result<Vec<u8>, &'static str> {
-    if let Some((text, "")) = quoted(data) {
+    if data.starts_with('"') {
+        let whole = quoted(data).filter(|(_, rest)| rest.is_empty());
+        let (text, _) = whole.ok_or("is a string with a stray backslash or quote")?;
         return Ok(Token::Str(&text).encoded());
     }
     let (kind, digits) = data.split_once(':').ok_or("has no type")?;

@@ -28,7 +28,7 @@ struct State {
     last_struct: Name,
 }
 
-/// Writes one value, at this depth.
+/// Writes one value. The number is how deep that is nested.
 struct Encoder<'a>(&'a mut State, usize);
 
 impl<'a> Encoder<'a> {

@@ -117,6 +117,7 @@ impl<'a> Token<'a> {
         }
     }
 
+    /// As `write`, to a new `Vec` or `SmallVec`.
     #[inline(always)]
     pub(crate) fn encoded<W: Write + Default>(self) -> W {
         let mut out = W::default();

@@ -112,6 +112,7 @@ fn a_refused_file_names_the_cause_and_changes_nothing() {
         ),
         (reg("\"b_h1\"=hex(4):00,00"), "does not have eight bytes"),
         (reg("\"b_h1\"=dword:123456789"), "not a dword"),
+        (reg(r#""b_h1"="C:\Games""#), "a stray backslash"),
         (
             reg("[OTHER]\n\"a_h1\"=dword:00000002"),
             "line 5: the key \"a\" has two different values",
