@@ -1,10 +1,19 @@
-//! What can go wrong, and how it is worded.
+//! The public error, and its messages.
 
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Why a call failed. The message names the file, key or line, and the cause.
+///
+/// ```no_run
+/// use sortie_prefs::{Error, Prefs};
+/// match Prefs::open("slot-1") {
+///     Ok(slot) => println!("Turn {}", slot.get_or("turn", 1)),
+///     Err(Error::InUse { .. }) => println!("The game is already running."),
+///     Err(error) => println!("Cannot load the slot: {error}"),
+/// }
+/// ```
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

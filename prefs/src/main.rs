@@ -28,29 +28,23 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let output = match Command::parse() {
-        Command::Export { store } => export(&store),
-        Command::Import { store, file } => import(&store, &file),
-        Command::Salvage { store } => salvage(&store),
-    };
-    match output.and_then(|text| print(&text)) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        }
-    }
+    let result = run(Command::parse()).inspect_err(|error| eprintln!("error: {error}"));
+    result.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
-fn print(text: &str) -> Result<(), Box<dyn Error>> {
-    match writeln!(io::stdout(), "{text}") {
+fn run(command: Command) -> Result<(), Box<dyn Error>> {
+    let output = match command {
+        Command::Export { store } => Prefs::open_read_only(store)?.export_json()?,
+        Command::Import { store, file } => import(&store, &file)?,
+        Command::Salvage { store } => {
+            let (prefs, report) = Prefs::salvage(&store)?;
+            format!("{} holds {}\n{report}", store.display(), keys(prefs.len()))
+        }
+    };
+    match writeln!(io::stdout(), "{output}") {
         Err(e) if e.kind() != io::ErrorKind::BrokenPipe => Err(format!("standard output: {e}"))?,
         _ => Ok(()),
     }
-}
-
-fn export(store: &Path) -> Result<String, Box<dyn Error>> {
-    Ok(Prefs::open_read_only(store)?.export_json()?)
 }
 
 fn import(store: &Path, file: &Path) -> Result<String, Box<dyn Error>> {
@@ -84,12 +78,6 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
         return Err(io::Error::other("the file is past the limit of 1 GiB"));
     }
     Ok(contents)
-}
-
-fn salvage(store: &Path) -> Result<String, Box<dyn Error>> {
-    let (prefs, report) = Prefs::salvage(store)?;
-    let keys = keys(prefs.len());
-    Ok(format!("{} holds {keys}\n{report}", store.display()))
 }
 
 fn keys(count: usize) -> String {

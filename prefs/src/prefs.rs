@@ -57,6 +57,11 @@ impl Prefs {
     /// Opens the file at [`app_path`](Self::app_path). In a browser, with the feature `web`, opens
     /// an item of `localStorage` instead.
     ///
+    /// ```no_run
+    /// let settings = sortie_prefs::Prefs::open_app("Studio", "Game")?;
+    /// # Ok::<(), sortie_prefs::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// Those of [`app_path`](Self::app_path) and [`open`](Self::open).
     pub fn open_app(studio: &str, game: &str) -> Result<Self, Error> {
@@ -71,6 +76,12 @@ impl Prefs {
     ///
     /// Any two names are safe: what a folder name cannot hold is percent-encoded.
     ///
+    /// ```
+    /// let path = sortie_prefs::Prefs::app_path("Studio", "Game")?;
+    /// assert!(path.ends_with("Studio/Game/prefs"));
+    /// # Ok::<(), sortie_prefs::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// [`NoDataFolder`](Error::NoDataFolder) on Android and in a browser.
     #[doc(alias = "persistentDataPath")]
@@ -81,6 +92,11 @@ impl Prefs {
     /// Reads the file as last saved, even while it is in use, and writes nothing.
     ///
     /// The copy can be changed in memory, but saving changes is an error.
+    ///
+    /// ```no_run
+    /// let turn = sortie_prefs::Prefs::open_read_only("slot-1")?.get_or("turn", 0);
+    /// # Ok::<(), sortie_prefs::Error>(())
+    /// ```
     ///
     /// # Errors
     /// Those of [`open`](Self::open) but `InUse`. A missing file is [`Io`](Error::Io).
@@ -107,6 +123,12 @@ impl Prefs {
 
     /// As [`salvage`](Self::salvage), for what [`open_app`](Self::open_app) refuses. In a browser,
     /// the damaged item is kept as `NAME.damaged-1`, and the prefs start empty.
+    ///
+    /// ```no_run
+    /// let (prefs, report) = sortie_prefs::Prefs::salvage_app("Studio", "Game")?;
+    /// eprintln!("{report}");
+    /// # Ok::<(), sortie_prefs::Error>(())
+    /// ```
     ///
     /// # Errors
     /// Those of [`app_path`](Self::app_path) and [`salvage`](Self::salvage).
@@ -159,6 +181,10 @@ impl Prefs {
     }
 
     /// Empty prefs with no file, for tests or a guest. Saves succeed, and last until the drop.
+    ///
+    /// ```
+    /// assert!(sortie_prefs::Prefs::in_memory().is_empty());
+    /// ```
     pub fn in_memory() -> Self {
         Self::new(Storage::in_memory())
     }
@@ -278,6 +304,11 @@ impl Prefs {
     }
 
     /// Whether `key` has a value.
+    ///
+    /// ```
+    /// # let mut prefs = sortie_prefs::Prefs::in_memory();
+    /// let is_first_launch = !prefs.contains("launches");
+    /// ```
     #[doc(alias = "HasKey")]
     #[inline]
     pub fn contains(&self, key: &str) -> bool {
@@ -285,6 +316,13 @@ impl Prefs {
     }
 
     /// Removes `key`. True if it had a value.
+    ///
+    /// ```
+    /// # let mut prefs = sortie_prefs::Prefs::in_memory();
+    /// prefs.set("hint", true);
+    /// assert!(prefs.remove("hint"));
+    /// assert!(!prefs.contains("hint"));
+    /// ```
     #[doc(alias = "DeleteKey")]
     pub fn remove(&mut self, key: &str) -> bool {
         let had_value = self.contains(key);
@@ -295,6 +333,13 @@ impl Prefs {
     }
 
     /// Removes every key.
+    ///
+    /// ```
+    /// # let mut prefs = sortie_prefs::Prefs::in_memory();
+    /// prefs.set("gold", 5);
+    /// prefs.clear();
+    /// assert!(prefs.is_empty());
+    /// ```
     #[doc(alias = "DeleteAll")]
     pub fn clear(&mut self) {
         for key in self.keys().map(String::from).collect::<Vec<_>>() {
@@ -303,6 +348,13 @@ impl Prefs {
     }
 
     /// Every key, sorted. It sorts on each call, so do not call it every frame.
+    ///
+    /// ```
+    /// # let mut prefs = sortie_prefs::Prefs::in_memory();
+    /// prefs.set("volume", 0.5);
+    /// prefs.set("gold", 5);
+    /// assert!(prefs.keys().eq(["gold", "volume"]));
+    /// ```
     pub fn keys(&self) -> impl ExactSizeIterator<Item = &str> + DoubleEndedIterator {
         let mut keys = Vec::from_iter(self.table.keys());
         keys.sort_unstable();
@@ -344,7 +396,8 @@ impl Prefs {
     /// As [`save`](Self::save), on another thread: this only copies the changed values. [`Saving`]
     /// has an example.
     ///
-    /// Saves land in the order they were asked for, and the game may go on reading and setting.
+    /// Saves land in the order they were asked for, and those that wait for a slow disk land as one.
+    /// The game may go on reading and setting.
     /// A browser has no other thread, so there the save has ended when this returns.
     pub fn save_in_background(&mut self) -> Saving {
         let changes = self.take_changes();
@@ -398,6 +451,13 @@ impl Prefs {
     }
 
     /// Saves and frees the file, as a drop does, but reports the error.
+    ///
+    /// ```
+    /// # let mut prefs = sortie_prefs::Prefs::in_memory();
+    /// prefs.set("clean exit", true);
+    /// prefs.close()?;
+    /// # Ok::<(), sortie_prefs::Error>(())
+    /// ```
     ///
     /// # Errors
     /// Those of [`save`](Self::save). To be able to try again, call `save` first.

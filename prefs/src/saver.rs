@@ -1,4 +1,4 @@
-//! Runs saves in order, on the caller's thread or on one of its own.
+//! Runs saves in order, on the caller's thread or in the background.
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
@@ -30,6 +30,12 @@ impl Saving {
     }
 
     /// Blocks until the save ends.
+    ///
+    /// ```
+    /// # let mut prefs = sortie_prefs::Prefs::in_memory();
+    /// prefs.save_in_background().wait()?;
+    /// # Ok::<(), sortie_prefs::Error>(())
+    /// ```
     ///
     /// # Errors
     /// Those of [`Prefs::save`](crate::Prefs::save).

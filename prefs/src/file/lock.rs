@@ -24,7 +24,7 @@ use crate::value::take;
 
 pub(super) struct Lock {
     pub(super) path: PathBuf,
-    held: Option<Handle>,
+    held: Option<Held>,
     /// When this handle last took the lock, counted from 1970.
     since: Duration,
 }
@@ -38,7 +38,7 @@ impl Lock {
 
     /// False once the lock file has been deleted or replaced, since others can then lock the path.
     pub(super) fn is_held(&self) -> bool {
-        self.held.as_ref().is_some_and(|held| {
+        self.held.as_ref().is_some_and(|Held(held)| {
             // Every save asks, and this way opens nothing.
             #[cfg(unix)]
             return (self.path.metadata())
@@ -54,32 +54,28 @@ impl Lock {
         if self.is_held() {
             return Ok(());
         }
-        self.release();
+        self.held = None;
         os::create_folder(os::folder_of(&self.path))?;
         let mut options = File::options();
         options.read(true).write(true).create(true);
-        let handle = Handle::from_file(options.open(&self.path)?)?;
-        Locking::try_lock(handle.as_file())?;
+        let held = Held(Handle::from_file(options.open(&self.path)?)?);
+        Locking::try_lock(held.0.as_file())?;
         let now = UNIX_EPOCH.elapsed().unwrap_or_default();
-        if first_locked(&handle, now).is_some_and(|time| self.since < time && time <= now) {
-            let _ = Locking::unlock(handle.as_file());
+        if first_locked(&held.0, now).is_some_and(|time| self.since < time && time <= now) {
             return Err(ErrorKind::WouldBlock.into());
         }
-        (self.held, self.since) = (Some(handle), now);
+        (self.held, self.since) = (Some(held), now);
         Ok(())
-    }
-
-    /// Closing is not enough: a child process that is being started shares the open file.
-    fn release(&mut self) {
-        if let Some(held) = self.held.take() {
-            let _ = Locking::unlock(held.as_file());
-        }
     }
 }
 
-impl Drop for Lock {
+/// An open lock file.
+struct Held(Handle);
+
+impl Drop for Held {
+    /// Closing is not enough: a child process that is being started shares the open file.
     fn drop(&mut self) {
-        self.release();
+        let _ = Locking::unlock(self.0.as_file());
     }
 }
 

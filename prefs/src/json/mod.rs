@@ -33,6 +33,13 @@ impl Prefs {
     /// Sets a key for each member of a JSON object, and gives their number. Other keys stay. Needs
     /// the feature `json`.
     ///
+    /// ```
+    /// # let mut prefs = sortie_prefs::Prefs::in_memory();
+    /// assert_eq!(prefs.import_json(r#"{"gold": 5, "party": ["Ada"]}"#)?, 2);
+    /// assert_eq!(prefs.get("gold"), Some(5));
+    /// # Ok::<(), sortie_prefs::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// [`Import`](Error::Import), with the line. Nothing has then changed.
     pub fn import_json(&mut self, file: impl AsRef<[u8]>) -> Result<usize, Error> {
