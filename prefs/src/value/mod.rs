@@ -10,7 +10,7 @@ mod token;
 
 pub(crate) use decode::decode;
 pub(crate) use encode::encode;
-#[cfg(any(feature = "json", feature = "unity"))]
+#[cfg(feature = "json")]
 pub(crate) use fault::Fault;
 pub(crate) use fill::decode_with_defaults;
 pub(crate) use node::Node;
