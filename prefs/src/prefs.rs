@@ -396,7 +396,7 @@ impl Prefs {
     /// As [`save`](Self::save), on another thread: this only copies the changed values. [`Saving`]
     /// has an example.
     ///
-    /// Saves land in the order they were asked for, and those that wait for a slow disk land as one.
+    /// Saves land in the order they were asked for. Those that wait for a slow disk land as one.
     /// The game may go on reading and setting.
     /// A browser has no other thread, so there the save has ended when this returns.
     pub fn save_in_background(&mut self) -> Saving {

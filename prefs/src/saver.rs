@@ -83,10 +83,8 @@ impl Saver {
         let saving = Saving(Arc::default());
         *queue = Some((changes, saving.clone()));
         drop(queue);
-        let (saver, thread) = (
-            self.clone(),
-            thread::Builder::new().name("sortie-prefs".into()),
-        );
+        let saver = self.clone();
+        let thread = thread::Builder::new().name("sortie-prefs".into());
         // A browser has no threads.
         if cfg!(target_family = "wasm") || thread.spawn(move || drop(saver.idle())).is_err() {
             drop(self.idle());

@@ -30,8 +30,8 @@ pub(super) fn read(file: &mut (impl Read + Seek), range: Range<usize>) -> io::Re
 
 /// Writes both copies of the stream from `at` on, and the mark of each block that it starts.
 ///
-/// It touches no other byte, so earlier saves in the same block stay as they are. No write is longer
-/// than a pair: Linux caches a write as one unit, and a larger one slows later syncs.
+/// It touches no other byte, so earlier saves in the same block stay as they are. No write is
+/// longer than a pair: Linux caches a write as one unit, and a larger one slows later syncs.
 pub(super) fn write(
     file: &mut (impl Write + Seek),
     mut at: usize,

@@ -14,7 +14,7 @@ use crate::Error;
 use crate::journal::{Changes, Records};
 use crate::storage::Storage;
 
-/// What [`Prefs::salvage`](crate::Prefs::salvage) found. `Display` gives a message for a player or a log.
+/// What [`Prefs::salvage`](crate::Prefs::salvage) found. `Display` gives a message for the player.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Salvage {

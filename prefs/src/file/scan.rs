@@ -25,7 +25,7 @@ pub(super) struct Scan {
     pub(super) journal: Journal,
     /// The parts of the stream that held saved records, or may have.
     pub(super) gaps: Vec<Range<usize>>,
-    /// How many bytes of those records came before the last gap. A lost save may have replaced them.
+    /// How many bytes of records came before the last gap. A lost save may have replaced them.
     pub(super) doubtful_len: usize,
     pub(super) end: LogEnd,
     pub(super) file_len: u64,

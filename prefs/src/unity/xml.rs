@@ -19,7 +19,7 @@ pub(super) fn read(text: &str) -> Result<Batch, Error> {
     if xml.contains("<plist") {
         return plist::read(xml.as_bytes());
     }
-    // Android writes a control character as a reference that XML forbids. Percent-encode it instead.
+    // Android writes a control character as a reference that XML forbids, so percent-encode it.
     if xml.contains("<map") && xml.contains("&#") {
         xml = (0..32).fold(xml, |xml, c| {
             xml.replace(&format!("&#{c};"), &format!("%{c:02X}"))
