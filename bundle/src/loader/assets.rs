@@ -19,27 +19,22 @@ use crate::name;
 /// ```
 #[doc(alias = "Unload", alias = "UnloadUnusedAssets")]
 pub struct Assets<T> {
-    /// In the order asked for.
-    assets: Vec<(Arc<str>, Arc<T>)>,
-    positions: HashMap<Arc<str>, usize>,
+    /// Each different name in the order asked for, and its asset if that has loaded.
+    pub(super) slots: Vec<(Arc<str>, Option<Arc<T>>)>,
+    pub(super) positions: Arc<HashMap<Arc<str>, usize>>,
 }
 
 impl<T> Assets<T> {
-    pub(super) fn new(assets: Vec<(Arc<str>, Arc<T>)>) -> Self {
-        let names = assets.iter().map(|(name, _)| Arc::clone(name));
-        let positions = names.zip(0..).collect();
-        Self { assets, positions }
-    }
-
     /// The asset of that name, if it was loaded. Clone the `Arc` to keep it past these `Assets`.
     pub fn get(&self, name: &str) -> Option<&Arc<T>> {
         let &position = self.positions.get(&*name::normalize(name))?;
-        Some(&self.assets[position].1)
+        self.slots[position].1.as_ref()
     }
 
     /// Each name and its asset, in the order asked for.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Arc<T>)> {
-        self.assets.iter().map(|(name, asset)| (&**name, asset))
+        let slots = self.slots.iter();
+        slots.filter_map(|(name, asset)| Some((&**name, asset.as_ref()?)))
     }
 }
 
@@ -88,8 +83,7 @@ pub struct Failure {
 
 impl<T> fmt::Display for LoadError<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let failed = self.failures.len();
-        let asked = failed + self.loaded.assets.len();
+        let (failed, asked) = (self.failures.len(), self.loaded.slots.len());
         write!(f, "{failed} of {asked} assets did not load:")?;
         let mut failures = self.failures.iter();
         failures.try_for_each(|Failure { name, cause }| write!(f, "\n  {name}: {cause}"))

@@ -4,6 +4,8 @@ use std::iter;
 use std::sync::atomic::{AtomicUsize, Ordering::AcqRel, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 
+use hashbrown::HashMap;
+
 use super::decoders::Entry;
 use super::{Assets, Cause, Failure, LoadError, Shared, cache};
 use crate::Error;
@@ -14,6 +16,8 @@ pub(super) struct Batch<T> {
     shared: Arc<Shared<T>>,
     pub(super) promise: Arc<Promise<Assets<T>, LoadError<T>>>,
     tasks: Vec<Task<T>>,
+    /// Where each name is in `tasks`.
+    positions: Arc<HashMap<Arc<str>, usize>>,
     /// The first task that nobody has claimed.
     next: AtomicUsize,
     /// The number of tasks that are not done.
@@ -30,7 +34,9 @@ struct Task<T> {
 
 impl<T: Send + Sync + 'static> Batch<T> {
     /// The tasks of the assets that are in memory are done at once.
-    pub(super) fn new(shared: Arc<Shared<T>>, names: Vec<Arc<str>>) -> Self {
+    pub(super) fn new(shared: Arc<Shared<T>>, mut names: Vec<Arc<str>>) -> Self {
+        let mut positions = HashMap::with_capacity(names.len());
+        names.retain(|name| positions.try_insert(name.clone(), positions.len()).is_ok());
         let mut cache = lock(&shared.cache);
         cache::reserve(&mut cache, names.len());
         let tasks = Vec::from_iter(names.into_iter().map(|name| Task {
@@ -45,6 +51,7 @@ impl<T: Send + Sync + 'static> Batch<T> {
             next: AtomicUsize::new(0),
             left: AtomicUsize::new(tasks.len()),
             tasks,
+            positions: Arc::new(positions),
         };
         batch.promise.reporter.set_left(batch.tasks.len() as u64);
         for task in &batch.tasks {
@@ -106,17 +113,19 @@ impl<T: Send + Sync + 'static> Batch<T> {
     }
 
     fn take_results(&self) -> Result<Assets<T>, LoadError<T>> {
-        let (mut assets, mut failures) = (Vec::new(), Vec::new());
-        for Task { name, result, .. } in &self.tasks {
-            match lock(result.wait()).take().expect("a load ends once") {
-                Ok(asset) => assets.push((Arc::clone(name), asset)),
-                Err(cause) => failures.push(Failure {
+        let mut failures = Vec::new();
+        let slots = Vec::from_iter(self.tasks.iter().map(|Task { name, result, .. }| {
+            let result = lock(result.wait()).take().expect("a load ends once");
+            let fail = |cause| {
+                failures.push(Failure {
                     name: name.to_string(),
                     cause,
-                }),
-            }
-        }
-        let loaded = Assets::new(assets);
+                })
+            };
+            (name.clone(), result.map_err(fail).ok())
+        }));
+        let positions = self.positions.clone();
+        let loaded = Assets { slots, positions };
         if failures.is_empty() {
             return Ok(loaded);
         }

@@ -17,7 +17,8 @@ use cache::Cache;
 use decoders::Decoder;
 use workers::Workers;
 
-use crate::{Bundle, Bytes, Job, name};
+use crate::name::normalize_all;
+use crate::{Bundle, Bytes, Job};
 
 /// Without threads, one poll ends after this many assets, or after the asset that brings it to
 /// this many bytes.
@@ -114,10 +115,7 @@ impl<T: Send + Sync + 'static> Loader<T> {
     /// all the other assets. If assets need each other in a cycle, the one that would close the
     /// cycle fails at once.
     pub fn load(&self, names: impl IntoIterator<Item: AsRef<str>>) -> Job<Assets<T>, LoadError<T>> {
-        let mut names = name::normalize_all(names);
-        let mut seen = hashbrown::HashSet::with_capacity(names.len());
-        names.retain(|name| seen.insert(Arc::clone(name)));
-        let batch = Arc::new(Batch::new(Arc::clone(&self.shared), names));
+        let batch = Arc::new(Batch::new(Arc::clone(&self.shared), normalize_all(names)));
         let promise = Arc::clone(&batch.promise);
         if self.workers.accept(&batch) {
             // The workers, and not the frame, free the batch.
