@@ -142,18 +142,18 @@ impl Bundle {
     /// # Errors
     ///
     /// [`Error::Damaged`] if the store's catalog is unreadable, where an updater would fall back on
-    /// the built-in release. [`Error::Invalid`] if the store holds no release, or needs a built-in
-    /// file that is not given.
+    /// the built-in release. [`Error::Invalid`] if the store holds no release, needs a built-in
+    /// file that is not given, or has lost its newest pack.
     pub fn open_store(store: impl AsRef<Path>, builtin: impl Into<Option<Self>>) -> Result<Self> {
         let (path, builtin) = (store.as_ref(), builtin.into());
         fs::metadata(path).at(path)?;
         let preference = builtin.as_ref().map(|builtin| builtin.preference.clone());
         let snapshot = Snapshot::load(&Folder::new(path), &builtin_packs(builtin, path)?, None)?;
-        let stored = snapshot.stored.transpose()?;
-        if snapshot.active.catalog.summary.groups.is_empty() {
+        let (is_lost, stored) = (snapshot.is_lost(), snapshot.stored.transpose()?);
+        if is_lost || snapshot.active.catalog.summary.groups.is_empty() {
             let reason = match stored {
-                Some(_) => "its release takes assets from a built-in file, which must be given",
-                None => "it holds no release",
+                None if !is_lost => "it holds no release",
+                _ => "its release needs a built-in file that was not given, or a pack that is gone",
             };
             return Err(Error::invalid(path.display(), reason));
         }

@@ -264,6 +264,8 @@ fn no_older_release_passes_for_one_whose_packs_were_deleted() {
             fs::remove_file(world.path(&format!("store/0000000{pack}.pack"))).unwrap();
         }
         assert!(!world.start().is_playable(["base"]));
+        let opened = Bundle::open_store(world.path("store"), world.builtin());
+        assert_says(&refusal(opened), &["a pack that is gone"]);
         assert_eq!(repair(&world, &host, &all), fetched);
         assert!(world.start().is_playable(["base"]));
     }
