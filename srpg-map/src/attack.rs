@@ -1,8 +1,7 @@
 //! What a weapon hits, and from where.
 
-use crate::cell_layout::{ONE_CELL, Size};
-use crate::line::{Bearing, Line};
-use crate::objects::cells_covered;
+use crate::cell_layout::Area;
+use crate::line::Line;
 use crate::range::Limits;
 use crate::{Cell, CellSet, Map, Range, Reach};
 
@@ -19,120 +18,90 @@ impl Map {
     /// map.move_range(archer, &foot.points(3), &mut reach)?;
     /// map.attack_range(&reach, bow, &mut cells);
     /// assert!(cells.contains((5, 0)));
-    /// map.attack_positions(&reach, bow, (5, 0), &mut cells);
-    /// assert!(cells.iter().eq([(3, 0)]));
     /// # Ok::<(), Error>(())
     /// ```
     #[doc(alias = "SearchAttackRange")]
     pub fn attack_range(&self, reach: &Reach, range: Range, targets: &mut CellSet) {
         targets.reset(&self.layout);
-        let cells = reach.ends().flat_map(|end| cells_covered(end, reach.size));
-        self.add_targets(self.indices(cells), &range, targets);
+        for end in reach.ends().flat_map(|end| self.fit(end, reach.size)) {
+            let cells = self.layout.footprint(end, reach.size);
+            cells.for_each(|from| self.add_targets(from, &range, targets));
+        }
     }
 
     /// Finds the cells in range of one cell, as for artillery that cannot move and fire.
+    ///
+    /// ```
+    /// # use sortie_srpg_map::*;
+    /// # let mut map = Map::from_fn(Grid::Square, 0..9, 0..1, |_| Some(Terrain(0)))?;
+    /// let mut targets = CellSet::default();
+    /// map.attack_range_from((0, 0), Range::new(2..=3), &mut targets);
+    /// assert!(targets.iter().eq([(2, 0), (3, 0)]));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn attack_range_from(&self, cell: Cell, range: Range, targets: &mut CellSet) {
         targets.reset(&self.layout);
-        self.add_targets(self.indices([cell]), &range, targets);
+        if let Ok(from) = self.index(cell) {
+            self.add_targets(from, &range, targets);
+        }
     }
 
     /// Finds the cells where a unit may end its move and hit `target`. If a large object covers
     /// `target`, a hit on any of its cells counts.
-    pub fn attack_positions(
-        &self,
-        reach: &Reach,
-        range: Range,
-        target: Cell,
-        positions: &mut CellSet,
-    ) {
-        let target = match self.index(target).ok().and_then(|at| self.placed_at(at)) {
-            Some(object) => (self.layout.cell(object.at as usize), object.size),
-            None => (target, ONE_CELL),
+    ///
+    /// ```
+    /// # use sortie_srpg_map::*;
+    /// # let mut map = Map::from_fn(Grid::Square, 0..9, 0..1, |_| Some(Terrain(0)))?;
+    /// # let (knight, foot) = (1, MoveClass::new([(Terrain(0), 1)]));
+    /// # map.place(knight, (0, 0), Team(0))?;
+    /// let (mut reach, mut cells) = (Reach::default(), CellSet::default());
+    /// map.move_range(knight, &foot.points(3), &mut reach)?;
+    /// map.attack_positions(&reach, Range::new(1..=2), (5, 0), &mut cells);
+    /// assert!(cells.iter().eq([(3, 0)]));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn attack_positions(&self, reach: &Reach, range: Range, target: Cell, cells: &mut CellSet) {
+        let target = self.index(target).map(|at| self.area_at(at));
+        let hits = |&end: &Cell| match (self.fit(end, reach.size), target) {
+            (Ok(at), Ok(target)) => self.hits((at, reach.size), target, &range),
+            _ => false,
         };
-        let is_on_map = self.index(target.0).is_ok();
-        let hits = |&end: &Cell| is_on_map && self.hits((end, reach.size), target, &range);
-        self.cell_set(reach.ends().filter(hits), positions);
+        self.cell_set(reach.ends().filter(hits), cells);
     }
 
-    /// Whether a weapon hits from any cell of one rectangle to any cell of another. Each is given
-    /// by its top-left cell and its size.
-    pub(crate) fn hits(&self, from: (Cell, Size), to: (Cell, Size), range: &Range) -> bool {
-        let (grid, ((x, y), size)) = (self.grid(), to);
-        let meets_limits = |a, b| match (self.index(a), self.index(b)) {
-            (Ok(from), Ok(to)) => self.meets(range.limits, from, to, grid.bearing(a, b)),
-            _ => range.limits == Limits::NONE,
+    /// Whether a weapon hits from any cell of one area to any cell of another.
+    pub(crate) fn hits(&self, from: Area, to: Area, range: &Range) -> bool {
+        let layout = &self.layout;
+        let hits = |from, to| {
+            let (a, b) = (layout.cell(from), layout.cell(to));
+            let meets = || self.meets(range.limits, from, to, layout.grid.line_between(a, b));
+            range.contains(layout.grid.distance(a, b))
+                && (range.limits == Limits::NONE || self.has_terrain(to) && meets())
         };
-        cells_covered(from.0, from.1).any(|a| {
-            let nearest = (
-                a.0.clamp(x, x + i32::from(size.0) - 1),
-                a.1.clamp(y, y + i32::from(size.1) - 1),
-            );
-            let hits = |b| range.contains(grid.distance(a, b)) && meets_limits(a, b);
-            grid.distance(a, nearest) <= range.distances.greatest()
-                && cells_covered((x, y), size).any(hits)
-        })
+        let mut sources = layout.footprint(from.0, from.1);
+        layout.distances(from, to).0 <= range.distances.greatest()
+            && sources.any(|from| layout.footprint(to.0, to.1).any(|to| hits(from, to)))
     }
 
-    /// Those of a weapon's limits that can make a difference on this map.
-    pub(crate) fn limits_of(&self, range: &Range) -> Limits {
-        Limits {
-            needs_sight: range.limits.needs_sight && self.can_block_sight(),
-            vertical: range.limits.vertical.filter(|_| !self.is_flat()),
-        }
-    }
-
-    /// Adds the cells that a weapon hits from any of the indices in `sources`.
-    pub(crate) fn add_targets(
-        &self,
-        sources: impl Iterator<Item = usize>,
-        range: &Range,
-        targets: &mut CellSet,
-    ) {
-        let limits = self.limits_of(range);
-        if limits == Limits::NONE {
-            return self.each_in_range(sources, range, |_, to, _| targets.insert(to));
-        }
-        self.each_in_range(sources, range, |from, to, bearing| {
-            let is_hit = !targets.has(to) && self.meets(limits, from, to, bearing);
-            targets.insert_word(to / 64, u64::from(is_hit) << (to % 64));
-        });
-    }
-
-    /// Gives `visit` each source, each cell at one of the range's distances from it, and the
-    /// bearing between them.
-    #[inline(always)]
-    fn each_in_range(
-        &self,
-        sources: impl Iterator<Item = usize>,
-        range: &Range,
-        mut visit: impl FnMut(usize, usize, Bearing),
-    ) {
-        // A copy of the layout stays in registers.
-        let layout = &{ self.layout };
-        let longest = range.distances.greatest().min(layout.span());
-        sources.for_each(|from| {
-            let cell = layout.cell(from);
-            for distance in (0..longest + 1).filter(|&it| range.contains(it)) {
-                let is_inside = layout.surrounds(cell, distance);
-                for side in layout.grid.ring(distance) {
-                    for bearing in side {
-                        let to = match is_inside {
-                            true => Some(from.wrapping_add_signed(layout.offset(bearing))),
-                            false => layout.follow(cell, bearing),
-                        };
-                        if let Some(to) = to.filter(|&to| self.has_terrain(to)) {
-                            visit(from, to, bearing);
-                        }
-                    }
+    /// Adds the cells that a weapon hits from an index.
+    pub(crate) fn add_targets(&self, from: usize, range: &Range, targets: &mut CellSet) {
+        let (layout, limits) = (&self.layout, range.limits);
+        let distances = range.distances.iter().take_while(|&it| it <= layout.span());
+        for side in distances.flat_map(|distance| layout.grid.ring(distance)) {
+            for line in side {
+                if let Some(to) = layout.follow(from, line).filter(|&to| self.has_terrain(to)) {
+                    let is_hit = limits == Limits::NONE
+                        || !targets.has(to) && self.meets(limits, from, to, line);
+                    targets.insert_word(to / 64, u64::from(is_hit) << (to % 64));
                 }
             }
-        });
+        }
     }
 
     /// Whether an attack from one index to another is within a weapon's limits.
     #[inline(always)]
-    pub(crate) fn meets(&self, limits: Limits, from: usize, to: usize, bearing: Bearing) -> bool {
+    pub(crate) fn meets(&self, limits: Limits, from: usize, to: usize, line: Line) -> bool {
         limits.reaches(self.heights[from], self.heights[to])
-            && (!limits.needs_sight || self.sees(from, to, Line::new(self.grid(), bearing)))
+            && (!limits.needs_sight || self.sees(from, to, line))
     }
 }

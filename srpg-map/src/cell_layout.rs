@@ -15,6 +15,8 @@
 //! east +1, south +4               east +1, south-east +5, south-west +4
 //! ```
 //!
+//! The real layout has more unused rows on top, so that no cell is in the first words of a plane.
+//!
 //! On staggered grids every second row starts one slot early. A step in one direction then adds
 //! the same *offset* to any index, on every grid. Grids that stagger columns are stored with x and
 //! y swapped, which the code calls *upright*.
@@ -22,9 +24,9 @@
 use core::array;
 use core::ops::Range;
 
-use crate::grid::Point;
-use crate::line::Bearing;
-use crate::{Cell, Error, Grid};
+use crate::grid::{Point, length};
+use crate::line::Line;
+use crate::{Cell, Error, Grid, Layout};
 
 /// The most cells in a map's bounding rectangle: 2048 by 2048.
 pub const MAX_CELLS: usize = 1 << 22;
@@ -36,10 +38,14 @@ pub const MAX_COORDINATE: i32 = 1_000_000_000;
 /// An object's width and height in cells.
 pub(crate) type Size = (u8, u8);
 pub(crate) const ONE_CELL: Size = (1, 1);
+/// A rectangle of cells: the index of its top-left one, and its size.
+pub(crate) type Area = (usize, Size);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct CellLayout {
     pub grid: Grid,
+    /// The number of the grid's directions.
+    pub neighbours: usize,
     /// The first column and row, upright.
     origin: Cell,
     /// The number of columns and rows, upright.
@@ -50,12 +56,16 @@ pub(crate) struct CellLayout {
     reciprocal: u64,
     /// 1 on staggered grids, else 0.
     stagger: u32,
-    /// 1 if the first row starts early.
+    /// The number of unused rows before the first cell.
+    top: u32,
+    /// 1 if the second of all rows starts early.
     phase: u32,
     /// What a step in each of the grid's directions adds to an index.
     pub offsets: [i32; 8],
     /// The same for each direction of the grid's compass.
     pub compass: [i32; 8],
+    /// What a step in each direction of the compass adds to the row.
+    rows: [i32; 8],
 }
 
 impl CellLayout {
@@ -69,41 +79,43 @@ impl CellLayout {
                 return Err(Error::TooFar((x, y)));
             }
         }
-        if let Grid::Square8 {
-            diagonal_percent: percent @ (..100 | 201..),
-        } = grid
+        if let Grid::Square8 { diagonal_percent } = grid
+            && !(100..=200).contains(&diagonal_percent)
         {
-            return Err(Error::Diagonal(percent));
+            return Err(Error::Diagonal(diagonal_percent));
         }
         let origin = grid.upright((xs.start, ys.start));
         let size = grid.upright((width as u32, height as u32));
         let stagger = u32::from(grid.stagger().is_some());
-        let phase = grid
-            .stagger()
-            .map_or(0, |it| (origin.1 - 1 + i32::from(it.is_even())) & 1);
         let mut stride = size.0.max(1) + 1 + stagger;
-        // A `Plane` shifts words by `offset % 64` and by 64 less that, so it must not be 0.
+        // A wave shifts words by `offset % 64` and by 64 less that, so it must not be 0.
         while (stride + 1) % 64 <= 2 {
             stride += 1;
         }
-        let axes = match grid {
-            Grid::Staggered(_) => (stride as i32, stride as i32 - 1),
-            _ => (1, stride as i32),
+        let top = 1 + 64_u32.div_ceil(stride - stagger);
+        let is_even = grid.stagger().is_some_and(Layout::is_even);
+        // What a step along each axis of the lattice adds to the index, and to the row.
+        let (axes, rows) = match grid {
+            Grid::Staggered(_) => ((stride as i32, stride as i32 - 1), (1, 1)),
+            _ => ((1, stride as i32), (0, 1)),
         };
-        let offsets = |steps: &[Point]| {
-            let offset = |&(a, b): &Point| a as i32 * axes.0 + b as i32 * axes.1;
-            array::from_fn(|direction| steps.get(direction).map_or(0, offset))
+        let table = |steps: &[Point], axes: (i32, i32)| {
+            let sum = |&(a, b): &Point| a as i32 * axes.0 + b as i32 * axes.1;
+            array::from_fn(|direction| steps.get(direction).map_or(0, sum))
         };
         Ok(Self {
             grid,
+            neighbours: grid.directions().len(),
             origin,
             size,
             stride,
             reciprocal: (1_u64 << 40).div_ceil((2 * stride - stagger).into()),
             stagger,
-            phase: phase as u32,
-            offsets: offsets(grid.directions()),
-            compass: offsets(grid.compass()),
+            top,
+            phase: (origin.1 - top as i32 + i32::from(is_even)) as u32 & stagger,
+            offsets: table(grid.directions(), axes),
+            compass: table(grid.compass(), axes),
+            rows: table(grid.compass(), rows),
         })
     }
 
@@ -131,21 +143,17 @@ impl CellLayout {
 
     /// The length of an array with one item for each index.
     pub fn slots(&self) -> usize {
-        ((self.size.1 + 2) * self.stride + 2) as usize
+        ((self.top + self.size.1 + 1) * self.stride + 2) as usize
     }
 
-    /// The length of an array with one bit for each index, in whole vectors.
+    /// The length of an array with one bit for each index: a *plane*. It ends with unused words.
     pub fn words(&self) -> usize {
-        self.slots().div_ceil(64).next_multiple_of(4)
+        (self.slots() / 64 + 2).next_multiple_of(2)
     }
 
     /// The most that a step changes an index. No cell has a lower index than this.
     pub fn longest_offset(&self) -> usize {
         (self.stride + u32::from(self.grid.has_diagonals())) as usize
-    }
-
-    pub fn offsets(&self) -> &[i32] {
-        &self.offsets[..self.grid.directions().len()]
     }
 
     #[inline]
@@ -154,22 +162,19 @@ impl CellLayout {
         let column = column.wrapping_sub(self.origin.0) as u32;
         let row = row.wrapping_sub(self.origin.1) as u32;
         (column < self.size.0 && row < self.size.1)
-            .then(|| (self.row_start(row + 1) + column + 1) as usize)
+            .then(|| (self.row_start(row + self.top) + column + 1) as usize)
     }
 
     #[inline]
     pub fn cell(&self, index: usize) -> Cell {
         let row = self.row(index);
         let column = index as u32 - self.row_start(row);
-        self.grid.upright((
-            self.origin.0 + column as i32 - 1,
-            self.origin.1 + row as i32 - 1,
-        ))
+        let (column, row) = (column as i32 - 1, row as i32 - self.top as i32);
+        (self.grid).upright((self.origin.0 + column, self.origin.1 + row))
     }
 
     /// An index's point on the lattice, from an origin of the layout's own. A caller that knows
     /// the number of `neighbours` at compile time gets simpler code.
-    #[inline]
     pub fn point(&self, neighbours: usize, index: usize) -> Point {
         let row = i64::from(self.row(index));
         let along = index as i64 - row * i64::from(self.stride);
@@ -179,8 +184,13 @@ impl CellLayout {
         }
     }
 
+    /// The vector from one index to another.
+    pub fn vector(&self, neighbours: usize, from: usize, to: usize) -> Point {
+        let (from, to) = (self.point(neighbours, from), self.point(neighbours, to));
+        (to.0 - from.0, to.1 - from.1)
+    }
+
     /// The index one step away from `index`.
-    #[inline]
     pub fn step(&self, index: usize, direction: usize) -> usize {
         index.wrapping_add_signed(self.offsets[direction] as isize)
     }
@@ -202,65 +212,49 @@ impl CellLayout {
 
     /// The edge of an object that leads a step in a direction, or the corner if it is diagonal:
     /// what to add to the object's index, and its size.
-    #[inline]
     pub fn leading_edge(&self, size: Size, direction: usize) -> (usize, Size) {
-        let along = |step: i64, length: u8| match step {
-            0 => (0, length),
-            1 => (usize::from(length - 1), 1),
-            _ => (0, 1),
-        };
         let (east, south) = self.grid.directions()[direction];
-        let ((x, width), (y, height)) = (along(east, size.0), along(south, size.1));
-        (x + y * self.stride as usize, (width, height))
+        let offset = |step, length: u8| if step > 0 { length - 1 } else { 0 };
+        let length = |step, length| if step == 0 { length } else { 1 };
+        let (x, y) = (offset(east, size.0), offset(south, size.1));
+        let edge = (length(east, size.0), length(south, size.1));
+        (usize::from(x) + usize::from(y) * self.stride as usize, edge)
     }
 
-    /// Whether `at` is in the [footprint](Self::footprint) of an object at `index`.
-    #[inline]
-    pub fn is_in_footprint(&self, index: usize, size: Size, at: usize) -> bool {
-        at.checked_sub(index).is_some_and(|offset| {
-            let row = self.row(offset);
-            row < size.1.into() && offset as u32 - row * self.stride < size.0.into()
-        })
+    /// The least and the greatest distance between the cells of two areas.
+    pub fn distances(&self, (from, own): Area, (to, other): Area) -> (u32, u32) {
+        // Along one axis, the least and the greatest difference between their cells.
+        let axis = |apart: i64, own: u8, other: u8| {
+            let (low, high) = (apart + 1 - i64::from(own), apart + i64::from(other) - 1);
+            (0.clamp(low, high), if -low > high { low } else { high })
+        };
+        let (a, b) = self.vector(self.neighbours, from, to);
+        let (a, b) = (axis(a, own.0, other.0), axis(b, own.1, other.1));
+        let distance = |vector| length(self.neighbours, vector) as u32;
+        (distance((a.0, b.0)), distance((a.1, b.1)))
     }
 
-    /// Whether every cell within a distance of `cell` is within the bounds.
-    #[inline]
-    pub fn surrounds(&self, (x, y): Cell, distance: u32) -> bool {
-        let has_corner = |by: i32| self.index((x + by, y + by)).is_some();
-        has_corner(-(distance as i32)) && has_corner(distance as i32)
-    }
-
-    /// The index of the cell at a bearing from `cell`, if it is within the bounds.
+    /// The index at the end of a line from another. Outside the bounds it is `None`, or an unused slot.
     #[inline(always)]
-    pub fn follow(&self, cell: Cell, bearing: Bearing) -> Option<usize> {
-        let (grid, (a, b)) = (self.grid, self.grid.point(cell));
-        let [one, other] = bearing.directions.map(|it| grid.directions()[it]);
-        let along = |one, other| bearing.first * one + bearing.second * other;
-        self.index(grid.cell((a + along(one.0, other.0), b + along(one.1, other.1))))
-    }
-
-    /// What a bearing adds to an index, if it stays within the bounds.
-    #[inline]
-    pub fn offset(&self, bearing: Bearing) -> isize {
-        let [one, other] = bearing.directions.map(|it| i64::from(self.offsets[it]));
-        (bearing.first * one + bearing.second * other) as isize
+    pub fn follow(&self, from: usize, line: Line) -> Option<usize> {
+        let to = from.wrapping_add_signed(line.sum(&self.compass));
+        // The offset may lead off one side of the map, and into another row.
+        let row = self.row(from) as isize + line.sum(&self.rows);
+        (to < self.slots() && self.row(to) as isize == row).then_some(to)
     }
 
     /// The direction of the step between two indices, if they are neighbours.
-    #[inline]
     pub fn direction(&self, from: usize, to: usize) -> Option<usize> {
         let offset = to as i32 - from as i32;
         let matches = (0..8).map(|it| u32::from(self.offsets[it] == offset) << it);
         let direction = matches.sum::<u32>().trailing_zeros() as usize;
-        (direction < self.offsets().len()).then_some(direction)
+        (direction < self.neighbours).then_some(direction)
     }
 
-    #[inline]
     fn row(&self, index: usize) -> u32 {
         (((2 * index as u64 + u64::from(self.phase)) * self.reciprocal) >> 40) as u32
     }
 
-    #[inline]
     fn row_start(&self, row: u32) -> u32 {
         row * self.stride - self.stagger * ((row + self.phase) >> 1)
     }

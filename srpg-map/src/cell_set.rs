@@ -13,9 +13,9 @@ use crate::{Cell, Map};
 #[derive(Default)]
 pub struct CellSet {
     pub(crate) layout: CellLayout,
-    words: Vec<u64>,
+    pub(crate) words: Vec<u64>,
     /// Lists each word that is not 0, once, so that clearing and walking skip the rest.
-    used: Vec<u32>,
+    used: Vec<usize>,
 }
 
 clone_reusing_memory!(CellSet: layout, words, used);
@@ -35,7 +35,8 @@ impl Map {
     /// ```
     pub fn cell_set(&self, cells: impl IntoIterator<Item = Cell>, set: &mut CellSet) {
         set.reset(&self.layout);
-        self.indices(cells).for_each(|at| set.insert(at));
+        let indices = cells.into_iter().flat_map(|cell| self.index(cell));
+        indices.for_each(|at| set.insert(at));
     }
 }
 
@@ -52,10 +53,8 @@ impl CellSet {
 
     /// The number of cells.
     pub fn len(&self) -> usize {
-        self.used
-            .iter()
-            .map(|&word| self.words[word as usize].count_ones() as usize)
-            .sum()
+        let words = self.used.iter().map(|&word| self.words[word]);
+        words.map(|bits| bits.count_ones() as usize).sum()
     }
 
     /// Whether there are no cells.
@@ -66,7 +65,7 @@ impl CellSet {
     /// Empties the set and fits it to a map.
     pub(crate) fn reset(&mut self, layout: &CellLayout) {
         for word in self.used.drain(..) {
-            self.words[word as usize] = 0;
+            self.words[word] = 0;
         }
         self.layout = *layout;
         if self.words.len() < layout.words() {
@@ -75,20 +74,17 @@ impl CellSet {
         }
     }
 
-    #[inline]
     pub(crate) fn has(&self, at: usize) -> bool {
         self.words[at / 64] & bit(at) != 0
     }
 
-    #[inline]
     pub(crate) fn insert(&mut self, at: usize) {
         self.insert_word(at / 64, bit(at));
     }
 
-    #[inline]
     pub(crate) fn insert_word(&mut self, word: usize, bits: u64) {
         if self.words[word] == 0 && bits != 0 {
-            self.used.push(word as u32);
+            self.used.push(word);
         }
         self.words[word] |= bits;
     }
@@ -96,8 +92,8 @@ impl CellSet {
     /// Keeps only the cells that `keep` accepts.
     pub fn retain(&mut self, mut keep: impl FnMut(Cell) -> bool) {
         self.used.retain(|&word| {
-            let bits = &mut self.words[word as usize];
-            for at in ones(word as usize, *bits).filter(|&at| !keep(self.layout.cell(at))) {
+            let bits = &mut self.words[word];
+            for at in ones(word, *bits).filter(|&at| !keep(self.layout.cell(at))) {
                 *bits &= !bit(at);
             }
             *bits != 0
@@ -110,9 +106,39 @@ impl CellSet {
     }
 
     pub(crate) fn indices(&self) -> impl Iterator<Item = usize> {
-        self.used
-            .iter()
-            .flat_map(|&word| ones(word as usize, self.words[word as usize]))
+        (self.used.iter()).flat_map(|&word| ones(word, self.words[word]))
+    }
+}
+
+/// A number for each cell of a set.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct CellMap {
+    pub cells: CellSet,
+    /// Valid only at the indices in `cells`.
+    numbers: Vec<u32>,
+}
+
+impl CellMap {
+    pub fn reset(&mut self, layout: &CellLayout) {
+        self.cells.reset(layout);
+        let length = self.numbers.len().max(layout.slots());
+        self.numbers.resize(length, 0);
+    }
+
+    pub fn get(&self, at: usize) -> Option<u32> {
+        self.cells.has(at).then_some(self.numbers[at])
+    }
+
+    pub fn insert(&mut self, at: usize, number: u32) {
+        self.cells.insert(at);
+        self.numbers[at] = number;
+    }
+
+    /// Inserts a number if the cell has none as low, and returns whether it did.
+    pub fn lower(&mut self, at: usize, number: u32) -> bool {
+        let known = self.get(at).unwrap_or(u32::MAX);
+        self.insert(at, number.min(known));
+        number < known
     }
 }
 

@@ -3,8 +3,8 @@
 /// Implements `Clone` for a struct, given all its fields. Unlike the derived one, its
 /// `clone_from` reuses the memory that each field has.
 macro_rules! clone_reusing_memory {
-    ($name:ident: $($field:ident),+) => {
-        impl Clone for $name {
+    ($name:ident $(<$key:ident>)?: $($field:ident),+) => {
+        impl$(<$key: Clone>)? Clone for $name$(<$key>)? {
             fn clone(&self) -> Self {
                 Self { $($field: self.$field.clone()),+ }
             }

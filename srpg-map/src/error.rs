@@ -93,10 +93,7 @@ impl fmt::Display for Error {
                 f,
                 "cell {cell:?} is past the limit of {MAX_COORDINATE} from the origin"
             ),
-            Self::Diagonal(percent) => write!(
-                f,
-                "a diagonal step must cost 100% to 200% of a straight one, not {percent}%"
-            ),
+            Self::Diagonal(cost) => write!(f, "a diagonal must cost 100% to 200%, not {cost}%"),
         }
     }
 }

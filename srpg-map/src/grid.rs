@@ -103,36 +103,21 @@ impl Grid {
         self.cell((a + step.0, b + step.1))
     }
 
-    /// Each direction, with the next one.
-    #[inline]
-    pub(crate) fn direction_pairs(self) -> impl Iterator<Item = [usize; 2]> {
-        let count = self.directions().len();
-        (0..count).map(move |it| [it, if it + 1 < count { it + 1 } else { 0 }])
-    }
-
-    #[inline]
     pub(crate) fn opposite(self, direction: usize) -> usize {
         let half = self.directions().len() / 2;
-        if direction < half {
-            direction + half
-        } else {
-            direction - half
-        }
+        direction.checked_sub(half).unwrap_or(direction + half)
     }
 
-    #[inline]
     pub(crate) fn has_diagonals(self) -> bool {
         matches!(self, Self::Square8 { .. })
     }
 
     /// The directions of the two sides that a step passes between, if it is diagonal.
-    #[inline]
     pub(crate) fn sides_of_diagonal(self, direction: usize) -> Option<[usize; 2]> {
         (self.has_diagonals() && direction % 2 == 1).then(|| [direction - 1, (direction + 1) % 8])
     }
 
     /// The steps to a cell's neighbours, in order around it.
-    #[inline]
     pub(crate) fn directions(self) -> &'static [Point] {
         directions(match self {
             Self::Square | Self::Staggered(_) => 4,
@@ -151,24 +136,18 @@ impl Grid {
 
     /// Swaps x and y where columns are staggered, so that all other code sees staggered rows.
     pub(crate) fn upright<T>(self, (x, y): (T, T)) -> (T, T) {
-        if self.stagger().is_some_and(Layout::in_columns) {
-            (y, x)
-        } else {
-            (x, y)
-        }
+        let is_swapped = self.stagger().is_some_and(Layout::in_columns);
+        if is_swapped { (y, x) } else { (x, y) }
     }
 
     /// The cost of a diagonal step onto terrain that costs `cost`.
     pub(crate) fn diagonal(self, cost: u32) -> u32 {
-        match self {
-            Self::Square8 { diagonal_percent } => {
-                (cost * u32::from(diagonal_percent)).div_ceil(100)
-            }
-            _ => cost,
-        }
+        let Self::Square8 { diagonal_percent } = self else {
+            return cost;
+        };
+        (cost * u32::from(diagonal_percent)).div_ceil(100)
     }
 
-    #[inline]
     pub(crate) fn point(self, cell: Cell) -> Point {
         let (column, row) = self.upright((i64::from(cell.0), i64::from(cell.1)));
         match self {
@@ -181,7 +160,6 @@ impl Grid {
         }
     }
 
-    #[inline]
     pub(crate) fn cell(self, (a, b): Point) -> Cell {
         let (column, row) = match self {
             Self::Square | Self::Square8 { .. } => (a, b),
@@ -191,7 +169,6 @@ impl Grid {
         self.upright((column as i32, row as i32))
     }
 
-    #[inline]
     pub(crate) fn vector(self, from: Cell, to: Cell) -> Point {
         let (from, to) = (self.point(from), self.point(to));
         (to.0 - from.0, to.1 - from.1)
@@ -216,8 +193,13 @@ pub(crate) const fn directions(neighbours: usize) -> &'static [Point] {
     }
 }
 
-/// The number of steps in a vector, on a lattice with so many `neighbours`.
+/// Each of so many directions, with the next one.
 #[inline]
+pub(crate) fn direction_pairs(count: usize) -> impl Iterator<Item = [usize; 2]> {
+    (0..count).map(move |it| [it, if it + 1 < count { it + 1 } else { 0 }])
+}
+
+/// The number of steps in a vector, on a lattice with so many `neighbours`.
 pub(crate) fn length(neighbours: usize, (a, b): Point) -> i64 {
     match neighbours {
         4 => a.abs() + b.abs(),

@@ -10,60 +10,43 @@
 
 use core::hint::select_unpredictable;
 
-use crate::grid::{Point, directions};
+use crate::grid::{Point, direction_pairs, directions};
 use crate::{Cell, Grid};
 
-/// A vector, as steps in one of a grid's directions and steps in the next one.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Bearing {
-    pub directions: [usize; 2],
-    pub first: i64,
-    pub second: i64,
-}
-
 /// The steps from one cell to another.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Line {
     /// Its two compass directions.
     pub directions: [usize; 2],
-    pub length: i64,
-    /// How many of the steps are in the second direction.
-    seconds: i64,
+    /// How many steps it takes in each of them.
+    counts: [i64; 2],
 }
 
 impl Line {
+    pub fn length(self) -> i64 {
+        self.counts[0] + self.counts[1]
+    }
+
+    /// What its steps add up to, if a step in each compass direction adds so much.
     #[inline]
-    pub fn new(grid: Grid, bearing: Bearing) -> Self {
-        let (first, second) = (bearing.first, bearing.second);
-        let [direction, next] = bearing.directions;
-        let (directions, length, seconds) = match grid.directions().len() {
-            // A step in each of two directions merges into a diagonal one.
-            4 if first > second => ([2 * direction, 2 * direction + 1], first, second),
-            4 => ([2 * next, 2 * direction + 1], second, first),
-            _ => ([direction, next], first + second, second),
-        };
-        Self {
-            directions,
-            length,
-            seconds,
-        }
+    pub fn sum(self, by_direction: &[i32; 8]) -> isize {
+        let part = |it: usize| self.counts[it] * i64::from(by_direction[self.directions[it]]);
+        (part(0) + part(1)) as isize
     }
 
     /// Whether the true line ever runs exactly between two cells.
-    #[inline]
-    pub fn has_ties(&self) -> bool {
-        self.seconds.trailing_zeros() < self.length.trailing_zeros()
+    pub fn has_ties(self) -> bool {
+        self.counts[1].trailing_zeros() < self.length().trailing_zeros()
     }
 
     /// For each step, which of the two directions it takes. Ties go to the one numbered `lean`.
-    #[inline]
     pub fn steps(self, lean: usize) -> impl Iterator<Item = usize> {
         // How far the line may still drift before it needs a step in the second direction.
-        let mut room = self.length - lean as i64;
-        (0..self.length).map(move |_| {
-            room -= 2 * self.seconds;
+        let mut room = self.length() - lean as i64;
+        (0..self.length()).map(move |_| {
+            room -= 2 * self.counts[1];
             let is_second = room < 0;
-            room += select_unpredictable(is_second, 2 * self.length, 0);
+            room += select_unpredictable(is_second, 2 * self.length(), 0);
             usize::from(is_second)
         })
     }
@@ -78,7 +61,7 @@ impl Grid {
     /// assert!(Grid::Square.line((0, 0), (3, 1)).eq([(1, 0), (2, 1), (3, 1)]));
     /// ```
     pub fn line(self, from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
-        let (line, mut point) = (Line::new(self, self.bearing(from, to)), self.point(from));
+        let (line, mut point) = (self.line_between(from, to), self.point(from));
         line.steps(0).map(move |which| {
             let step = self.compass()[line.directions[which]];
             point = (point.0 + step.0, point.1 + step.1);
@@ -89,8 +72,10 @@ impl Grid {
     /// The direction in which repeated [steps](Self::step) lead from one cell to another, if
     /// there is one.
     pub fn direction(self, from: Cell, to: Cell) -> Option<usize> {
-        let bearing = self.bearing(from, to);
-        (bearing.first > 0 && bearing.second == 0).then_some(bearing.directions[0])
+        let Line { directions, counts } = self.line_between(from, to);
+        let is_straight = counts[0] > 0 && counts[1] == 0;
+        let step = self.compass()[directions[0]];
+        (self.directions().iter()).position(|&it| is_straight && it == step)
     }
 
     /// The directions that lines take.
@@ -98,28 +83,30 @@ impl Grid {
         directions(if matches!(self, Self::Hex(_)) { 6 } else { 8 })
     }
 
-    pub(crate) fn bearing(self, from: Cell, to: Cell) -> Bearing {
+    pub(crate) fn line_between(self, from: Cell, to: Cell) -> Line {
         let cross = |a: Point, b: Point| a.0 * b.1 - a.1 * b.0;
-        let (steps, vector) = (self.directions(), self.vector(from, to));
-        let mut bearings = self.direction_pairs().map(|directions| Bearing {
-            directions,
-            first: cross(vector, steps[directions[1]]),
-            second: cross(steps[directions[0]], vector),
+        let (steps, vector) = (self.compass(), self.vector(from, to));
+        let mut lines = direction_pairs(steps.len()).map(|directions @ [a, b]| {
+            let counts = [cross(vector, steps[b]), cross(steps[a], vector)];
+            Line { directions, counts }
         });
-        (bearings.find(|it| it.first > 0 && it.second >= 0)).unwrap_or_default()
+        (lines.find(|it| it.counts[0] > 0 && it.counts[1] >= 0)).unwrap_or_default()
     }
 
-    /// The bearings of all the cells at a distance, a side of the ring at a time.
+    /// The lines to all the cells at a distance, a side of the ring at a time.
     #[inline]
-    pub(crate) fn ring(self, distance: u32) -> impl Iterator<Item = impl Iterator<Item = Bearing>> {
-        let sides = self
-            .direction_pairs()
-            .take(if distance == 0 { 1 } else { 8 });
-        sides.map(move |directions| {
-            (0..distance.max(1)).map(move |second| Bearing {
-                directions,
-                first: (distance - second).into(),
-                second: second.into(),
+    pub(crate) fn ring(self, distance: u32) -> impl Iterator<Item = impl Iterator<Item = Line>> {
+        let (neighbours, distance) = (self.directions().len(), i64::from(distance));
+        let sides = direction_pairs(neighbours).take(if distance == 0 { 1 } else { 8 });
+        sides.map(move |[a, b]| {
+            (0..distance.max(1)).map(move |on_b| {
+                let (directions, counts) = match (neighbours, distance - on_b) {
+                    // With 4 neighbours, a step in each of two directions merges into a diagonal.
+                    (4, on_a) if on_a > on_b => ([2 * a, 2 * a + 1], [on_a - on_b, on_b]),
+                    (4, on_a) => ([2 * a + 1, 2 * b], [on_a, on_b - on_a]),
+                    (_, on_a) => ([a, b], [on_a, on_b]),
+                };
+                Line { directions, counts }
             })
         })
     }

@@ -5,13 +5,8 @@ use crate::{Cell, Error, Map};
 /// The most links on one map. Each direction counts.
 pub const MAX_LINKS: usize = 1 << 14;
 
-/// A link between two indices.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Link {
-    pub from: usize,
-    pub to: usize,
-    pub extra: u8,
-}
+/// The two indices that a link leads from and to, and its extra cost.
+pub(crate) type Link = ((usize, usize), u8);
 
 impl Map {
     /// Lets units step from one cell to another, however far, as through a warp or up a stair.
@@ -34,12 +29,13 @@ impl Map {
     pub fn set_link(&mut self, from: Cell, to: Cell, extra: Option<u8>) -> Result<(), Error> {
         let (from, to) = (self.index_in_bounds(from)?, self.index_in_bounds(to)?);
         let lists = [&mut self.links, &mut self.reversed_links];
-        for (links, (from, to)) in lists.into_iter().zip([(from, to), (to, from)]) {
-            match (position(links, from, to), extra.filter(|_| from != to)) {
-                (Ok(known), Some(extra)) => links[known].extra = extra,
+        for (links, ends) in lists.into_iter().zip([(from, to), (to, from)]) {
+            let position = links.binary_search_by_key(&ends, |link| link.0);
+            match (position, extra.filter(|_| from != to)) {
+                (Ok(known), Some(extra)) => links[known] = (ends, extra),
                 (Ok(known), None) => _ = links.remove(known),
                 (Err(_), Some(_)) if links.len() == MAX_LINKS => return Err(Error::TooManyLinks),
-                (Err(free), Some(extra)) => links.insert(free, Link { from, to, extra }),
+                (Err(free), Some(extra)) => links.insert(free, (ends, extra)),
                 (Err(_), None) => {}
             }
         }
@@ -49,28 +45,25 @@ impl Map {
     /// Each link's `from`, `to` and extra cost.
     pub fn links(&self) -> impl ExactSizeIterator<Item = (Cell, Cell, u8)> {
         let cell = |at| self.layout.cell(at);
-        (self.links.iter()).map(move |link| (cell(link.from), cell(link.to), link.extra))
-    }
-
-    #[inline]
-    pub(crate) fn has_links(&self) -> bool {
-        !self.links.is_empty()
+        (self.links.iter()).map(move |&((from, to), extra)| (cell(from), cell(to), extra))
     }
 
     /// The extra cost of the link between two indices.
     pub(crate) fn link(&self, from: usize, to: usize) -> Option<u8> {
-        Some(self.links[position(&self.links, from, to).ok()?].extra)
+        let position = self.links.binary_search_by_key(&(from, to), |link| link.0);
+        Some(self.links[position.ok()?].1)
+    }
+
+    /// The indices that one step or link leads to from an index, or `backwards` leads from.
+    pub(crate) fn neighbours(&self, at: usize, backwards: bool) -> impl Iterator<Item = usize> {
+        let beside = (0..self.layout.neighbours).map(move |it| self.layout.step(at, it));
+        beside.chain(self.linked(at, backwards))
     }
 
     /// The far ends of the links that leave an index, or `backwards` of those that enter it.
-    #[inline]
     pub(crate) fn linked(&self, at: usize, backwards: bool) -> impl Iterator<Item = usize> {
         let links = [&self.links, &self.reversed_links][usize::from(backwards)];
-        let onwards = links[links.partition_point(|link| link.from < at)..].iter();
-        onwards.map_while(move |link| (link.from == at).then_some(link.to))
+        let onwards = links[links.partition_point(|&((from, _), _)| from < at)..].iter();
+        onwards.map_while(move |&((from, to), _)| (from == at).then_some(to))
     }
-}
-
-fn position(links: &[Link], from: usize, to: usize) -> Result<usize, usize> {
-    links.binary_search_by_key(&(from, to), |link| (link.from, link.to))
 }

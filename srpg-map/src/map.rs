@@ -4,11 +4,12 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::{fmt, ops};
 
-use crate::bits::{ByteSet, CellsByValue, bit};
+use crate::bits::{ByteSet, add, insert};
 use crate::cell_layout::CellLayout;
 use crate::clone::clone_reusing_memory;
 use crate::links::Link;
 use crate::objects::Placed;
+use crate::planes::Planes;
 use crate::{Cell, CellSet, CellStatus, Error, Grid, Team};
 
 /// A kind of ground. The game chooses the numbers.
@@ -21,14 +22,6 @@ pub struct Terrain(pub u8);
 pub(crate) struct Tile {
     pub terrain: Terrain,
     pub status: CellStatus,
-}
-
-impl Tile {
-    #[inline]
-    fn new(terrain: Option<Terrain>, flags: CellStatus) -> Self {
-        let status = flags | CellStatus::TERRAIN_TILE;
-        terrain.map_or_else(Self::default, |terrain| Self { terrain, status })
-    }
 }
 
 /// The board: terrain, heights, walls, links, units, obstacles and each cell's flags.
@@ -65,8 +58,9 @@ pub struct Map {
     pub(crate) teams: Vec<Option<Team>>,
 
     // These have a bit for each index, for the danger zone.
-    pub(crate) by_terrain: CellsByValue,
-    pub(crate) by_height: CellsByValue,
+    pub(crate) by_terrain: Planes<u8>,
+    /// The plane of height 0 is always in use.
+    pub(crate) by_height: Planes<u8>,
     /// The cells within the bounds, holes included.
     pub(crate) within_bounds: Vec<u64>,
 
@@ -92,12 +86,17 @@ clone_reusing_memory!(
     zone_of_control, shown
 );
 
-/// The eye height of a new map.
-pub(crate) const EYE_HEIGHT: u8 = 1;
-
 impl Map {
     /// Makes a map of the cells in `xs` by `ys`. Where `terrain_at` gives `None`, there is a hole.
     /// It is called once for each cell, row by row from the top, and from left to right.
+    ///
+    /// ```
+    /// # use sortie_srpg_map::*;
+    /// let is_land = |(x, y): Cell| x * x + y * y < 9;
+    /// let island = Map::from_fn(Grid::Square, -3..4, -3..4, |it| is_land(it).then_some(Terrain(0)))?;
+    /// assert_eq!((island.terrain((0, -2)), island.terrain((3, 3))), (Some(Terrain(0)), None));
+    /// # Ok::<(), Error>(())
+    /// ```
     ///
     /// # Errors
     /// The map is past a limit, or the grid's diagonal cost is out of range.
@@ -116,8 +115,8 @@ impl Map {
             sight_blocks: vec![0; layout.slots()],
             ids: vec![0; layout.slots()],
             teams: vec![None; layout.slots()],
-            by_terrain: CellsByValue::new(layout.words()),
-            by_height: CellsByValue::new(layout.words()),
+            by_terrain: Planes::default(),
+            by_height: Planes::default(),
             within_bounds: vec![0; layout.words()],
             objects: Vec::new(),
             alliances: Vec::new(),
@@ -125,22 +124,37 @@ impl Map {
             reversed_links: Vec::new(),
             wall_count: 0,
             opaque: ByteSet::EMPTY,
-            eye_height: EYE_HEIGHT,
+            eye_height: 1,
             zone_of_control: false,
             shown: CellSet::default(),
         };
         map.shown.reset(&layout);
-        for cell in layout.cells() {
-            let at = map.index_in_bounds(cell)?;
-            map.within_bounds[at / 64] |= bit(at);
-            map.tiles[at] = Tile::new(terrain_at(cell), CellStatus::empty());
-            map.toggle_in_sets(at);
-        }
+        map.by_terrain.reset(layout.words());
+        map.by_height.reset(layout.words());
+        layout.cells().for_each(|cell| {
+            let at = layout.index(cell).expect("it is within the bounds");
+            let Some(terrain) = terrain_at(cell) else {
+                return insert(&mut map.within_bounds, at);
+            };
+            let status = CellStatus::TERRAIN_TILE;
+            map.tiles[at] = Tile { terrain, status };
+            map.by_terrain.toggle(terrain.0, at);
+        });
+        let land = map.by_height.get_mut(0);
+        (map.by_terrain.iter()).for_each(|(_, cells)| add(land, cells));
+        add(&mut map.within_bounds, land);
         Ok(map)
     }
 
     /// Makes a map from rows of text, a character for each cell, starting at `(0, 0)`. Where
     /// `terrain_of` gives `None`, there is a hole.
+    ///
+    /// ```
+    /// # use sortie_srpg_map::*;
+    /// let map = Map::from_rows(Grid::Square, &[".f", " ."], |c| (c != ' ').then_some(Terrain(c as u8)))?;
+    /// assert_eq!((map.terrain((1, 0)), map.terrain((0, 1))), (Some(Terrain(b'f')), None));
+    /// # Ok::<(), Error>(())
+    /// ```
     ///
     /// # Errors
     /// The rows differ in length, or as for [`from_fn`](Self::from_fn).
@@ -178,9 +192,7 @@ impl Map {
 
     /// Each cell that has terrain, row by row.
     pub fn cells(&self) -> impl Iterator<Item = (Cell, Terrain)> {
-        self.layout
-            .cells()
-            .filter_map(|cell| Some((cell, self.terrain(cell)?)))
+        (self.layout.cells()).filter_map(|cell| Some((cell, self.terrain(cell)?)))
     }
 
     /// A cell's terrain, or `None` off the map.
@@ -191,6 +203,14 @@ impl Map {
 
     /// Changes a cell's terrain. `None` makes a hole, which has no flags and no height.
     ///
+    /// ```
+    /// # use sortie_srpg_map::*;
+    /// # let mut map = Map::from_fn(Grid::Square, 0..9, 0..1, |_| Some(Terrain(0)))?;
+    /// map.set_terrain((4, 0), None)?; // the bridge falls
+    /// assert_eq!(map.place(1, (4, 0), Team(0)), Err(Error::OffMap((4, 0))));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
     /// # Errors
     /// The cell is outside the bounds, or a hole would open under an object.
     #[doc(alias = "SetTile")]
@@ -199,10 +219,11 @@ impl Map {
         if terrain.is_none() {
             self.check_vacant(at, None)?;
         }
-        self.toggle_in_sets(at);
-        self.tiles[at] = Tile::new(terrain, self.tiles[at].status);
+        self.toggle_in_planes(at);
+        let status = self.tiles[at].status | CellStatus::TERRAIN_TILE;
+        self.tiles[at] = terrain.map_or(Tile::default(), |terrain| Tile { terrain, status });
         self.heights[at] = terrain.map_or(0, |_| self.heights[at]);
-        self.toggle_in_sets(at);
+        self.toggle_in_planes(at);
         self.update_opacity(at);
         Ok(())
     }
@@ -215,13 +236,25 @@ impl Map {
     /// Changes a cell's height, which starts at 0. Heights limit [jumps](crate::MoveClass::jumping)
     /// and [weapons](crate::Range::vertical), and high ground blocks [sight](Self::line_of_sight).
     ///
+    /// ```
+    /// # use sortie_srpg_map::*;
+    /// # let mut map = Map::from_fn(Grid::Square, 0..9, 0..1, |_| Some(Terrain(0)))?;
+    /// # let (knight, foot) = (1, MoveClass::new([(Terrain(0), 1)]));
+    /// # map.place(knight, (0, 0), Team(0))?;
+    /// map.set_height((1, 0), 3)?;
+    /// let mut reach = Reach::default();
+    /// map.move_range(knight, &foot.jumping(2).points(5), &mut reach)?;
+    /// assert!(!reach.can_end((1, 0)));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
     /// # Errors
     /// The cell is off the map.
     pub fn set_height(&mut self, cell: Cell, height: u8) -> Result<(), Error> {
         let at = self.index(cell)?;
-        self.toggle_in_sets(at);
+        self.toggle_in_planes(at);
         self.heights[at] = height;
-        self.toggle_in_sets(at);
+        self.toggle_in_planes(at);
         Ok(())
     }
 
@@ -235,28 +268,24 @@ impl Map {
         self.zone_of_control = on;
     }
 
-    /// Takes a cell out of the sets of its terrain and its height, or puts it back in.
-    #[inline]
-    fn toggle_in_sets(&mut self, at: usize) {
+    /// Takes a cell out of the planes of its terrain and its height, or puts it back in.
+    fn toggle_in_planes(&mut self, at: usize) {
         if self.has_terrain(at) {
-            self.by_terrain.toggle(at, self.tiles[at].terrain.0);
-            self.by_height.toggle(at, self.heights[at]);
+            self.by_terrain.toggle(self.tiles[at].terrain.0, at);
+            self.by_height.toggle(self.heights[at], at);
         }
     }
 
-    /// Whether all cells have one height.
-    #[inline]
+    /// Whether all cells have height 0.
     pub(crate) fn is_flat(&self) -> bool {
-        self.by_height.len() <= 1
+        self.by_height.iter().nth(1).is_none()
     }
 
-    #[inline]
     pub(crate) fn has_terrain(&self, at: usize) -> bool {
         self.tiles[at].status.contains(CellStatus::TERRAIN_TILE)
     }
 
     /// The index of a cell that has terrain.
-    #[inline]
     pub(crate) fn index(&self, cell: Cell) -> Result<usize, Error> {
         let at = self.layout.index(cell).filter(|&at| self.has_terrain(at));
         at.ok_or(Error::OffMap(cell))
@@ -265,14 +294,6 @@ impl Map {
     /// The index of a cell that has terrain or is a hole.
     pub(crate) fn index_in_bounds(&self, cell: Cell) -> Result<usize, Error> {
         self.layout.index(cell).ok_or(Error::OffMap(cell))
-    }
-
-    /// The indices of those `cells` that have terrain.
-    pub(crate) fn indices(
-        &self,
-        cells: impl IntoIterator<Item = Cell>,
-    ) -> impl Iterator<Item = usize> {
-        cells.into_iter().filter_map(|cell| self.index(cell).ok())
     }
 }
 

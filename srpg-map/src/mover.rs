@@ -26,15 +26,12 @@ pub struct MoveClass {
 impl MoveClass {
     /// Makes a class from a table of costs. Terrain that is missing from it, or that has a cost
     /// of 0, cannot be entered.
-    pub fn new(costs: impl IntoIterator<Item = (Terrain, u8)>) -> Self {
-        let mut class = Self {
-            costs: [BARRED; 256],
-            jump: u8::MAX,
-        };
-        for (terrain, cost) in costs {
-            class.costs[usize::from(terrain.0)] = if cost == 0 { BARRED } else { cost.into() };
+    pub fn new(table: impl IntoIterator<Item = (Terrain, u8)>) -> Self {
+        let (mut costs, jump) = ([BARRED; 256], u8::MAX);
+        for (terrain, cost) in table {
+            costs[usize::from(terrain.0)] = if cost == 0 { BARRED } else { cost.into() };
         }
-        class
+        Self { costs, jump }
     }
 
     /// Limits the difference in [height](crate::Map::set_height) that one step can cross, up or
@@ -45,7 +42,6 @@ impl MoveClass {
     }
 
     /// The cost of entering `terrain`, or `None` if this class cannot.
-    #[inline]
     pub fn cost(&self, terrain: Terrain) -> Option<u8> {
         self.costs[usize::from(terrain.0)].try_into().ok()
     }
@@ -66,9 +62,8 @@ impl MoveClass {
     }
 
     pub(crate) fn table(&self) -> impl Iterator<Item = (Terrain, u8)> {
-        (0..=u8::MAX)
-            .map(Terrain)
-            .filter_map(|terrain| Some((terrain, self.cost(terrain)?)))
+        let terrains = (0..=u8::MAX).map(Terrain);
+        terrains.filter_map(|terrain| Some((terrain, self.cost(terrain)?)))
     }
 }
 
@@ -121,6 +116,17 @@ impl<'a> Mover<'a> {
 
     /// Makes the query as if the unit stood on `cell`, and no longer where it is. The query fails
     /// if the unit could not be put there. [`Map::walk`](crate::Map::walk) ignores this.
+    ///
+    /// ```
+    /// # use sortie_srpg_map::*;
+    /// # let mut map = Map::from_fn(Grid::Square, 0..9, 0..1, |_| Some(Terrain(0)))?;
+    /// # let (knight, foot) = (1, MoveClass::new([(Terrain(0), 1)]));
+    /// # map.place(knight, (0, 0), Team(0))?;
+    /// let mut reach = Reach::default();
+    /// map.move_range(knight, &foot.points(1).starting_at((5, 0)), &mut reach)?;
+    /// assert!(reach.can_end((6, 0)) && !reach.can_end((1, 0)));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn starting_at(mut self, cell: Cell) -> Self {
         self.start = Some(cell);
         self
@@ -135,6 +141,19 @@ impl<'a> Mover<'a> {
 
     /// Makes the query with what one team sees. Units hidden from that team block nothing, have
     /// no zone of control and threaten nothing.
+    ///
+    /// ```
+    /// # use sortie_srpg_map::*;
+    /// # let mut map = Map::from_fn(Grid::Square, 0..9, 0..1, |_| Some(Terrain(0)))?;
+    /// # let (knight, foot) = (1, MoveClass::new([(Terrain(0), 1)]));
+    /// # map.place(knight, (0, 0), Team(0))?;
+    /// map.place(2, (3, 0), Team(1))?;
+    /// let (mut vision, mut reach) = (Vision::default(), Reach::default());
+    /// map.vision(Team(0), |_unit| 2, &mut vision);
+    /// map.move_range(knight, &foot.points(5).in_fog(&vision), &mut reach)?;
+    /// assert!(reach.can_end((3, 0))); // the enemy there is not seen
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn in_fog(mut self, vision: &'a Vision) -> Self {
         self.fog = Some(vision);
         self
@@ -143,6 +162,18 @@ impl<'a> Mover<'a> {
     /// Adds the game's own rule for a step from one cell to a neighbour, or along a link. `None`
     /// forbids the step, and `Some(extra)` adds to its cost. It is asked only about steps that all
     /// other rules allow.
+    ///
+    /// ```
+    /// # use sortie_srpg_map::*;
+    /// # let mut map = Map::from_fn(Grid::Square, 0..9, 0..1, |_| Some(Terrain(0)))?;
+    /// # let (knight, foot) = (1, MoveClass::new([(Terrain(0), 1)]));
+    /// # map.place(knight, (0, 0), Team(0))?;
+    /// let headwind = |from: Cell, to: Cell| Some(u8::from(to.0 > from.0));
+    /// let mut reach = Reach::default();
+    /// map.move_range(knight, &foot.points(9).step_rule(&headwind), &mut reach)?;
+    /// assert_eq!(reach.cost((3, 0)), Some(6));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn step_rule(mut self, rule: &'a dyn Fn(Cell, Cell) -> Option<u8>) -> Self {
         self.step_rule = Some(rule);
         self

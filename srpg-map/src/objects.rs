@@ -1,6 +1,6 @@
 //! Units, obstacles and alliances.
 
-use crate::cell_layout::{ONE_CELL, Size};
+use crate::cell_layout::{Area, ONE_CELL, Size};
 use crate::{Cell, CellStatus, Error, Map};
 
 /// The most cells along one side of a unit or an obstacle.
@@ -29,13 +29,22 @@ pub struct Object {
 pub(crate) struct Placed {
     pub id: u64,
     /// The index of its top-left cell.
-    pub at: u32,
+    pub at: usize,
     pub team: Option<Team>,
     pub size: Size,
 }
 
 impl Map {
     /// Puts a unit on the map.
+    ///
+    /// ```
+    /// # use sortie_srpg_map::*;
+    /// # let mut map = Map::from_fn(Grid::Square, 0..9, 0..1, |_| Some(Terrain(0)))?;
+    /// let knight = 1;
+    /// map.place(knight, (2, 0), Team(0))?;
+    /// assert_eq!(map.place(2, (2, 0), Team(1)), Err(Error::Occupied { cell: (2, 0), by: knight }));
+    /// # Ok::<(), Error>(())
+    /// ```
     ///
     /// # Errors
     /// The cell is off the map or occupied, or the id is in use.
@@ -52,6 +61,16 @@ impl Map {
     }
 
     /// Puts an object on another cell, however far. [`walk`](Self::walk) moves by the rules.
+    ///
+    /// ```
+    /// # use sortie_srpg_map::*;
+    /// # let mut map = Map::from_fn(Grid::Square, 0..9, 0..1, |_| Some(Terrain(0)))?;
+    /// # let (knight, foot) = (1, MoveClass::new([(Terrain(0), 1)]));
+    /// # map.place(knight, (0, 0), Team(0))?;
+    /// map.move_to(knight, (8, 0))?;
+    /// assert_eq!(map.object_at((8, 0)), map.object(knight));
+    /// # Ok::<(), Error>(())
+    /// ```
     ///
     /// # Errors
     /// There is no such object, or a cell that it would cover is off the map or holds another.
@@ -119,6 +138,15 @@ impl Map {
     }
 
     /// Makes two teams allies of each other, or enemies again. An ally's ally is not an ally.
+    ///
+    /// ```
+    /// # use sortie_srpg_map::*;
+    /// # let mut map = Map::from_fn(Grid::Square, 0..9, 0..1, |_| Some(Terrain(0)))?;
+    /// let (player, villagers) = (Team(0), Team(1));
+    /// map.set_allied(player, villagers, true);
+    /// assert!(map.allied(villagers, player));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn set_allied(&mut self, a: Team, b: Team, allied: bool) {
         let pair = (a.min(b), a.max(b));
         match self.alliances.binary_search(&pair) {
@@ -129,14 +157,13 @@ impl Map {
     }
 
     /// Whether two teams are allies. A team is always its own ally.
-    #[inline]
     pub fn allied(&self, a: Team, b: Team) -> bool {
         a == b || self.alliances.binary_search(&(a.min(b), a.max(b))).is_ok()
     }
 
     pub(crate) fn add(&mut self, id: u64, cell: Cell, team: Option<Team>) -> Result<(), Error> {
-        let (at, size) = (self.index(cell)? as u32, ONE_CELL);
-        self.check_vacant(at as usize, None)?;
+        let (at, size) = (self.index(cell)?, ONE_CELL);
+        self.check_vacant(at, None)?;
         let position = self.position(id).err().ok_or(Error::IdTaken(id))?;
         self.objects.insert(position, Placed { id, at, team, size });
         self.mark_cells(self.objects[position], true);
@@ -153,13 +180,16 @@ impl Map {
         self.placed(id).ok()
     }
 
-    /// The indices that an object covers.
-    #[inline]
-    pub(crate) fn covered(&self, object: Placed) -> impl Iterator<Item = usize> + use<> {
-        self.layout.footprint(object.at as usize, object.size)
+    /// The area of the object that covers an index, or else of that one cell.
+    pub(crate) fn area_at(&self, at: usize) -> Area {
+        (self.placed_at(at)).map_or((at, ONE_CELL), |object| (object.at, object.size))
     }
 
-    #[inline]
+    /// The indices that an object covers.
+    pub(crate) fn covered(&self, object: Placed) -> impl Iterator<Item = usize> + use<> {
+        self.layout.footprint(object.at, object.size)
+    }
+
     pub(crate) fn is_occupied(&self, at: usize) -> bool {
         self.tiles[at].status.contains(CellStatus::MAP_OBJECT)
     }
@@ -174,9 +204,11 @@ impl Map {
     }
 
     /// The index of `cell`, if an object of this size there would have terrain under all of it.
-    pub(crate) fn fit(&self, cell: Cell, size: Size) -> Result<usize, Error> {
-        let at = self.index(cell)?;
-        cells_covered(cell, size).try_for_each(|cell| self.index(cell).map(drop))?;
+    pub(crate) fn fit(&self, (x, y): Cell, (width, height): Size) -> Result<usize, Error> {
+        let at = self.index((x, y))?;
+        for y in y..y + i32::from(height) {
+            (x..x + i32::from(width)).try_for_each(|x| self.index((x, y)).map(drop))?;
+        }
         Ok(at)
     }
 
@@ -187,13 +219,13 @@ impl Map {
     }
 
     fn describe(&self, Placed { id, at, team, .. }: Placed) -> Object {
-        let cell = self.layout.cell(at as usize);
+        let cell = self.layout.cell(at);
         Object { id, cell, team }
     }
 
     fn reshape(&mut self, id: u64, cell: Cell, size: Size) -> Result<(), Error> {
         let position = self.position(id).or(Err(Error::NoObject(id)))?;
-        let (old, at) = (self.objects[position], self.fit(cell, size)? as u32);
+        let (old, at) = (self.objects[position], self.fit(cell, size)?);
         let new = Placed { at, size, ..old };
         (self.covered(new)).try_for_each(|at| self.check_vacant(at, Some(id)))?;
         self.mark_cells(old, false);
@@ -208,9 +240,4 @@ impl Map {
             (self.ids[at], self.teams[at]) = (object.id, object.team);
         }
     }
-}
-
-/// The cells that an object covers when its top-left cell is `(x, y)`.
-pub(crate) fn cells_covered((x, y): Cell, size: Size) -> impl Iterator<Item = Cell> {
-    (y..y + i32::from(size.1)).flat_map(move |y| (x..x + i32::from(size.0)).map(move |x| (x, y)))
 }

@@ -86,8 +86,8 @@ impl Projection {
             return ((x - y) * width / 2.0, (x + y + 1.0) * height / 2.0);
         }
         let across = (x + 0.5) * width + self.indent(row);
-        self.grid
-            .upright((across, y * self.row_height() + height / 2.0))
+        let down = y * self.row_height() + height / 2.0;
+        self.grid.upright((across, down))
     }
 
     /// The cell whose outline holds `pixel`, whether a map has that cell or not.
@@ -98,10 +98,8 @@ impl Projection {
         if self.is_isometric {
             return (floor(y / height + x / width), floor(y / height - x / width));
         }
-        let cell_in = |row| {
-            self.grid
-                .upright((floor((x - self.indent(row)) / width), row))
-        };
+        let column_in = |row| floor((x - self.indent(row)) / width);
+        let cell_in = |row| self.grid.upright((column_in(row), row));
         let row = floor(y / self.row_height());
         // A pixel above the sloping top of this row's cell belongs to the row before.
         let off_centre = (x - self.grid.upright(self.centre(cell_in(row))).0).abs();
@@ -113,22 +111,18 @@ impl Projection {
     /// The 4 or 6 corners of a cell, in order around it.
     pub fn corners(&self, cell: Cell) -> impl Iterator<Item = Pixel> + use<> {
         let (x, y, side) = (self.size.0 / 2.0, self.size.1 / 2.0, self.side / 2.0);
-        let hexagon = [
-            (0.0, -y),
-            (x, -side),
-            (x, side),
-            (0.0, y),
-            (-x, side),
-            (-x, -side),
-        ];
-        let corners: &[usize] = match self.grid {
-            Grid::Hex(_) => &[0, 1, 2, 3, 4, 5],
-            _ if self.side == 0.0 => &[0, 1, 3, 4],
-            _ => &[1, 2, 4, 5],
+        // Half of a hexagon's corners. The others lie opposite them.
+        let half = [(0.0, -y), (x, -side), (x, side)];
+        let used = match self.grid {
+            Grid::Hex(_) => 0..3,
+            _ if self.side == 0.0 => 0..2,
+            _ => 1..3,
         };
         let (grid, centre) = (self.grid, self.centre(cell));
-        let offsets = corners.iter().map(move |&nth| grid.upright(hexagon[nth]));
-        offsets.map(move |(x, y)| (centre.0 + x, centre.1 + y))
+        [1.0, -1.0].into_iter().flat_map(move |sign| {
+            let offsets = used.clone().map(move |nth| grid.upright(half[nth]));
+            offsets.map(move |(x, y)| (centre.0 + sign * x, centre.1 + sign * y))
+        })
     }
 
     fn row_height(&self) -> f32 {

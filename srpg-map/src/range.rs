@@ -35,7 +35,6 @@ impl Limits {
     };
 
     /// Whether a weapon at one height reaches another.
-    #[inline]
     pub fn reaches(self, from: u8, to: u8) -> bool {
         (self.vertical).is_none_or(|(up, down)| {
             to <= from.saturating_add(up) && to >= from.saturating_sub(down)
@@ -77,7 +76,6 @@ impl Range {
     }
 
     /// Whether the weapon hits at this distance.
-    #[inline]
     pub fn contains(&self, distance: u32) -> bool {
         self.distances.contains(distance)
     }

@@ -49,30 +49,40 @@ impl Reach {
     /// Whether the unit can get to `cell` and end its move there.
     pub fn can_end(&self, cell: Cell) -> bool {
         let at = self.search.layout.index(cell);
-        at.is_some_and(|at| self.search.cost(at).is_some() && self.search.can_end(at))
+        at.is_some_and(|at| self.search.cost(at).is_some() && !self.search.passed.has(at))
     }
 
     /// Each cell that the unit can get to or through, with its cost. Its own cell is first, and
     /// the order is the same on every run and platform.
-    #[inline]
     pub fn iter(&self) -> impl Iterator<Item = (Cell, u32)> {
-        self.search
-            .reached()
-            .map(|(at, cost)| (self.search.layout.cell(at), cost))
+        (self.search.reached()).map(|(at, cost)| (self.search.layout.cell(at), cost))
     }
 
     /// Each cell where the unit can end its move. Its own cell is first.
-    #[inline]
     pub fn ends(&self) -> impl Iterator<Item = Cell> {
         self.search.ends().map(|at| self.search.layout.cell(at))
     }
 
     /// Fills `path` with the cheapest way to `cell`, without searching again.
     ///
+    /// ```
+    /// # use sortie_srpg_map::*;
+    /// # let mut map = Map::from_fn(Grid::Square, 0..9, 0..1, |_| Some(Terrain(0)))?;
+    /// # let (knight, foot) = (1, MoveClass::new([(Terrain(0), 1)]));
+    /// # map.place(knight, (0, 0), Team(0))?;
+    /// let (mut reach, mut path) = (Reach::default(), Path::default());
+    /// map.move_range(knight, &foot.points(3), &mut reach)?;
+    /// reach.path_to((2, 0), &mut path)?;
+    /// assert_eq!(path.steps(), [(1, 0), (2, 0)]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
     /// # Errors
     /// The cell is out of reach. `path` is then empty.
     pub fn path_to(&self, cell: Cell, path: &mut Path) -> Result<(), Error> {
-        path.route.clear();
-        path.route.trace_one_turn(&self.search, cell)
+        path.clear();
+        let cost = self.search.trace(cell, &mut path.steps)?;
+        path.set_one_turn(cost);
+        Ok(())
     }
 }

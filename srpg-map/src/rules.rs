@@ -1,15 +1,14 @@
 //! The rules of movement, for one unit on one map. Every query asks them here, with one exception:
 //! `danger::masks` states the cost of terrain and the rule for corners again, for 64 cells at once.
 //!
-//! A unit's position is the index of its top-left cell. The rules are written for one cell, and a
-//! large unit may do what each of its cells may do.
+//! A unit's position is the index of its top-left cell. A large unit may do what each of its cells
+//! may do, and pays for the costliest cell that it did not cover already.
 
-use core::ptr;
+use core::{iter, ptr};
 
 use crate::cell_layout::{ONE_CELL, Size};
 use crate::mover::BARRED;
-use crate::objects::Placed;
-use crate::{CellStatus, Error, Map, Mover, Team};
+use crate::{Error, Map, Mover, Team};
 
 /// The most that a step costs: the costliest terrain, doubled by a diagonal or with a link's
 /// greatest extra cost, and with the most that a step rule can add.
@@ -40,7 +39,6 @@ pub(crate) struct Rules<'a> {
 
 /// Whether a step in a direction can cross the side of a cell that has these `step_blocks`, from
 /// one height to another.
-#[inline]
 pub(crate) fn is_side_open(step_blocks: u8, direction: usize, heights: [u8; 2], jump: u8) -> bool {
     (step_blocks & 1 << direction == 0) & (heights[0].abs_diff(heights[1]) <= jump)
 }
@@ -55,13 +53,13 @@ impl<'a> Rules<'a> {
             unit: Some(unit),
             team: placed.team.ok_or(Error::NotAUnit(unit))?,
             size: placed.size,
-            start: placed.at as usize,
+            start: placed.at,
             has_barriers: map.wall_count > 0 || mover.class.jump < u8::MAX && !map.is_flat(),
         };
         if mover.fog.is_some_and(|vision| vision.team.is_none()) {
             return Err(Error::UnfilledVision);
         }
-        if mover.without == Some(unit) || mover.fog.is_some() && rules.is_in_fog(placed) {
+        if mover.without == Some(unit) || mover.fog.is_some_and(|it| it.hides(map, rules.start)) {
             return Err(Error::Hidden(unit));
         }
         if let Some(cell) = mover.start {
@@ -72,25 +70,21 @@ impl<'a> Rules<'a> {
         Ok(rules)
     }
 
-    #[inline]
     pub fn is_large(&self) -> bool {
         self.size != ONE_CELL
     }
 
-    #[inline]
     pub fn obeys_zones(&self) -> bool {
         self.map.zone_of_control && !self.mover.ignores_zones
     }
 
-    /// Whether every step is to a neighbour, and what it costs depends only on the terrain of the
-    /// one cell that it enters, and on whether it is diagonal.
-    #[inline]
+    /// Whether every step is to a neighbour, and what it costs depends only on the terrain that it
+    /// enters, and on whether it is diagonal.
     pub fn pays_only_for_terrain(&self) -> bool {
-        self.mover.step_rule.is_none() && !self.is_large() && !self.map.has_links()
+        self.mover.step_rule.is_none() && self.map.links.is_empty()
     }
 
     /// Whether objects, zones of control, walls and heights stop both units in the same places.
-    #[inline]
     pub fn is_stopped_like(&self, other: &Rules<'_>) -> bool {
         let key = |Rules { team, mover, .. }: &Rules<'_>| {
             let passes = (mover.through_enemies, mover.over_obstacles);
@@ -98,6 +92,13 @@ impl<'a> Rules<'a> {
             (*team, passes, knows, mover.ignores_zones, mover.class.jump)
         };
         key(self) == key(other)
+    }
+
+    /// Whether the two units have the same rules, but for their points, sizes and starts.
+    pub fn moves_like(&self, other: &Self) -> bool {
+        ptr::eq(self.mover.class, other.mover.class)
+            && self.mover.step_rule.map(ptr::from_ref) == other.mover.step_rule.map(ptr::from_ref)
+            && self.is_stopped_like(other)
     }
 
     /// The costs of the terrains on the map that the unit can enter.
@@ -108,7 +109,6 @@ impl<'a> Rules<'a> {
     }
 
     /// The cells that the unit covers at a position.
-    #[inline]
     pub fn cells(&self, at: usize) -> impl Iterator<Item = usize> + use<> {
         self.map.layout.footprint(at, self.size)
     }
@@ -116,47 +116,28 @@ impl<'a> Rules<'a> {
     // Objects
 
     /// Whether a cell holds an object that the query takes into account.
-    #[inline]
     pub fn knows_of(&self, at: usize) -> bool {
-        let is_hidden = || self.map.placed_at(at).is_some_and(|it| self.is_in_fog(it));
         self.map.is_occupied(at)
             && ![self.unit, self.mover.without].contains(&Some(self.map.ids[at]))
-            && !(self.mover.fog.is_some() && is_hidden())
-    }
-
-    fn is_in_fog(&self, object: Placed) -> bool {
-        let Some(vision) = self.mover.fog else {
-            return false;
-        };
-        let is_seen = |at| vision.cells.contains(self.map.layout.cell(at));
-        (vision.team.zip(object.team)).is_some_and(|(viewer, team)| !self.map.allied(viewer, team))
-            && !self.map.covered(object).any(is_seen)
+            && !self.mover.fog.is_some_and(|fog| fog.hides(self.map, at))
     }
 
     /// What objects let the unit do at a position.
     #[inline(always)]
     pub fn access(&self, at: usize) -> Access {
-        if self.is_large() {
-            let accesses = self.cells(at).map(|at| self.cell_access(at));
-            return accesses.fold(Access::End, Access::max);
+        let mut access = Access::End;
+        for at in self.cells(at) {
+            access = access.max(self.cell_access(at));
         }
-        self.cell_access(at)
+        access
     }
 
+    /// The same for one cell. A hole blocks the unit.
     #[inline(always)]
-    fn cell_access(&self, at: usize) -> Access {
-        match self.map.tiles[at].status & CellStatus::CONTENTS {
-            CellStatus::TERRAIN_TILE => Access::End,
-            CellStatus::CONTENTS => self.object_access(at),
-            _ => Access::Blocked,
-        }
-    }
-
-    /// What the object on a cell lets the unit do there.
-    #[inline]
-    pub fn object_access(&self, at: usize) -> Access {
+    pub fn cell_access(&self, at: usize) -> Access {
         match self.map.teams[at] {
-            _ if !self.knows_of(at) => Access::End,
+            _ if !self.map.has_terrain(at) => Access::Blocked,
+            _ if !self.map.is_occupied(at) || !self.knows_of(at) => Access::End,
             Some(team) if self.mover.through_enemies || self.map.allied(self.team, team) => {
                 Access::Pass
             }
@@ -167,9 +148,19 @@ impl<'a> Rules<'a> {
 
     /// Whether the unit could ever be at a position, as far as the cells there can tell.
     pub fn can_be_at(&self, at: usize) -> bool {
-        let can_cover = |at| self.entry_cost(at, None).is_some() || self.covers(self.start, at);
+        let can_cover = |at| self.cell_cost(at).is_some() || self.covers(self.start, at);
         // The first cell past the right or the bottom edge is a hole, and ends the test.
         self.cells(at).all(can_cover)
+    }
+
+    /// What a unit has spent since it could last end a turn, once it has spent `run` on getting to
+    /// a position. `None` if no turn can end or pass there.
+    pub fn run_at(&self, at: usize, run: u32) -> Option<u32> {
+        match self.access(at) {
+            _ if run > self.mover.points => None,
+            Access::End => Some(0),
+            _ => self.controller(at).is_none().then_some(run),
+        }
     }
 
     // Zones of control
@@ -190,13 +181,9 @@ impl<'a> Rules<'a> {
         if !self.obeys_zones() {
             return None;
         }
-        self.find_controller(at)
-    }
-
-    fn find_controller(&self, at: usize) -> Option<usize> {
         let layout = &self.map.layout;
         self.cells(at).find_map(|at| {
-            (0..layout.offsets().len()).find_map(|direction| {
+            (0..layout.neighbours).find_map(|direction| {
                 let beside = layout.step(at, direction);
                 (self.controls(beside, layout.grid.opposite(direction))).then_some(beside)
             })
@@ -206,83 +193,79 @@ impl<'a> Rules<'a> {
     // Steps
 
     /// The cost of the cheapest single step between two positions, if the unit can take one.
-    #[inline]
+    #[inline(always)]
     pub fn step_between(&self, from: usize, to: usize) -> Option<u32> {
         let direction = self.map.layout.direction(from, to);
         let on_foot = direction.and_then(|direction| self.step(from, to, direction));
-        if !self.map.has_links() {
-            return on_foot;
-        }
-        on_foot.into_iter().chain(self.step(from, to, LINK)).min()
+        let by_link = (!self.map.links.is_empty()).then(|| self.step(from, to, LINK));
+        on_foot.into_iter().chain(by_link.flatten()).min()
     }
 
     /// The cost of a step in a direction or along a [`LINK`], or `None` if the unit cannot take it
     /// even with a whole turn's points.
     #[inline(always)]
     pub fn step(&self, from: usize, to: usize, direction: usize) -> Option<u32> {
-        let mut cost = if self.is_large() {
-            self.large_step(from, to, direction)?
-        } else {
-            self.cell_step(from, to, direction, None)?
+        let mut cost = match direction {
+            LINK => self.link_cost(from, to)?,
+            _ => self.walking_cost(from, to, direction)?,
         };
+        if self.has_barriers && self.is_large() && self.is_split_by_barrier(to) {
+            return None;
+        }
         if let Some(rule) = self.mover.step_rule {
             cost += u32::from(rule(self.map.layout.cell(from), self.map.layout.cell(to))?);
         }
         (cost <= self.mover.points).then_some(cost)
     }
 
-    /// Every cell of a large unit takes the step, and the unit pays the highest of their costs.
-    #[inline(always)]
-    fn large_step(&self, from: usize, to: usize, direction: usize) -> Option<u32> {
-        let (layout, mut cost) = (&self.map.layout, 0_u32);
-        // In the usual case, only the cells that it enters make a difference.
-        if direction != LINK && !self.has_barriers && !layout.grid.has_diagonals() {
-            let (edge, size) = layout.leading_edge(self.size, direction);
-            let mut entered = layout.footprint(to + edge, size);
-            return entered.try_fold(cost, |cost, at| Some(cost.max(self.entry_cost(at, None)?)));
-        }
-        for at in self.cells(from) {
-            cost = cost.max(self.cell_step(at, at + to - from, direction, Some(from))?);
-        }
-        (!self.has_barriers || !self.is_split_by_barrier(to)).then_some(cost)
+    /// Each of the unit's cells needs a link of its own.
+    fn link_cost(&self, from: usize, to: usize) -> Option<u32> {
+        iter::zip(self.cells(from), self.cells(to)).try_fold(0, |highest: u32, (start, end)| {
+            let extra = u32::from(self.map.link(start, end)?);
+            let is_free = self.covers(from, end);
+            let cost = if is_free { 0 } else { self.cell_cost(end)? };
+            Some(highest.max(cost + extra))
+        })
     }
 
-    /// One cell's step. If it is part of a large unit at a position, `large_at`, the cells that the
-    /// unit covers there are free.
     #[inline(always)]
-    fn cell_step(
-        &self,
-        from: usize,
-        to: usize,
-        direction: usize,
-        large_at: Option<usize>,
-    ) -> Option<u32> {
+    fn walking_cost(&self, from: usize, to: usize, direction: usize) -> Option<u32> {
         let layout = &self.map.layout;
-        if direction == LINK {
-            return Some(u32::from(self.map.link(from, to)?) + self.entry_cost(to, large_at)?);
+        let cost = match layout.grid.sides_of_diagonal(direction) {
+            None => self.edge_cost(to, direction)?,
+            Some([a, b]) => {
+                self.edge_cost(layout.step(from, a), a)?;
+                self.edge_cost(layout.step(from, b), b)?;
+                (layout.grid).diagonal(self.edge_cost(to, a)?.max(self.edge_cost(to, b)?))
+            }
+        };
+        let can_cross = |at| self.can_cross(at, direction);
+        (!self.has_barriers || self.cells(from).all(can_cross)).then_some(cost)
+    }
+
+    /// The highest cost of the cells that a straight step enters on its way to a position.
+    #[inline(always)]
+    fn edge_cost(&self, to: usize, direction: usize) -> Option<u32> {
+        if !self.is_large() {
+            return self.cell_cost(to);
         }
-        let mut cost = self.entry_cost(to, large_at)?;
-        if let Some([left, right]) = layout.grid.sides_of_diagonal(direction) {
-            self.entry_cost(layout.step(from, left), large_at)?;
-            self.entry_cost(layout.step(from, right), large_at)?;
-            cost = layout.grid.diagonal(cost);
+        let (edge, size) = self.map.layout.leading_edge(self.size, direction);
+        let mut highest = 0;
+        for at in self.map.layout.footprint(to + edge, size) {
+            highest = self.cell_cost(at)?.max(highest);
         }
-        self.can_cross(from, direction).then_some(cost)
+        Some(highest)
     }
 
     #[inline(always)]
-    fn entry_cost(&self, at: usize, large_at: Option<usize>) -> Option<u32> {
-        if large_at.is_some_and(|position| self.covers(position, at)) {
-            return Some(0);
-        }
+    fn cell_cost(&self, at: usize) -> Option<u32> {
         let cost = self.mover.class.costs[usize::from(self.map.tiles[at].terrain.0)];
         (cost != BARRED && self.cell_access(at) != Access::Blocked).then_some(cost)
     }
 
     /// Whether the unit covers a cell when it is at a position.
-    #[inline]
     fn covers(&self, position: usize, at: usize) -> bool {
-        self.map.layout.is_in_footprint(position, self.size, at)
+        self.cells(position).any(|own| own == at)
     }
 
     // Walls and heights
@@ -301,7 +284,6 @@ impl<'a> Rules<'a> {
                     .is_none_or(|[a, b]| is_open_round(a, b) && is_open_round(b, a))
     }
 
-    #[inline]
     fn is_open(&self, from: usize, direction: usize) -> bool {
         let (map, jump) = (self.map, self.mover.class.jump);
         let heights = [from, map.layout.step(from, direction)].map(|at| map.heights[at]);
@@ -310,15 +292,14 @@ impl<'a> Rules<'a> {
 
     /// Whether a wall or a cliff runs between two cells of the unit at a position.
     fn is_split_by_barrier(&self, position: usize) -> bool {
-        let layout = &self.map.layout;
-        let east_and_south = [0, layout.offsets().len() / 4];
-        self.cells(position).any(|at| {
-            east_and_south.into_iter().any(|direction| {
-                let next = layout.step(at, direction);
-                self.covers(position, next)
-                    && !self.is_open(at, direction)
-                    && !self.is_open(next, layout.grid.opposite(direction))
-            })
-        })
+        let (layout, (width, height)) = (&self.map.layout, self.size);
+        let is_split = |direction, size| {
+            let back = layout.grid.opposite(direction);
+            let can_return = |at| self.is_open(layout.step(at, direction), back);
+            let is_shut = |at| !self.is_open(at, direction) && !can_return(at);
+            layout.footprint(position, size).any(is_shut)
+        };
+        let (east, south) = (0, layout.neighbours / 4);
+        is_split(east, (width - 1, height)) || is_split(south, (width, height - 1))
     }
 }

@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use crate::bits::{ByteSet, all_ones};
+use crate::bits::all_ones;
 use crate::line::Line;
 use crate::{Cell, Map, Terrain};
 
@@ -52,25 +52,21 @@ impl Map {
     /// ```
     #[doc(alias = "Linecast")]
     pub fn line_of_sight(&self, a: Cell, b: Cell) -> bool {
-        let (Ok(from), Ok(to)) = (self.index(a), self.index(b)) else {
-            return false;
-        };
-        self.sees(from, to, Line::new(self.grid(), self.grid().bearing(a, b)))
-    }
-
-    /// Whether anything on the map may block sight.
-    pub(crate) fn can_block_sight(&self) -> bool {
-        self.opaque != ByteSet::EMPTY || self.wall_count > 0 || !self.is_flat()
+        let ends = self.index(a).ok().zip(self.index(b).ok());
+        ends.is_some_and(|(from, to)| self.sees(from, to, self.grid().line_between(a, b)))
     }
 
     /// Whether sight passes along the line between two indices.
     #[inline(always)]
     pub(crate) fn sees(&self, from: usize, to: usize, line: Line) -> bool {
-        let is_clear = |lean| {
-            self.is_unblocked(from, line, lean)
+        for lean in 0..1 + usize::from(line.has_ties()) {
+            if self.is_unblocked(from, line, lean)
                 && (self.is_flat() || self.clears_ground(from, to, line, lean))
-        };
-        is_clear(0) || line.has_ties() && is_clear(1)
+            {
+                return true;
+            }
+        }
+        false
     }
 
     #[inline(always)]
@@ -90,7 +86,7 @@ impl Map {
     fn clears_ground(&self, from: usize, to: usize, line: Line, lean: usize) -> bool {
         let eye = |at: usize| i64::from(self.heights[at]) + i64::from(self.eye_height);
         // Distances along the line are in half steps, and heights are scaled by their number.
-        let (halves, start, rise) = (2 * line.length, eye(from), eye(to) - eye(from));
+        let (halves, start, rise) = (2 * line.length(), eye(from), eye(to) - eye(from));
         let is_above =
             |at: usize, half| i64::from(self.heights[at]) * halves > start * halves + rise * half;
         let mut at = from;
@@ -104,7 +100,6 @@ impl Map {
 
     /// Whether a step is diagonal, and each way round its corner is blocked by a wall, by opaque
     /// terrain, or by a cell that `is_high`.
-    #[inline]
     fn is_corner_shut(&self, at: usize, direction: usize, is_high: impl Fn(usize) -> bool) -> bool {
         let is_blocked = |first: usize, second: usize| {
             let corner = self.compass_step(at, first);
@@ -117,52 +112,34 @@ impl Map {
         is_diagonal && is_blocked(left, right) && is_blocked(right, left)
     }
 
-    #[inline]
     fn compass_step(&self, at: usize, direction: usize) -> usize {
         at.wrapping_add_signed(self.layout.compass[direction] as isize)
     }
 
     /// The bit of `sight_blocks` for the side of a cell that faces one of the grid's directions.
-    fn side_bit(&self, direction: usize) -> u16 {
-        1 << (direction * self.grid().compass().len() / self.layout.offsets().len())
-    }
-
-    pub(crate) fn is_side_opaque(&self, at: usize, direction: usize) -> bool {
-        self.sight_blocks[at] & self.side_bit(direction) != 0
-    }
-
-    pub(crate) fn set_side_opaque(&mut self, at: usize, direction: usize, opaque: bool) {
-        self.set_sight_block(at, self.side_bit(direction), opaque);
+    pub(crate) fn side_bit(&self, direction: usize) -> u16 {
+        1 << (direction * self.grid().compass().len() / self.layout.neighbours)
     }
 
     /// Brings `sight_blocks` up to date with a cell's terrain.
-    #[inline]
     pub(crate) fn update_opacity(&mut self, at: usize) {
         let opaque = self.has_terrain(at) && self.opaque.contains(self.tiles[at].terrain.0.into());
         self.set_sight_block(at, OPAQUE, opaque);
     }
 
     /// Sets or clears a bit of `sight_blocks`, and updates the corners that depend on it.
-    #[inline]
-    fn set_sight_block(&mut self, at: usize, bit: u16, on: bool) {
-        if (self.sight_blocks[at] & bit != 0) != on {
-            self.sight_blocks[at] ^= bit;
-            self.update_corners(at);
+    pub(crate) fn set_sight_block(&mut self, at: usize, bit: u16, on: bool) {
+        let before = self.sight_blocks[at];
+        self.sight_blocks[at] = if on { before | bit } else { before & !bit };
+        if self.sight_blocks[at] == before || self.grid().compass().len() != 8 {
+            return;
         }
-    }
-
-    fn update_corners(&mut self, at: usize) {
-        if self.grid().compass().len() == 8 {
-            let cell = self.layout.cell(at);
-            for cell in self.grid().neighbours(cell).chain([cell]) {
-                let Some(at) = self.layout.index(cell) else {
-                    continue;
-                };
-                for diagonal in [1, 3, 5, 7] {
-                    let is_shut = self.is_corner_shut(at, diagonal, |_| false);
-                    self.sight_blocks[at] &= !(1 << diagonal);
-                    self.sight_blocks[at] |= u16::from(is_shut) << diagonal;
-                }
+        let (layout, cell) = (self.layout, self.layout.cell(at));
+        for at in (layout.grid.neighbours(cell).chain([cell])).filter_map(|it| layout.index(it)) {
+            for diagonal in [1, 3, 5, 7] {
+                let is_shut = self.is_corner_shut(at, diagonal, |_| false);
+                self.sight_blocks[at] &= !(1 << diagonal);
+                self.sight_blocks[at] |= u16::from(is_shut) << diagonal;
             }
         }
     }

@@ -45,13 +45,21 @@ impl Map {
     /// A cell's flags. Off the map there are none.
     #[doc(alias = "CheckStatus")]
     pub fn status(&self, cell: Cell) -> CellStatus {
-        self.layout
-            .index(cell)
-            .map_or_else(CellStatus::empty, |at| self.tiles[at].status)
+        let at = self.layout.index(cell);
+        at.map_or_else(CellStatus::empty, |at| self.tiles[at].status)
     }
 
     /// Switches on cursors and the game's flags. A move cursor wins over an attack cursor.
     /// `TERRAIN_TILE` and `MAP_OBJECT` stay as the cell's contents have them.
+    ///
+    /// ```
+    /// # use sortie_srpg_map::*;
+    /// # let mut map = Map::from_fn(Grid::Square, 0..9, 0..1, |_| Some(Terrain(0)))?;
+    /// const ON_FIRE: CellStatus = CellStatus::GAME_0;
+    /// map.switch_on((3, 0), ON_FIRE)?;
+    /// assert!(map.status((3, 0)).contains(ON_FIRE));
+    /// # Ok::<(), Error>(())
+    /// ```
     ///
     /// # Errors
     /// The cell is off the map.
@@ -82,15 +90,26 @@ impl Map {
 
     /// Replaces the cursors: a move cursor on each cell where the unit may end, and an attack
     /// cursor on each other cell of `targets`.
+    ///
+    /// ```
+    /// # use sortie_srpg_map::*;
+    /// # let mut map = Map::from_fn(Grid::Square, 0..9, 0..1, |_| Some(Terrain(0)))?;
+    /// # let (knight, foot) = (1, MoveClass::new([(Terrain(0), 1)]));
+    /// # map.place(knight, (0, 0), Team(0))?;
+    /// let (mut reach, mut targets) = (Reach::default(), CellSet::default());
+    /// map.move_range(knight, &foot.points(2), &mut reach)?;
+    /// map.attack_range(&reach, Range::new(1..=1), &mut targets);
+    /// map.show(&reach, &targets);
+    /// assert!(map.status((2, 0)).contains(CellStatus::MOVE_CURSOR));
+    /// assert!(map.status((3, 0)).contains(CellStatus::ATTACK_CURSOR));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "ShowRangeCursors")]
     pub fn show(&mut self, reach: &Reach, targets: &CellSet) {
         self.clear_cursors();
-        let moves = reach.ends().map(|cell| (cell, CellStatus::MOVE_CURSOR));
-        let attacks = targets.iter().map(|cell| (cell, CellStatus::ATTACK_CURSOR));
         // A cell that has become a hole since the query gets no cursor.
-        moves
-            .chain(attacks)
-            .for_each(|(cell, cursor)| _ = self.switch_on(cell, cursor));
+        (reach.ends()).for_each(|cell| _ = self.switch_on(cell, CellStatus::MOVE_CURSOR));
+        (targets.iter()).for_each(|cell| _ = self.switch_on(cell, CellStatus::ATTACK_CURSOR));
     }
 
     /// Switches off every cursor. This takes time for the cursors shown, not for the whole map.

@@ -32,6 +32,15 @@ impl Vision {
     pub fn retain(&mut self, keep: impl FnMut(Cell) -> bool) {
         self.cells.retain(keep);
     }
+
+    /// Whether the object at an index is an enemy of the team, and has no cell that is seen.
+    pub(crate) fn hides(&self, map: &Map, at: usize) -> bool {
+        let is_seen = |at| self.cells.contains(map.layout.cell(at));
+        (self.team.zip(map.teams[at])).is_some_and(|(viewer, team)| !map.allied(viewer, team))
+            && map
+                .placed_at(at)
+                .is_some_and(|it| !map.covered(it).any(is_seen))
+    }
 }
 
 impl Map {
@@ -53,7 +62,8 @@ impl Map {
         for &unit in &self.objects {
             if unit.team.is_some_and(|it| self.allied(team, it)) {
                 let range = Range::new(0..=radius_of(unit.id)).in_sight();
-                self.add_targets(self.covered(unit), &range, &mut vision.cells);
+                (self.covered(unit))
+                    .for_each(|eye| self.add_targets(eye, &range, &mut vision.cells));
             }
         }
     }

@@ -1,5 +1,7 @@
 //! Following a given path, step by step.
 
+use core::iter;
+
 use crate::rules::{Access, Rules};
 use crate::{Cell, Error, Map, Mover, Path};
 
@@ -17,66 +19,50 @@ pub struct Walk {
     pub ambush: Option<u64>,
 }
 
-/// A place along a path.
-#[derive(Clone, Copy)]
-pub(crate) struct Progress {
-    pub at: usize,
-    pub steps: usize,
-    pub cost: u32,
-}
-
-/// One turn's way along a path.
-pub(crate) struct Leg {
-    /// As far as the unit gets.
-    pub now: Progress,
-    /// The last place up to there where it may end.
-    pub end: Progress,
-    /// The index of the step after `now`, if the path has one.
-    refused: Option<usize>,
-}
-
-impl Leg {
-    pub fn along(rules: &Rules<'_>, at: usize, steps: &[Cell]) -> Result<Self, Error> {
-        let layout = &rules.map.layout;
-        let mut now = Progress {
-            at,
+impl Walk {
+    /// Follows `steps` for one turn. Returns the walk to the last cell on which the unit may end,
+    /// and the walk as far as it gets.
+    pub(crate) fn along(rules: &Rules<'_>, from: Cell, steps: &[Cell]) -> Result<[Self; 2], Error> {
+        let (map, mut at) = (rules.map, rules.map.index(from)?);
+        let mut furthest = Self {
+            end: from,
             steps: 0,
             cost: 0,
+            ambush: None,
         };
-        let (mut end, mut refused) = (now, None);
+        let mut last_stop = furthest;
         for &cell in steps {
-            let to = rules.map.index(cell)?;
-            let step = rules.step_between(now.at, to);
-            let is_leap =
-                || layout.direction(now.at, to).is_none() && rules.map.link(now.at, to).is_none();
-            if step.is_none() && is_leap() {
-                return Err(Error::NotNeighbours(layout.cell(now.at), cell));
+            let to = map.index(cell)?;
+            let step = rules.step_between(at, to);
+            if step.is_none() && !map.neighbours(at, false).any(|it| it == to) {
+                return Err(Error::NotNeighbours(furthest.end, cell));
             }
-            let is_in_zone = now.steps > 0 && rules.controller(now.at).is_some();
-            let cost = step.and_then(|step| now.cost.checked_add(step));
+            let is_in_zone = furthest.steps > 0 && rules.controller(at).is_some();
+            let cost = step.and_then(|step| furthest.cost.checked_add(step));
             let Some(cost) = cost.filter(|&cost| cost <= rules.mover.points && !is_in_zone) else {
-                refused = Some(to);
                 break;
             };
-            (now.at, now.steps, now.cost) = (to, now.steps + 1, cost);
+            (at, furthest.end, furthest.cost) = (to, cell, cost);
+            furthest.steps += 1;
             if rules.access(to) == Access::End {
-                end = now;
+                last_stop = furthest;
             }
         }
-        Ok(Self { now, end, refused })
+        Ok([last_stop, furthest])
     }
+}
 
-    /// The index of an object that `planned` did not know of, and that has changed this leg.
-    fn ambusher(&self, planned: &Rules<'_>, real: &Rules<'_>) -> Option<usize> {
-        let (layout, at) = (&real.map.layout, self.now.at);
-        let direction = self.refused.and_then(|to| layout.direction(at, to));
-        let sides = direction.and_then(|direction| layout.grid.sides_of_diagonal(direction));
-        let corners = sides.iter().flatten().map(|&side| layout.step(at, side));
-        let positions = [at].into_iter().chain(self.refused).chain(corners);
-        let cells = positions.flat_map(|at| real.cells(at));
-        let mut suspects = cells.chain(real.controller(at));
-        suspects.find(|&at| real.knows_of(at) && !planned.knows_of(at))
-    }
+/// The id of an object that `planned` did not know of, and that has kept a unit from ending its move
+/// on a cell, or from going on to the `next`.
+fn ambusher(planned: &Rules<'_>, real: &Rules<'_>, cell: Cell, next: Option<&Cell>) -> Option<u64> {
+    let layout = &real.map.layout;
+    let (at, next) = (layout.index(cell)?, next.and_then(|&it| layout.index(it)));
+    let direction = next.and_then(|to| layout.direction(at, to));
+    let sides = direction.and_then(|direction| layout.grid.sides_of_diagonal(direction));
+    let corners = sides.iter().flatten().map(|&side| layout.step(at, side));
+    let positions = iter::once(at).chain(next).chain(corners);
+    let mut suspects = (positions.flat_map(|at| real.cells(at))).chain(real.controller(at));
+    Some(real.map.ids[suspects.find(|&at| real.knows_of(at) && !planned.knows_of(at))?])
 }
 
 impl Map {
@@ -104,16 +90,13 @@ impl Map {
         let planned = Rules::new(self, unit, &mover)?;
         let mut real = planned;
         (real.mover.fog, real.mover.without) = (None, None);
-        let plan = Leg::along(&planned, planned.start, steps)?;
-        let leg = Leg::along(&real, real.start, &steps[..plan.end.steps])?;
-        let is_cut_short = leg.end.steps < plan.end.steps;
-        let ambusher = leg.ambusher(&planned, &real).filter(|_| is_cut_short);
-        let walk = Walk {
-            end: self.layout.cell(leg.end.at),
-            steps: leg.end.steps,
-            cost: leg.end.cost,
-            ambush: ambusher.map(|at| self.ids[at]),
-        };
+        let start = self.layout.cell(planned.start);
+        let [plan, _] = Walk::along(&planned, start, steps)?;
+        let [mut walk, furthest] = Walk::along(&real, start, &steps[..plan.steps])?;
+        if walk.steps < plan.steps {
+            let refused = steps[..plan.steps].get(furthest.steps);
+            walk.ambush = ambusher(&planned, &real, furthest.end, refused);
+        }
         self.move_to(unit, walk.end)?;
         Ok(walk)
     }
@@ -122,6 +105,19 @@ impl Map {
     ///
     /// The arrow grows by a step while the unit can pay for it, and shortens when the cursor
     /// comes back onto it. Otherwise it becomes the cheapest path to the cursor.
+    ///
+    /// ```
+    /// # use sortie_srpg_map::*;
+    /// # let mut map = Map::from_fn(Grid::Square, 0..9, 0..9, |_| Some(Terrain(0)))?;
+    /// # let (knight, foot) = (1, MoveClass::new([(Terrain(0), 1)]));
+    /// # map.place(knight, (0, 0), Team(0))?;
+    /// let mut arrow = Path::default();
+    /// for cursor in [(0, 1), (1, 1), (1, 0)] {
+    ///     map.arrow(knight, &foot.points(3), cursor, &mut arrow)?;
+    /// }
+    /// assert_eq!(arrow.steps(), [(0, 1), (1, 1), (1, 0)]); // as drawn, and not the cheapest way
+    /// # Ok::<(), Error>(())
+    /// ```
     ///
     /// # Errors
     /// [`Error::NoPath`] if the cursor is out of the unit's move range. Otherwise as for
@@ -134,28 +130,26 @@ impl Map {
         arrow: &mut Path,
     ) -> Result<(), Error> {
         let rules = Rules::new(self, unit, mover)?;
-        let (route, search) = (&mut arrow.route, &mut arrow.planner.search);
-        let before = route.steps.len();
-        let wanted = if cursor == self.layout.cell(rules.start) {
-            0
-        } else if let Some(step) = route.steps.iter().position(|&cell| cell == cursor) {
-            step + 1
-        } else {
-            route.steps.push(cursor);
-            before + 1
-        };
+        let (steps, search) = (&mut arrow.steps, &mut arrow.search);
+        let (start, before) = (self.layout.cell(rules.start), steps.len());
+        let known = iter::once(&start)
+            .chain(&*steps)
+            .position(|&it| it == cursor);
+        steps.extend(known.is_none().then_some(cursor));
+        let wanted = known.unwrap_or(steps.len());
         // The whole arrow is checked again, for the unit or the map may have changed.
-        match Leg::along(&rules, rules.start, &route.steps[..wanted]) {
-            Ok(leg) if leg.refused.is_none() => {
-                route.steps.truncate(wanted);
-                route.set_one_turn(leg.now.cost);
-                Ok(())
+        let cost = match Walk::along(&rules, start, &steps[..wanted]) {
+            Ok([_, furthest]) if furthest.steps == wanted => {
+                steps.truncate(wanted);
+                furthest.cost
             }
             _ => {
-                route.steps.truncate(before);
+                steps.truncate(before);
                 search.flood(&rules);
-                route.trace_one_turn(search, cursor)
+                search.trace(cursor, steps)?
             }
-        }
+        };
+        arrow.set_one_turn(cost);
+        Ok(())
     }
 }

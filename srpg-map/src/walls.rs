@@ -40,7 +40,7 @@ impl Map {
         for ((at, direction), passable) in sides.into_iter().zip([Wall::LedgeDown, Wall::LedgeUp]) {
             self.step_blocks[at] &= !(1 << direction);
             self.step_blocks[at] |= u8::from(wall.is_some_and(|it| it != passable)) << direction;
-            self.set_side_opaque(at, direction, wall == Some(Wall::Solid));
+            self.set_sight_block(at, self.side_bit(direction), wall == Some(Wall::Solid));
         }
         Ok(())
     }
@@ -48,11 +48,12 @@ impl Map {
     /// The wall between two cells, if they share a side and it has one.
     pub fn wall(&self, a: Cell, b: Cell) -> Option<Wall> {
         let sides = self.shared_side(a, b).ok()?;
+        let is_opaque = self.sight_blocks[sides[0].0] & self.side_bit(sides[0].1) != 0;
         match sides.map(|(at, direction)| self.step_blocks[at] >> direction & 1 == 1) {
             [false, false] => None,
             [false, true] => Some(Wall::LedgeDown),
             [true, false] => Some(Wall::LedgeUp),
-            _ if self.is_side_opaque(sides[0].0, sides[0].1) => Some(Wall::Solid),
+            _ if is_opaque => Some(Wall::Solid),
             _ => Some(Wall::Fence),
         }
     }

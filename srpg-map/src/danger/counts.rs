@@ -1,46 +1,47 @@
 //! How much danger each cell is in.
 
-use alloc::vec::Vec;
-
-use crate::search::Search;
-use crate::{Cell, CellSet, Error, Map, Threat};
+use crate::cell_set::CellMap;
+use crate::{Cell, CellSet, Danger, Error, Map, Threat};
 
 /// How many units threaten each cell, or the sum of their weights. Keep it and pass it again, and
 /// it reuses its memory.
 #[derive(Clone, Debug, Default)]
 pub struct DangerCounts {
-    cells: CellSet,
-    /// Valid only at the indices in `cells`.
-    counts: Vec<u32>,
-    search: Search,
-    /// One threat's attack range.
-    targets: CellSet,
+    counts: CellMap,
+    /// The zone of one threat.
+    one: Danger,
 }
 
 impl DangerCounts {
     /// The cells that at least one of the threats can hit.
     pub fn cells(&self) -> &CellSet {
-        &self.cells
+        &self.counts.cells
     }
 
     /// How many of the threats can hit `cell`, or after [`Map::danger_sums`] their total weight.
     pub fn count(&self, cell: Cell) -> u32 {
-        let at = self.cells.layout.index(cell);
-        at.map_or(0, |at| self.count_at(at))
-    }
-
-    fn count_at(&self, at: usize) -> u32 {
-        if self.cells.has(at) {
-            self.counts[at]
-        } else {
-            0
-        }
+        let at = self.cells().layout.index(cell);
+        at.and_then(|at| self.counts.get(at)).unwrap_or(0)
     }
 }
 
 impl Map {
     /// Like [`danger_zone`](Self::danger_zone), but also counts the threats to each cell, which
-    /// takes a search for each of them.
+    /// moves each of them by itself.
+    ///
+    /// ```
+    /// # use sortie_srpg_map::*;
+    /// # let mut map = Map::from_fn(Grid::Square, 0..9, 0..1, |_| Some(Terrain(0)))?;
+    /// # let (knight, foot) = (1, MoveClass::new([(Terrain(0), 1)]));
+    /// # map.place(knight, (0, 0), Team(0))?;
+    /// map.place(2, (4, 0), Team(0))?;
+    /// let sword = Range::new(1..=1);
+    /// let threats = [knight, 2].map(|unit| Threat { unit, mover: foot.points(1), range: sword });
+    /// let mut danger = DangerCounts::default();
+    /// map.danger_counts(threats, &mut danger)?;
+    /// assert_eq!([2, 6, 7].map(|x| danger.count((x, 0))), [2, 1, 0]);
+    /// # Ok::<(), Error>(())
+    /// ```
     ///
     /// # Errors
     /// As for `danger_zone`. All counts are then 0.
@@ -55,6 +56,20 @@ impl Map {
     /// Like [`danger_counts`](Self::danger_counts), but sums a weight of the game's, such as
     /// damage. `weight` is given a threat's id and a cell that it can hit. Sums stop at `u32::MAX`.
     ///
+    /// ```
+    /// # use sortie_srpg_map::*;
+    /// # let mut map = Map::from_fn(Grid::Square, 0..9, 0..1, |_| Some(Terrain(0)))?;
+    /// # let (knight, foot) = (1, MoveClass::new([(Terrain(0), 1)]));
+    /// # map.place(knight, (0, 0), Team(0))?;
+    /// map.place(2, (4, 0), Team(0))?;
+    /// let sword = Range::new(1..=1);
+    /// let threats = [knight, 2].map(|unit| Threat { unit, mover: foot.points(1), range: sword });
+    /// let mut danger = DangerCounts::default();
+    /// map.danger_sums(threats, |unit, _cell| if unit == knight { 9 } else { 4 }, &mut danger)?;
+    /// assert_eq!(danger.count((2, 0)), 13);
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
     /// # Errors
     /// As for `danger_zone`. All sums are then 0.
     pub fn danger_sums<'a>(
@@ -63,20 +78,15 @@ impl Map {
         mut weight: impl FnMut(u64, Cell) -> u32,
         danger: &mut DangerCounts,
     ) -> Result<(), Error> {
-        danger.cells.reset(&self.layout);
-        danger.counts.resize(self.layout.slots(), 0);
-        let outcome = self.each_threat(threats, |rules, range| {
-            let unit = rules.unit.expect("these are one unit's rules");
-            danger.search.flood_from(rules, [(rules.start, 0)]);
-            danger.targets.reset(&self.layout);
-            let cells = danger.search.ends().flat_map(|at| rules.cells(at));
-            self.add_targets(cells, range, &mut danger.targets);
-            for at in danger.targets.indices() {
-                let weight = weight(unit, self.layout.cell(at));
-                danger.counts[at] = danger.count_at(at).saturating_add(weight);
-                danger.cells.insert(at);
+        let DangerCounts { counts, one } = danger;
+        counts.reset(&self.layout);
+        for threat in threats {
+            (self.danger_zone([threat], one)).inspect_err(|_| counts.reset(&self.layout))?;
+            for at in one.cells.indices() {
+                let weight = weight(threat.unit, self.layout.cell(at));
+                counts.insert(at, counts.get(at).unwrap_or(0).saturating_add(weight));
             }
-        });
-        outcome.inspect_err(|_| danger.cells.reset(&self.layout))
+        }
+        Ok(())
     }
 }

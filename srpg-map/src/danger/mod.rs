@@ -3,28 +3,33 @@
 //! A danger zone is found in two stages, and each handles many units at once:
 //!
 //! 1. Units that move by the same rules, a *group*, find where they may end their moves. They do so
-//!    in one `wave` if their steps are simple, and otherwise in one search.
+//!    in a `wave` if their steps are simple, and otherwise in a search.
 //! 2. `strike` finds what can be hit from all those cells.
+//!
+//! Both work on *planes*, which have a bit for each index of the map. Where a few units stand on a
+//! large map, passes over a plane would take longer than the units' own cells. Those units are
+//! searched, and their targets are found cell by cell.
 
 mod counts;
 mod masks;
-mod plane;
+mod shift;
 mod strike;
 mod wave;
 
 use alloc::vec::Vec;
-use core::{fmt, mem, ptr};
+use core::{fmt, mem};
 
 use smallvec::SmallVec;
 
 pub use self::counts::DangerCounts;
-use self::strike::Attackers;
+use self::strike::{Attackers, Strike};
 use self::wave::Wave;
+use crate::bits::{add, insert, refill};
 use crate::rules::{MAX_STEP, Rules};
 use crate::search::Search;
 use crate::{CellSet, Error, Map, Mover, Range};
 
-/// How many groups are collected at a time. Their rules borrow, so they are kept on the stack.
+/// The most groups. Their rules borrow, so they are kept on the stack. Further units move alone.
 const GROUPS: usize = 16;
 /// The most words that the planes of a wave or a strike may take.
 const MAX_WORDS: u64 = 1 << 20;
@@ -57,8 +62,11 @@ pub struct Danger {
     search: Search,
     wave: Wave,
     attackers: Attackers,
+    strike: Strike,
     /// The units of each group, until they have moved.
     members: [Vec<Member>; GROUPS],
+    /// The cells that the units of the last search may attack from.
+    ends: Vec<u64>,
 }
 
 impl Map {
@@ -91,30 +99,32 @@ impl Map {
         danger.cells.reset(&self.layout);
         // An error, or a panic in the game's code, may have left units from the last call.
         danger.members.iter_mut().for_each(Vec::clear);
-        danger.attackers.clear();
-        let mut groups = SmallVec::new();
-        let add = |rules: &Rules<'a>, range: &Range| danger.add(&mut groups, rules, range);
-        self.each_threat(threats, add)
-            .inspect_err(|_| danger.cells.reset(&self.layout))?;
-        danger.move_all(&groups);
-        danger.attackers.strike(self, &mut danger.cells);
-        danger.cells.sort();
-        Ok(())
-    }
-
-    /// Finds each threat's unit, and leaves out those that are hidden.
-    fn each_threat<'a>(
-        &'a self,
-        threats: impl IntoIterator<Item = Threat<'a>>,
-        mut visit: impl FnMut(&Rules<'a>, &Range),
-    ) -> Result<(), Error> {
+        danger.attackers.reset(self.layout.words());
+        let mut groups = SmallVec::<[Rules<'a>; GROUPS]>::new();
         for Threat { unit, mover, range } in threats {
-            match Rules::new(self, unit, &mover) {
-                Ok(rules) => visit(&rules, &range),
-                Err(Error::Hidden(_)) => {}
-                Err(error) => return Err(error),
+            let mut rules = match Rules::new(self, unit, &mover) {
+                Err(Error::Hidden(_)) => continue,
+                outcome => outcome.inspect_err(|_| danger.cells.reset(&self.layout))?,
+            };
+            let (at, points) = (rules.start, mover.points);
+            let member = Member { at, points, range };
+            let group = groups.iter().position(|it| it.moves_like(&rules));
+            let group = group.unwrap_or(groups.len());
+            // A unit that is large or starts elsewhere may end on cells that it occupies now. No
+            // other unit may, so it moves alone.
+            if rules.is_large() || mover.start.is_some() || group == GROUPS {
+                danger.search_from(&rules, &[member]);
+                continue;
             }
+            if group == groups.len() {
+                rules.unit = None;
+                groups.push(rules);
+            }
+            danger.members[group].push(member);
         }
+        danger.move_groups(&groups);
+        (danger.strike).run(self, &danger.attackers, &mut danger.cells);
+        danger.cells.sort();
         Ok(())
     }
 }
@@ -125,56 +135,24 @@ impl Danger {
         &self.cells
     }
 
-    /// Adds a unit to its group.
-    #[inline]
-    fn add<'a>(
-        &mut self,
-        groups: &mut SmallVec<[Rules<'a>; GROUPS]>,
-        rules: &Rules<'a>,
-        range: &Range,
-    ) {
-        // Such a unit may end on cells that it occupies now, and no other may, so it moves alone.
-        let is_alone = rules.is_large() || rules.mover.start.is_some();
-        let step_rule = |rules: &Rules<'a>| rules.mover.step_rule.map(ptr::from_ref);
-        let is_alike = |group: &Rules<'a>| {
-            ptr::eq(group.mover.class, rules.mover.class)
-                && !is_alone
-                && group.unit.is_none()
-                && step_rule(group) == step_rule(rules)
-                && group.is_stopped_like(rules)
-        };
-        let group = groups.iter().position(is_alike).unwrap_or_else(|| {
-            if groups.len() == GROUPS {
-                self.move_all(groups);
-                groups.clear();
-            }
-            let unit = rules.unit.filter(|_| is_alone);
-            groups.push(Rules { unit, ..*rules });
-            groups.len() - 1
-        });
-        let (at, points, range) = (rules.start, rules.mover.points, *range);
-        self.members[group].push(Member { at, points, range });
-    }
-
-    fn move_all(&mut self, groups: &[Rules<'_>]) {
-        let mut last_wave = None;
+    /// Adds the members of each group to the attackers, wherever they may end their moves.
+    fn move_groups(&mut self, groups: &[Rules<'_>]) {
+        let mut last_wave: Option<&Rules<'_>> = None;
         for (group, rules) in groups.iter().enumerate() {
             let mut members = mem::take(&mut self.members[group]);
-            // The members of a wave or a search have the same limits, and about the same points.
-            let key = |it: &Member| (it.range.limits, it.points / MAX_STEP);
-            members.sort_unstable_by_key(key);
-            for members in members.chunk_by_mut(|a, b| key(a) == key(b)) {
-                if Wave::is_best_for(rules, members) {
-                    let (last, attackers) = (last_wave.replace(rules), &mut self.attackers);
-                    self.wave.move_units(rules, members, last, attackers);
-                    continue;
+            if Wave::is_best_for(rules, &members) {
+                if !(last_wave.replace(rules)).is_some_and(|it| it.is_stopped_like(rules)) {
+                    self.wave.masks.update_objects(rules);
                 }
-                members.sort_unstable_by_key(|it| it.range.distances);
-                for members in members.chunk_by(|a, b| a.range == b.range) {
+                (self.wave).move_group(rules, &mut members, &mut self.attackers);
+            } else {
+                // The units of a search have one range, and about the same points.
+                let key = |it: &Member| (it.range.distances, it.range.limits, it.points / MAX_STEP);
+                members.sort_unstable_by_key(key);
+                for members in members.chunk_by(|a, b| key(a) == key(b)) {
                     self.search_from(rules, members);
                 }
             }
-            members.clear();
             self.members[group] = members;
         }
     }
@@ -189,10 +167,13 @@ impl Danger {
         let ends = self.search.ends().chain(members.iter().map(|it| it.at));
         let cells = ends.flat_map(|at| rules.cells(at));
         let passes = u64::from(range.distances.greatest()) + 1;
-        if are_planes_quicker(map, passes, self.search.len() as u64 * passes * passes) {
-            self.attackers.add_cells(map, range, cells);
-        } else {
-            map.add_targets(cells, range, &mut self.cells);
+        if !are_planes_quicker(map, passes, self.search.count as u64 * passes * passes) {
+            return cells.for_each(|from| map.add_targets(from, range, &mut self.cells));
+        }
+        refill(&mut self.ends, map.layout.words(), 0);
+        cells.for_each(|at| insert(&mut self.ends, at));
+        for distance in range.distances.iter() {
+            add(self.attackers.get_mut((range.limits, distance)), &self.ends);
         }
     }
 }

@@ -14,32 +14,29 @@
 //! A unit with fewer points joins the front later, so that all run out of points together.
 
 use alloc::vec::Vec;
-use core::mem;
+use core::cmp::Reverse;
+use core::iter;
 
 use super::masks::Masks;
-use super::plane::Plane;
+use super::shift::shift;
 use super::strike::Attackers;
 use super::{Member, are_planes_quicker, most_points};
-use crate::bits::{ByteSet, add_masked};
+use crate::bits::{ByteSet, add, add_masked, insert, keep, refill};
 use crate::rules::Rules;
-use crate::{Grid, Range};
 
 #[derive(Clone, Default)]
 pub(super) struct Wave {
-    masks: Masks,
-    /// The points and the index of each unit in the current wave.
-    units: Vec<(usize, usize)>,
+    pub masks: Masks,
     /// The cells that a unit can have entered, and may go on from.
-    front: Plane,
-    next: Plane,
-    /// For each pass in turn, the cells beside the front.
-    beside: Vec<u64>,
+    front: Vec<u64>,
+    /// For each pass in turn, the cells that straight steps lead to from the front, and then the
+    /// same for diagonal steps.
+    beside: [Vec<u64>; 2],
 }
 
 /// The distances at which any of them hits.
 fn distances(members: &[Member]) -> ByteSet {
-    let union = |all: ByteSet, it: &Member| all.combine(&it.range.distances, |a, b| a | b);
-    members.iter().fold(ByteSet::EMPTY, union)
+    (members.iter()).fold(ByteSet::EMPTY, |all, it| all.union(it.range.distances))
 }
 
 impl Wave {
@@ -50,93 +47,66 @@ impl Wave {
         let radius = u64::from(steps.saturating_add(longest).min(rules.map.layout.span()));
         let passes = u64::from(points) + u64::from(longest) + 1;
         rules.pays_only_for_terrain()
-            && rules.unit.is_none()
             && are_planes_quicker(rules.map, passes, members.len() as u64 * radius * radius)
     }
 
-    /// Moves units that differ only in cell, points and distances. `last` has the rules of the
-    /// previous call on this map.
-    ///
-    /// Each distance needs a wave of the units that hit at it, but distances that the same units
-    /// have share one.
-    pub fn move_units(
-        &mut self,
-        rules: &Rules<'_>,
-        members: &[Member],
-        last: Option<&Rules<'_>>,
-        attackers: &mut Attackers,
-    ) {
-        self.masks.update(rules, last);
-        let mut left = distances(members);
-        while left != ByteSet::EMPTY {
-            let distance = left.greatest();
-            let mut shared = left;
-            self.units.clear();
-            for member in members {
-                if member.range.contains(distance) {
-                    self.units.push((member.points as usize, member.at));
-                    shared = shared.combine(&member.range.distances, |a, b| a & b);
-                } else {
-                    shared = shared.combine(&member.range.distances, |a, b| a & !b);
+    /// Moves a group. Each distance needs a wave of the units that hit at it.
+    pub fn move_group(&mut self, rules: &Rules<'_>, group: &mut [Member], ends: &mut Attackers) {
+        self.masks.update_ground(rules);
+        group.sort_unstable_by_key(|it| (it.range.limits, Reverse(it.points)));
+        for members in group.chunk_by(|a, b| a.range.limits == b.range.limits) {
+            let limits = members[0].range.limits;
+            for distance in distances(members).iter() {
+                // If the same units hit one step nearer, their wave is still there.
+                let hits = |it: &&Member| it.range.contains(distance);
+                let is_new = |it| hits(&it) != it.range.contains(distance.wrapping_sub(1));
+                if members.iter().any(is_new) {
+                    self.run(rules, members.iter().filter(hits));
                 }
+                add(ends.get_mut((limits, distance)), &self.front);
             }
-            self.advance(rules);
-            let range = Range {
-                distances: shared,
-                ..members[0].range
-            };
-            attackers.add_plane(rules.map, &range, &self.next);
-            left = left.combine(&shared, |a, b| a & !b);
         }
     }
 
-    /// Runs one wave of `units`, and leaves in `next` the cells where they may end.
-    fn advance(&mut self, rules: &Rules<'_>) {
+    /// Leaves in the front the cells where `units` may end. They are sorted by falling points.
+    fn run<'a>(&mut self, rules: &Rules<'_>, units: impl Iterator<Item = &'a Member> + Clone) {
         let (layout, words) = (&rules.map.layout, rules.map.layout.words());
-        let (masks, front, next) = (&self.masks, &mut self.front, &mut self.next);
-        let points = self.units.iter().map(|it| it.0).max().unwrap_or(0);
-        let grow = match (layout.grid, rules.has_barriers) {
-            (Grid::Square, false) => Plane::grow::<4, true, false>,
-            (Grid::Square, true) => Plane::grow::<4, true, true>,
-            (Grid::Staggered(_), false) => Plane::grow::<4, false, false>,
-            (Grid::Staggered(_), true) => Plane::grow::<4, false, true>,
-            (Grid::Hex(_), false) => Plane::grow::<6, true, false>,
-            (Grid::Hex(_), true) => Plane::grow::<6, true, true>,
-            (Grid::Square8 { .. }, _) => Plane::grow::<8, false, true>,
-        };
-        // Straight steps come first. Diagonal ones have their own costs, and odd directions.
-        let step_kinds = 1 + usize::from(layout.grid.has_diagonals());
-        front.reset(layout);
-        next.reset(layout);
-        let length = self.beside.len().max(step_kinds * points * words);
-        self.beside.resize(length, 0);
+        let (masks, front) = (&self.masks, &mut self.front);
+        let mut waiting = units.clone().peekable();
+        let points = waiting.peek().map_or(0, |it| it.points as usize);
+        let kinds = &mut self.beside[..1 + usize::from(layout.grid.has_diagonals())];
+        refill(front, words, 0);
         for spent in 0..points {
-            for &(_, at) in self.units.iter().filter(|it| it.0 == points - spent) {
-                front.insert(at);
+            while let Some(unit) = waiting.next_if(|it| it.points as usize == points - spent) {
+                insert(front, unit.at);
             }
-            // Each pass finds again all that earlier ones did, so only the last must keep the
+            for (kind, beside) in kinds.iter_mut().enumerate() {
+                beside.resize(beside.len().max(points * words), 0);
+                let beside = &mut beside[spent * words..][..words];
+                let step = |it: usize| (layout.offsets[it], &masks.open[it][..]);
+                // The compiler makes quicker code for the offsets that it knows.
+                let south = layout.offsets[1];
+                let plain = |it: usize| ([1, south, -1, -south][it], &[][..]);
+                match layout.neighbours {
+                    _ if masks.is_plain => shift::<4, false>(layout, front, plain, beside),
+                    4 => shift::<4, true>(layout, front, step, beside),
+                    6 => shift::<6, true>(layout, front, step, beside),
+                    _ => shift::<4, true>(layout, front, |it| step(2 * it + kind), beside),
+                }
+            }
+            // Each pass finds again all that earlier ones did, so only the last must enter the
             // cells in zones of control.
-            let kept = match spent + 1 == points {
-                true => &masks.can_enter,
-                false => &masks.can_leave,
-            };
-            for (kind, by_cost) in masks.by_cost[..step_kinds].iter().enumerate() {
-                let beside = &mut self.beside[kind * points * words..];
-                for (place, cost) in by_cost.costs.iter().enumerate().skip(1) {
-                    if let Some(pass) = (spent + 1).checked_sub(*cost) {
-                        let cells = &by_cost.cells[place * words..];
-                        add_masked(next, &beside[pass * words..], cells);
+            let is_due = |has_zones: bool| !has_zones || spent + 1 == points;
+            for ((cost, _), cells) in masks.by_cost.iter().filter(|it| is_due(it.0.1)) {
+                let costs = [cost.into(), layout.grid.diagonal(cost.into())];
+                for (beside, cost) in iter::zip(&*kinds, costs) {
+                    if let Some(pass) = (spent + 1).checked_sub(cost as usize) {
+                        add_masked(front, &beside[pass * words..], cells);
                     }
                 }
-                let steps = (&layout.offsets[kind..], &masks.open[kind..]);
-                let beside = &mut beside[spent * words..];
-                grow(front, steps, [&by_cost.cells, kept], beside, next);
             }
-            // The front only grows, so what the swap leaves in `next` need not be cleared.
-            mem::swap(front, next);
         }
-        next.fill(0);
-        add_masked(next, front, &masks.can_end);
-        self.units.iter().for_each(|&(_, at)| next.insert(at));
+        keep(front, &masks.can_end);
+        units.for_each(|unit| insert(front, unit.at));
     }
 }

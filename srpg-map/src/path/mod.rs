@@ -1,44 +1,52 @@
 //! The cheapest way to a goal, split into turns.
+//!
+//! Nearly always, one A* search is all it takes. Two things can go wrong:
+//!
+//! - The goal is walled in. When A* takes long, a `flood` from the goal finds that out.
+//! - No turn can pass the units on the cheapest path. A search `by_turns` then looks for another.
 
-mod goal;
-mod planner;
+mod by_turns;
+mod flood;
 
 use alloc::vec::Vec;
 use core::{fmt, iter};
 
-pub use self::goal::Goal;
-pub(crate) use self::planner::Planner;
+use self::by_turns::TurnSearch;
+use self::flood::Flood;
+use crate::goal::Aim;
 use crate::rules::Rules;
 use crate::search::Search;
-use crate::walk::Leg;
-use crate::{Cell, Error, Map, Mover};
+use crate::{Cell, Error, Goal, Map, Mover, Walk};
+
+/// A* makes this many entries, plus twice the square of the goal's distance, before the flood
+/// starts.
+const HEAD_START: usize = 128;
+/// At this tolerance A* runs even if no position will do. It may be the unit that is walled in, and
+/// then A* finds the nearest position far sooner than widening the aim step by step.
+const WIDE: u32 = 3;
 
 /// A way across the map. Keep it and pass it again, and it reuses its memory.
 #[derive(Clone, Default)]
 #[doc(alias = "NavMeshPath")]
 pub struct Path {
-    pub(crate) route: Route,
-    pub(crate) planner: Planner,
-}
-
-/// A path without the search that found it.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Route {
-    pub steps: Vec<Cell>,
+    pub(crate) steps: Vec<Cell>,
     cost: u32,
     /// How many steps are done when each turn ends.
     turn_ends: Vec<usize>,
+    pub(crate) search: Search,
+    by_turns: TurnSearch,
+    flood: Flood,
 }
 
 impl Path {
     /// The cells entered, in order. The unit's own cell is not among them.
     pub fn steps(&self) -> &[Cell] {
-        &self.route.steps
+        &self.steps
     }
 
     /// The sum of the steps' costs.
     pub fn cost(&self) -> u32 {
-        self.route.cost
+        self.cost
     }
 
     /// The steps of each turn. A turn ends where its points run out or a zone of control stops
@@ -47,31 +55,19 @@ impl Path {
     /// The turns stop short of the goal if units that no turn can pass stand on every way
     /// there. The unit then queues behind them.
     pub fn turns(&self) -> impl Iterator<Item = &[Cell]> {
-        let ends = &self.route.turn_ends;
+        let ends = &self.turn_ends;
         let starts = iter::once(&0).chain(ends);
-        iter::zip(starts, ends).map(|(&start, &end)| &self.route.steps[start..end])
+        iter::zip(starts, ends).map(|(&start, &end)| &self.steps[start..end])
     }
 
     /// Makes this a path of no steps, as for a new [arrow](Map::arrow).
-    pub fn clear(&mut self) {
-        self.route.clear();
-    }
-}
-
-impl fmt::Debug for Path {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.route.fmt(f)
-    }
-}
-
-impl Route {
     pub fn clear(&mut self) {
         self.steps.clear();
         self.set_one_turn(0);
     }
 
     /// Records that all the steps fit in one turn, at this cost.
-    pub fn set_one_turn(&mut self, cost: u32) {
+    pub(crate) fn set_one_turn(&mut self, cost: u32) {
         self.cost = cost;
         self.turn_ends.clear();
         if !self.steps.is_empty() {
@@ -79,27 +75,75 @@ impl Route {
         }
     }
 
-    /// Becomes the path to a cell of a move range, or stays as it is if there is none.
-    pub fn trace_one_turn(&mut self, search: &Search, cell: Cell) -> Result<(), Error> {
-        let end = search.layout.index(cell).ok_or(Error::NoPath(cell))?;
-        let cost = search.cost(end).ok_or(Error::NoPath(cell))?;
-        search.trace(end, &mut self.steps);
-        self.set_one_turn(cost);
+    fn plan(&mut self, rules: &Rules<'_>, goal: Goal) -> Result<(), Error> {
+        let mut aim = Aim::new(rules, goal)?;
+        let end = self.find_end(rules, &mut aim)?;
+        self.cost = self.search.trace(end, &mut self.steps)?;
+        if !self.split(rules)?
+            && let Some(cost) = self.by_turns.find(rules, &aim, &mut self.steps)
+        {
+            self.cost = cost;
+            self.split(rules)?;
+        }
         Ok(())
+    }
+
+    /// Finds where the cheapest path ends. If the nearest position will do, it gives `aim` the
+    /// least tolerance with which there is a path.
+    fn find_end(&mut self, rules: &Rules<'_>, aim: &mut Aim) -> Result<Cell, Error> {
+        let (layout, flood) = (&rules.map.layout, &mut self.flood);
+        let (distance, _) = layout.distances((rules.start, rules.size), aim.target);
+        flood.reset(layout, false);
+        let mut entries_lost = 0;
+        loop {
+            // What the flood has found is out of reach. Once a search has been in vain, the flood
+            // gets as much time before the next one starts.
+            let mut is_walled_in = aim.positions(rules).all(|at| flood.found.cells.has(at))
+                || (0..entries_lost / 4).any(|_| !flood.advance(rules, aim));
+            is_walled_in &= aim.tolerance != Some(WIDE);
+            // The number of entries at which the flood next advances.
+            let mut due = HEAD_START + 2 * (distance as usize).pow(2);
+            if !is_walled_in {
+                let should_stop = &mut |entries| {
+                    while due < entries && !is_walled_in {
+                        // The flood gets ever less of the time, as it grows less likely to help.
+                        due += due.isqrt();
+                        is_walled_in = !flood.advance(rules, aim);
+                    }
+                    is_walled_in
+                };
+                if let Some(end) = self.search.seek(rules, aim, should_stop) {
+                    return Ok(layout.cell(end));
+                }
+                entries_lost += self.search.count;
+            }
+            aim.tolerance = match is_walled_in {
+                _ if !aim.goal.or_nearest => return Err(Error::NoPath(aim.goal.target)),
+                true => Some(aim.tolerance.map_or(0, |tolerance| tolerance + 1)),
+                // The search has been everywhere that the unit can go.
+                false => self.search.ends().map(|at| aim.gap(rules, at)).min(),
+            };
+        }
     }
 
     /// Splits the steps into turns. Returns whether those reach the end.
     fn split(&mut self, rules: &Rules<'_>) -> Result<bool, Error> {
         self.turn_ends.clear();
-        let (mut done, mut from) = (0, rules.start);
+        let (mut done, mut from) = (0, rules.map.layout.cell(rules.start));
         loop {
-            let leg = Leg::along(rules, from, &self.steps[done..])?;
-            if leg.end.steps == 0 {
+            let [turn, _] = Walk::along(rules, from, &self.steps[done..])?;
+            if turn.steps == 0 {
                 return Ok(done == self.steps.len());
             }
-            (done, from) = (done + leg.end.steps, leg.end.at);
+            (done, from) = (done + turn.steps, turn.end);
             self.turn_ends.push(done);
         }
+    }
+}
+
+impl fmt::Debug for Path {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?} at a cost of {}", self.steps, self.cost)
     }
 }
 
@@ -132,8 +176,7 @@ impl Map {
         goal: impl Into<Goal>,
         path: &mut Path,
     ) -> Result<(), Error> {
-        path.route.clear();
-        let rules = Rules::new(self, unit, mover)?;
-        path.planner.plan(&rules, &goal.into(), &mut path.route)
+        path.clear();
+        path.plan(&Rules::new(self, unit, mover)?, goal.into())
     }
 }

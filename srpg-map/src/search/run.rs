@@ -14,10 +14,8 @@
 use core::hint::select_unpredictable;
 use core::{array, mem};
 
-use super::estimate::Estimate;
-use super::{Aim, BUCKETS, Entry, Horizon, MAX_COST, NONE, Search, ShouldStop, make_room};
+use super::{Aim, BUCKETS, Entry, Estimate, NONE, Search, ShouldStop, make_room};
 use crate::CellStatus;
-use crate::cell_layout::CellLayout;
 use crate::grid::directions;
 use crate::mover::BARRED;
 use crate::rules::{Access, LINK, Rules};
@@ -26,45 +24,46 @@ use crate::rules::{Access, LINK, Rules};
 const BATCH: usize = 16;
 
 impl Search {
-    /// The search itself, on a grid with `N` neighbours. Unless it `ASKS_RULES`, the terrain's cost
-    /// is the whole cost of a step. Unless it `HAS_AIM`, it ignores `aim` and `should_stop`.
+    /// The search itself, on a grid with `N` neighbours.
+    ///
+    /// - Unless it `ASKS` the rules, the terrain's cost is the whole cost of a step.
+    /// - If it `TRACES`, it keeps what [`trace`](Self::trace) needs.
+    /// - If it `AIMS`, it stops at the cheapest position that meets the aim, and returns that.
     #[inline(never)]
-    pub(super) fn run<const N: usize, const ASKS_RULES: bool, const HAS_AIM: bool>(
+    pub(super) fn run<const N: usize, const ASKS: bool, const TRACES: bool, const AIMS: bool>(
         &mut self,
         rules: &Rules<'_>,
-        horizon: Horizon,
-        aim: &Aim,
-        should_stop: ShouldStop<'_>,
+        is_one_turn: bool,
+        aim: Option<(&Aim, ShouldStop<'_>)>,
     ) -> Option<usize> {
+        let (aim, mut should_stop) = AIMS.then(|| aim.expect("the search has an aim")).unzip();
         // Copies and slices of known length stay in registers.
-        let (layout, stamp, starts) = (&{ rules.map.layout }, self.stamp, self.count as u32);
-        let tiles = &rules.map.tiles[..];
-        let labels = &mut self.labels[..tiles.len()];
+        let (layout, starts) = (&{ rules.map.layout }, self.count as u32);
+        let (tiles, terrain_costs) = (&rules.map.tiles[..], &rules.mover.class.costs);
+        let costs = &mut self.costs[..tiles.len()];
         let buckets = &mut self.buckets[..BUCKETS];
-        let offsets: [isize; N] = array::from_fn(|direction| layout.offsets[direction] as isize);
-        // A step costs at least the terrain of one cell that it enters: for a large unit, the
-        // first of its leading edge.
-        let edges: [usize; N] = array::from_fn(|direction| match ASKS_RULES {
-            true => layout.leading_edge(rules.size, direction).0,
-            false => 0,
-        });
-        let (costs, is_large) = (&rules.mover.class.costs, ASKS_RULES && rules.is_large());
-        let links = if ASKS_RULES { rules.map.links.len() } else { 0 };
+        let is_large = (ASKS || !TRACES) && rules.is_large();
+        let edges: [_; N] = array::from_fn(|it| layout.leading_edge(rules.size, it));
+        let links = if ASKS { rules.map.links.len() } else { 0 };
         let most_steps = BATCH * N + links * BATCH.min(self.count);
-        // Every cost must be below this. A search that has an aim and asks no rules is always
-        // endless, and is quicker for knowing so.
-        let limit = u64::from(match horizon {
-            Horizon::OneTurn if ASKS_RULES || !HAS_AIM => rules.mover.points.min(MAX_COST) + 1,
-            _ => BARRED,
+        // Every cost must be below this. A search that has an aim and asks no rules is never for
+        // one turn, and is quicker for knowing so.
+        let limit = u64::from(match is_one_turn && (ASKS || !AIMS) {
+            true => rules.mover.points.saturating_add(1),
+            false => BARRED,
         });
         // A trace chooses among equally cheap ways, so those are candidates too.
-        let ties = u64::from(ASKS_RULES && self.is_traceable);
-        let estimate = HAS_AIM.then(|| Estimate::new(rules, aim));
-        let rest = |at| estimate.as_ref().map_or(0, |it| it.from(layout, N, at));
+        let ties = u64::from(ASKS && TRACES);
+        let estimate = aim.map(|aim| Estimate::new(rules, aim));
+        let rest = |at| match &estimate {
+            Some(estimate) if links > 0 => estimate.by_any_way(layout, at),
+            Some(estimate) => estimate.on_foot(N, layout.point(N, at)),
+            None => 0,
+        };
         // On open ground many paths are as cheap as the estimate. Following just one, depth first,
         // ends at once and gives a natural path, unless free diagonals let it wander.
         let may_wander = N == 8 && estimate.as_ref().is_some_and(|it| it.diagonal_extra == 0);
-        let mut batch = if HAS_AIM && !may_wander { 1 } else { BATCH };
+        let mut batch = if AIMS && !may_wander { 1 } else { BATCH };
         let (mut level, mut top_level) = (rest(rules.start), 0);
         let (mut queued, mut count) = (0, self.count);
         let (mut found, mut is_done) = (None, false);
@@ -76,21 +75,26 @@ impl Search {
                 if is_large || tiles[at].status & CellStatus::CONTENTS != CellStatus::TERRAIN_TILE {
                     match rules.access(at) {
                         Access::Blocked => {
-                            labels[at] = 0;
+                            costs[at] = NONE;
                             continue;
                         }
                         Access::Pass => self.passed.insert(at),
                         Access::End => {}
                     }
                 }
-                let own_level = entry.cost + rest(at);
+                let mut own_level = entry.cost + rest(at);
+                if links > 0 {
+                    // A link may lead far from the aim. Taking its entry too early does no harm.
+                    own_level = own_level.min(level + BUCKETS as u32 - 1);
+                }
                 top_level = top_level.max(own_level);
                 entry.next = mem::replace(&mut buckets[own_level as usize % BUCKETS], number);
             }
             queued = count;
             while buckets[level as usize % BUCKETS] == NONE && !is_done {
                 (level, batch) = (level + 1, BATCH);
-                is_done = level > top_level || found.is_some() || HAS_AIM && should_stop(count);
+                is_done = level > top_level || found.is_some();
+                is_done = is_done || should_stop.as_mut().is_some_and(|ask| ask(count));
             }
             if is_done {
                 break;
@@ -98,9 +102,7 @@ impl Search {
 
             // Step from a batch of the lowest bucket.
             make_room(&mut self.entries, count + most_steps);
-            if ASKS_RULES {
-                make_room(&mut self.candidates, most_steps);
-            }
+            make_room(&mut self.candidates, most_steps);
             let (entries, candidates) = (&mut self.entries[..], &mut self.candidates[..]);
             let (mut head, mut picked) = (buckets[level as usize % BUCKETS], 0);
             for _ in 0..batch {
@@ -111,33 +113,38 @@ impl Search {
                 head = next;
                 // An entry that a cheaper one has replaced improves nothing. Without rules, its
                 // steps take less time than a branch to skip them.
-                if ASKS_RULES && !is_start && labels[from] != stamp + cost {
+                if ASKS && !is_start && costs[from] != cost {
                     continue;
                 }
-                if HAS_AIM && cost == level && found.is_none() && aim.is_met(rules, from) {
+                let is_met = |aim: &Aim| cost == level && aim.is_met(rules, from);
+                if found.is_none() && aim.is_some_and(is_met) {
                     found = Some(from);
                     // Equally cheap paths lie in this bucket. Finish it if one may be straighter.
-                    is_done = !may_wander && !is_in_line::<N>(layout, rules.start, from);
+                    let (a, b) = layout.vector(N, rules.start, from);
+                    is_done = !may_wander && !directions(N).iter().any(|it| a * it.1 == b * it.0);
                 }
                 // To go on from a zone of control takes another turn, and a free cell to wait on.
-                let cannot_wait = || horizon == Horizon::OneTurn || self.passed.has(from);
-                if ASKS_RULES && !is_start && rules.controller(from).is_some() && cannot_wait() {
+                let cannot_wait = || is_one_turn || self.passed.has(from);
+                if ASKS && !is_start && rules.controller(from).is_some() && cannot_wait() {
                     continue;
                 }
                 let (improved, mut taken) = (&mut entries[count..][..N], 0);
-                for direction in 0..N {
-                    let to = from.wrapping_add_signed(offsets[direction]);
-                    // A label from an earlier search wraps round to more than any cost.
-                    let (label, known) = (labels[to], u64::from(labels[to].wrapping_sub(stamp)));
-                    let least = costs[usize::from(tiles[to + edges[direction]].terrain.0)];
+                for (direction, &(edge, size)) in edges.iter().enumerate() {
+                    let to = layout.step(from, direction);
+                    // A step costs at least the terrain that it enters.
+                    let terrain = |at: usize| terrain_costs[usize::from(tiles[at].terrain.0)];
+                    let (known, entered) = (costs[to], layout.footprint(to + edge, size));
+                    let least = match is_large {
+                        true => entered.map(terrain).fold(0, u32::max),
+                        false => terrain(to),
+                    };
                     let total = u64::from(cost) + u64::from(least);
-                    let is_better = total < (known + ties).min(limit);
-                    if ASKS_RULES {
+                    let is_better = total < (u64::from(known) + ties).min(limit);
+                    if ASKS {
                         candidates[picked] = [at, to as u32, direction as u32, cost];
                         picked += usize::from(is_better);
                     } else {
-                        let lower = stamp.wrapping_add(total as u32);
-                        labels[to] = select_unpredictable(is_better, lower, label);
+                        costs[to] = select_unpredictable(is_better, total as u32, known);
                         (improved[taken].at, improved[taken].cost) = (to as u32, total as u32);
                         taken += usize::from(is_better);
                     }
@@ -158,33 +165,24 @@ impl Search {
                 let Some(step) = rules.step(from, to, direction) else {
                     continue;
                 };
-                let (label, total) = (labels[to], cost + step);
-                let is_better = u64::from(total) < limit.min(label.wrapping_sub(stamp).into());
-                labels[to] = select_unpredictable(is_better, stamp + total, label);
+                let (known, total) = (costs[to], cost + step);
+                let is_better = u64::from(total) < limit.min(known.into());
+                costs[to] = select_unpredictable(is_better, total, known);
                 (entries[count].at, entries[count].cost) = (to as u32, total);
                 count += usize::from(is_better);
                 if ties > 0 {
-                    let way_in = (1_u32 << direction) as u8;
-                    let tie = select_unpredictable(stamp + total == label, way_in, 0);
+                    let is_link = direction == LINK;
+                    let way_in = if is_link { from << 8 } else { 1 << direction } as u32;
+                    let tie = select_unpredictable(total == known, way_in & 0xFF, 0);
                     let ways_in = &mut self.ways_in[to];
                     *ways_in = select_unpredictable(is_better, way_in, *ways_in | tie);
-                    if direction == LINK && is_better {
-                        self.links_taken.push((to, from));
-                    }
                 }
             }
         }
         for unfinished in level..top_level + 1 {
             buckets[unfinished as usize % BUCKETS] = NONE;
         }
-        (self.count, self.next_stamp) = (count, stamp + top_level + 1);
+        (self.count, self.has_returned) = (count, true);
         found
     }
-}
-
-/// Whether steps in one direction lead from one index to another.
-fn is_in_line<const N: usize>(layout: &CellLayout, from: usize, to: usize) -> bool {
-    let (from, to) = (layout.point(N, from), layout.point(N, to));
-    let is_parallel = |&(a, b): &(i64, i64)| a * (to.1 - from.1) == b * (to.0 - from.0);
-    directions(N).iter().any(is_parallel)
 }

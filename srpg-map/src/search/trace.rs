@@ -1,64 +1,59 @@
 //! Reading a path out of a finished search.
 
 use alloc::vec::Vec;
-use core::array;
 
 use super::Search;
-use crate::Cell;
-use crate::grid::{directions, length};
+use crate::grid::directions;
+use crate::{Cell, Error};
 
 impl Search {
-    /// Fills `steps` with a cheapest path to `end`, which the search has reached.
+    /// Fills `steps` with a cheapest path to a cell, and returns its cost. If the search did not
+    /// reach the cell, `steps` stays as it is.
     ///
-    /// It is traced backwards. Of the cheapest ways into a cell it takes the one that runs
+    /// The path is traced backwards. Of the cheapest ways into a cell it takes the one that runs
     /// straight from the start, else the one that does not turn, else the most direct.
-    pub fn trace(&self, end: usize, steps: &mut Vec<Cell>) {
+    pub fn trace(&self, cell: Cell, steps: &mut Vec<Cell>) -> Result<u32, Error> {
+        let end = self.layout.index(cell).ok_or(Error::NoPath(cell))?;
+        let cost = self.cost(end).ok_or(Error::NoPath(cell))?;
         steps.clear();
-        match self.layout.offsets().len() {
+        match self.layout.neighbours {
             4 => self.trace_back::<4>(end, steps),
             6 => self.trace_back::<6>(end, steps),
             _ => self.trace_back::<8>(end, steps),
         }
         steps.reverse();
+        Ok(cost)
     }
 
     fn trace_back<const N: usize>(&self, mut at: usize, steps: &mut Vec<Cell>) {
-        let (layout, start) = (&self.layout, self.entries[0].at as usize);
-        let (origin, end) = (layout.point(N, start), layout.point(N, at));
-        // `(a, b)` leads from the start to `at`. `heading` is the last direction, or `N` for none.
-        let (mut a, mut b, mut heading) = (end.0 - origin.0, end.1 - origin.1, N);
-        let mut links = self.links_taken.iter().rev();
+        let (layout, start) = (&{ self.layout }, self.entries[0].at as usize);
+        let before = |at, direction| layout.step(at, (direction + N / 2) % N);
+        // The direction of the last step, or `N` for none.
+        let mut heading = N;
         while at != start {
             steps.push(layout.cell(at));
-            if self.asks_rules && self.ways_in[at] == 0 {
-                at = links.find(|link| link.0 == at).expect("a link led here").1;
-                let point = layout.point(N, at);
-                (a, b, heading) = (point.0 - origin.0, point.1 - origin.1, N);
+            if self.asks_rules && self.ways_in[at] & 0xFF == 0 {
+                (at, heading) = (self.ways_in[at] as usize >> 8, N);
                 continue;
             }
-            let before =
-                |direction: usize| at.wrapping_add_signed(-layout.offsets[direction] as isize);
-            // The cheapest ways in have the lowest rank.
-            let ranks: [u32; N] = array::from_fn(|direction| match self.asks_rules {
-                true => u32::from(!self.ways_in[at] >> direction & 1),
-                false => self.labels[before(direction)].wrapping_sub(self.stamp),
-            });
-            // The reasons to prefer a way, packed into one number with the strongest on top.
-            let preference = |direction: usize| {
-                let step = directions(N)[direction];
+            let ((a, b), mut best) = (layout.vector(N, start, at), u64::MAX);
+            for (direction, step) in directions(N).iter().enumerate() {
+                // The cheapest ways in have the lowest rank.
+                let rank = match self.asks_rules {
+                    true => !self.ways_in[at] >> direction & 1,
+                    false => self.costs[before(at, direction)],
+                };
                 let progress = a * step.0 + b * step.1;
                 let is_straight = (a * step.1 == b * step.0) & (progress > 0);
-                let rest = length(N, (a - step.0, b - step.1)) - length(N, (a, b)) + 1;
-                u64::from(ranks[direction]) << 32
+                // The reasons to prefer a way, packed into one number with the strongest on top.
+                let preference = u64::from(rank) << 32
                     | u64::from(!is_straight) << 31
                     | u64::from(direction != heading) << 30
-                    | (rest as u64) << 28
-                    | (((1 << 20) - progress) as u64) << 3
-                    | direction as u64
-            };
-            heading = (0..N).map(preference).fold(u64::MAX, u64::min) as usize % 8;
-            let step = directions(N)[heading];
-            (at, a, b) = (before(heading), a - step.0, b - step.1);
+                    | (((1 << 20) - progress) as u64) << 3;
+                best = best.min(preference | direction as u64);
+            }
+            heading = best as usize % 8;
+            at = before(at, heading);
         }
     }
 }

@@ -494,3 +494,33 @@ fn a_near_goal_that_cannot_be_met_does_not_flood_the_map() {
     );
     assert!(asked.get() < 10_000, "{asked:?}");
 }
+
+/// How many steps the hero's search for a path looks at.
+fn steps_asked(map: &Map, goal: impl Into<Goal>) -> u32 {
+    let asked = std::cell::Cell::new(0);
+    let count = |_, _| Some(0).inspect(|_| asked.set(asked.get() + 1));
+    path(map, FOOT.points(5).step_rule(&count), goal);
+    asked.get()
+}
+
+#[test]
+fn a_link_from_far_away_to_beside_the_goal_does_not_widen_the_search() {
+    let mut map = Map::from_fn(Grid::Square, -99..99, -99..99, |_| Some(PLAIN)).unwrap();
+    map.place(HERO, (0, 0), BLUE).unwrap();
+    let without = steps_asked(&map, (30, 0));
+    for (from, to) in [((-90, 90), (30, 1)), ((30, 1), (-90, 90))] {
+        map.set_link(from, to, Some(0)).unwrap();
+    }
+    let with = steps_asked(&map, (30, 0));
+    assert!(with < 2 * without, "{with} against {without}");
+}
+
+#[test]
+fn the_shore_nearest_to_an_island_takes_no_search_for_each_other_island() {
+    let is_land = |(x, y): Cell| x < 0 || x % 2 == 1 && y % 2 == 0;
+    let terrain = |cell| is_land(cell).then_some(PLAIN);
+    let mut map = Map::from_fn(Grid::Square, -99..99, -99..99, terrain).unwrap();
+    map.place(HERO, (-9, 0), BLUE).unwrap();
+    let asked = steps_asked(&map, Goal::at((61, 0)).or_nearest());
+    assert!(asked < 100_000, "{asked}");
+}

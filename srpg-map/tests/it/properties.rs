@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use sortie_srpg_map::{
-    Cell, CellSet, Danger, DangerCounts, Error, Goal, Map, Mover, Path, Range, Reach, Threat,
-    Vision,
+    Cell, CellSet, Danger, DangerCounts, Error, Goal, Map, MoveClass, Mover, Path, Range, Reach,
+    Threat, Vision,
 };
 
 use crate::model::Model;
-use crate::sketch::cells;
-use crate::world::{Unit, World, body, worlds};
+use crate::sketch::{BLUE, FOOT, PLAIN, cells};
+use crate::world::{GRIDS, Unit, World, body, worlds};
 
 /// Runs `test` on so many worlds, or on `PROPTEST_CASES` if that is set.
 fn check(cases: u32, test: impl FnMut(&World, &Model<'_>, &Map, &Vision)) {
@@ -194,36 +194,41 @@ fn danger_matches_the_model() {
     });
 }
 
+/// The union of the threats' attack ranges, each found by a search of its own.
+fn searched<'a>(map: &Map, threats: impl Iterator<Item = Threat<'a>>) -> BTreeSet<Cell> {
+    let (mut reach, mut targets, mut all) = <(Reach, CellSet, BTreeSet<Cell>)>::default();
+    for Threat { unit, mover, range } in threats {
+        // A hidden unit fails, and leaves the range empty.
+        _ = map.move_range(unit, &mover, &mut reach);
+        map.attack_range(&reach, range, &mut targets);
+        all.extend(targets.iter());
+    }
+    all
+}
+
 #[test]
 fn the_wave_matches_the_search_when_no_units_share_a_class() {
-    let (mut danger, mut counts) = (Danger::default(), DangerCounts::default());
+    let mut danger = Danger::default();
     check(200, |world, _, map, _| {
         let classes = vec![world.classes[0].0.clone(); 40];
         let threats = || {
             classes.iter().enumerate().filter_map(|(place, class)| {
-                let &Unit {
-                    id: unit,
-                    points,
-                    range,
-                    ..
-                } = world.units.get(place / 4)?;
+                let unit = world.units.get(place / 4)?;
                 Some(Threat {
-                    unit,
-                    mover: class.points(points),
-                    range,
+                    unit: unit.id,
+                    mover: class.points(unit.points),
+                    range: unit.range,
                 })
             })
         };
         map.danger_zone(threats(), &mut danger).unwrap();
-        map.danger_counts(threats(), &mut counts).unwrap();
-        assert_eq!(cells(danger.cells()), cells(counts.cells()));
+        assert_eq!(cells(danger.cells()), searched(map, threats()));
     });
 }
 
-/// `danger_counts` searches unit by unit, while `danger_zone` moves many at once wherever it can.
 #[test]
 fn the_wave_matches_the_search() {
-    let (mut danger, mut counts) = (Danger::default(), DangerCounts::default());
+    let mut danger = Danger::default();
     check(3000, |world, _, map, vision| {
         // One team's few units leave most of the map safe, so that a wrong cell shows.
         for team in 0..3 {
@@ -232,10 +237,54 @@ fn the_wave_matches_the_search() {
             // Many copies of each make a wave worth sending.
             map.danger_zone((0..20).flat_map(|_| chosen()), &mut danger)
                 .unwrap();
-            map.danger_counts(chosen(), &mut counts).unwrap();
-            assert_eq!(cells(danger.cells()), cells(counts.cells()));
+            assert_eq!(cells(danger.cells()), searched(map, chosen()));
         }
     });
+}
+
+/// Where a row's ends fall within the words of a plane depends on the width.
+#[test]
+fn the_wave_reaches_the_corners_of_a_map_of_any_width() {
+    let mut danger = Danger::default();
+    for grid in GRIDS {
+        for (width, height) in (1..200).flat_map(|side| [(side, 3), (3, side)]) {
+            let mut map = Map::from_fn(grid, 0..width, 0..height, |_| Some(PLAIN)).unwrap();
+            map.place(0, (0, 0), BLUE).unwrap();
+            map.place(1, (width - 1, height - 1), BLUE).unwrap();
+            let (mover, range) = (FOOT.points(2), Range::new(2..=2));
+            let threats = [0, 1].map(|unit| Threat { unit, mover, range });
+            map.danger_zone(threats.into_iter().cycle().take(100), &mut danger)
+                .unwrap();
+            assert_eq!(cells(danger.cells()), searched(&map, threats.into_iter()));
+        }
+    }
+}
+
+/// More links than the estimate follows one by one, which may lead on to each other.
+#[test]
+fn a_path_among_many_links_costs_what_the_move_range_says() {
+    let (mut reach, mut path) = <(Reach, Path)>::default();
+    let mut rng = fastrand::Rng::with_seed(1);
+    for (grid, links) in GRIDS.into_iter().cycle().zip(0..60) {
+        // At this cost, a link can lead further from the goal than the ring of buckets spans.
+        let class = MoveClass::new([(PLAIN, rng.choice([1, 255]).unwrap())]);
+        let mut map = Map::from_fn(grid, 0..30, 0..30, |_| Some(PLAIN)).unwrap();
+        let mut any_cell = || (rng.i32(0..30), rng.i32(0..30));
+        for extra in 0..links {
+            map.set_link(any_cell(), any_cell(), Some(extra % 3))
+                .unwrap();
+        }
+        map.place(0, any_cell(), BLUE).unwrap();
+        let mover = class.points(u32::MAX);
+        map.move_range(0, &mover, &mut reach).unwrap();
+        for (goal, cost) in reach.iter().step_by(7) {
+            map.path(0, &mover, goal, &mut path).unwrap();
+            assert_eq!(
+                (path.cost(), path.turns().flatten().count()),
+                (cost, path.steps().len())
+            );
+        }
+    }
 }
 
 #[test]
