@@ -23,7 +23,10 @@ impl Map {
     #[doc(alias = "SearchAttackRange")]
     pub fn attack_range(&self, reach: &Reach, range: Range, targets: &mut CellSet) {
         targets.reset(&self.layout);
-        for end in reach.ends().flat_map(|end| self.fit(end, reach.size)) {
+        for end in reach
+            .ends()
+            .filter_map(|end| self.fit(end, reach.size).ok())
+        {
             let cells = self.layout.footprint(end, reach.size);
             cells.for_each(|from| self.add_targets(from, &range, targets));
         }
@@ -86,13 +89,15 @@ impl Map {
     /// Adds the cells that a weapon hits from an index.
     pub(crate) fn add_targets(&self, from: usize, range: &Range, targets: &mut CellSet) {
         let (layout, limits) = (&self.layout, range.limits);
-        let distances = range.distances.iter().take_while(|&it| it <= layout.span());
-        for side in distances.flat_map(|distance| layout.grid.ring(distance)) {
-            for line in side {
-                if let Some(to) = layout.follow(from, line).filter(|&to| self.has_terrain(to)) {
-                    let is_hit = limits == Limits::NONE
-                        || !targets.has(to) && self.meets(limits, from, to, line);
-                    targets.insert_word(to / 64, u64::from(is_hit) << (to % 64));
+        let longest = range.distances.greatest().min(layout.span());
+        for distance in (0..longest + 1).filter(|&it| range.contains(it)) {
+            for side in layout.grid.ring(distance) {
+                for line in side {
+                    if let Some(to) = layout.follow(from, line).filter(|&it| self.has_terrain(it)) {
+                        let is_hit = limits == Limits::NONE
+                            || !targets.has(to) && self.meets(limits, from, to, line);
+                        targets.insert_word(to / 64, u64::from(is_hit) << (to % 64));
+                    }
                 }
             }
         }

@@ -121,8 +121,7 @@ impl CellLayout {
 
     pub fn bounds(&self) -> (Range<i32>, Range<i32>) {
         let ((column, row), (columns, rows)) = (self.origin, self.size);
-        self.grid
-            .upright((column..column + columns as i32, row..row + rows as i32))
+        (self.grid).upright((column..column + columns as i32, row..row + rows as i32))
     }
 
     /// Every cell within the bounds, row by row.

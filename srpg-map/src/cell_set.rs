@@ -68,10 +68,8 @@ impl CellSet {
             self.words[word] = 0;
         }
         self.layout = *layout;
-        if self.words.len() < layout.words() {
-            self.words.resize(layout.words(), 0);
-            self.used.reserve(layout.words());
-        }
+        (self.words).resize(self.words.len().max(layout.words()), 0);
+        self.used.reserve(layout.words());
     }
 
     pub(crate) fn has(&self, at: usize) -> bool {

@@ -174,9 +174,8 @@ impl Map {
         }
         let up_to = |length| 0..i32::try_from(length).unwrap_or(i32::MAX);
         let mut letters = rows.iter().flat_map(|row| row.chars());
-        Self::from_fn(grid, up_to(expected), up_to(rows.len()), |_| {
-            terrain_of(letters.next()?)
-        })
+        let terrain_at = |_| terrain_of(letters.next()?);
+        Self::from_fn(grid, up_to(expected), up_to(rows.len()), terrain_at)
     }
 
     /// Which cells are neighbours.

@@ -204,10 +204,10 @@ impl Map {
     }
 
     /// The index of `cell`, if an object of this size there would have terrain under all of it.
-    pub(crate) fn fit(&self, (x, y): Cell, (width, height): Size) -> Result<usize, Error> {
+    pub(crate) fn fit(&self, (x, y): Cell, size: Size) -> Result<usize, Error> {
         let at = self.index((x, y))?;
-        for y in y..y + i32::from(height) {
-            (x..x + i32::from(width)).try_for_each(|x| self.index((x, y)).map(drop))?;
+        for nth in 1..i32::from(size.0) * i32::from(size.1) {
+            self.index((x + nth % i32::from(size.0), y + nth / i32::from(size.0)))?;
         }
         Ok(at)
     }

@@ -58,12 +58,9 @@ impl Projection {
     /// For a square grid that is drawn as diamonds of `size`. x runs down to the right, and y down
     /// to the left. Pixel (0, 0) is the top corner of cell (0, 0).
     pub fn isometric(size: Pixel) -> Self {
-        Self {
-            grid: Grid::Square,
-            is_isometric: true,
-            size,
-            side: 0.0,
-        }
+        let mut diamonds = Self::new(Grid::Square, size);
+        (diamonds.is_isometric, diamonds.side) = (true, 0.0);
+        diamonds
     }
 
     /// Sets the length of a hexagon's two sides that lie on its box: Tiled's "Tile Side Length".

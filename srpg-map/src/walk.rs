@@ -6,7 +6,7 @@ use crate::rules::{Access, Rules};
 use crate::{Cell, Error, Map, Mover, Path};
 
 /// How a [`Map::walk`] went.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Walk {
     /// Where the unit is now.
@@ -26,9 +26,7 @@ impl Walk {
         let (map, mut at) = (rules.map, rules.map.index(from)?);
         let mut furthest = Self {
             end: from,
-            steps: 0,
-            cost: 0,
-            ambush: None,
+            ..Self::default()
         };
         let mut last_stop = furthest;
         for &cell in steps {

@@ -1,15 +1,16 @@
 //! How much danger each cell is in.
 
 use crate::cell_set::CellMap;
-use crate::{Cell, CellSet, Danger, Error, Map, Threat};
+use crate::{Cell, CellSet, Error, Map, Reach, Threat};
 
 /// How many units threaten each cell, or the sum of their weights. Keep it and pass it again, and
 /// it reuses its memory.
 #[derive(Clone, Debug, Default)]
 pub struct DangerCounts {
     counts: CellMap,
-    /// The zone of one threat.
-    one: Danger,
+    /// One threat's move range and attack range.
+    reach: Reach,
+    targets: CellSet,
 }
 
 impl DangerCounts {
@@ -27,7 +28,7 @@ impl DangerCounts {
 
 impl Map {
     /// Like [`danger_zone`](Self::danger_zone), but also counts the threats to each cell, which
-    /// moves each of them by itself.
+    /// takes a search for each of them.
     ///
     /// ```
     /// # use sortie_srpg_map::*;
@@ -78,12 +79,16 @@ impl Map {
         mut weight: impl FnMut(u64, Cell) -> u32,
         danger: &mut DangerCounts,
     ) -> Result<(), Error> {
-        let DangerCounts { counts, one } = danger;
+        let counts = &mut danger.counts;
         counts.reset(&self.layout);
-        for threat in threats {
-            (self.danger_zone([threat], one)).inspect_err(|_| counts.reset(&self.layout))?;
-            for at in one.cells.indices() {
-                let weight = weight(threat.unit, self.layout.cell(at));
+        for Threat { unit, mover, range } in threats {
+            match self.move_range(unit, &mover, &mut danger.reach) {
+                Err(Error::Hidden(_)) => continue,
+                outcome => outcome.inspect_err(|_| counts.reset(&self.layout))?,
+            }
+            self.attack_range(&danger.reach, range, &mut danger.targets);
+            for at in danger.targets.indices() {
+                let weight = weight(unit, self.layout.cell(at));
                 counts.insert(at, counts.get(at).unwrap_or(0).saturating_add(weight));
             }
         }

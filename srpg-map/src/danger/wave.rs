@@ -76,12 +76,12 @@ impl Wave {
         let points = waiting.peek().map_or(0, |it| it.points as usize);
         let kinds = &mut self.beside[..1 + usize::from(layout.grid.has_diagonals())];
         refill(front, words, 0);
+        (kinds.iter_mut()).for_each(|it| it.resize(it.len().max(points * words), 0));
         for spent in 0..points {
             while let Some(unit) = waiting.next_if(|it| it.points as usize == points - spent) {
                 insert(front, unit.at);
             }
             for (kind, beside) in kinds.iter_mut().enumerate() {
-                beside.resize(beside.len().max(points * words), 0);
                 let beside = &mut beside[spent * words..][..words];
                 let step = |it: usize| (layout.offsets[it], &masks.open[it][..]);
                 // The compiler makes quicker code for the offsets that it knows.

@@ -46,6 +46,7 @@ impl Search {
         let edges: [_; N] = array::from_fn(|it| layout.leading_edge(rules.size, it));
         let links = if ASKS { rules.map.links.len() } else { 0 };
         let most_steps = BATCH * N + links * BATCH.min(self.count);
+        make_room(&mut self.candidates, most_steps);
         // Every cost must be below this. A search that has an aim and asks no rules is never for
         // one turn, and is quicker for knowing so.
         let limit = u64::from(match is_one_turn && (ASKS || !AIMS) {
@@ -102,7 +103,6 @@ impl Search {
 
             // Step from a batch of the lowest bucket.
             make_room(&mut self.entries, count + most_steps);
-            make_room(&mut self.candidates, most_steps);
             let (entries, candidates) = (&mut self.entries[..], &mut self.candidates[..]);
             let (mut head, mut picked) = (buckets[level as usize % BUCKETS], 0);
             for _ in 0..batch {
