@@ -524,3 +524,12 @@ fn the_shore_nearest_to_an_island_takes_no_search_for_each_other_island() {
     let asked = steps_asked(&map, Goal::at((61, 0)).or_nearest());
     assert!(asked < 100_000, "{asked}");
 }
+
+/// The link raises the estimate by more than the search's ring of buckets spans.
+#[test]
+fn a_path_takes_the_only_link_though_it_leads_far_past_the_goal() {
+    let mut map = square(&[&format!("S#{}", ".".repeat(30))]);
+    map.set_link((0, 0), (31, 0), Some(0)).unwrap();
+    let class = MoveClass::new([(PLAIN, 255)]);
+    assert_eq!(path(&map, class.points(999), (2, 0)).cost(), 30 * 255);
+}

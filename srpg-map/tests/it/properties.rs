@@ -266,7 +266,6 @@ fn a_path_among_many_links_costs_what_the_move_range_says() {
     let (mut reach, mut path) = <(Reach, Path)>::default();
     let mut rng = fastrand::Rng::with_seed(1);
     for (grid, links) in GRIDS.into_iter().cycle().zip(0..60) {
-        // At this cost, a link can lead further from the goal than the ring of buckets spans.
         let class = MoveClass::new([(PLAIN, rng.choice([1, 255]).unwrap())]);
         let mut map = Map::from_fn(grid, 0..30, 0..30, |_| Some(PLAIN)).unwrap();
         let mut any_cell = || (rng.i32(0..30), rng.i32(0..30));
