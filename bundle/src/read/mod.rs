@@ -284,13 +284,9 @@ impl Bundle {
     /// [`Error::Damaged`] if the catalog is: damage never passes for a "no". A loose bundle gives
     /// those of [`loose`](Self::loose).
     pub fn contains(&self, name: &str) -> Result<bool> {
-        let name = &name::normalize(name);
-        match &self.content {
-            Content::Loose(loose) => match loose.get(name, &self.preference) {
-                Err(Error::NotFound { .. }) => Ok(false),
-                found => found.map(|_| true),
-            },
-            Content::Packs(packs) => Ok(packs.find(name, &self.preference)?.is_some()),
+        match self.info(name) {
+            Err(Error::NotFound { .. }) => Ok(false),
+            found => found.map(|_| true),
         }
     }
 
@@ -378,11 +374,7 @@ impl Bundle {
 
 impl fmt::Debug for Bundle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "Bundle(release {}, {:?})",
-            self.release(),
-            self.preference
-        )
+        let (release, preference) = (self.release(), &self.preference);
+        write!(f, "Bundle(release {release}, {preference:?})")
     }
 }

@@ -58,7 +58,7 @@ impl Packs {
         })
     }
 
-    pub(super) fn find(&self, name: &str, preference: &Preference) -> Result<Option<Entry<'_>>> {
+    pub(super) fn get(&self, name: &str, preference: &Preference) -> Result<Entry<'_>> {
         let (index, damaged) = (&self.catalog.index, |Damage| self.catalog_damaged(name));
         let mut best = None;
         for nth in index.seek(name.as_bytes()).map_err(damaged)?..index.len() {
@@ -68,7 +68,8 @@ impl Packs {
             }
             best = preference.choose(best.into_iter().chain([next]), |(_, variant)| variant);
         }
-        Ok(best.map(|(entry, _)| entry))
+        let (entry, _) = best.ok_or_else(|| Error::NotFound { name: name.into() })?;
+        Ok(entry)
     }
 
     pub(super) fn list(&self, prefix: &str, preference: &Preference) -> Result<Vec<String>> {
@@ -91,11 +92,6 @@ impl Packs {
         let entry = self.catalog.index.entry(nth)?;
         let variant = self.catalog.summary.variants.get(entry.variant as usize);
         Ok((entry, variant.ok_or(Damage)?))
-    }
-
-    pub(super) fn get(&self, name: &str, preference: &Preference) -> Result<Entry<'_>> {
-        let entry = self.find(name, preference)?;
-        entry.ok_or_else(|| Error::NotFound { name: name.into() })
     }
 
     pub(super) fn group(&self, name: &str, entry: &Entry) -> Result<String> {

@@ -130,11 +130,14 @@ impl Scene {
                 None => missing.push(name.to_owned()),
             }
         }
-        if missing.is_empty() {
-            Ok(Walk::new(self.clone(), assets))
-        } else {
-            Err(SceneError::MissingAssets(missing))
+        if !missing.is_empty() {
+            return Err(SceneError::MissingAssets(missing));
         }
+        Ok(Walk {
+            scene: self.clone(),
+            assets,
+            done: 0,
+        })
     }
 
     fn node(&self, at: NodeRef) -> &Node {

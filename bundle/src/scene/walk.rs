@@ -8,9 +8,11 @@ use super::{Group, Node, Scene};
 /// between frames. `A` is the game's handle to a loaded asset.
 #[derive(Clone, Debug)]
 pub struct Walk<A> {
-    scene: Scene,
-    assets: Vec<A>,
-    done: usize,
+    pub(super) scene: Scene,
+    /// One for each of the scene's resources.
+    pub(super) assets: Vec<A>,
+    /// How many steps have been taken.
+    pub(super) done: usize,
 }
 
 /// One thing for the engine to create: first all groups, then all materials, then all nodes.
@@ -51,14 +53,6 @@ pub enum Step<'a, A> {
 }
 
 impl<A> Walk<A> {
-    pub(super) fn new(scene: Scene, assets: Vec<A>) -> Self {
-        Self {
-            scene,
-            assets,
-            done: 0,
-        }
-    }
-
     /// The steps not yet taken. Stop at any point, as with `.take(100)` in each frame, and the
     /// next call goes on from there. It does not allocate.
     pub fn steps(&mut self) -> impl Iterator<Item = Step<'_, A>> {
