@@ -88,7 +88,8 @@ impl Map {
 
     /// Adds the cells that a weapon hits from an index.
     pub(crate) fn add_targets(&self, from: usize, range: &Range, targets: &mut CellSet) {
-        let (layout, limits) = (&self.layout, range.limits);
+        let (layout, mut limits) = (&self.layout, range.limits);
+        limits.needs_sight = limits.needs_sight && self.can_block_sight();
         let longest = range.distances.greatest().min(layout.span());
         for distance in (0..longest + 1).filter(|&it| range.contains(it)) {
             for side in layout.grid.ring(distance) {

@@ -95,7 +95,7 @@ impl<'a> Rules<'a> {
     }
 
     /// Whether the two units have the same rules, but for their points, sizes and starts.
-    pub fn moves_like(&self, other: &Self) -> bool {
+    pub fn moves_like(&self, other: &Rules<'a>) -> bool {
         ptr::eq(self.mover.class, other.mover.class)
             && self.mover.step_rule.map(ptr::from_ref) == other.mover.step_rule.map(ptr::from_ref)
             && self.is_stopped_like(other)

@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use crate::bits::all_ones;
+use crate::bits::{ByteSet, all_ones};
 use crate::line::Line;
 use crate::{Cell, Map, Terrain};
 
@@ -54,6 +54,11 @@ impl Map {
     pub fn line_of_sight(&self, a: Cell, b: Cell) -> bool {
         let ends = self.index(a).ok().zip(self.index(b).ok());
         ends.is_some_and(|(from, to)| self.sees(from, to, self.grid().line_between(a, b)))
+    }
+
+    /// Whether the map has opaque terrain, walls or hills. If not, a query need follow no lines.
+    pub(crate) fn can_block_sight(&self) -> bool {
+        self.opaque != ByteSet::EMPTY || self.wall_count > 0 || !self.is_flat()
     }
 
     /// Whether sight passes along the line between two indices.

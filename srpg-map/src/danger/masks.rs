@@ -17,8 +17,8 @@ pub(super) struct Masks {
     can_enter: Vec<u64>,
     can_leave: Vec<u64>,
     pub can_end: Vec<u64>,
-    /// The cells that a unit can enter, by what their terrain costs, and by whether those in zones
-    /// of control are among them.
+    /// The cells that a unit can enter, by what their terrain costs. With `false` in its key, a
+    /// plane leaves out the cells in zones of control. With `true`, it has them too.
     pub by_cost: Planes<(u8, bool)>,
     /// Whether the grid is `Square` and has no barriers. `open` is then not worked out.
     pub is_plain: bool,
@@ -30,8 +30,18 @@ pub(super) struct Masks {
 }
 
 impl Masks {
+    /// Fits the masks to `rules`. They fit `last` now, and keep what the two have in common.
+    pub fn update(&mut self, rules: &Rules<'_>, last: Option<&Rules<'_>>) {
+        if !last.is_some_and(|last| last.is_stopped_like(rules)) {
+            self.update_objects(rules);
+        }
+        if !last.is_some_and(|last| last.moves_like(rules)) {
+            self.update_ground(rules);
+        }
+    }
+
     /// Works out what depends on the objects of the map.
-    pub fn update_objects(&mut self, rules: &Rules<'_>) {
+    fn update_objects(&mut self, rules: &Rules<'_>) {
         let layout = &rules.map.layout;
         for cells in [&mut self.can_enter, &mut self.can_leave, &mut self.can_end] {
             refill(cells, layout.words(), u64::MAX);
@@ -56,7 +66,7 @@ impl Masks {
     }
 
     /// Works out what depends on the class, once the objects are up to date.
-    pub fn update_ground(&mut self, rules: &Rules<'_>) {
+    fn update_ground(&mut self, rules: &Rules<'_>) {
         let layout = &rules.map.layout;
         self.by_cost.reset(layout.words());
         for (terrain, cells) in rules.map.by_terrain.iter() {

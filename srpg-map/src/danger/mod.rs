@@ -3,8 +3,8 @@
 //! A danger zone is found in two stages, and each handles many units at once:
 //!
 //! 1. Units that move by the same rules, a *group*, find where they may end their moves. They do so
-//!    in a `wave` if their steps are simple, and otherwise in a search.
-//! 2. `strike` finds what can be hit from all those cells.
+//!    in a `wave`, unless the map has links or the game has a step rule. They then share a search.
+//! 2. `strike` finds what can be hit from all those cells, the *attackers*.
 //!
 //! Both work on *planes*, which have a bit for each index of the map. Where a few units stand on a
 //! large map, passes over a plane would take longer than the units' own cells. Those units are
@@ -17,7 +17,7 @@ mod strike;
 mod wave;
 
 use alloc::vec::Vec;
-use core::{fmt, mem};
+use core::{cmp::Reverse, fmt, mem};
 
 use smallvec::SmallVec;
 
@@ -117,13 +117,14 @@ impl Map {
                 continue;
             }
             if group == groups.len() {
+                // The group's rules take the cell of every member for an ally's.
                 rules.unit = None;
                 groups.push(rules);
             }
             danger.members[group].push(member);
         }
         danger.move_groups(&groups);
-        (danger.strike).run(self, &danger.attackers, &mut danger.cells);
+        (danger.strike).add_targets(self, &danger.attackers, &mut danger.cells);
         danger.cells.sort();
         Ok(())
     }
@@ -137,17 +138,18 @@ impl Danger {
 
     /// Adds the members of each group to the attackers, wherever they may end their moves.
     fn move_groups(&mut self, groups: &[Rules<'_>]) {
-        let mut last_wave: Option<&Rules<'_>> = None;
+        let mut last_wave = None;
         for (group, rules) in groups.iter().enumerate() {
             let mut members = mem::take(&mut self.members[group]);
-            if Wave::is_best_for(rules, &members) {
-                if !(last_wave.replace(rules)).is_some_and(|it| it.is_stopped_like(rules)) {
-                    self.wave.masks.update_objects(rules);
+            members.sort_unstable_by_key(|it| (it.range.limits, Reverse(it.points)));
+            for members in members.chunk_by_mut(|a, b| a.range.limits == b.range.limits) {
+                if Wave::is_best_for(rules, members) {
+                    self.wave.masks.update(rules, last_wave.replace(rules));
+                    self.wave.move_units(rules, members, &mut self.attackers);
+                    continue;
                 }
-                (self.wave).move_group(rules, &mut members, &mut self.attackers);
-            } else {
                 // The units of a search have one range, and about the same points.
-                let key = |it: &Member| (it.range.distances, it.range.limits, it.points / MAX_STEP);
+                let key = |it: &Member| (it.range.distances, it.points / MAX_STEP);
                 members.sort_unstable_by_key(key);
                 for members in members.chunk_by(|a, b| key(a) == key(b)) {
                     self.search_from(rules, members);
@@ -164,6 +166,7 @@ impl Danger {
         // A unit with fewer points starts as if it had spent the difference.
         let start = |it: &Member| (it.at, rules.mover.points - it.points);
         self.search.flood_from(&rules, members.iter().map(start));
+        // To the search, a member's own cell was an ally's. But each may stay where it is.
         let ends = self.search.ends().chain(members.iter().map(|it| it.at));
         let cells = ends.flat_map(|at| rules.cells(at));
         let passes = u64::from(range.distances.greatest()) + 1;

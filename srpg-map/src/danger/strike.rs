@@ -10,6 +10,8 @@
 //! 2 3 . .
 //! 3 . . .
 //! ```
+//!
+//! Steps cannot tell whether an attack has a line of sight, so such attacks are tested one by one.
 
 use alloc::vec::Vec;
 use core::mem;
@@ -31,16 +33,19 @@ pub(super) type Attackers = Planes<(Limits, u32)>;
 /// The planes that a strike works on.
 #[derive(Clone, Default)]
 pub(super) struct Strike {
-    /// The cells that may be hit.
+    /// The cells that may be hit, and those that are.
     allowed: Vec<u64>,
+    hit: Vec<u64>,
+    /// Where the steps so far lead, and room for the next step.
     front: Vec<u64>,
     next: Vec<u64>,
-    hit: Vec<u64>,
+    /// The words of one plane that have attackers.
+    used: Vec<usize>,
 }
 
 impl Strike {
     /// Adds to `targets` the cells that the attackers can hit.
-    pub fn run(&mut self, map: &Map, attackers: &Attackers, targets: &mut CellSet) {
+    pub fn add_targets(&mut self, map: &Map, attackers: &Attackers, targets: &mut CellSet) {
         let (heights, mut last_limits) = (map.by_height.iter().count(), None);
         for ((limits, _), _) in attackers.iter() {
             if last_limits.replace(limits) == Some(limits) {
@@ -48,8 +53,9 @@ impl Strike {
             }
             refill(&mut self.hit, map.layout.words(), 0);
             map.by_terrain.select(|_| true, &mut self.allowed);
+            let needs_sight = limits.needs_sight && map.can_block_sight();
             let is_too_hilly = limits.vertical.is_some() && heights > MAX_HEIGHTS;
-            if limits.needs_sight || is_too_hilly || !map.layout.is_convex() {
+            if needs_sight || is_too_hilly || !map.layout.is_convex() {
                 self.test_each_attack(map, attackers, limits);
             } else if limits.vertical.is_none() {
                 self.spread(map, attackers, limits, &map.within_bounds);
@@ -69,15 +75,13 @@ impl Strike {
         refill(&mut self.next, cells.len(), 0);
         for pair in direction_pairs(map.layout.neighbours) {
             let steps = |it: usize| (map.layout.offsets[pair[it]], &map.within_bounds[..]);
-            let mut planes = attackers
-                .iter()
-                .rev()
-                .filter(|it| it.0.0 == limits)
-                .peekable();
+            let longest_first = attackers.iter().rev();
+            let mut planes = longest_first.filter(|(key, _)| key.0 == limits).peekable();
             refill(&mut self.front, cells.len(), 0);
             while let Some(((_, distance), joining)) = planes.next() {
                 add_masked(&mut self.front, joining, cells);
-                for _ in planes.peek().map_or(0, |it| it.0.1)..distance {
+                let next_distance = planes.peek().map_or(0, |&((_, distance), _)| distance);
+                for _ in next_distance..distance {
                     shift::<2, true>(&map.layout, &self.front, steps, &mut self.next);
                     mem::swap(&mut self.front, &mut self.next);
                 }
@@ -88,12 +92,14 @@ impl Strike {
 
     /// Tests each attack by itself, the shortest first. A cell that is hit is no longer `allowed`.
     fn test_each_attack(&mut self, map: &Map, attackers: &Attackers, limits: Limits) {
-        for ((_, distance), plane) in attackers.iter().filter(|it| it.0.0 == limits) {
+        for ((_, distance), plane) in attackers.iter().filter(|(key, _)| key.0 == limits) {
+            self.used.clear();
+            (self.used).extend((0..plane.len()).filter(|&word| plane[word] != 0));
             for line in map.grid().ring(distance).flatten() {
                 let offset = line.sum(&map.layout.compass);
-                for (word, sources) in plane.iter().enumerate().filter(|it| *it.1 != 0) {
+                for &word in &self.used {
                     let aimed_at = window(&self.allowed, 64 * word as isize + offset);
-                    for from in ones(word, sources & aimed_at) {
+                    for from in ones(word, plane[word] & aimed_at) {
                         if let Some(to) = map.layout.follow(from, line) {
                             let bit = u64::from(map.meets(limits, from, to, line)) << (to % 64);
                             self.allowed[to / 64] &= !bit;

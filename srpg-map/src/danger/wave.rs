@@ -14,7 +14,6 @@
 //! A unit with fewer points joins the front later, so that all run out of points together.
 
 use alloc::vec::Vec;
-use core::cmp::Reverse;
 use core::iter;
 
 use super::masks::Masks;
@@ -45,35 +44,34 @@ impl Wave {
         let (points, longest) = (most_points(members), distances(members).greatest());
         let steps = points / rules.terrain_costs().min().unwrap_or(1);
         let radius = u64::from(steps.saturating_add(longest).min(rules.map.layout.span()));
+        // A search would visit about this many cells.
+        let cells = (members.len() as u64 * radius * radius).min(rules.map.layout.slots() as u64);
         let passes = u64::from(points) + u64::from(longest) + 1;
-        rules.pays_only_for_terrain()
-            && are_planes_quicker(rules.map, passes, members.len() as u64 * radius * radius)
+        rules.pays_only_for_terrain() && are_planes_quicker(rules.map, passes, cells)
     }
 
-    /// Moves a group. Each distance needs a wave of the units that hit at it.
-    pub fn move_group(&mut self, rules: &Rules<'_>, group: &mut [Member], ends: &mut Attackers) {
-        self.masks.update_ground(rules);
-        group.sort_unstable_by_key(|it| (it.range.limits, Reverse(it.points)));
-        for members in group.chunk_by(|a, b| a.range.limits == b.range.limits) {
-            let limits = members[0].range.limits;
-            for distance in distances(members).iter() {
-                // If the same units hit one step nearer, their wave is still there.
-                let hits = |it: &&Member| it.range.contains(distance);
-                let is_new = |it| hits(&it) != it.range.contains(distance.wrapping_sub(1));
-                if members.iter().any(is_new) {
-                    self.run(rules, members.iter().filter(hits));
-                }
-                add(ends.get_mut((limits, distance)), &self.front);
+    /// Moves units of one group whose weapons have the same limits. They are sorted by falling
+    /// points. Each distance needs a wave of the units that hit at it.
+    pub fn move_units(&mut self, rules: &Rules<'_>, units: &[Member], attackers: &mut Attackers) {
+        let limits = units[0].range.limits;
+        for distance in distances(units).iter() {
+            let hits = |it: &&Member| it.range.contains(distance);
+            let hits_nearer = |it: &Member| distance > 0 && it.range.contains(distance - 1);
+            // If the same units hit one step nearer, their wave is still in the front.
+            if units.iter().any(|it| hits(&it) != hits_nearer(it)) {
+                self.send(rules, units.iter().filter(hits));
             }
+            add(attackers.get_mut((limits, distance)), &self.front);
         }
     }
 
     /// Leaves in the front the cells where `units` may end. They are sorted by falling points.
-    fn run<'a>(&mut self, rules: &Rules<'_>, units: impl Iterator<Item = &'a Member> + Clone) {
+    fn send<'a>(&mut self, rules: &Rules<'_>, units: impl Iterator<Item = &'a Member> + Clone) {
         let (layout, words) = (&rules.map.layout, rules.map.layout.words());
         let (masks, front) = (&self.masks, &mut self.front);
         let mut waiting = units.clone().peekable();
         let points = waiting.peek().map_or(0, |it| it.points as usize);
+        // The kinds of step: straight, and diagonal if the grid has those.
         let kinds = &mut self.beside[..1 + usize::from(layout.grid.has_diagonals())];
         refill(front, words, 0);
         (kinds.iter_mut()).for_each(|it| it.resize(it.len().max(points * words), 0));
@@ -96,8 +94,9 @@ impl Wave {
             }
             // Each pass finds again all that earlier ones did, so only the last must enter the
             // cells in zones of control.
-            let is_due = |has_zones: bool| !has_zones || spent + 1 == points;
-            for ((cost, _), cells) in masks.by_cost.iter().filter(|it| is_due(it.0.1)) {
+            let is_last = spent + 1 == points;
+            let planes = masks.by_cost.iter();
+            for ((cost, _), cells) in planes.filter(|&((_, has_zones), _)| is_last || !has_zones) {
                 let costs = [cost.into(), layout.grid.diagonal(cost.into())];
                 for (beside, cost) in iter::zip(&*kinds, costs) {
                     if let Some(pass) = (spent + 1).checked_sub(cost as usize) {

@@ -1,8 +1,8 @@
 //! What a frame loop needs: no allocation, and values that can be an engine's resources.
 
 use sortie_srpg_map::{
-    CellSet, Danger, DangerCounts, Goal, Map, MoveClass, Path, Range, Reach, Team, Threat, Vision,
-    Wall,
+    CellSet, Danger, DangerCounts, Goal, Grid, Map, MoveClass, Path, Range, Reach, Team, Threat,
+    Vision, Wall,
 };
 
 use crate::sketch::*;
@@ -75,4 +75,43 @@ fn no_warm_query_or_copy_allocates() {
             "{grid:?}"
         );
     }
+}
+
+/// The most heap that a first danger zone of these threats takes.
+fn heap_for_danger<'a>(map: &'a Map, threats: impl Iterator<Item = Threat<'a>>) -> u64 {
+    let query = || map.danger_zone(threats, &mut Danger::default()).unwrap();
+    allocation_counter::measure(query).bytes_max
+}
+
+/// An open square map, with units 0 to 199 spread over it.
+fn army_on(side: i32) -> Map {
+    let mut map = Map::from_fn(Grid::Square, 0..side, 0..side, |_| Some(PLAIN)).unwrap();
+    for unit in 0..200 {
+        let cell = (unit % 15 * side / 15, unit / 15 * side / 15);
+        map.place(unit as u64, cell, BLUE).unwrap();
+    }
+    map
+}
+
+#[test]
+fn points_that_no_unit_can_spend_take_no_memory_in_a_danger_zone() {
+    let (map, range) = (army_on(48), Range::new(1..=1));
+    let [many, too_many] = [100, 9999].map(|points| {
+        let mover = FOOT.points(points);
+        heap_for_danger(&map, (0..200).map(|unit| Threat { unit, mover, range }))
+    });
+    assert!(too_many < 5 * many, "{too_many} against {many}");
+}
+
+#[test]
+fn units_with_a_vertical_reach_of_their_own_do_not_each_take_memory_for_the_whole_map() {
+    let (map, mover) = (army_on(512), FOOT.points(5));
+    let [few, all] = [2, 200].map(|units| {
+        let threats = (0..units).map(|unit| {
+            let range = Range::new(1..=3).vertical(unit as u8, 0);
+            Threat { unit, mover, range }
+        });
+        heap_for_danger(&map, threats)
+    });
+    assert!(all < 2 * few, "{all} against {few}");
 }
