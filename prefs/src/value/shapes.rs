@@ -1,6 +1,6 @@
 //! Shapes: the field names of each kind of struct, written once at the head of a value.
 
-use std::ptr;
+use std::{iter, ptr};
 
 use hashbrown::HashMap;
 
@@ -23,8 +23,8 @@ pub(super) struct ShapeTrie {
 
 #[derive(Default)]
 struct TrieNode {
-    /// The names that lead here.
-    names: Shape<'static>,
+    /// The node before this one, and the name that leads here from it.
+    parent: Option<(usize, &'static str)>,
     /// The child that was taken last time, which in a list is nearly always the one wanted.
     recent: Option<(&'static str, usize)>,
     number: Option<usize>,
@@ -52,12 +52,11 @@ impl ShapeTrie {
 
     #[cold]
     fn find_child(&mut self, parent: usize, name: &'static str) -> usize {
-        let next = self.nodes.len();
-        let child = *self.children.entry((parent, name)).or_insert(next);
-        if child == next {
+        let child = *self.children.entry((parent, name)).or_insert_with(|| {
             self.nodes.push(TrieNode::default());
-            self.nodes[child].names = [&self.nodes[parent].names[..], &[name]].concat();
-        }
+            self.nodes.len() - 1
+        });
+        self.nodes[child].parent = Some((parent, name));
         self.nodes[parent].recent = Some((name, child));
         child
     }
@@ -65,11 +64,18 @@ impl ShapeTrie {
     /// The number of the shape that ends at `node`.
     #[inline]
     pub(super) fn number(&mut self, node: usize) -> usize {
-        let TrieNode { names, number, .. } = &mut self.nodes[node];
-        *number.get_or_insert_with(|| {
-            self.shapes.push(names.clone());
-            self.first_number + self.shapes.len() - 1
-        })
+        let number = self.nodes[node].number;
+        number.unwrap_or_else(|| self.add_shape(node))
+    }
+
+    #[cold]
+    fn add_shape(&mut self, node: usize) -> usize {
+        let steps = iter::successors(self.nodes[node].parent, |step| self.nodes[step.0].parent);
+        let mut names = Vec::from_iter(steps.map(|(_, name)| name));
+        names.reverse();
+        let number = self.first_number + self.shapes.len();
+        self.shapes.push(names);
+        *self.nodes[node].number.insert(number)
     }
 
     /// Puts the shapes, if any, before the value in `out`.

@@ -1,6 +1,7 @@
 //! How much memory large values and undoing take.
 
 use allocation_counter::measure;
+use serde::ser::{Serialize, SerializeStruct, Serializer};
 use sortie_prefs::{Error, MAX_SIZE, Prefs};
 
 use crate::scratch;
@@ -65,4 +66,18 @@ fn undoing_a_change_does_not_rebuild_the_rest() {
     });
     assert!(used.bytes_total < 1000, "{used:?}");
     assert_eq!((prefs.get("1"), prefs.get("2")), (Some(1), Some(2)));
+}
+
+#[test]
+fn storing_a_struct_takes_memory_in_proportion_to_its_fields() {
+    struct Wide;
+    impl Serialize for Wide {
+        fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+            let mut fields = to.serialize_struct("Wide", 1000)?;
+            (0..1000).try_for_each(|_| fields.serialize_field("option", &true))?;
+            fields.end()
+        }
+    }
+    let used = measure(|| Prefs::in_memory().store("settings", &Wide).unwrap());
+    assert!(used.bytes_total < 500_000, "{used:?}");
 }
