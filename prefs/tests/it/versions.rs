@@ -619,3 +619,12 @@ fn serde_default_on_a_struct_fills_a_lists_elements() {
         [Unit { hp: 3, moves: 5 }]
     );
 }
+
+#[test]
+fn a_struct_with_a_flattened_field_may_lose_all_its_fields() {
+    types! {
+        struct Old { #[serde(flatten)] stats: Stats }
+        struct New;
+    }
+    assert_eq!(reload::<New>(&Old { stats: DEFAULT }).unwrap(), New);
+}

@@ -216,7 +216,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     /// Also takes a struct, for a unit struct or variant that has lost its fields.
     fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self.input {
-            [tag::STRUCT..=tag::SPARSE | tag::MAP, ..] => self.deserialize_ignored_any(visitor),
+            [tag::MAP..=tag::SPARSE, ..] => self.deserialize_ignored_any(visitor),
             _ => self.deserialize_any(visitor),
         }
     }
