@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::journal::{self, Journal};
-use crate::storage::{Backend, Storage};
+use crate::storage::Storage;
 use crate::{Error, Salvage, app};
 
 /// An item is this, a version, a space, then in base64 a checksum and the records.
@@ -25,10 +25,27 @@ pub(crate) fn item_name(studio: &str, game: &str) -> String {
 
 pub(crate) fn open(items: impl Items, name: &str) -> Result<Storage, Error> {
     let path = Path::new(name);
-    let text = items.get(name).map_err(Error::at(path))?;
-    let records = text.as_ref().map(|text| parse(text, path.into()));
+    // What this handle last read or wrote.
+    let mut known = items.get(name).map_err(Error::at(path))?;
+    let records = known.as_ref().map(|text| parse(text, path.into()));
     let journal = Journal::new(records.transpose()?.unwrap_or_default());
-    Ok(Storage::new(path, journal, Item { items, text }))
+    let save = move |journal: &mut Journal, path: &Path| {
+        if !journal.has_pending() {
+            return Ok(());
+        }
+        let name = &path.to_string_lossy();
+        // A page cannot hold a lock without waiting, so another tab is detected by its save.
+        let current = items.get(name).map_err(Error::at(path))?;
+        if current.is_some() && current != known {
+            return Err(Error::InUse { path: path.into() });
+        }
+        let snapshot = journal.snapshot();
+        let text = format(&snapshot);
+        items.set(name, &text).map_err(Error::at(path))?;
+        (known, *journal) = (Some(text), Journal::new(snapshot));
+        Ok(())
+    };
+    Ok(Storage::new(path, journal, Box::new(save)))
 }
 
 /// Moves a damaged item aside, and opens an empty one. One checksum covers all of an item, so no
@@ -71,31 +88,6 @@ fn parse(text: &str, path: PathBuf) -> Result<Vec<u8>, Error> {
     });
     let records = intact.map(|(_, records)| records.to_vec());
     records.ok_or(Error::Damaged { path, offset: 0 })
-}
-
-struct Item<I> {
-    items: I,
-    /// What this handle last read or wrote.
-    text: Option<String>,
-}
-
-impl<I: Items> Backend for Item<I> {
-    fn save(&mut self, journal: &mut Journal, path: &Path) -> Result<(), Error> {
-        if !journal.has_pending() {
-            return Ok(());
-        }
-        let name = &path.to_string_lossy();
-        // A page cannot hold a lock without waiting, so another tab is detected by its save.
-        let current = self.items.get(name).map_err(Error::at(path))?;
-        if current.is_some() && current != self.text {
-            return Err(Error::InUse { path: path.into() });
-        }
-        let snapshot = journal.snapshot();
-        let text = format(&snapshot);
-        self.items.set(name, &text).map_err(Error::at(path))?;
-        (self.text, *journal) = (Some(text), Journal::new(snapshot));
-        Ok(())
-    }
 }
 
 #[cfg(all(target_family = "wasm", target_os = "unknown"))]

@@ -100,13 +100,16 @@ pub(crate) struct Changes {
 }
 
 impl Changes {
-    /// Keeps one record for each key, so that waiting and failed saves do not pile up in memory.
     pub(crate) fn merge(&mut self, newer: Self) {
-        self.size = newer.size;
         if self.records.is_empty() {
-            self.records = newer.records;
-        } else {
-            self.records = concat(&latest(&self.records, &newer.records));
+            *self = newer;
+            return;
+        }
+        self.size = newer.size;
+        self.records.extend(newer.records);
+        // Waiting and failed saves must not pile up in memory, nor each copy those before it.
+        if self.records.len() > 2 * self.size {
+            self.records = concat(&latest(&[], &self.records));
         }
     }
 }
@@ -121,6 +124,9 @@ pub(crate) struct Journal {
     pub(crate) pending: Changes,
     /// About how many keys `saved` had when it was read, to size the table by.
     pub(crate) keys: usize,
+    /// The file is torn, damaged, or in doubt after an error. Nothing is added to such a file: the
+    /// next save rewrites it, even with nothing pending.
+    pub(crate) needs_repair: bool,
 }
 
 impl Journal {
@@ -133,10 +139,6 @@ impl Journal {
 
     pub(crate) fn has_pending(&self) -> bool {
         !self.pending.records.is_empty()
-    }
-
-    pub(crate) fn mark_saved(&mut self) {
-        self.saved.extend(std::mem::take(&mut self.pending.records));
     }
 
     /// One record for each key that has a value once the pending records are applied.

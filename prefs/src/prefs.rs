@@ -480,10 +480,11 @@ impl Drop for Prefs {
     fn drop(&mut self) {
         // A background thread may outlive this, so the storage is taken out and freed here.
         let mut storage = std::mem::replace(&mut *self.saver.idle(), Storage::in_memory());
+        let is_behind = storage.journal.has_pending() || storage.journal.needs_repair;
         // A panic may have left the changes half made.
         if !std::thread::panicking()
             && let Some(changes) = self.table.take_changes()
-            && (!changes.records.is_empty() || storage.is_behind())
+            && (!changes.records.is_empty() || is_behind)
         {
             let _ = storage.save(changes);
         }

@@ -11,7 +11,7 @@ use super::scan::{Purpose, Scan};
 use super::writer::Writer;
 use crate::Error;
 use crate::journal::Journal;
-use crate::storage::{ReadOnly, Storage};
+use crate::storage::{Storage, refuse_changes};
 
 pub(crate) fn open(path: &Path) -> Result<Storage, Error> {
     open_on(LockedFile::new(path).map_err(Error::at(path))?, path)
@@ -22,11 +22,10 @@ pub(super) fn open_on(disk: impl Disk, path: &Path) -> Result<Storage, Error> {
     let Some(file) = if_found(disk.open(false)).map_err(fail)? else {
         let mut writer = Writer::new(disk, None);
         writer.rewrite(&mut Journal::default()).map_err(fail)?;
-        return Ok(Storage::new(path, Journal::default(), writer));
+        return Ok(writer.into_storage(path, Journal::default()));
     };
     let scan = Scan::of(path, file, Purpose::Open)?;
-    let writer = Writer::new(disk, Some(&scan));
-    let storage = Storage::new(path, scan.journal, writer);
+    let storage = Writer::new(disk, Some(&scan)).into_storage(path, scan.journal);
     scan.refusal.map_or(Ok(storage), Err)
 }
 
@@ -42,7 +41,7 @@ pub(crate) fn open_read_only(path: &Path) -> Result<Storage, Error> {
         match scan.refusal {
             Some(Error::Damaged { .. }) if gap != last_gap => last_gap = gap,
             Some(refusal) => return Err(refusal),
-            None => return Ok(Storage::new(path, scan.journal, ReadOnly)),
+            None => return Ok(Storage::new(path, scan.journal, Box::new(refuse_changes))),
         }
     }
 }

@@ -45,8 +45,7 @@ pub(crate) fn salvage(path: &Path) -> Result<(Storage, Salvage), Error> {
         report.lost = scan.gaps.iter().map(in_file).collect();
         report.doubtful = doubtful(&scan);
     }
-    let writer = Writer::new(disk, Some(&scan));
-    let mut storage = Storage::new(path, scan.journal, writer);
+    let mut storage = Writer::new(disk, Some(&scan)).into_storage(path, scan.journal);
     storage.save(Changes::default())?;
     Ok((storage, report))
 }

@@ -21,7 +21,8 @@ pub(super) enum Purpose {
 
 #[derive(Default)]
 pub(super) struct Scan {
-    /// The records of every intact frame, in order.
+    /// The records of every intact frame, in order. It needs no repair only if both copies of
+    /// everything are sound, and nothing follows the last frame.
     pub(super) journal: Journal,
     /// The parts of the stream that held saved records, or may have.
     pub(super) gaps: Vec<Range<usize>>,
@@ -29,8 +30,6 @@ pub(super) struct Scan {
     pub(super) doubtful_len: usize,
     pub(super) end: LogEnd,
     pub(super) file_len: u64,
-    /// Both copies of everything are sound, and nothing follows the last frame.
-    pub(super) flawless: bool,
     /// Why the file must not be opened as it is.
     pub(super) refusal: Option<Error>,
 }
@@ -72,8 +71,9 @@ impl Scan {
             }
             (None, _) => None,
         };
-        scan.flawless &= scan.refusal.is_none() && len.is_multiple_of(PAIR as u64);
-        scan.flawless &= header.is_some_and(|(header, _)| header.file_len == len);
+        let has_its_length = header.is_some_and(|(header, _)| header.file_len == len);
+        scan.journal.needs_repair |=
+            scan.refusal.is_some() || !has_its_length || !len.is_multiple_of(PAIR as u64);
         Ok(scan)
     }
 
@@ -116,7 +116,8 @@ impl Scan {
                 scan.gaps.push(at..stream.first.len().max(at));
                 scan.doubtful_len = gathered;
             }
-            scan.flawless = blank && stream.second.is_none() && stream.unmarked.is_empty();
+            scan.journal.needs_repair =
+                !blank || stream.second.is_some() || !stream.unmarked.is_empty();
             stream.first.truncate(gathered);
             (scan.journal.saved, scan.end) = (stream.first, end);
             return scan;

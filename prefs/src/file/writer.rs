@@ -29,7 +29,7 @@ use super::os::if_found;
 use super::scan::{Purpose, Scan};
 use crate::Error;
 use crate::journal::{Journal, Records};
-use crate::storage::Backend;
+use crate::storage::Storage;
 
 /// The length of a stamp's record: the key's length, a NUL, eight hex digits, and the value's
 /// length.
@@ -37,24 +37,16 @@ const STAMP: usize = 11;
 
 pub(super) struct Writer<D> {
     disk: D,
-    state: State,
+    /// False for a file that was just opened: the last handle may have died between a write and its
+    /// sync.
+    is_synced: bool,
     end: LogEnd,
     file_len: u64,
     /// The fingerprints of what this handle may have left on the disk: its last good save, and each
     /// that has failed since. A file with any other is foreign.
     own: Vec<u64>,
-    /// The stamp that ends the log, if this handle wrote it and nothing has failed since.
+    /// The stamp that ends the log, if this handle wrote it.
     stamp: Option<Vec<u8>>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum State {
-    /// All that the file holds is on the disk.
-    Durable,
-    /// Just opened, and sound. The last handle may have died between a write and its sync.
-    Inherited,
-    /// Torn, damaged, or in doubt after an error: nothing is added to such a file.
-    Flawed,
 }
 
 /// What a save finds under the file's name.
@@ -68,39 +60,12 @@ enum Found {
     Foreign,
 }
 
-impl<D: Disk> Backend for Writer<D> {
-    fn save(&mut self, journal: &mut Journal, path: &Path) -> Result<(), Error> {
-        let result = if journal.has_pending() {
-            self.write(journal)
-        } else {
-            // A read-only file is no error while it holds just what the game has.
-            let is_up_to_date = self.own.len() == 1;
-            let is_read_only = |kind| matches!(kind, PermissionDenied | ReadOnlyFilesystem);
-            match self.repair_or_sync(journal) {
-                Err(error) if is_up_to_date && is_read_only(error.kind()) => Ok(()),
-                result => result,
-            }
-        };
-        result.map_err(|cause| {
-            (self.state, self.stamp) = (State::Flawed, None);
-            Error::at(path)(cause)
-        })
-    }
-
-    fn needs_repair(&self) -> bool {
-        self.state == State::Flawed
-    }
-}
-
 impl<D: Disk> Writer<D> {
     /// `scan` is that of the file as it was opened. With `None`, any file found there is foreign.
     pub(super) fn new(disk: D, scan: Option<&Scan>) -> Self {
         Self {
             disk,
-            state: match scan {
-                Some(scan) if scan.flawless => State::Inherited,
-                _ => State::Flawed,
-            },
+            is_synced: false,
             end: scan.map(|scan| scan.end).unwrap_or_default(),
             file_len: scan.map_or(0, |scan| scan.file_len),
             own: Vec::from_iter(scan.map(|scan| scan.end.fingerprint)),
@@ -108,33 +73,53 @@ impl<D: Disk> Writer<D> {
         }
     }
 
+    pub(super) fn into_storage(mut self, path: &Path, journal: Journal) -> Storage {
+        let save = move |journal: &mut Journal, path: &Path| {
+            let result = self.save(journal).map_err(Error::at(path));
+            result.inspect_err(|_| (journal.needs_repair, self.stamp) = (true, None))
+        };
+        Storage::new(path, journal, Box::new(save))
+    }
+
+    fn save(&mut self, journal: &mut Journal) -> io::Result<()> {
+        if journal.has_pending() {
+            return self.save_changes(journal);
+        }
+        // A read-only file is no error while it holds just what the game has.
+        let is_up_to_date = self.own.len() == 1;
+        let is_read_only = |kind| matches!(kind, PermissionDenied | ReadOnlyFilesystem);
+        match self.repair_or_sync(journal) {
+            Err(error) if is_up_to_date && is_read_only(error.kind()) => Ok(()),
+            result => result,
+        }
+    }
+
     /// A save with no changes. It touches the file only if that is still this handle's, so
     /// that a deleted slot stays deleted and a restored backup stays restored.
     fn repair_or_sync(&mut self, journal: &mut Journal) -> io::Result<()> {
-        if self.state == State::Durable || !self.disk.holds_lock() {
+        if (self.is_synced && !journal.needs_repair) || !self.disk.holds_lock() {
             return Ok(());
         }
-        match (self.inspect()?, self.state) {
-            (None | Some(Found::Foreign), _) => Ok(()),
-            (Some(Found::Unchanged), State::Inherited) => self.make_durable(&self.disk.open(true)?),
+        match self.inspect()? {
+            None | Some(Found::Foreign) => Ok(()),
+            Some(Found::Unchanged) if !journal.needs_repair => self.sync(&self.disk.open(true)?),
             _ => self.rewrite(journal),
         }
     }
 
-    fn write(&mut self, journal: &mut Journal) -> io::Result<()> {
+    fn save_changes(&mut self, journal: &mut Journal) -> io::Result<()> {
         self.disk.ensure_lock()?;
-        let pending = &journal.pending;
+        let pending = &mut journal.pending;
         // One more head must fit, for the next save to check that it is blank.
         let end = self.end.at + HEAD + pending.records.len() + STAMP + HEAD;
-        let fits = blocks::file_offset(end) < self.file_len;
-        if self.state != State::Flawed
-            && fits
+        if !journal.needs_repair
+            && blocks::file_offset(end) < self.file_len
             && self.file_len <= max_file_len(pending.size)
             && let Ok(mut file) = self.disk.open(true)
             && self.compare(&mut file) == Found::Unchanged
         {
             self.append(&mut file, &pending.records)?;
-            journal.mark_saved();
+            journal.saved.extend(std::mem::take(&mut pending.records));
             return Ok(());
         }
         self.rewrite(journal)
@@ -155,22 +140,23 @@ impl<D: Disk> Writer<D> {
             return Found::Unchanged;
         }
         match Scan::of(Path::new(""), file, Purpose::Salvage) {
-            Ok(scan) if scan.flawless && scan.end == self.end => Found::Unchanged,
+            Ok(scan) if !scan.journal.needs_repair && scan.end == self.end => Found::Unchanged,
             Ok(scan) if self.own.contains(&scan.end.fingerprint) => Found::Flawed,
             _ => Found::Foreign,
         }
     }
 
-    fn make_durable(&mut self, file: &D::File) -> io::Result<()> {
+    /// Makes the file durable as it was opened, name and all.
+    fn sync(&mut self, file: &D::File) -> io::Result<()> {
         self.disk.sync(file)?;
         self.disk.sync_folder()?;
-        self.state = State::Durable;
+        self.is_synced = true;
         Ok(())
     }
 
     fn append(&mut self, file: &mut D::File, records: &[u8]) -> io::Result<()> {
-        if self.state == State::Inherited {
-            self.make_durable(file)?;
+        if !self.is_synced {
+            self.sync(file)?;
         }
         let unstamped = Frame::new(self.end.at, self.end.number, records);
         let fingerprint = self.end.after(&unstamped).fingerprint;
@@ -199,7 +185,7 @@ impl<D: Disk> Writer<D> {
         });
         replaced.inspect_err(|_| self.disk.delete_draft())?;
         self.disk.sync_folder()?;
-        (self.own, self.state) = (vec![self.end.fingerprint], State::Durable);
+        (self.own, self.is_synced) = (vec![self.end.fingerprint], true);
         *journal = Journal::new(snapshot);
         Ok(())
     }
@@ -237,18 +223,15 @@ fn max_file_len(size: usize) -> u64 {
 }
 
 /// Cuts between records, into parts of a block or less where it can, so that damage costs few keys.
-fn split(snapshot: &[u8]) -> Vec<&[u8]> {
+fn split(mut snapshot: &[u8]) -> Vec<&[u8]> {
     let mut parts = Vec::new();
     let mut records = Records(snapshot);
-    let (mut start, mut end) = (0, 0);
     while records.next().is_some() {
-        let next_end = snapshot.len() - records.0.len();
-        if next_end - start > PAYLOAD && end > start {
-            parts.push(&snapshot[start..end]);
-            start = end;
+        // The part ends here unless the next record fits too.
+        let mut ahead = Records(records.0);
+        if ahead.next().is_none() || snapshot.len() - ahead.0.len() > PAYLOAD {
+            parts.extend(snapshot.split_off(..snapshot.len() - records.0.len()));
         }
-        end = next_end;
     }
-    parts.extend((end > start).then(|| &snapshot[start..end]));
     parts
 }

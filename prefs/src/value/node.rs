@@ -38,11 +38,7 @@ impl<'a> Node<'a> {
     /// The values directly inside it. A map has key, value, key, value.
     pub(crate) fn children(mut self) -> Option<Vec<Self>> {
         let count = self.take_token()?;
-        let mut children = Vec::with_capacity(count);
-        for _ in 0..count {
-            children.push(self.take_values(1)?);
-        }
-        Some(children)
+        (0..count).map(|_| self.take_values(1)).collect()
     }
 
     /// The named values of a struct, skipped ones included, or of a map whose keys are all text.

@@ -2,6 +2,7 @@
 
 use std::io::ErrorKind;
 
+use allocation_counter::measure;
 use fastrand::Rng;
 
 use super::simulated::{Fault, Lock, Simulated};
@@ -295,4 +296,26 @@ fn a_file_that_differs_only_in_an_earlier_save_is_noticed() {
     prefs.save().unwrap();
     assert_power_cut_leaves(&disk, &[state(&prefs)], 1);
     assert!(disk.machine().conflict_copies == [other.bytes()]);
+}
+
+#[test]
+fn saves_that_wait_for_the_disk_neither_copy_the_queue_nor_pile_up() {
+    const LEN: usize = 1_000_000;
+    let disk = Simulated::default();
+    let mut prefs = disk.open().unwrap();
+    disk.stall(true);
+    let mut save = |key, turn, len| {
+        prefs.set(key, filler(turn, len));
+        prefs.save_in_background()
+    };
+    // The first save may hold up the disk, or be queued. Either way, the second is queued.
+    let _ = [0, 1].map(|turn| save("world", turn, LEN));
+    let small = measure(|| (0..50).for_each(|turn| drop(save("turn", turn, 1))));
+    let large = measure(|| (0..50).for_each(|turn| drop(save("world", turn, LEN))));
+    disk.stall(false);
+    assert!(small.bytes_total < 10 * LEN as u64, "{small:?}");
+    assert!(large.bytes_max < 20 * LEN as u64, "{large:?}");
+    let expected = state(&prefs);
+    drop(prefs);
+    assert!(state(&disk.open().unwrap()) == expected);
 }
