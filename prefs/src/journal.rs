@@ -85,13 +85,13 @@ pub(crate) fn first_of_each_key(mut records: Vec<Record<'_>>) -> Vec<Record<'_>>
 }
 
 /// The last record of each key, the newest first.
-fn latest<'a>(older: &'a [u8], newer: &'a [u8]) -> Vec<Record<'a>> {
-    let mut records = Vec::from_iter(Records(older).chain(Records(newer)));
+fn latest<'a>(records: impl Iterator<Item = Record<'a>>) -> Vec<Record<'a>> {
+    let mut records = Vec::from_iter(records);
     records.reverse();
     first_of_each_key(records)
 }
 
-/// What a save hands to the saver.
+/// What a save hands to the saver. A later record replaces an earlier one of the same key.
 #[derive(Default)]
 pub(crate) struct Changes {
     pub(crate) records: Vec<u8>,
@@ -100,6 +100,7 @@ pub(crate) struct Changes {
 }
 
 impl Changes {
+    /// Adds the changes of a later save.
     pub(crate) fn merge(&mut self, newer: Self) {
         if self.records.is_empty() {
             *self = newer;
@@ -109,7 +110,7 @@ impl Changes {
         self.records.extend(newer.records);
         // Waiting and failed saves must not pile up in memory, nor each copy those before it.
         if self.records.len() > 2 * self.size {
-            self.records = concat(&latest(&[], &self.records));
+            self.records = concat(&latest(Records(&self.records)));
         }
     }
 }
@@ -123,7 +124,7 @@ pub(crate) struct Journal {
     pub(crate) saved: Vec<u8>,
     pub(crate) pending: Changes,
     /// About how many keys `saved` had when it was read, to size the table by.
-    pub(crate) keys: usize,
+    pub(crate) key_count: usize,
     /// The file is torn, damaged, or in doubt after an error. Nothing is added to such a file: the
     /// next save rewrites it, even with nothing pending.
     pub(crate) needs_repair: bool,
@@ -143,7 +144,7 @@ impl Journal {
 
     /// One record for each key that has a value once the pending records are applied.
     pub(crate) fn snapshot(&self) -> Vec<u8> {
-        let mut live = latest(&self.saved, &self.pending.records);
+        let mut live = latest(Records(&self.saved).chain(Records(&self.pending.records)));
         live.retain(|record| !record.value.is_empty());
         // Opening branches on each record's lengths. Sorted, those branches are predicted.
         live.sort_by_key(|record| Reverse((record.key.len(), record.value.len())));

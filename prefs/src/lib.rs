@@ -3,10 +3,8 @@
 #![forbid(unsafe_code)]
 
 mod app;
-#[cfg(all(
-    feature = "web",
-    any(test, all(target_family = "wasm", target_os = "unknown"))
-))]
+#[cfg(feature = "web")]
+#[cfg(any(test, all(target_family = "wasm", target_os = "unknown")))]
 mod browser;
 mod error;
 mod file;

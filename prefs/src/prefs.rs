@@ -390,7 +390,7 @@ impl Prefs {
     #[doc(alias = "Save")]
     pub fn save(&mut self) -> Result<(), Error> {
         let changes = self.take_changes()?;
-        self.saver.idle().save(changes)
+        self.saver.flush().save(changes)
     }
 
     /// As [`save`](Self::save), on another thread: this only copies the changed values. [`Saving`]
@@ -441,7 +441,7 @@ impl Prefs {
     /// # Ok::<(), sortie_prefs::Error>(())
     /// ```
     pub fn discard(&mut self) {
-        let journal = &mut self.saver.idle().journal;
+        let journal = &mut self.saver.flush().journal;
         if journal.has_pending() {
             // A save has failed. The table has dropped its undo records, so it is rebuilt.
             journal.pending = Changes::default();
@@ -464,7 +464,7 @@ impl Prefs {
     pub fn close(mut self) -> Result<(), Error> {
         let result = self.save();
         // The result is final: the drop must not try again.
-        *self.saver.idle() = Storage::in_memory();
+        *self.saver.flush() = Storage::in_memory();
         result
     }
 
@@ -479,7 +479,7 @@ impl Prefs {
 impl Drop for Prefs {
     fn drop(&mut self) {
         // A background thread may outlive this, so the storage is taken out and freed here.
-        let mut storage = std::mem::replace(&mut *self.saver.idle(), Storage::in_memory());
+        let mut storage = std::mem::replace(&mut *self.saver.flush(), Storage::in_memory());
         let is_behind = storage.journal.has_pending() || storage.journal.needs_repair;
         // A panic may have left the changes half made.
         if !std::thread::panicking()

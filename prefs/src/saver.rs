@@ -63,8 +63,8 @@ impl Saver {
         Self { storage, queue }
     }
 
-    /// The storage, once every background save has ended.
-    pub(crate) fn idle(&self) -> MutexGuard<'_, Storage> {
+    /// Waits for the save that is running, runs the one that is queued, and gives the storage.
+    pub(crate) fn flush(&self) -> MutexGuard<'_, Storage> {
         let mut storage = lock(&self.storage);
         let queued = lock(&self.queue).take();
         if let Some((changes, saving)) = queued {
@@ -86,8 +86,8 @@ impl Saver {
         let saver = self.clone();
         let thread = thread::Builder::new().name("sortie-prefs".into());
         // A browser has no threads.
-        if cfg!(target_family = "wasm") || thread.spawn(move || drop(saver.idle())).is_err() {
-            drop(self.idle());
+        if cfg!(target_family = "wasm") || thread.spawn(move || drop(saver.flush())).is_err() {
+            drop(self.flush());
         }
         saving
     }

@@ -1,4 +1,7 @@
 //! The keys and values that the game reads and sets, and what they were at the last save.
+//!
+//! Here a *save* is a call of `take_changes`. From then on the journal has the changes, whether or
+//! not they reach the disk.
 
 use std::borrow::Cow;
 use std::hash::{BuildHasher, Hasher};
@@ -124,7 +127,7 @@ impl Table {
     /// The table that the journal's saved records describe.
     pub(crate) fn replay(journal: &Journal) -> Self {
         let mut table = Self::default();
-        table.entries.0 = HashTable::with_capacity(journal.keys);
+        table.entries.0 = HashTable::with_capacity(journal.key_count);
         Records(&journal.saved).for_each(|record| table.entries.apply(record));
         table.saved_size = table.size();
         table

@@ -11,6 +11,7 @@ use super::{copies, os};
 pub(super) trait Disk: Send + 'static {
     type File: Read + Write + Seek;
 
+    /// False once another program has deleted or replaced the lock file.
     fn holds_lock(&self) -> bool;
     /// Takes the lock again if it was lost. Fails with `WouldBlock` if another handle took it.
     fn ensure_lock(&mut self) -> io::Result<()>;

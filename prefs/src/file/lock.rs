@@ -31,6 +31,7 @@ pub(super) struct Lock {
 
 impl Lock {
     pub(super) fn new(path: PathBuf) -> io::Result<Self> {
+        // A new handle has lost no lock, so no earlier holder counts against it.
         let (held, since) = (None, Duration::MAX);
         let mut lock = Self { path, held, since };
         lock.acquire().map(|()| lock)

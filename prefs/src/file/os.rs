@@ -96,10 +96,7 @@ fn is_unsupported(error: &io::Error) -> bool {
     if let Some(Errno::NOTSUP | Errno::NOTTY) = Errno::from_io_error(error) {
         return true;
     }
-    matches!(
-        error.kind(),
-        ErrorKind::InvalidInput | ErrorKind::Unsupported
-    )
+    [ErrorKind::InvalidInput, ErrorKind::Unsupported].contains(&error.kind())
 }
 
 #[cfg(all(test, unix))]

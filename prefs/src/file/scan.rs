@@ -16,6 +16,7 @@ const MAX_FILE: u64 = 3 * MAX_SIZE as u64;
 pub(super) enum Purpose {
     /// Gives up at once on a file with no header.
     Open,
+    /// Looks for frames in the whole file, even with no header.
     Salvage,
 }
 
@@ -35,6 +36,8 @@ pub(super) struct Scan {
 }
 
 impl Scan {
+    /// Fails only if nothing can be told of the file's records. Damage is a `refusal`, since
+    /// salvage and the writer still need the rest. `path` is for errors.
     pub(super) fn of(path: &Path, file: impl Read + Seek, purpose: Purpose) -> Result<Self, Error> {
         let fail = Error::at(path);
         let mut file = LenientReader::new(file).map_err(fail)?;
@@ -89,7 +92,7 @@ impl Scan {
             let (at, in_snapshot) = (end.at, (end.at as u64) < snapshot_end);
             if let Some((frame, count, copy)) = intact_frame(&stream, end) {
                 // An estimate: most saves are one key that is not new, and the writer's stamp.
-                scan.journal.keys += count.saturating_sub(if in_snapshot { 0 } else { 2 });
+                scan.journal.key_count += count.saturating_sub(if in_snapshot { 0 } else { 2 });
                 let body = frame.body.clone();
                 match &stream.second {
                     Some(second) if copy == 1 => {

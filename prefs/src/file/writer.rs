@@ -85,7 +85,8 @@ impl<D: Disk> Writer<D> {
         if journal.has_pending() {
             return self.save_changes(journal);
         }
-        // A read-only file is no error while it holds just what the game has.
+        // A read-only file is no error while it holds just what the game has, which is so unless
+        // a failed save may be in it.
         let is_up_to_date = self.own.len() == 1;
         let is_read_only = |kind| matches!(kind, PermissionDenied | ReadOnlyFilesystem);
         match self.repair_or_sync(journal) {
@@ -130,6 +131,7 @@ impl<D: Disk> Writer<D> {
         Ok(if_found(self.disk.open(false))?.map(|mut file| self.compare(&mut file)))
     }
 
+    /// Tells whose the file is: by the stamp if it can, or else by reading all of it.
     fn compare(&self, file: &mut D::File) -> Found {
         // The stamp is where this handle put it, and no frame follows it.
         if let Some(stamp) = &self.stamp
@@ -158,6 +160,7 @@ impl<D: Disk> Writer<D> {
         if !self.is_synced {
             self.sync(file)?;
         }
+        // The stamp cannot hash itself, so it names the fingerprint as it would be without it.
         let unstamped = Frame::new(self.end.at, self.end.number, records);
         let fingerprint = self.end.after(&unstamped).fingerprint;
         // A record: the key's length, the key, and an empty value. 0.1 reads it as a removal too.

@@ -11,19 +11,34 @@ use serde_json::value::RawValue;
 use super::{BYTES, FLOAT, MAP, SOME};
 use crate::import::{self, Batch, refuse};
 use crate::value::{Fault, Token};
-use crate::{Error, MAX_DEPTH};
+use crate::{Error, MAX_DEPTH, Prefs};
 
 /// The JSON that is refused, and why.
 type Refusal<'a> = (&'a str, String);
 
-pub(super) fn object(file: &[u8]) -> Result<Batch, Error> {
-    let text = &*import::text(file)?;
-    let bad = |cause| refuse(format!("bad JSON: {cause}"));
-    let root = serde_json::from_str::<&RawValue>(text).map_err(bad)?.get();
-    members(root).map_err(|(json, reason)| {
-        let before = &text[..json.as_ptr().addr() - text.as_ptr().addr()];
-        refuse(format!("line {}: {reason}", before.split('\n').count()))
-    })
+impl Prefs {
+    /// Sets a key for each member of a JSON object, and gives their number. Other keys stay. Needs
+    /// the feature `json`.
+    ///
+    /// ```
+    /// # let mut prefs = sortie_prefs::Prefs::in_memory();
+    /// assert_eq!(prefs.import_json(r#"{"gold": 5, "party": ["Ada"]}"#)?, 2);
+    /// assert_eq!(prefs.get("gold"), Some(5));
+    /// # Ok::<(), sortie_prefs::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Import`](Error::Import), with the line. Nothing has then changed.
+    pub fn import_json(&mut self, file: impl AsRef<[u8]>) -> Result<usize, Error> {
+        let text = &*import::text(file.as_ref())?;
+        let bad = |cause| refuse(format!("bad JSON: {cause}"));
+        let root = serde_json::from_str::<&RawValue>(text).map_err(bad)?.get();
+        let on_its_line = |(json, reason): Refusal<'_>| {
+            let before = &text[..json.as_ptr().addr() - text.as_ptr().addr()];
+            refuse(format!("line {}: {reason}", before.split('\n').count()))
+        };
+        Ok(members(root).map_err(on_its_line)?.merge_into(self))
+    }
 }
 
 fn members(root: &str) -> Result<Batch, Refusal<'_>> {

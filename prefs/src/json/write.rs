@@ -7,18 +7,35 @@ use super::{BYTES, FLOAT, MAP, SOME};
 use crate::value::{Fault, MAX_READ_DEPTH, Node, Token};
 use crate::{Error, Prefs};
 
-pub(super) fn object(prefs: &Prefs) -> Result<String, Error> {
-    let mut serializer = serde_json::Serializer::pretty(Vec::new());
-    let mut object = serializer.serialize_map(None).expect("writing to a Vec");
-    for key in prefs.keys() {
-        let written = Node::with(&prefs.table.get(key), |node| {
-            let written = object.serialize_entry(key, &Json(node, 0));
-            written.map_err(Fault::other)
-        });
-        written.map_err(|fault| fault.at(key))?;
+impl Prefs {
+    /// Every key and value as one indented JSON object, with the keys sorted. Needs the feature
+    /// `json`.
+    ///
+    /// Importing it gives values that load as these do. `docs/prefs.md` lists the forms of what
+    /// JSON lacks, such as NaN and keys that are not strings.
+    ///
+    /// ```
+    /// # let mut prefs = sortie_prefs::Prefs::in_memory();
+    /// prefs.import_json(r#"{"volume": 0.5}"#)?;
+    /// assert_eq!(prefs.export_json()?, "{\n  \"volume\": 0.5\n}");
+    /// # Ok::<(), sortie_prefs::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Value`](Error::Value) if a value's bytes were not written by this crate.
+    pub fn export_json(&self) -> Result<String, Error> {
+        let mut serializer = serde_json::Serializer::pretty(Vec::new());
+        let mut object = serializer.serialize_map(None).expect("writing to a Vec");
+        for key in self.keys() {
+            let written = Node::with(&self.table.get(key), |node| {
+                let written = object.serialize_entry(key, &Json(node, 0));
+                written.map_err(Fault::other)
+            });
+            written.map_err(|fault| fault.at(key))?;
+        }
+        object.end().expect("writing to a Vec");
+        Ok(String::from_utf8(serializer.into_inner()).expect("JSON is UTF-8"))
     }
-    object.end().expect("writing to a Vec");
-    Ok(String::from_utf8(serializer.into_inner()).expect("JSON is UTF-8"))
 }
 
 /// A value and how deep it is nested.

@@ -47,11 +47,13 @@ struct Decoder<'de> {
     input: &'de [u8],
     shapes: &'de [Shape<'de>],
     depth: usize,
+    /// Whether a struct whose fields have not changed is handed over as a list.
     by_position: bool,
     /// For each shape, the list of a type's fields that was last found equal to it.
     equal_fields: Vec<Option<&'static [&'static str]>>,
     /// Where the values start that an error has left half read, and how many they are.
     interrupted: Option<(&'de [u8], usize)>,
+    /// The second result of `decode`.
     read_a_map: bool,
 }
 
