@@ -105,10 +105,9 @@ impl Folder {
             // The standard library's lock is not there on Android.
             match fs4::FileExt::try_lock(&file) {
                 Ok(()) => return Ok(Lock(file)),
-                Err(fs4::TryLockError::WouldBlock) => reporter.sleep(PAUSE),
+                Err(fs4::TryLockError::WouldBlock) => reporter.sleep(PAUSE)?,
                 Err(fs4::TryLockError::Error(error)) => return Err(error).at(&path),
             }
-            reporter.check_cancelled()?;
         }
     }
 

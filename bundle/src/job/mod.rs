@@ -4,12 +4,12 @@ mod progress;
 #[cfg(test)]
 mod tests;
 
-use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
 use std::pin::Pin;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, atomic::Ordering::Relaxed};
 use std::task::{Context, Poll, Waker};
-use std::thread;
+use std::time::{Duration, Instant};
+use std::{fmt, thread};
 
 pub use progress::Progress;
 pub(crate) use progress::Reporter;
@@ -42,9 +42,11 @@ use crate::Error;
 #[doc(alias = "AsyncOperation")]
 pub struct Job<T, E = Error> {
     promise: Arc<Promise<T, E>>,
-    /// `None` for a job that has no thread, since a browser has no clock. This mutex and the next
-    /// are only there to make the job `Sync`.
-    speedometer: Option<Mutex<Speedometer>>,
+    /// `None` for a job that has no thread, and only advances when it is polled. Such a job reads
+    /// no clock, since a browser has none.
+    started: Option<Instant>,
+    /// This mutex and the next are only there to make the job `Sync`.
+    speedometer: Mutex<Speedometer>,
     /// Work that the caller's thread does at each poll.
     on_poll: Mutex<Box<dyn FnMut() + Send>>,
     /// The `done` and `total` that [`Job::events`] last reported; `None` before the start event.
@@ -99,7 +101,8 @@ impl<T, E> Job<T, E> {
     pub(crate) fn new(promise: Arc<Promise<T, E>>, on_poll: impl FnMut() + Send + 'static) -> Self {
         Self {
             promise,
-            speedometer: None,
+            started: None,
+            speedometer: Mutex::default(),
             on_poll: Mutex::new(Box::new(on_poll)),
             reported: None,
         }
@@ -108,20 +111,15 @@ impl<T, E> Job<T, E> {
     /// Tells the job that other threads complete its promise. It then measures their speed, and
     /// `wait` blocks after one poll.
     pub(crate) fn on_threads(mut self) -> Self {
-        self.speedometer = Some(Mutex::new(Speedometer::start()));
+        self.started = Some(Instant::now());
         self
-    }
-
-    /// False for a job that only advances when it is polled.
-    fn has_threads(&self) -> bool {
-        self.speedometer.is_some()
     }
 
     /// How far the work has come.
     pub fn progress(&self) -> Progress {
         let reporter = &self.promise.reporter;
-        let speed = self.speedometer.as_ref().map(|s| lock(s).read(reporter));
-        reporter.progress(speed.unwrap_or(0.0))
+        let age = self.started.map_or(Duration::ZERO, |at| at.elapsed());
+        reporter.progress(lock(&self.speedometer).at(age, reporter.worked.load(Relaxed)))
     }
 
     /// The result, if the work has ended. It is returned once; later calls return `None`.
@@ -145,7 +143,7 @@ impl<T, E> Job<T, E> {
     pub fn wait(mut self) -> Result<T, E> {
         while self.promise.outcome.get().is_none() {
             lock(&self.on_poll)();
-            if self.has_threads() {
+            if self.started.is_some() {
                 self.promise.outcome.wait();
             }
         }
@@ -195,12 +193,12 @@ impl<T, E> Future for Job<T, E> {
         let job = self.get_mut();
         if job.promise.outcome.get().is_some() {
             return Poll::Ready(job.try_take().expect(TAKEN));
-        } else if job.has_threads() {
+        } else if job.started.is_some() {
             // The waker is stored before the result is checked, so that no wake-up is lost.
             *lock(&job.promise.waker) = Some(context.waker().clone());
         }
         let result = job.try_take();
-        if result.is_none() && !job.has_threads() {
+        if result.is_none() && job.started.is_none() {
             context.waker().wake_by_ref();
         }
         result.map_or(Poll::Pending, Poll::Ready)
@@ -209,15 +207,13 @@ impl<T, E> Future for Job<T, E> {
 
 impl<T, E> Drop for Job<T, E> {
     fn drop(&mut self) {
-        self.promise.reporter.cancel();
+        self.promise.reporter.cancelled.store(true, Relaxed);
     }
 }
 
 impl<T, E> fmt::Debug for Job<T, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Job")
-            .field("progress", &self.progress())
-            .finish_non_exhaustive()
+        write!(f, "Job({:?})", self.progress())
     }
 }
 

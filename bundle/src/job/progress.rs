@@ -33,8 +33,8 @@ pub(crate) struct Reporter {
     done: AtomicU64,
     total: AtomicU64,
     /// What the speed is measured from. Unlike `done`, it does not jump on a resume.
-    worked: AtomicU64,
-    cancelled: AtomicBool,
+    pub(super) worked: AtomicU64,
+    pub(super) cancelled: AtomicBool,
 }
 
 #[cfg_attr(not(feature = "update"), allow(dead_code))]
@@ -75,16 +75,13 @@ impl Reporter {
         Ok(())
     }
 
-    /// Sleeps for `duration`, or until the job is cancelled.
-    pub(crate) fn sleep(&self, duration: Duration) {
+    /// Sleeps for `duration`, and fails as soon as the job is cancelled.
+    pub(crate) fn sleep(&self, duration: Duration) -> crate::Result<()> {
         let end = Instant::now() + duration;
         while !self.is_cancelled() && Instant::now() < end {
             std::thread::sleep((end - Instant::now()).min(Self::CANCEL_CHECK));
         }
-    }
-
-    pub(super) fn cancel(&self) {
-        self.cancelled.store(true, Relaxed);
+        self.check_cancelled()
     }
 
     pub(super) fn progress(&self, speed: f64) -> Progress {
@@ -104,8 +101,8 @@ impl Reporter {
 }
 
 /// An average of the speed in which older work counts for less, however often it is read.
+#[derive(Default)]
 pub(super) struct Speedometer {
-    started: Instant,
     /// The job's age and its count of work at the last reading.
     last: (Duration, u64),
     /// The average, as if the speed had been 0 for ever before the start.
@@ -117,18 +114,6 @@ impl Speedometer {
     const MEMORY: f64 = 2.0;
     /// Slower than this, in units a second, is a stall: it has no time left worth showing.
     const STALLED: f64 = 0.01;
-
-    pub(super) fn start() -> Self {
-        Self {
-            started: Instant::now(),
-            last: (Duration::ZERO, 0),
-            average: 0.0,
-        }
-    }
-
-    pub(super) fn read(&mut self, reporter: &Reporter) -> f64 {
-        self.at(self.started.elapsed(), reporter.worked.load(Relaxed))
-    }
 
     /// The speed when the job is `age` old and the count of work has reached `worked`.
     pub(super) fn at(&mut self, age: Duration, worked: u64) -> f64 {

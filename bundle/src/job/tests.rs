@@ -1,6 +1,5 @@
 use std::sync::mpsc;
 use std::task::Wake;
-use std::time::Duration;
 
 use super::*;
 
@@ -83,8 +82,8 @@ fn a_future_is_woken_when_the_work_ends() {
 fn dropping_wakes_and_cancels_sleeping_work() {
     let (tell, told) = mpsc::channel();
     drop(Job::spawn("sleeper", move |reporter| {
-        reporter.sleep(Duration::from_secs(3600));
-        tell.send(reporter.is_cancelled()).unwrap();
+        let slept = reporter.sleep(Duration::from_secs(3600));
+        tell.send(matches!(slept, Err(Error::Cancelled))).unwrap();
         Ok(())
     }));
     assert_eq!(told.recv_timeout(PATIENCE), Ok(true));
@@ -128,7 +127,8 @@ fn resumed_and_retried_work_moves_the_bar_but_not_the_speed() {
     reporter.set_left(100);
     reporter.skip(60);
     reporter.add_total(10);
-    assert_eq!(Speedometer::start().read(&reporter), 0.0);
+    let worked = reporter.worked.load(Relaxed);
+    assert_eq!(Speedometer::default().at(PATIENCE, worked), 0.0);
     assert_eq!(reporter.progress(0.0).time_left, None);
     let time_left = reporter.progress(25.0).time_left;
     assert_eq!(time_left, Some(Duration::from_secs(2)));
@@ -137,7 +137,7 @@ fn resumed_and_retried_work_moves_the_bar_but_not_the_speed() {
 #[test]
 fn the_speed_is_the_same_at_any_frame_rate_and_falls_in_a_stall() {
     for frames in [1, 10, 250] {
-        let mut speedometer = Speedometer::start();
+        let mut speedometer = Speedometer::default();
         let frame = Duration::from_secs(1) / frames;
         for count in 1..=frames {
             let speed = speedometer.at(frame * count, u64::from(1000 * count / frames));

@@ -92,9 +92,7 @@ impl<T> fmt::Display for LoadError<T> {
 
 impl<T> fmt::Debug for LoadError<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("LoadError")
-            .field("failures", &self.failures)
-            .finish_non_exhaustive()
+        write!(f, "LoadError({:?})", self.failures)
     }
 }
 

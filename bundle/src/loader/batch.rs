@@ -6,8 +6,8 @@ use std::sync::{Arc, Weak};
 
 use hashbrown::HashMap;
 
-use super::decoders::Entry;
-use super::{Assets, Cause, Failure, LoadError, Shared, cache};
+use super::cache::{self, Entry};
+use super::{Assets, Cause, Failure, LoadError, Shared};
 use crate::Error;
 use crate::job::{Delivery, Promise, lock};
 
@@ -113,17 +113,15 @@ impl<T: Send + Sync + 'static> Batch<T> {
     }
 
     fn take_results(&self) -> Result<Assets<T>, LoadError<T>> {
-        let mut failures = Vec::new();
-        let slots = Vec::from_iter(self.tasks.iter().map(|Task { name, result, .. }| {
+        let (mut slots, mut failures) = (Vec::with_capacity(self.tasks.len()), Vec::new());
+        for Task { name, result, .. } in &self.tasks {
             let result = lock(result.wait()).take().expect("a load ends once");
             let fail = |cause| {
-                failures.push(Failure {
-                    name: name.to_string(),
-                    cause,
-                })
+                let name = name.to_string();
+                failures.push(Failure { name, cause });
             };
-            (name.clone(), result.map_err(fail).ok())
-        }));
+            slots.push((name.clone(), result.map_err(fail).ok()));
+        }
         let positions = self.positions.clone();
         let loaded = Assets { slots, positions };
         if failures.is_empty() {

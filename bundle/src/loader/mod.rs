@@ -3,7 +3,6 @@
 mod assets;
 mod batch;
 mod cache;
-mod decoders;
 mod workers;
 
 use std::num::NonZero;
@@ -14,7 +13,6 @@ use std::{error, fmt, thread};
 pub use assets::{Assets, Failure, LoadError};
 use batch::Batch;
 use cache::Cache;
-use decoders::Decoder;
 use workers::Workers;
 
 use crate::name::normalize_all;
@@ -122,17 +120,17 @@ impl<T: Send + Sync + 'static> Loader<T> {
             let batch = Arc::downgrade(&batch);
             let help = move || {
                 // Every worker may be waiting as this decoder is, so it does the work itself.
-                if Decoder::is_this_thread() {
+                if cache::is_in_decoder() {
                     batch.upgrade().inspect(|batch| batch.run_all());
                 }
             };
             return Job::new(promise, help).on_threads();
         }
         Job::new(promise, move || {
-            if Decoder::is_this_thread() {
+            if cache::is_in_decoder() {
                 return batch.run_all();
             }
-            let (_decoder, mut bytes) = (Decoder::enter(), 0);
+            let mut bytes = 0;
             for _ in 0..ASSETS_PER_POLL {
                 if bytes < BYTES_PER_POLL {
                     bytes += batch.run_next().unwrap_or(0);
@@ -153,8 +151,6 @@ impl<T> Clone for Loader<T> {
 
 impl<T> fmt::Debug for Loader<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Loader")
-            .field("bundle", &self.shared.bundle)
-            .finish_non_exhaustive()
+        write!(f, "Loader({:?})", self.shared.bundle)
     }
 }

@@ -6,7 +6,6 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 
 use super::batch::Batch;
-use super::decoders::Decoder;
 use crate::job::lock;
 
 pub(super) struct Workers<T> {
@@ -42,7 +41,6 @@ impl<T: Send + Sync + 'static> Workers<T> {
     }
 
     fn work(&self) {
-        let _decoder = Decoder::enter();
         while let Some(batch) = self.next_batch() {
             // Ending a job calls the game's waker, which may panic. Other jobs need this thread.
             let _ = panic::catch_unwind(AssertUnwindSafe(move || batch.run_next()));

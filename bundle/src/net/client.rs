@@ -1,4 +1,4 @@
-//! Reaching a site, and deciding when a failed request is made again.
+//! Reaching a site for its heads and manifests, and deciding when a failed request is made again.
 
 use std::io::Read;
 use std::ops::Range;
@@ -6,11 +6,14 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::http::Http;
-use super::transport::{Answer, Local, Transport};
-use crate::format::check_version;
-use crate::format::head::{self, Signed};
+use bytes::Bytes;
+
+use super::{Answer, RemoteFile, Transport, http::Http, transport::Local};
+use crate::format::head::{self, Claims, ManifestDelta, Signed};
+use crate::format::manifest::{Release, hash};
+use crate::format::{check_version, wire};
 use crate::job::Reporter;
+use crate::site::Kind;
 use crate::{Error, Result};
 
 const RETRIES: u32 = 3;
@@ -58,46 +61,79 @@ impl Client {
 
     /// The head in `file`, with its signature checked. The caller decides whether to trust its key.
     pub(crate) fn head(&self, file: &str, reporter: &Reporter) -> Result<Signed> {
-        let mut failures = 0;
-        loop {
-            match self.try_head(file) {
-                Err(error) => self.retry_or_fail(error, &mut failures, reporter)?,
-                head => return head,
+        self.retry(reporter, || {
+            let (url, mut bytes) = (self.url(file), Vec::new());
+            let mut body = self.get(file, None)?.body.take(MAX_HEAD_SIZE);
+            (body.read_to_end(&mut bytes)).map_err(|error| Error::network(&url, error))?;
+            check_version(&bytes, &head::MAGIC, &url)?;
+            if is_web_page(&bytes) {
+                return Err(Error::LoginPage { url });
             }
-        }
+            Signed::parse(&bytes).map_err(|refusal| Error::corrupt(&url, refusal))
+        })
     }
 
-    fn try_head(&self, file: &str) -> Result<Signed> {
-        let (url, mut bytes) = (self.url(file), Vec::new());
-        let mut body = self.get(file, None)?.body.take(MAX_HEAD_SIZE);
-        (body.read_to_end(&mut bytes)).map_err(|error| Error::network(&url, error))?;
-        check_version(&bytes, &head::MAGIC, &url)?;
-        if is_web_page(&bytes) {
-            return Err(Error::LoginPage { url });
-        }
-        Signed::parse(&bytes).map_err(|refusal| Error::corrupt(&url, refusal))
-    }
-
-    /// Pauses before another try, or returns `error` if there is to be none.
-    pub(crate) fn retry_or_fail(
+    /// The manifest that `claims` names. It takes the shortest chain of deltas from one of the
+    /// `known` manifests, which is empty if one of them is the head's. If there is no chain, or it
+    /// is broken, the manifest comes whole.
+    pub(crate) fn manifest<'a>(
         &self,
-        error: Error,
-        failures: &mut u32,
+        claims: &Claims,
+        known: impl Iterator<Item = &'a Bytes>,
         reporter: &Reporter,
-    ) -> Result<()> {
-        let asked = match error {
-            _ if *failures >= self.retries => return Err(error),
-            Error::Network { .. } | Error::Corrupt { .. } => None,
-            Error::Http { retry_after, .. } if error.is_retryable() => retry_after,
-            _ => return Err(error),
+    ) -> Result<Release> {
+        let apply = |base: Vec<u8>, delta: &ManifestDelta| {
+            let (end, size) = (delta.file.size, delta.result_size as usize);
+            let name = Kind::Manifest.file_name(&delta.file.hash);
+            let wrong = Error::corrupt(&self.url(&name), "it does not have the signed hash");
+            // A delta with wrong bytes is not fetched again: the whole manifest is tried instead.
+            let check = |wire: &[u8]| match wire::decode(wire, &base, &delta.result, size) {
+                Err(_) if base.is_empty() => None,
+                decoded => Some(decoded),
+            };
+            let decoded = RemoteFile::new(self, name, end, reporter).fetch(0..end, end, check)?;
+            decoded.map_err(|_| wrong)
         };
-        // Players who all failed at one moment must not all come back at one moment.
-        let jitter = 0.75 + f64::from(getrandom::u32().unwrap_or_default() % 512) / 1024.0;
-        let pause = FIRST_PAUSE.mul_f64(jitter) * (1 << (*failures).min(16));
-        reporter.sleep(pause.max(asked.unwrap_or_default()).min(MAX_PAUSE));
-        *failures += 1;
-        reporter.check_cancelled()
+        let size = |chain: &[ManifestDelta]| chain.iter().map(|delta| delta.file.size).sum();
+        let follow = |start: &[u8], chain: &[ManifestDelta]| {
+            reporter.set_left(size(chain));
+            chain.iter().try_fold(start.to_vec(), apply)
+        };
+        let chains = known.filter_map(|bytes| Some((bytes, claims.chain_from(hash(bytes))?)));
+        let shortest = chains.min_by_key(|(_, chain)| size(chain));
+        let bytes = match shortest.map(|(start, chain)| follow(start, &chain)) {
+            Some(Ok(bytes)) => bytes,
+            Some(Err(error)) if !is_bad_file(&error) => return Err(error),
+            _ => follow(&[], &[claims.delta_from([0; 32], claims.whole)])?,
+        };
+        let url = self.url(&Kind::Manifest.file_name(&claims.whole.hash));
+        Release::decode(bytes.into()).map_err(|_| Error::invalid(url, "not a manifest"))
     }
+
+    /// Calls `attempt` again, after a pause, while it fails in a way that may pass.
+    pub(super) fn retry<T>(
+        &self,
+        reporter: &Reporter,
+        mut attempt: impl FnMut() -> Result<T>,
+    ) -> Result<T> {
+        for failures in 0..self.retries {
+            let asked = match attempt() {
+                Err(Error::Network { .. } | Error::Corrupt { .. }) => None,
+                Err(error @ Error::Http { retry_after, .. }) if error.is_retryable() => retry_after,
+                result => return result,
+            };
+            // Players who all failed at one moment must not all come back at one moment.
+            let jitter = 0.75 + f64::from(getrandom::u32().unwrap_or_default() % 512) / 1024.0;
+            let pause = FIRST_PAUSE.mul_f64(jitter) * (1 << failures.min(16));
+            reporter.sleep(pause.max(asked.unwrap_or_default()).min(MAX_PAUSE))?;
+        }
+        attempt()
+    }
+}
+
+/// Whether the fault is in one file and not in the network, so that another file is worth a try.
+fn is_bad_file(error: &Error) -> bool {
+    error.is_missing_file() || matches!(error, Error::Corrupt { .. } | Error::Io { .. })
 }
 
 /// No file of a site starts as HTML does.

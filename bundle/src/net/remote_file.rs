@@ -1,6 +1,7 @@
 //! Reading one of a site's files through a transport that may stall, drop or send something else.
 
 use std::io::{self, BufRead, BufReader, Read};
+use std::ops::Range;
 
 use super::client::{Client, is_web_page};
 use crate::job::Reporter;
@@ -35,38 +36,49 @@ impl<'a> RemoteFile<'a> {
         }
     }
 
-    /// Fills `buffer` from the offset `at`. If that takes a new request, it asks for all up to `end`.
-    pub(crate) fn read(&mut self, at: u64, buffer: &mut [u8], end: u64) -> Result<()> {
-        let (mut filled, mut failures) = (0, 0);
-        while filled < buffer.len() {
-            let from = at + filled as u64;
-            self.body.take_if(|(_, position)| *position > from);
-            let (made_progress, used_ranges) = (self.body.is_some(), self.use_ranges);
-            match self.read_some(from, &mut buffer[filled..], end) {
-                Ok(len) => (filled, failures) = (filled + len, 0),
-                // A connection that made progress does not count against the retry limit, and nor
-                // does one that showed the host to need requests for the whole file.
-                Err(_) if made_progress || used_ranges != self.use_ranges => {}
-                Err(error) => (self.client).retry_or_fail(error, &mut failures, self.reporter)?,
+    /// Gives what `check` makes of the bytes in `range`, and fetches them again while it refuses
+    /// them. A new request asks for all up to `end`, which later calls then read.
+    pub(crate) fn fetch<T>(
+        &mut self,
+        range: Range<u64>,
+        end: u64,
+        check: impl Fn(&[u8]) -> Option<T>,
+    ) -> Result<T> {
+        let mut wire = vec![0; (range.end - range.start) as usize];
+        self.client.retry(self.reporter, || {
+            if let Err(error) = self.fill(range.start, &mut wire, end) {
+                // This failure has had its retries.
+                return Ok(Err(error));
             }
+            check(&wire).map(Ok).ok_or_else(|| {
+                self.body = None;
+                self.reporter.add_total(wire.len() as u64);
+                Error::corrupt(&self.url, "it does not have the signed hash")
+            })
+        })?
+    }
+
+    /// Fills `buffer` from the offset `at`.
+    fn fill(&mut self, mut at: u64, mut buffer: &mut [u8], end: u64) -> Result<()> {
+        while !buffer.is_empty() {
+            self.body.take_if(|(_, position)| *position > at);
+            let len = self.client.retry(self.reporter, || {
+                let (made_progress, used_ranges) = (self.body.is_some(), self.use_ranges);
+                match self.read_some(at, buffer, end) {
+                    // A connection that made progress does not count against the retry limit, and
+                    // nor does one that showed the host to need requests for the whole file.
+                    Err(_) if made_progress || used_ranges != self.use_ranges => Ok(0),
+                    result => result,
+                }
+            })?;
+            (at, buffer) = (at + len as u64, &mut buffer[len..]);
             self.reporter.check_cancelled()?;
         }
+        // Reading an answer's end frees its connection. One that has more bytes, as when the host
+        // ignores `Range`, is kept for the next call.
+        let has_more = |body: &mut Body| body.fill_buf().is_ok_and(|rest| !rest.is_empty());
+        self.body.take_if(|(body, _)| at == end && !has_more(body));
         Ok(())
-    }
-
-    /// Ends a request. An answer that has more bytes, as when the host ignores `Range`, is kept for
-    /// the next read.
-    pub(crate) fn end_request(&mut self) {
-        // Reading the end is also what frees the connection for another request.
-        (self.body).take_if(|(body, _)| !body.fill_buf().is_ok_and(|rest| !rest.is_empty()));
-    }
-
-    /// Drops an answer whose last `len` bytes were wrong, and pauses before they are asked for again.
-    pub(crate) fn reject(&mut self, len: usize, failures: &mut u32) -> Result<()> {
-        self.body = None;
-        self.reporter.add_total(len as u64);
-        let error = Error::corrupt(&self.url, "it does not have the signed hash");
-        self.client.retry_or_fail(error, failures, self.reporter)
     }
 
     /// Reads at least one byte from `at`. A failure drops the answer.

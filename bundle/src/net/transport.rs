@@ -55,10 +55,7 @@ pub struct Answer {
 
 impl fmt::Debug for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Answer")
-            .field("start", &self.start)
-            .field("file_size", &self.file_size)
-            .finish_non_exhaustive()
+        write!(f, "Answer(at {} of {:?} bytes)", self.start, self.file_size)
     }
 }
 

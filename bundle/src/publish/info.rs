@@ -10,7 +10,6 @@ use crate::format::manifest::hash;
 use crate::job::Reporter;
 use crate::net::Client;
 use crate::site::Kind;
-use crate::update::fetch_manifest::fetch_manifest;
 use crate::{Error, Job, Result};
 
 /// What [`site_info`] found.
@@ -54,7 +53,7 @@ pub fn site_info(site: &str) -> Job<SiteInfo> {
     Job::spawn("sortie-info", move |reporter| {
         let client = client?;
         let live = client.head(head::FILE, reporter)?;
-        let release = fetch_manifest(&client, &live.claims, iter::empty(), reporter)?;
+        let release = client.manifest(&live.claims, iter::empty(), reporter)?;
         let mut groups = BTreeMap::new();
         for asset in release.manifest.assets {
             let (count, size) = groups.entry(asset.group).or_insert((0, 0));

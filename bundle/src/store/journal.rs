@@ -7,12 +7,12 @@
 //! ```
 
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader, ErrorKind::NotFound, ErrorKind::UnexpectedEof, Read};
 use std::path::Path;
 
 use bytes::{Buf, BufMut};
 
-use super::Snapshot;
+use super::Transaction;
 use super::inventory::{Inventory, StoredBlock};
 use crate::Result;
 use crate::disk::{Lock, Output};
@@ -36,42 +36,38 @@ const MAX_UNSYNCED: u64 = 16 << 20;
 /// It may read gigabytes, so it counts them as progress: a watchdog must not take it for a stall.
 pub(crate) fn scan(path: &Path, number: u32, reporter: &Reporter) -> Result<Inventory> {
     let mut found = Inventory::new();
-    let file = match File::open(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(found),
-        file => file.at(path)?,
-    };
-    reporter.add_total(file.metadata().at(path)?.len());
-    let mut reader = BufReader::with_capacity(256 << 10, file);
-    let mut fill = |buffer: &mut [u8]| match reader.read_exact(buffer) {
-        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Ok(false),
-        result => result.map(|()| true).at(path),
-    };
-    let (mut magic, mut header) = ([0; MAGIC.len()], [0; HEADER as usize]);
-    if !fill(&mut magic)? || magic != MAGIC {
-        return Ok(found);
+    match read_records(path, number, reporter, &mut found) {
+        // A crash may have left no file, or half a record.
+        Err(error) if !matches!(error.kind(), NotFound | UnexpectedEof) => Err(error).at(path),
+        _ => reporter.check_cancelled().map(|()| found),
     }
+}
+
+fn read_records(path: &Path, pack: u32, job: &Reporter, found: &mut Inventory) -> io::Result<()> {
+    let mut file = BufReader::with_capacity(256 << 10, File::open(path)?);
+    job.add_total(file.get_ref().metadata()?.len());
+    let (mut magic, mut header) = ([0; MAGIC.len()], [0; HEADER as usize]);
+    file.read_exact(&mut magic)?;
     let (mut stored, mut plain, mut offset) = (Vec::new(), Vec::new(), MAGIC.len() as u64);
-    while fill(&mut header)? {
-        reporter.check_cancelled()?;
+    while magic == MAGIC && !job.is_cancelled() {
+        file.read_exact(&mut header)?;
         let (claimed, mut sizes) = header.split_at(size_of::<Hash>());
         let (size, len) = (sizes.get_u32_le() as usize, sizes.get_u32_le() as usize);
         if size > BLOCK || !(1..=size).contains(&len) {
             break;
         }
         stored.resize(len, 0);
-        if !fill(&mut stored)? {
-            break;
-        }
-        reporter.skip(len as u64);
+        file.read_exact(&mut stored)?;
+        job.skip(len as u64);
         plain.clear();
         let actual = block::unpack(&stored, size, &mut plain).map(|()| hash(&plain));
         if let Some(hash) = actual.ok().filter(|hash| hash == claimed) {
-            let location = Location::new(number, offset + HEADER, &stored);
+            let location = Location::new(pack, offset + HEADER, &stored);
             found.insert(hash, StoredBlock { size, location });
         }
         offset += HEADER + len as u64;
     }
-    Ok(found)
+    Ok(())
 }
 
 /// The open file, and the store's lock. After a failure, it only keeps records for the next try.
@@ -92,8 +88,9 @@ pub(crate) struct Journal {
 }
 
 impl Journal {
-    /// Opens the store's next pack, to append after the `blocks` that are to stay in it.
-    pub(crate) fn open(store: &Snapshot, lock: Lock, blocks: Inventory) -> Result<Self> {
+    /// Opens the store's next pack, to append after the blocks that `transaction` resumes from.
+    pub(crate) fn open(transaction: &Transaction, lock: Lock) -> Result<Self> {
+        let (store, blocks) = (&transaction.snapshot, transaction.resumed.clone());
         let end = |block: &StoredBlock| block.location.offset + u64::from(block.location.len);
         let len = blocks.values().map(end).max().unwrap_or(0);
         Ok(Self {

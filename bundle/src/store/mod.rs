@@ -16,6 +16,9 @@
 //! A [`Transaction`] appends blocks and then a catalog to the journal, syncs it, and renames it to
 //! `00000008.pack`. Only that rename changes what the store opens as. So opening needs no lock, and
 //! a crash leaves the old release or the new one.
+//!
+//! A release's number, head and installed groups are its [`Origin`]. The *receipt* is a copy of the
+//! newest pack's. A release is *lost* if its origin is known and it cannot be opened.
 
 pub(crate) mod inventory;
 pub(crate) mod journal;
@@ -43,7 +46,8 @@ use crate::{Bundle, Error, Result};
 const LOCK: &str = "lock";
 /// The empty file that tells the next update to check every block.
 const DAMAGED: &str = "damaged";
-/// The file that tells which release the player had, if the newest pack is damaged or deleted.
+/// The file that tells which release the player had, if the newest pack is damaged or deleted. It
+/// names its pack, since version 0.1 adds packs and leaves the receipt behind, as may a power cut.
 const RECEIPT: &str = "receipt";
 
 fn pack_name(number: u32) -> String {
@@ -99,7 +103,8 @@ fn builtin_packs(builtin: Option<Bundle>, store: &Path) -> Result<Arc<Packs>> {
             Err(Error::invalid("the built-in bundle", reason))
         }
         None => {
-            let mut catalog = Catalog::parse(&empty_catalog(Origin::default()).into(), store)?;
+            let bytes = empty_catalog(Origin::default(), String::new());
+            let mut catalog = Catalog::parse(&bytes.into(), store)?;
             catalog.summary.groups.clear();
             Ok(Arc::new(Packs {
                 catalog: Arc::new(catalog),
@@ -110,9 +115,10 @@ fn builtin_packs(builtin: Option<Bundle>, store: &Path) -> Result<Arc<Packs>> {
     }
 }
 
-/// A catalog that lists no assets.
-fn empty_catalog(origin: Origin) -> Vec<u8> {
-    encode_catalog(&Release::default(), origin, |_| None)
+/// A catalog that lists no assets, and has `note` in place of a manifest.
+fn empty_catalog(origin: Origin, note: String) -> Vec<u8> {
+    let (manifest, bytes) = (Default::default(), note.into());
+    encode_catalog(&Release { manifest, bytes }, origin, |_| None)
 }
 
 impl DamageLog for Folder {

@@ -10,7 +10,7 @@ use super::inventory::{self, Inventory, StoredBlock};
 use super::{DAMAGED, RECEIPT, empty_catalog, pack_name};
 use crate::disk::Folder;
 use crate::format::block::BUILTIN;
-use crate::format::catalog::{self, Catalog, Origin, Summary};
+use crate::format::catalog::{self, Catalog, Missing, Origin, Summary};
 use crate::format::encode::encode_catalog;
 use crate::format::head::Signed;
 use crate::read::map;
@@ -31,12 +31,14 @@ pub(crate) struct Snapshot {
     pub(crate) active: Arc<Packs>,
     /// The newest pack's catalog, or why it is unreadable. `None` if the store has no pack.
     pub(super) stored: Option<Result<Arc<Catalog>>>,
-    /// What the newest catalog said of its release when the store was last [tidied](Self::tidy).
+    /// What the newest pack's catalog said of its release. `None` until the store has been
+    /// [tidied](Self::tidy) after that pack was written.
     receipt: Option<Origin>,
     /// A release that the player had and can no longer read, if it is newer than the active one.
     lost: Option<Origin>,
     /// The older packs that `stored` does not point into.
     unused: Vec<u32>,
+    /// It is above the number of a deleted newest pack too, so that the receipt goes out of date.
     pub(super) next_pack: u32,
     /// Whether the active catalog and all its packs are on the disk. It is false after an app
     /// upgrade or the loss of a pack, until an update writes a new catalog.
@@ -53,18 +55,19 @@ impl Snapshot {
         trust: Option<&Trust>,
     ) -> Result<Self> {
         // The receipt is read first. Else another process's update could put it ahead of the packs.
-        let receipt = fs::read(folder.path.join(RECEIPT)).unwrap_or_default();
-        let receipt = Catalog::parse(&receipt.into(), &folder.path);
+        let receipt = read_receipt(folder);
         let numbers = pack_numbers(folder)?;
+        let newest = numbers.last().copied().unwrap_or(0);
+        let (receipt_pack, receipt) = receipt.filter(|(pack, _)| *pack >= newest).unzip();
         let mut snapshot = Self {
             folder: folder.clone(),
             builtin: builtin.clone(),
             active: builtin.clone(),
             stored: None,
-            receipt: receipt.ok().map(|receipt| receipt.summary.origin),
+            receipt,
             lost: None,
             unused: Vec::new(),
-            next_pack: numbers.last().map_or(1, |newest| newest + 1),
+            next_pack: receipt_pack.unwrap_or(newest) + 1,
             is_saved: numbers.is_empty(),
             needs_repair: folder.path.join(DAMAGED).exists(),
         };
@@ -74,11 +77,15 @@ impl Snapshot {
             return Self::load(folder, builtin, trust);
         }
         opened?;
-        let catalog = snapshot.choose_release(trust)?;
+        let catalog = snapshot.choose_release(trust);
         let stored = snapshot.stored().map(|stored| &stored.summary.origin);
+        let has_no_head = builtin.catalog.summary.origin.head.is_empty();
+        let packed_id = snapshot.builtin_id().filter(|_| has_no_head);
         // A release that would win, if only it could be opened, is lost.
         let had = (snapshot.receipt.iter().chain(stored))
             .filter(|had| had.release > catalog.summary.origin.release)
+            // A built-in file from `pack` has no number, so that of a new app is no step back.
+            .filter(|had| packed_id.is_none() || had.builtin == packed_id)
             .filter(|had| snapshot.outranks_builtin(had, trust));
         snapshot.lost = had.max_by_key(|had| had.release).cloned();
         let active = Arc::make_mut(&mut snapshot.active);
@@ -106,10 +113,10 @@ impl Snapshot {
     }
 
     /// The stored release if it is newer and this app may use it, and the built-in one if not.
-    fn choose_release(&mut self, trust: Option<&Trust>) -> Result<Arc<Catalog>> {
+    fn choose_release(&mut self, trust: Option<&Trust>) -> Arc<Catalog> {
         let builtin = self.builtin.catalog.clone();
         let Some(stored) = self.stored().cloned() else {
-            return Ok(builtin);
+            return builtin;
         };
         let origin = &stored.summary.origin;
         let stored_wins = self.outranks_builtin(origin, trust);
@@ -117,25 +124,25 @@ impl Snapshot {
         let is_builtin = origin.head == builtin.summary.origin.head;
         if (stored_wins || is_builtin) && origin.builtin == self.builtin_id() {
             self.is_saved = stored.summary.packs.iter().all(|&pack| self.has_pack(pack));
-            return Ok(stored);
+            return stored;
         }
 
         // The app has changed. Until an update saves it, the catalog is made anew in memory.
         let inventory = self.inventory(|_| true).0;
-        // The stored release may use blocks of the old built-in file. Without them it is not whole.
-        let is_kept = |(hash, block): (_, StoredBlock)| {
-            block.location.pack != BUILTIN || inventory.contains_key(&hash)
-        };
-        let is_whole = |blocks: Inventory| blocks.into_iter().all(is_kept);
-        let stored_wins = stored_wins && inventory::blocks(&stored).is_ok_and(is_whole);
-        let winner = if stored_wins { &stored } else { &builtin };
-        let (Ok(release), Ok(())) = (inventory::release(winner), winner.index.verify()) else {
-            // A built-in file whose manifest is damaged can still be read by its own index.
-            return Ok(builtin);
-        };
         let locate = |hash: &_| Some(inventory.get(hash)?.location);
-        let encoded = encode_catalog(&release, winner.summary.origin.clone(), locate);
-        Catalog::parse(&encoded.into(), &winner.path).map(Arc::new)
+        let remake = |old: &Catalog| {
+            let release = old.index.verify().and(inventory::release(old)).ok()?;
+            let encoded = encode_catalog(&release, old.summary.origin.clone(), locate);
+            Catalog::parse(&encoded.into(), &old.path).ok()
+        };
+        // The stored release may use blocks of the old built-in file. It can do without them only
+        // in a group or a variant that the new app leaves out too.
+        let lacks = |it: &Catalog, kind: &Missing| it.summary.missing.binary_search(kind).is_ok();
+        let is_optional = |kind: &Missing| lacks(&stored, kind) || lacks(&builtin, kind);
+        let newer = stored_wins.then(|| remake(&stored)).flatten();
+        let newer = newer.filter(|new| new.summary.missing.iter().all(is_optional));
+        // A built-in file whose manifest is damaged can still be read by its own index.
+        newer.or_else(|| remake(&builtin)).map_or(builtin, Arc::new)
     }
 
     fn outranks_builtin(&self, stored: &Origin, trust: Option<&Trust>) -> bool {
@@ -155,16 +162,16 @@ impl Snapshot {
     ///
     /// What fails waits for the next call, as a pack does on Windows while a `Bundle` maps it.
     pub(crate) fn tidy(&self) {
-        let stored = self.stored().map(|stored| &stored.summary.origin);
-        let receipt = stored.filter(|_| self.lost.is_none() && stored != self.receipt.as_ref());
+        let unrecorded = self.stored().filter(|_| self.receipt.is_none());
         // The rename that both follow from must be durable first.
-        if self.unused.is_empty() && receipt.is_none() || self.folder.sync().is_err() {
+        if self.unused.is_empty() && unrecorded.is_none() || self.folder.sync().is_err() {
             return;
         }
         for &number in &self.unused {
             let _ = self.folder.remove(pack_name(number));
         }
-        if let Some(bytes) = receipt.cloned().map(empty_catalog) {
+        if let Some(stored) = unrecorded {
+            let bytes = empty_catalog(stored.summary.origin.clone(), pack_name(self.next_pack - 1));
             let _ = (self.folder.append_to(RECEIPT, 0)).and_then(|file| file.append(&bytes));
         }
     }
@@ -215,7 +222,7 @@ impl Snapshot {
     /// The groups that were built in or downloaded, by any release.
     pub(crate) fn installed_groups(&self) -> BTreeSet<String> {
         let origins = self.catalogs().map(|catalog| &catalog.summary.origin);
-        let origins = origins.chain(&self.lost);
+        let origins = origins.chain(&self.receipt);
         origins.flat_map(|it| it.installed.clone()).collect()
     }
 
@@ -243,10 +250,22 @@ impl Snapshot {
     }
 }
 
+/// The number of the pack that the receipt is for, and what that pack's catalog said.
+fn read_receipt(folder: &Folder) -> Option<(u32, Origin)> {
+    let bytes = fs::read(folder.path.join(RECEIPT)).ok()?;
+    let receipt = Catalog::parse(&bytes.into(), &folder.path).ok()?;
+    let number = pack_number(str::from_utf8(receipt.manifest().ok()?).ok()?)?;
+    Some((number, receipt.summary.origin))
+}
+
 fn pack_numbers(folder: &Folder) -> Result<BTreeSet<u32>> {
-    let number = |name: &String| {
-        let number = name.get(..8)?.parse().ok()?;
-        (number != BUILTIN && *name == pack_name(number)).then_some(number)
-    };
-    Ok(folder.names()?.iter().filter_map(number).collect())
+    let mut numbers = BTreeSet::from_iter(folder.names()?.iter().filter_map(|it| pack_number(it)));
+    // A link may lead nowhere.
+    numbers.retain(|&it| folder.path.join(pack_name(it)).try_exists().unwrap_or(true));
+    Ok(numbers)
+}
+
+fn pack_number(name: &str) -> Option<u32> {
+    let number = name.get(..8)?.parse().ok()?;
+    (number != BUILTIN && name == pack_name(number)).then_some(number)
 }

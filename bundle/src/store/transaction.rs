@@ -10,7 +10,7 @@ use crate::Result;
 use crate::format::block::BUILTIN;
 use crate::format::catalog::Origin;
 use crate::format::encode::encode_catalog;
-use crate::format::manifest::{Hash, Release};
+use crate::format::manifest::{Asset, Hash, Release};
 use crate::job::Reporter;
 use crate::read::packs::{self, DamageLog};
 
@@ -88,9 +88,15 @@ impl Transaction {
         self.resumed.get(hash).or(self.inventory.get(hash))
     }
 
-    /// Leaves these blocks out, so that the commit frees their space. Built-in blocks stay. Returns
-    /// whether the store has any of them.
-    pub(crate) fn remove_blocks(&mut self, hashes: &HashSet<Hash>) -> bool {
+    /// Leaves out the blocks that only unwanted assets have, so that the commit frees their space.
+    /// Built-in blocks stay. Returns whether the store has any of them.
+    pub(crate) fn remove_assets(&mut self, is_unwanted: impl Fn(&Asset) -> bool) -> bool {
+        let hashes_of = |unwanted| {
+            let assets = self.release.manifest.assets.iter();
+            let assets = assets.filter(|it| is_unwanted(it) == unwanted);
+            HashSet::from_iter(assets.flat_map(|it| &it.blocks).map(|block| block.hash))
+        };
+        let hashes: HashSet<_> = &hashes_of(true) - &hashes_of(false);
         let is_in_journal = self.resumed.keys().any(|hash| hashes.contains(hash));
         if is_in_journal {
             // Their download was broken off. A journal can only be emptied as a whole.

@@ -317,3 +317,42 @@ fn a_receipt_that_is_missing_or_damaged_is_written_at_the_next_start() {
         assert!(read_all(&world.path("store")) == sound);
     }
 }
+
+/// Version 0.1 writes no receipt, and a power cut may come before one is written.
+#[test]
+fn a_receipt_of_an_older_pack_does_not_tell_which_release_was_lost() {
+    let (world, host, mut all) = installed();
+    let stale = fs::read(world.path("store/receipt")).unwrap();
+    all.insert("newest".into(), noise(4, 100));
+    world.publish(&all);
+    update(&world.start(), &["base"]).unwrap();
+    fs::write(world.path("store/receipt"), stale).unwrap();
+    lose_catalog(&world, "store/00000003.pack");
+    let updater = world.start();
+    assert!(!updater.is_playable(["base"]));
+    assert_says(&refusal(updater.plan_installed(NONE).wait()), &["damaged"]);
+    assert_eq!(repair(&world, &host, &all), 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_pack_that_is_gone_counts_as_a_deleted_pack() {
+    let (world, host, all) = installed();
+    let pack = world.path("store/00000001.pack");
+    fs::remove_file(&pack).unwrap();
+    std::os::unix::fs::symlink(world.path("another-drive"), pack).unwrap();
+    assert_eq!(repair(&world, &host, &all), 2000);
+}
+
+#[test]
+fn a_downloaded_group_of_the_built_in_release_comes_back_after_its_pack_was_deleted() {
+    let rules = b"[groups]\nmusic = ['music']\n[builtin]\ngroups = ['base']".to_vec();
+    let mut all = files([("a", noise(1, 100)), ("music", noise(2, 700))]);
+    all.insert("bundle.toml".into(), rules);
+    let world = World::new();
+    world.ship(&all);
+    update(&world.start(), &["music"]).unwrap();
+    fs::remove_file(world.path("store/00000001.pack")).unwrap();
+    assert!(world.start().is_playable(["base"]));
+    assert_eq!(repair(&world, &Host::new(&world), &all), 700);
+}

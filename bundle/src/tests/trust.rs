@@ -332,3 +332,62 @@ fn a_store_opens_for_tools_or_says_what_it_lacks() {
         assert_says(&refusal(open(Some(wrong))), &["built-in file"]);
     }
 }
+
+#[test]
+fn a_new_app_that_was_only_packed_plays_offline() {
+    let world = World::new();
+    world.pack(&release(1)).unwrap();
+    world.publish(&release(2));
+    update(&world.start(), &["base"]).unwrap();
+    let next = files([("changing", noise(3, 5000)), ("lasting", noise(4, 5000))]);
+    world.pack(&next).unwrap();
+    let updater = world.start();
+    assert!(updater.is_playable(["base"]));
+    assert_holds(&updater.installed(), &next);
+}
+
+#[test]
+fn a_newer_store_plays_offline_without_a_group_that_a_new_app_leaves_out() {
+    let world = World::new();
+    let with_music = |seed, rules: &str| {
+        let mut all = release(seed);
+        let rules = format!("{rules}\n[groups]\nmusic = ['music']").into();
+        all.extend(files([("music", noise(9, 700)), ("bundle.toml", rules)]));
+        all
+    };
+    world.ship(&with_music(1, ""));
+    let options = PublishOptions {
+        builtin: Some(world.path("next.pack")),
+        ..PublishOptions::default()
+    };
+    let smaller = with_music(2, "[builtin]\ngroups = ['base']");
+    world.publish_with(&smaller, &key(1), options).unwrap();
+    world.publish(&with_music(3, ""));
+    update(&world.start(), &["base"]).unwrap();
+    fs::rename(world.path("next.pack"), world.path("game.pack")).unwrap();
+
+    let host = Host::new(&world);
+    let updater = world.start_at(&host.url);
+    assert!(updater.is_playable(["base"]) && !updater.is_playable(["music"]));
+    assert_eq!(updater.installed().release(), 3);
+    assert_holds(&update(&updater, &["base"]).unwrap(), &with_music(3, ""));
+    assert_eq!(host.take_data_sent(), 700);
+}
+
+#[test]
+fn a_receipt_does_not_count_once_an_app_of_version_0_1_has_changed_the_store() {
+    let world = World::new();
+    world.ship(&release(1));
+    let mut options = PublishOptions::default();
+    options.min_app.replace(APP + 1);
+    world.publish_with(&release(2), &key(1), options).unwrap();
+    update(&start_with(&world, &[1], APP + 1), &["base"]).unwrap();
+    let receipt = fs::read(world.path("store/receipt")).unwrap();
+
+    // The older app saves the release that it can play, and leaves the receipt alone.
+    let older = world.start();
+    let plan = older.plan_installed(["base"]).wait().unwrap();
+    assert_holds(&older.download(plan).wait().unwrap(), &release(1));
+    fs::write(world.path("store/receipt"), receipt).unwrap();
+    assert!(start_with(&world, &[1], APP + 1).is_playable(["base"]));
+}

@@ -284,3 +284,18 @@ fn a_game_can_bring_its_own_transport() {
         .transport(Memory(read_all(&world.path("site"))));
     assert_holds(&update(&updater.connections(2), &["base"]).unwrap(), &all);
 }
+
+#[test]
+fn the_gap_between_two_blocks_of_one_request_counts_once_in_the_progress() {
+    let world = World::new();
+    let mut all = files([("a", noise(1, 900)), ("b", noise(2, 300))]);
+    all.insert("c".into(), noise(3, 900));
+    world.publish(&all);
+    world.pack(&files([("b", noise(2, 300))])).unwrap();
+    let updater = world.start();
+    let plan = plan_all(&updater);
+    assert_eq!(plan.download_size(), 2100);
+    let mut job = updater.download(plan);
+    until(|| job.try_take().is_some());
+    assert_eq!((job.progress().done, job.progress().total), (2100, 2100));
+}

@@ -48,7 +48,7 @@ impl Updater {
             };
             transaction.release.manifest.deltas.retain(|_| use_deltas);
             let route = request.route(&transaction)?;
-            let journal = Journal::open(&transaction.snapshot, lock, transaction.resumed.clone())?;
+            let journal = Journal::open(&transaction, lock)?;
             reporter.set_left(route.size());
             let fetched = route.rounds().try_fold(journal, |journal, parts| {
                 let later = route.parts.iter().filter(|it| it.round >= parts[0].round);
@@ -100,13 +100,13 @@ impl<'a> Round<'a> {
                 });
             }
             // The blocks that have come are kept for the next try.
-            (self.store(arrivals, &mut journal)).inspect_err(|_| drop(journal.sync()))?;
+            (self.append_all(arrivals, &mut journal)).inspect_err(|_| drop(journal.sync()))?;
             Ok(journal)
         })
     }
 
     /// Appends what arrives, until every connection has ended or one has failed.
-    fn store(&self, arrivals: Receiver<Result<Blocks>>, journal: &mut Journal) -> Result<()> {
+    fn append_all(&self, arrivals: Receiver<Result<Blocks>>, journal: &mut Journal) -> Result<()> {
         self.transaction.snapshot.folder.sync()?;
         let mut synced_at = Instant::now();
         loop {
@@ -141,29 +141,30 @@ impl<'a> Round<'a> {
             open.take_if(|(open, _)| *open != id);
             let (_, remote) = open.get_or_insert_with(|| (id, new()));
             for part in request {
-                // The gap before a part is fetched, and counted, with it.
-                self.reporter.advance(part.span.range().start - range.start);
-                range.start = part.span.range().end;
-                let blocks = self.receive(part, remote, range.end)?;
-                sender.send(Ok(blocks)).map_err(|_| Error::Cancelled)?;
+                // The gap before a part is fetched with it.
+                let span = part.span.range();
+                let gap = (span.start - range.start) as usize;
+                let check = |wire: &[u8]| self.check(part, &wire[gap..]);
+                let blocks = remote.fetch(range.start..span.end, range.end, check)?;
+                sender.send(blocks).map_err(|_| Error::Cancelled)?;
+                range.start = span.end;
             }
-            remote.end_request();
         }
         Ok(())
     }
 
-    /// Fetches and checks a part of a request that goes on to `end`. A delta that fails gives no blocks.
-    fn receive(&self, part: &Part<'a>, remote: &mut RemoteFile, end: u64) -> Result<Blocks<'a>> {
-        let (mut wire, mut expanded, mut failures) = (vec![0; part.span.len as usize], vec![], 0);
-        let bytes = loop {
-            remote.read(part.span.offset.into(), &mut wire, end)?;
-            let base = self.read_base(part);
-            match base.and_then(|base| wire::expand(&wire, &base, part.size, &mut expanded)) {
-                Ok(bytes) if has_signed_hashes(part, bytes) => break bytes,
-                _ if part.delta.is_some() => return Ok(Vec::new()),
-                _ => remote.reject(wire.len(), &mut failures)?,
-            }
-        };
+    /// Expands and checks a part. `None` has it fetched again. A delta that fails is not fetched
+    /// again, and gives no blocks.
+    fn check(&self, part: &Part<'a>, wire: &[u8]) -> Option<Result<Blocks<'a>>> {
+        let (base, mut buffer) = (self.read_base(part), Vec::new());
+        match base.and_then(|base| wire::expand(wire, &base, part.size, &mut buffer)) {
+            Ok(bytes) if has_signed_hashes(part, bytes) => Some(self.keep(part, bytes)),
+            _ => part.delta.map(|_| Ok(Vec::new())),
+        }
+    }
+
+    /// Saves a part's `bytes` if later deltas need them, and compresses the blocks for the journal.
+    fn keep(&self, part: &Part<'a>, bytes: &[u8]) -> Result<Blocks<'a>> {
         if let Some(delta) = part.delta.filter(|_| part.last_use > 0) {
             // A cancelled download no longer has the store's lock.
             self.reporter.check_cancelled()?;

@@ -1,13 +1,12 @@
 //! The player's side: checking a site, planning an update, and downloading it into a store.
 //!
-//! `updater` is the public face, and runs each call as a job. `planner` picks the release and
+//! `updater` is the public face, and runs each call as a job. `planner` picks the release, and
 //! `request` the assets. `download` takes the store's lock, plans again, fetches and commits.
+//! `plan` has the results that the game sees.
 
 mod download;
-pub(crate) mod fetch_manifest;
 mod plan;
 mod planner;
-mod remove;
 mod request;
 mod updater;
 

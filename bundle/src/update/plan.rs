@@ -1,6 +1,5 @@
 //! What a site offers, and what it takes to install it.
 
-use std::fmt;
 use std::sync::Arc;
 
 use super::request::Request;
@@ -67,7 +66,7 @@ impl Head {
 /// }
 /// # Ok(()) }
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Plan {
     pub(super) release: u64,
     pub(super) download_size: u64,
@@ -103,16 +102,5 @@ impl Plan {
     /// Whether all is installed already. A plan that fetches nothing may still switch releases.
     pub fn is_empty(&self) -> bool {
         self.request.is_none()
-    }
-}
-
-impl fmt::Debug for Plan {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Plan")
-            .field("release", &self.release)
-            .field("download_size", &self.download_size)
-            .field("disk_space", &self.disk_space)
-            .field("missing_groups", &self.missing_groups)
-            .finish_non_exhaustive()
     }
 }

@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 
-use super::fetch_manifest::fetch_manifest;
 use super::request::Request;
 use super::{Plan, Status, Updater};
 use crate::format::Damage;
@@ -85,7 +84,8 @@ impl Updater {
             Some((Status::UpToDate, _)) => {}
             _ => snapshot.check_release_known()?,
         }
-        let mut transaction = self.begin(snapshot, origin, request.manifest.as_ref(), reporter)?;
+        let mut transaction =
+            self.begin(&snapshot, &origin, request.manifest.as_ref(), reporter)?;
         transaction.groups = request.groups_after(&transaction);
         Ok(Some(transaction))
     }
@@ -94,18 +94,18 @@ impl Updater {
     /// was packed and never published.
     pub(super) fn begin(
         &self,
-        snapshot: Arc<Snapshot>,
-        origin: Origin,
+        snapshot: &Arc<Snapshot>,
+        origin: &Origin,
         fetched: Option<&Bytes>,
         reporter: &Reporter,
     ) -> Result<Transaction> {
         let stored = snapshot.catalogs().filter_map(|c| c.manifest().ok());
         let (manifests, active) = (fetched.into_iter().chain(stored), &snapshot.active.catalog);
         let release = match Signed::parse(&origin.head) {
-            Ok(head) => fetch_manifest(&self.client, &head.claims, manifests, reporter)?,
+            Ok(head) => self.client.manifest(&head.claims, manifests, reporter)?,
             Err(_) => inventory::release(active)
                 .map_err(|Damage| Error::damaged(catalog::NAME, &active.path))?,
         };
-        Transaction::new(snapshot.clone(), origin, release, reporter)
+        Transaction::new(snapshot.clone(), origin.clone(), release, reporter)
     }
 }

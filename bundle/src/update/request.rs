@@ -1,6 +1,7 @@
 //! What the game asked for, and so which of a release's groups and assets the player is to have.
 
 use std::collections::{BTreeSet, HashSet};
+use std::fmt;
 
 use bytes::Bytes;
 
@@ -97,6 +98,13 @@ impl Request {
     fn chosen<'a>(&self, release: &'a Release) -> impl Iterator<Item = &'a Asset> {
         let names = release.manifest.names();
         names.filter_map(|entries| self.preference.choose(entries, |asset| &asset.variant))
+    }
+}
+
+/// Leaves out the manifest, which may be megabytes.
+impl fmt::Debug for Request {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Request({:?}, {:?})", self.groups, self.preference)
     }
 }
 

@@ -17,7 +17,7 @@ use crate::name::{self, Preference, normalize_all};
 use crate::net::{Client, Transport, http};
 use crate::read::Content;
 use crate::read::packs::Packs;
-use crate::store::{Store, Trust};
+use crate::store::{Store, Trust, journal::Journal};
 use crate::{Bundle, Error, Job, Result};
 
 const CONNECTIONS: usize = 5;
@@ -160,8 +160,9 @@ impl Updater {
     /// the release does not have is not waited for. It does no I/O.
     ///
     /// It is `false` when the release that the player had can no longer be read, as when the store's
-    /// newest pack is damaged or deleted. `installed` then gives an older release, which may be too
-    /// old for the player's saved game. Any plan gets the player's own release back.
+    /// newest pack is damaged or deleted, or when it took assets from the built-in file of an earlier
+    /// app. `installed` then gives an older release, which may be too old for the player's saved game.
+    /// Any plan gets the player's own release back.
     ///
     /// ```no_run
     /// # fn run(updater: sortie_bundle::Updater) -> sortie_bundle::Result<()> {
@@ -348,6 +349,27 @@ impl Updater {
         })
     }
 
+    /// Commits the player's release without `group` and without the unwanted assets.
+    fn remove(
+        &self,
+        group: Option<&str>,
+        is_unwanted: impl Fn(&Asset) -> bool,
+        reporter: &Reporter,
+    ) -> Result<()> {
+        let (lock, snapshot) = (self.store.lock(reporter)?, self.store.load()?);
+        snapshot.check_release_known()?;
+        if snapshot.summary().groups.is_empty() {
+            return Ok(());
+        }
+        let mut transaction = self.begin(&snapshot, snapshot.origin(), None, reporter)?;
+        let was_installed = group.is_some_and(|group| transaction.groups.remove(group));
+        if transaction.remove_assets(is_unwanted) || was_installed {
+            let journal = Journal::open(&transaction, lock)?;
+            transaction.commit(journal, reporter)?;
+        }
+        Ok(())
+    }
+
     fn bundle(&self, packs: Arc<Packs>) -> Bundle {
         Bundle {
             content: Content::Packs(packs),
@@ -404,9 +426,7 @@ fn parse_keys(texts: impl IntoIterator<Item: AsRef<str>>) -> Result<Vec<Verifyin
 
 impl fmt::Debug for Updater {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Updater")
-            .field("site", &self.client.http.site)
-            .field("installed", &self.installed())
-            .finish_non_exhaustive()
+        let (site, installed) = (&self.client.http.site, self.installed());
+        write!(f, "Updater({site:?}, {installed:?})")
     }
 }
