@@ -18,7 +18,7 @@ pub(crate) struct Part<'a> {
     pub(crate) delta: Option<&'a Delta>,
     /// The size that it expands to.
     pub(crate) size: usize,
-    /// Each block that the player needs of it, with its offset and size.
+    /// Each block that the player needs of it: its hash, its offset once expanded, and its size.
     pub(crate) needs: Vec<(&'a Hash, usize, usize)>,
     /// Parts are fetched in rounds, and a delta comes in a later one than its base.
     pub(crate) round: usize,

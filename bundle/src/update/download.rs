@@ -107,6 +107,7 @@ impl<'a> Round<'a> {
 
     /// Appends what arrives, until every connection has ended or one has failed.
     fn append_all(&self, arrivals: Receiver<Result<Blocks>>, journal: &mut Journal) -> Result<()> {
+        // The journal's name must be durable too, or a power cut loses all that was synced.
         self.transaction.snapshot.folder.sync()?;
         let mut synced_at = Instant::now();
         loop {

@@ -29,7 +29,7 @@ impl Request {
         self.groups.as_ref().is_none_or(|it| it.contains(group))
     }
 
-    /// Whether the player's release is saved and undamaged, and has in full the groups that are
+    /// Whether there is nothing to do: the player's release is saved and undamaged, and has in full the groups that are
     /// installed or asked for.
     pub(super) fn is_met(&self, snapshot: &Snapshot) -> bool {
         let (summary, installed) = (snapshot.summary(), snapshot.installed_groups());

@@ -140,3 +140,23 @@ fn the_sites_stores_and_packs_of_version_0_1_open_whole() {
     studio.run(&update);
     assert!(studio.extracted(store) == source());
 }
+
+/// As when an app is rolled back, and upgraded again.
+#[test]
+#[ignore = "needs the program of version 0.1.0 in SORTIE_RELEASED_BUNDLE"]
+fn this_version_and_version_0_1_take_turns_on_one_store() {
+    let (studio, update) = (Studio::new(), "update site store --public-key KEY");
+    for release in 1..=4 {
+        write_release(&studio, release);
+        studio.run(&format!(
+            "publish src site --key secret --release {release}"
+        ));
+        let said = match release % 2 {
+            0 => run_released(&studio, update),
+            _ => studio.run(update),
+        };
+        assert!(release == 1 || downloaded(&said) < 1000.0, "{said}");
+        assert!(studio.extracted("store") == files(&studio.path("src")));
+    }
+    assert_eq!(studio.run(update), "release 4 is up to date\n");
+}
