@@ -23,10 +23,9 @@ impl Map {
     #[doc(alias = "SearchAttackRange")]
     pub fn attack_range(&self, reach: &Reach, range: Range, targets: &mut CellSet) {
         targets.reset(&self.layout);
-        for end in reach
-            .ends()
-            .filter_map(|end| self.fit(end, reach.size).ok())
-        {
+        // The map may have changed since the move range was found.
+        let fit = |end| self.fit(end, reach.size).ok();
+        for end in reach.ends().filter_map(fit) {
             let cells = self.layout.footprint(end, reach.size);
             cells.for_each(|from| self.add_targets(from, &range, targets));
         }

@@ -195,7 +195,6 @@ impl CellLayout {
     }
 
     /// The indices that an object covers when its top-left cell is at `index`.
-    #[inline]
     pub fn footprint(&self, index: usize, size: Size) -> impl Iterator<Item = usize> + use<> {
         let (stride, width) = (self.stride as usize, usize::from(size.0));
         let (mut next, mut row_end) = (index, index + width);

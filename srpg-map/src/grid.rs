@@ -52,10 +52,6 @@ pub enum Layout {
 }
 
 impl Layout {
-    pub(crate) fn in_columns(self) -> bool {
-        matches!(self, Self::OddColumns | Self::EvenColumns)
-    }
-
     pub(crate) fn is_even(self) -> bool {
         matches!(self, Self::EvenRows | Self::EvenColumns)
     }
@@ -136,8 +132,10 @@ impl Grid {
 
     /// Swaps x and y where columns are staggered, so that all other code sees staggered rows.
     pub(crate) fn upright<T>(self, (x, y): (T, T)) -> (T, T) {
-        let is_swapped = self.stagger().is_some_and(Layout::in_columns);
-        if is_swapped { (y, x) } else { (x, y) }
+        match self.stagger() {
+            Some(Layout::OddColumns | Layout::EvenColumns) => (y, x),
+            _ => (x, y),
+        }
     }
 
     /// The cost of a diagonal step onto terrain that costs `cost`.
@@ -194,7 +192,6 @@ pub(crate) const fn directions(neighbours: usize) -> &'static [Point] {
 }
 
 /// Each of so many directions, with the next one.
-#[inline]
 pub(crate) fn direction_pairs(count: usize) -> impl Iterator<Item = [usize; 2]> {
     (0..count).map(move |it| [it, if it + 1 < count { it + 1 } else { 0 }])
 }

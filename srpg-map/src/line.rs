@@ -1,7 +1,7 @@
 //! Straight lines of cells.
 //!
 //! A line is made of steps in two neighbouring compass directions, spread as evenly as possible.
-//! Lines on squares use all eight directions, even where units use four.
+//! The *compass* has six directions on hexagons, and otherwise eight, even where units use four.
 //!
 //! ```text
 //! a 1 2 . .     Four steps from a to b, one of them in the second direction.
@@ -28,7 +28,6 @@ impl Line {
     }
 
     /// What its steps add up to, if a step in each compass direction adds so much.
-    #[inline]
     pub fn sum(self, by_direction: &[i32; 8]) -> isize {
         let part = |it: usize| self.counts[it] * i64::from(by_direction[self.directions[it]]);
         (part(0) + part(1)) as isize

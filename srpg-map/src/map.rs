@@ -275,6 +275,14 @@ impl Map {
         }
     }
 
+    /// What a game has put into the map. The other fields follow from these.
+    fn contents(&self) -> impl PartialEq {
+        let ground = (&self.layout, &self.tiles, &self.heights);
+        let steps = (&self.step_blocks, &self.links, self.zone_of_control);
+        let sight = (&self.sight_blocks, self.opaque, self.eye_height);
+        (ground, steps, sight, &self.objects, &self.alliances)
+    }
+
     /// Whether all cells have height 0.
     pub(crate) fn is_flat(&self) -> bool {
         self.by_height.iter().nth(1).is_none()
@@ -304,17 +312,7 @@ impl Default for Map {
 
 impl PartialEq for Map {
     fn eq(&self, other: &Self) -> bool {
-        self.layout == other.layout
-            && self.tiles == other.tiles
-            && self.heights == other.heights
-            && self.step_blocks == other.step_blocks
-            && self.sight_blocks == other.sight_blocks
-            && self.links == other.links
-            && self.opaque == other.opaque
-            && self.eye_height == other.eye_height
-            && self.objects == other.objects
-            && self.alliances == other.alliances
-            && self.zone_of_control == other.zone_of_control
+        self.contents() == other.contents()
     }
 }
 

@@ -182,9 +182,6 @@ impl<'a> Mover<'a> {
 
 impl fmt::Debug for Mover<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Mover")
-            .field("class", self.class)
-            .field("points", &self.points)
-            .finish_non_exhaustive()
+        write!(f, "{} points of {:?}", self.points, self.class)
     }
 }

@@ -35,7 +35,7 @@ impl Map {
     pub fn move_range(&self, unit: u64, mover: &Mover<'_>, reach: &mut Reach) -> Result<(), Error> {
         let rules = Rules::new(self, unit, mover).inspect_err(|_| reach.search.clear())?;
         reach.size = rules.size;
-        reach.search.flood(&rules);
+        reach.search.find_range(&rules);
         Ok(())
     }
 }

@@ -1,4 +1,5 @@
-//! The rules of movement, for one unit on one map. Every query asks them here, with one exception:
+//! The rules of movement, for one unit on one map. Every query asks them here, with two
+//! exceptions. Where only terrain counts, `search` reads its cost from the class's table. And
 //! `danger::masks` states the cost of terrain and the rule for corners again, for 64 cells at once.
 //!
 //! A unit's position is the index of its top-left cell. A large unit may do what each of its cells
@@ -153,8 +154,8 @@ impl<'a> Rules<'a> {
         self.cells(at).all(can_cover)
     }
 
-    /// What a unit has spent since it could last end a turn, once it has spent `run` on getting to
-    /// a position. `None` if no turn can end or pass there.
+    /// A *run* is what a unit has spent since it could last end a turn. Given its run on arriving
+    /// at a position, returns its run on leaving, or `None` if no turn can end or pass there.
     pub fn run_at(&self, at: usize, run: u32) -> Option<u32> {
         match self.access(at) {
             _ if run > self.mover.points => None,
@@ -167,7 +168,6 @@ impl<'a> Rules<'a> {
 
     /// Whether the cell at `at` holds an enemy whose zone of control reaches in a direction. A zone
     /// reaches as far as the unit itself could step from there.
-    #[inline]
     pub fn controls(&self, at: usize, direction: usize) -> bool {
         self.map.is_occupied(at)
             && self.map.teams[at].is_some_and(|team| !self.map.allied(self.team, team))
@@ -257,7 +257,6 @@ impl<'a> Rules<'a> {
         Some(highest)
     }
 
-    #[inline(always)]
     fn cell_cost(&self, at: usize) -> Option<u32> {
         let cost = self.mover.class.costs[usize::from(self.map.tiles[at].terrain.0)];
         (cost != BARRED && self.cell_access(at) != Access::Blocked).then_some(cost)
@@ -272,7 +271,6 @@ impl<'a> Rules<'a> {
 
     /// Whether walls and heights allow a step from a cell. A diagonal step needs both ways round
     /// its corner to be open.
-    #[inline(always)]
     fn can_cross(&self, from: usize, direction: usize) -> bool {
         let layout = &self.map.layout;
         let is_open_round = |first, second| {

@@ -74,7 +74,6 @@ impl Map {
         false
     }
 
-    #[inline(always)]
     fn is_unblocked(&self, mut at: usize, line: Line, lean: usize) -> bool {
         // The viewer's own cell may be opaque, so the first step does not test for that.
         let (mut blocked, mut opaque) = (0, 0);

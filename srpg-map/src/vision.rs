@@ -33,13 +33,11 @@ impl Vision {
         self.cells.retain(keep);
     }
 
-    /// Whether the object at an index is an enemy of the team, and has no cell that is seen.
+    /// Whether the object at an occupied index is an enemy of the team, with no cell seen.
     pub(crate) fn hides(&self, map: &Map, at: usize) -> bool {
-        let is_seen = |at| self.cells.contains(map.layout.cell(at));
+        let is_seen = |cell| self.cells.contains(cell);
         (self.team.zip(map.teams[at])).is_some_and(|(viewer, team)| !map.allied(viewer, team))
-            && map
-                .placed_at(at)
-                .is_some_and(|it| !map.covered(it).any(is_seen))
+            && !map.cells_of(map.ids[at]).any(is_seen)
     }
 }
 

@@ -143,7 +143,7 @@ impl Map {
             }
             _ => {
                 steps.truncate(before);
-                search.flood(&rules);
+                search.find_range(&rules);
                 search.trace(cursor, steps)?
             }
         };

@@ -150,7 +150,7 @@ impl Danger {
                 }
                 // The units of a search have one range, and about the same points.
                 let key = |it: &Member| (it.range.distances, it.points / MAX_STEP);
-                members.sort_unstable_by_key(key);
+                members.sort_unstable_by_key(|it| (it.range.distances, Reverse(it.points)));
                 for members in members.chunk_by(|a, b| key(a) == key(b)) {
                     self.search_from(rules, members);
                 }
@@ -159,13 +159,13 @@ impl Danger {
         }
     }
 
-    /// Moves units of one group that have one range, in one search.
+    /// Moves units of one group that have one range, in one search. The first has the most points.
     fn search_from(&mut self, rules: &Rules<'_>, members: &[Member]) {
         let (map, range, mut rules) = (rules.map, &members[0].range, *rules);
-        rules.mover.points = most_points(members);
+        rules.mover.points = members[0].points;
         // A unit with fewer points starts as if it had spent the difference.
         let start = |it: &Member| (it.at, rules.mover.points - it.points);
-        self.search.flood_from(&rules, members.iter().map(start));
+        self.search.find_ranges(&rules, members.iter().map(start));
         // To the search, a member's own cell was an ally's. But each may stay where it is.
         let ends = self.search.ends().chain(members.iter().map(|it| it.at));
         let cells = ends.flat_map(|at| rules.cells(at));
@@ -179,10 +179,6 @@ impl Danger {
             add(self.attackers.get_mut((range.limits, distance)), &self.ends);
         }
     }
-}
-
-fn most_points(members: &[Member]) -> u32 {
-    members.iter().map(|it| it.points).max().unwrap_or(0)
 }
 
 /// Whether so many `passes` over the whole map are quicker than visiting so many `cells`.

@@ -19,7 +19,7 @@ use core::iter;
 use super::masks::Masks;
 use super::shift::shift;
 use super::strike::Attackers;
-use super::{Member, are_planes_quicker, most_points};
+use super::{Member, are_planes_quicker};
 use crate::bits::{ByteSet, add, add_masked, insert, keep, refill};
 use crate::rules::Rules;
 
@@ -39,13 +39,16 @@ fn distances(members: &[Member]) -> ByteSet {
 }
 
 impl Wave {
-    /// Whether waves can move these units, and are quicker than a search.
+    /// Whether waves can move these units, and are quicker than a search. The first unit has the
+    /// most points.
     pub fn is_best_for(rules: &Rules<'_>, members: &[Member]) -> bool {
-        let (points, longest) = (most_points(members), distances(members).greatest());
+        let (points, longest) = (members[0].points, distances(members).greatest());
+        let layout = &rules.map.layout;
         let steps = points / rules.terrain_costs().min().unwrap_or(1);
-        let radius = u64::from(steps.saturating_add(longest).min(rules.map.layout.span()));
-        // A search would visit about this many cells.
-        let cells = (members.len() as u64 * radius * radius).min(rules.map.layout.slots() as u64);
+        let radius = u64::from(steps.saturating_add(longest).min(layout.span()));
+        // Searches would visit about this many cells, but the whole map only once for each of a
+        // few ranges.
+        let cells = (members.len() as u64 * radius * radius).min(4 * layout.slots() as u64);
         let passes = u64::from(points) + u64::from(longest) + 1;
         rules.pays_only_for_terrain() && are_planes_quicker(rules.map, passes, cells)
     }

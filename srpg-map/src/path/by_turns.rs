@@ -1,6 +1,6 @@
 //! A slower search, for the cheapest path that a unit can walk turn by turn.
 //!
-//! A turn cannot end on another unit, so a *run* of steps from one free position to the next must
+//! A turn cannot end on another unit, so the cost since the last free position, the *run*, must
 //! fit into one turn's points. The cheapest way onto an occupied cell may have too long a run to
 //! get off it again, so such a cell is visited again whenever a way to it has a shorter run.
 //!
@@ -32,9 +32,10 @@ struct Visit {
 
 #[derive(Clone, Default)]
 pub(super) struct TurnSearch {
-    /// Each visit comes after its cost plus the estimate of the rest, and its run.
+    /// Visits, ordered by their cost plus the estimate of the rest, and then by their run.
     waiting: BinaryHeap<Reverse<(u32, u32, Visit)>>,
     done: Vec<Visit>,
+    /// The shortest run with which each position has been visited.
     shortest_runs: CellMap,
     flood: Flood,
 }

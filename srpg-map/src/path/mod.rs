@@ -1,8 +1,10 @@
 //! The cheapest way to a goal, split into turns.
 //!
-//! Nearly always, one A* search is all it takes. Two things can go wrong:
+//! Nearly always, one A* search finds the end, the path is traced back from there, and it is walked
+//! to find where each turn ends. Two things can go wrong:
 //!
-//! - The goal is walled in. When A* takes long, a `flood` from the goal finds that out.
+//! - The goal is walled in. When A* takes long, a `flood` from the goal finds that out. If the
+//!   nearest position will do, the aim's tolerance then rises until some position can be reached.
 //! - No turn can pass the units on the cheapest path. A search `by_turns` then looks for another.
 
 mod by_turns;
@@ -23,7 +25,7 @@ use crate::{Cell, Error, Goal, Map, Mover, Walk};
 const HEAD_START: usize = 128;
 /// At this tolerance A* runs even if no position will do. It may be the unit that is walled in, and
 /// then A* finds the nearest position far sooner than widening the aim step by step.
-const WIDE: u32 = 3;
+const TOLERANCE_TO_SEARCH_AT: u32 = 3;
 
 /// A way across the map. Keep it and pass it again, and it reuses its memory.
 #[derive(Clone, Default)]
@@ -75,32 +77,19 @@ impl Path {
         }
     }
 
-    fn plan(&mut self, rules: &Rules<'_>, goal: Goal) -> Result<(), Error> {
-        let mut aim = Aim::new(rules, goal)?;
-        let end = self.find_end(rules, &mut aim)?;
-        self.cost = self.search.trace(end, &mut self.steps)?;
-        if !self.split(rules)?
-            && let Some(cost) = self.by_turns.find(rules, &aim, &mut self.steps)
-        {
-            self.cost = cost;
-            self.split(rules)?;
-        }
-        Ok(())
-    }
-
     /// Finds where the cheapest path ends. If the nearest position will do, it gives `aim` the
     /// least tolerance with which there is a path.
     fn find_end(&mut self, rules: &Rules<'_>, aim: &mut Aim) -> Result<Cell, Error> {
         let (layout, flood) = (&rules.map.layout, &mut self.flood);
         let (distance, _) = layout.distances((rules.start, rules.size), aim.target);
         flood.reset(layout, false);
-        let mut entries_lost = 0;
+        let mut wasted_entries = 0;
         loop {
-            // What the flood has found is out of reach. Once a search has been in vain, the flood
-            // gets as much time before the next one starts.
+            // What the flood has found leads to an earlier aim, so it is out of reach. After a
+            // search in vain, the flood gets as much time first. A step of it is worth 4 entries.
             let mut is_walled_in = aim.positions(rules).all(|at| flood.found.cells.has(at))
-                || (0..entries_lost / 4).any(|_| !flood.advance(rules, aim));
-            is_walled_in &= aim.tolerance != Some(WIDE);
+                || (0..wasted_entries / 4).any(|_| !flood.advance(rules, aim));
+            is_walled_in &= aim.tolerance != Some(TOLERANCE_TO_SEARCH_AT);
             // The number of entries at which the flood next advances.
             let mut due = HEAD_START + 2 * (distance as usize).pow(2);
             if !is_walled_in {
@@ -112,13 +101,14 @@ impl Path {
                     }
                     is_walled_in
                 };
-                if let Some(end) = self.search.seek(rules, aim, should_stop) {
+                if let Some(end) = self.search.find_aim(rules, aim, should_stop) {
                     return Ok(layout.cell(end));
                 }
-                entries_lost += self.search.count;
+                wasted_entries += self.search.count;
             }
             aim.tolerance = match is_walled_in {
                 _ if !aim.goal.or_nearest => return Err(Error::NoPath(aim.goal.target)),
+                // The flood has run out of positions.
                 true => Some(aim.tolerance.map_or(0, |tolerance| tolerance + 1)),
                 // The search has been everywhere that the unit can go.
                 false => self.search.ends().map(|at| aim.gap(rules, at)).min(),
@@ -127,7 +117,7 @@ impl Path {
     }
 
     /// Splits the steps into turns. Returns whether those reach the end.
-    fn split(&mut self, rules: &Rules<'_>) -> Result<bool, Error> {
+    fn split_into_turns(&mut self, rules: &Rules<'_>) -> Result<bool, Error> {
         self.turn_ends.clear();
         let (mut done, mut from) = (0, rules.map.layout.cell(rules.start));
         loop {
@@ -177,6 +167,16 @@ impl Map {
         path: &mut Path,
     ) -> Result<(), Error> {
         path.clear();
-        path.plan(&Rules::new(self, unit, mover)?, goal.into())
+        let rules = &Rules::new(self, unit, mover)?;
+        let mut aim = Aim::new(rules, goal.into())?;
+        let end = path.find_end(rules, &mut aim)?;
+        path.cost = path.search.trace(end, &mut path.steps)?;
+        if !path.split_into_turns(rules)?
+            && let Some(cost) = path.by_turns.find(rules, &aim, &mut path.steps)
+        {
+            path.cost = cost;
+            path.split_into_turns(rules)?;
+        }
+        Ok(())
     }
 }

@@ -1,4 +1,6 @@
 //! The search behind ranges and paths: Dijkstra's, or A*, on a ring of buckets.
+//!
+//! `run` is the loop, `estimate` is A*'s heuristic, and `trace` reads a path out of the costs.
 
 mod estimate;
 mod run;
@@ -40,6 +42,7 @@ pub(crate) struct Search {
     /// The first `count` are the last search's. The rest is room to write without a branch.
     entries: Vec<Entry>,
     pub count: usize,
+    /// The last entry put into each bucket. All are empty between searches.
     buckets: Vec<u32>,
     /// The positions reached at which the unit may not end.
     pub passed: CellSet,
@@ -51,7 +54,7 @@ pub(crate) struct Search {
     asks_rules: bool,
     /// The low byte has a bit for each direction in which a cheapest path enters each index. If it
     /// is 0, the only one is through a link, and the higher bytes hold the index of the link's
-    /// start. Kept only if `asks_rules`, and not by `flood_from`.
+    /// start. Kept only if `asks_rules`, and not by `find_ranges`.
     ways_in: Vec<u32>,
     /// Whether the last search returned. A step rule may have panicked in the middle of it.
     has_returned: bool,
@@ -59,19 +62,19 @@ pub(crate) struct Search {
 
 impl Search {
     /// Finds the cost of every position within one turn.
-    pub fn flood(&mut self, rules: &Rules<'_>) {
+    pub fn find_range(&mut self, rules: &Rules<'_>) {
         self.start::<true, false>(rules, [(rules.start, 0)], true, None);
     }
 
     /// The same for several units at once, but no path can be traced afterwards. Each has a
     /// position, and a cost to start with that is below `MAX_STEP`.
-    pub fn flood_from(&mut self, rules: &Rules<'_>, starts: impl Iterator<Item = (usize, u32)>) {
+    pub fn find_ranges(&mut self, rules: &Rules<'_>, starts: impl Iterator<Item = (usize, u32)>) {
         self.start::<false, false>(rules, starts, true, None);
     }
 
     /// Finds the cheapest position that meets `aim` in this turn, or else in any number. If there
     /// is none, and `stop` never said so, the search has found the cost of every position.
-    pub fn seek(&mut self, rules: &Rules<'_>, aim: &Aim, stop: ShouldStop<'_>) -> Option<usize> {
+    pub fn find_aim(&mut self, rules: &Rules<'_>, aim: &Aim, stop: ShouldStop) -> Option<usize> {
         let mut seek = |is_one_turn| {
             self.start::<true, true>(rules, [(rules.start, 0)], is_one_turn, Some((aim, stop)))
         };
@@ -129,6 +132,7 @@ impl Search {
             (self.entries[self.count].at, self.entries[self.count].cost) = (at as u32, cost);
             self.count += 1;
         }
+        // An aim sets no limit on the cost, so only the rules refuse a step that no turn can pay.
         self.asks_rules = !rules.pays_only_for_terrain()
             || rules.map.grid().has_diagonals()
             || TRACES && rules.is_large()
@@ -170,7 +174,7 @@ mod tests {
         let class = MoveClass::new([(Terrain(0), 1)]);
         let mut search = Search::default();
         for points in (0..=8).rev() {
-            search.flood(&Rules::new(&map, 0, &class.points(points)).unwrap());
+            search.find_range(&Rules::new(&map, 0, &class.points(points)).unwrap());
             for x in 0..9 {
                 let cost = search.cost(map.index((x as i32, 0)).unwrap());
                 assert_eq!(cost, (x <= points).then_some(x));

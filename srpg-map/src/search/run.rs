@@ -45,6 +45,7 @@ impl Search {
         let is_large = (ASKS || !TRACES) && rules.is_large();
         let edges: [_; N] = array::from_fn(|it| layout.leading_edge(rules.size, it));
         let links = if ASKS { rules.map.links.len() } else { 0 };
+        // Each link leaves one position. Only starts can share a position within a batch.
         let most_steps = BATCH * N + links * BATCH.min(self.count);
         make_room(&mut self.candidates, most_steps);
         // Every cost must be below this. A search that has an aim and asks no rules is never for
@@ -56,6 +57,7 @@ impl Search {
         // A trace chooses among equally cheap ways, so those are candidates too.
         let ties = u64::from(ASKS && TRACES);
         let estimate = aim.map(|aim| Estimate::new(rules, aim));
+        // The estimate of the rest of the way from a position.
         let rest = |at| match &estimate {
             Some(estimate) if links > 0 => estimate.by_any_way(layout, at),
             Some(estimate) => estimate.on_foot(N, layout.point(N, at)),
