@@ -75,12 +75,14 @@ impl Aim {
     }
 
     pub fn is_met(&self, rules: &Rules<'_>, at: usize) -> bool {
-        let is_near_enough = || match (self.tolerance, &self.goal.range) {
+        let hits = |range| rules.map.hits((at, rules.size), self.target, range);
+        let is_near_enough = match (self.tolerance, &self.goal.range) {
             (Some(tolerance), _) => self.gap(rules, at) <= tolerance,
-            (None, Some(range)) => (rules.map).hits((at, rules.size), self.target, range),
+            // A line can be followed only from cells of the map.
+            (None, Some(range)) => rules.can_be_at(at) && hits(range),
             (None, None) => rules.map.layout.cell(at) == self.goal.target,
         };
-        rules.can_be_at(at) && is_near_enough() && rules.access(at) == Access::End
+        is_near_enough && rules.can_be_at(at) && rules.access(at) == Access::End
     }
 
     /// The positions that meet this aim. Those that met it with less tolerance may be left out.
