@@ -172,6 +172,8 @@ impl Snapshot {
         }
         if let Some(stored) = unrecorded {
             let bytes = empty_catalog(stored.summary.origin.clone(), pack_name(self.next_pack - 1));
+            // A backup may hold a hard link to the old receipt, so the new one is a new file.
+            let _ = self.folder.remove(RECEIPT);
             let _ = (self.folder.append_to(RECEIPT, 0)).and_then(|file| file.append(&bytes));
         }
     }

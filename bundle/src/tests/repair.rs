@@ -356,3 +356,14 @@ fn a_downloaded_group_of_the_built_in_release_comes_back_after_its_pack_was_dele
     assert!(world.start().is_playable(["base"]));
     assert_eq!(repair(&world, &Host::new(&world), &all), 700);
 }
+
+#[test]
+fn an_update_does_not_change_a_hard_linked_backup_of_the_receipt() {
+    let (world, _, mut all) = installed();
+    fs::hard_link(world.path("store/receipt"), world.path("backup")).unwrap();
+    let before = fs::read(world.path("backup")).unwrap();
+    all.insert("newest".into(), noise(4, 100));
+    world.publish(&all);
+    update(&world.start(), &["base"]).unwrap();
+    assert!(fs::read(world.path("backup")).unwrap() == before);
+}
