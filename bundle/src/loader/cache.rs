@@ -18,7 +18,10 @@ use hashbrown::HashMap;
 use super::Cause;
 use crate::job::lock;
 
-thread_local!(static IS_IN_DECODER: Cell<bool> = const { Cell::new(false) });
+thread_local! {
+    #[allow(clippy::missing_const_for_thread_local, reason = "a false alarm on Android")]
+    static IS_IN_DECODER: Cell<bool> = const { Cell::new(false) };
+}
 /// A cycle may pass through several loaders, so this list is of the whole process.
 static WAITS: Mutex<Vec<Wait>> = Mutex::new(Vec::new());
 
