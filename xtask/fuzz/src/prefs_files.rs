@@ -1,7 +1,5 @@
 //! Builds files as `prefs/docs/prefs-format.md` says, so that the fuzzer gets past checksums.
 
-use sortie_prefs::Prefs;
-
 pub const BLOCK: usize = 4096;
 const MARK: &[u8] = b"SORTPREF";
 const HEAD: usize = 20;
@@ -47,15 +45,4 @@ pub fn holding(value: &[u8]) -> Vec<u8> {
     let mut stream = [frame(1, &header), record].concat();
     reseal(&mut stream);
     paired(&stream)
-}
-
-/// What an import took can be exported, and that export is its own import's export.
-pub fn check_import(import: impl FnOnce(&mut Prefs) -> Result<usize, sortie_prefs::Error>) {
-    let mut prefs = Prefs::in_memory();
-    let count = import(&mut prefs).unwrap_or(0);
-    assert_eq!(prefs.len(), count);
-    let json = prefs.export_json().unwrap();
-    let mut copy = Prefs::in_memory();
-    copy.import_json(&json).unwrap();
-    assert_eq!(copy.export_json().unwrap(), json);
 }

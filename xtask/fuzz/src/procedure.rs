@@ -1,7 +1,5 @@
 //! Whatever loads as a `Machine` runs, and leaves each state once. Any text is a locale.
 
-#![no_main]
-
 use std::time::Duration;
 
 use sortie_procedure::{Machine, Procedure, Step, Tick, boot::match_language};
@@ -42,7 +40,7 @@ impl Procedure<usize> for State {
     }
 }
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+pub fn machine(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     assert!(match_language(&["en-us", "zh-tw", &text], &text).is_some());
 
@@ -57,4 +55,4 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     machine.shutdown(&mut depth);
     assert_eq!(depth, 0);
-});
+}

@@ -1,12 +1,10 @@
 //! Whatever loads as `Slots` behaves as `Slots`.
 
-#![no_main]
-
 use std::collections::HashSet;
 
 use sortie_pool::Slots;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+pub fn slots(bytes: &[u8]) {
     let Ok(mut slots) = postcard::from_bytes::<Slots<String>>(bytes) else {
         return;
     };
@@ -26,4 +24,4 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let live = slots.len();
     let despawned = given.into_iter().filter(|&handle| slots.despawn(handle));
     assert_eq!(despawned.count(), live);
-});
+}

@@ -1,8 +1,8 @@
-//! A saved value that loads must save and load again unchanged, and a map must answer queries.
+//! The targets in `sortie-srpg-map`.
 
-#![no_main]
+use std::collections::BTreeSet;
 
-use sortie_srpg_map::{Danger, Goal, Map, MoveClass, Range, Terrain, Threat, Vision};
+use sortie_srpg_map::{Danger, Goal, Map, MoveClass, Range, Terrain, Threat, Vision, tiled};
 
 /// Loads a type, if the bytes are one.
 macro_rules! load {
@@ -14,7 +14,8 @@ macro_rules! load {
     };
 }
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+/// A saved value that loads must save and load again unchanged, and a map must answer queries.
+pub fn saved(bytes: &[u8]) {
     _ = load!(MoveClass, bytes);
     _ = load!(Range, bytes);
     _ = load!(Vision, bytes);
@@ -43,4 +44,32 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             .unwrap();
         map.walk(unit, &mover, path.steps()).unwrap();
     }
-});
+}
+
+/// Any Tiled files give a map or an error. The input is a map, a tileset and a template, each in
+/// XML or JSON, with a zero byte between them.
+pub fn tiled(bytes: &[u8]) {
+    let read = |path: &str| {
+        let mut files = [".tm", ".ts", ".t"].iter().zip(bytes.split(|&it| it == 0));
+        let found = files.find(|(ending, _)| path.contains(**ending));
+        found.map(|(_, file)| file).ok_or("no such file")
+    };
+    let mut cells = 0;
+    let level = tiled::load("maps/map.tmx", read, |_, tiles| {
+        cells += 1;
+        Some(Terrain(tiles[0].gid as u8 % 4))
+    });
+    match level {
+        Ok(level) => {
+            assert_eq!(level.map.cells().count(), cells);
+            // On a large map, one object can cover millions of cells and slow the run.
+            let is_large = level.map.bounds().0.len() * level.map.bounds().1.len() > 10_000;
+            let mut ids = BTreeSet::from([0]);
+            for object in &level.objects {
+                assert!(ids.insert(object.id));
+                assert!(is_large || !level.cells_under(object).is_empty());
+            }
+        }
+        Err(error) => assert!(!error.cause.to_string().is_empty()),
+    }
+}
