@@ -1,21 +1,16 @@
 //! Makes each page of the crates' manuals the documentation of a module, so that its examples run
 //! as tests, with all five crates at hand.
 
-use std::path::Path;
-use std::{env, fs, io};
+use std::{env, error::Error, fs, path};
 
-fn main() -> io::Result<()> {
+fn main() -> Result<(), Box<dyn Error>> {
     let mut modules = String::new();
-    for name in ["prefs", "procedure", "bundle", "srpg-map"] {
-        println!("cargo::rerun-if-changed=../{name}/docs");
-        for entry in fs::read_dir(format!("../{name}/docs"))? {
-            let entry = entry?;
-            if let Some(page) = entry.file_name().to_string_lossy().strip_suffix(".md") {
-                let (path, module) = (std::path::absolute(entry.path())?, page.replace('-', "_"));
-                modules += &format!("#[doc = include_str!({path:?})] mod {module} {{}}\n");
-            }
-        }
+    for page in glob::glob("../*/docs/*.md")? {
+        let page = path::absolute(page?)?;
+        let (folder, name) = page.parent().zip(page.file_stem()).ok_or("not a page")?;
+        println!("cargo::rerun-if-changed={}", folder.display());
+        let module = name.to_string_lossy().replace('-', "_");
+        modules += &format!("#[doc = include_str!({page:?})] mod {module} {{}}\n");
     }
-    let out = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
-    fs::write(Path::new(&out).join("manual.rs"), modules)
+    Ok(fs::write(env::var("OUT_DIR")? + "/manual.rs", modules)?)
 }

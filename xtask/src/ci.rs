@@ -3,33 +3,28 @@
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
-/// The workspaces under `xtask/`. Their dependencies are heavy, so `.ci/run` lints them.
-const OUTER_WORKSPACES: [&str; 4] = ["bench", "bevy", "fuzz", "web"];
+/// Those under `xtask/` have heavy dependencies, so `.ci/run` lints them.
+const WORKSPACES: [&str; 5] = [".", "xtask/bench", "xtask/bevy", "xtask/fuzz", "xtask/web"];
 
 /// Runs the checks, cheapest first, and stops at the first that fails.
 pub fn run() -> Result<()> {
     let sh = Shell::new()?;
     sh.change_dir(crate::root());
     let cargo = |words: &str| cmd!(sh, "cargo").args(words.split(' '));
-    let mut metadata = cargo_metadata::MetadataCommand::new();
-    let mut packages = metadata
-        .current_dir(crate::root())
-        .no_deps()
-        .exec()?
-        .packages;
+    let metadata = cargo("metadata --no-deps --format-version=1").read()?;
+    let mut packages = cargo_metadata::MetadataCommand::parse(metadata)?.packages;
     packages.retain(|package| package.name != "xtask");
     for package in &packages {
         // These are of every kind and for every platform, under their real names.
-        let mut names = package.dependencies.iter().map(|it| &it.name);
-        names.try_for_each(|name| check_independence(&package.name, name))?;
+        for cargo_metadata::Dependency { name, .. } in &package.dependencies {
+            let is_ours = name.starts_with("sortie-") || name == "xtask";
+            ensure!(!is_ours, "{} must not depend on {name}", package.name);
+        }
     }
 
-    cargo("fmt --all --check").run()?;
-    for workspace in OUTER_WORKSPACES {
-        let manifest = format!("xtask/{workspace}/Cargo.toml");
-        cargo("fmt --all --check --manifest-path")
-            .arg(manifest)
-            .run()?;
+    for workspace in WORKSPACES {
+        let manifest = format!("--manifest-path={workspace}/Cargo.toml");
+        cargo("fmt --all --check").arg(manifest).run()?;
     }
     cargo("clippy --workspace --all-targets --all-features -- -D warnings").run()?;
     for cargo_metadata::Package { name, features, .. } in &packages {
@@ -45,17 +40,4 @@ pub fn run() -> Result<()> {
     let beside = cfg!(windows).then_some("--target-dir=target/ci");
     let test = cargo("test --workspace --all-features --no-fail-fast");
     Ok(test.args(beside).run()?)
-}
-
-fn check_independence(package: &str, dependency: &str) -> Result<()> {
-    let is_ours = dependency.starts_with("sortie-") || dependency == "xtask";
-    ensure!(!is_ours, "{package} must not depend on {dependency}");
-    Ok(())
-}
-
-#[test]
-fn no_crate_may_depend_on_another() {
-    check_independence("a", "serde").unwrap();
-    let error = check_independence("a", "sortie-pool").unwrap_err();
-    assert_eq!(error.to_string(), "a must not depend on sortie-pool");
 }

@@ -5,7 +5,6 @@ pub mod board;
 pub mod ci;
 pub mod demo;
 pub mod map;
-pub mod new_project;
 pub mod pictures;
 pub mod server;
 
@@ -15,6 +14,9 @@ mod manual {
 }
 
 use std::path::Path;
+
+/// The folder of each crate. Its package has `sortie-` in front.
+pub const CRATES: [&str; 5] = ["prefs", "pool", "procedure", "bundle", "srpg-map"];
 
 /// The top folder of the checkout.
 pub fn root() -> &'static Path {

@@ -5,7 +5,7 @@ use std::{env, fs, path::PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::board::{self, Board, Picture, moving_ai};
+use crate::board::{self, Picture, moving_ai};
 
 /// The command line.
 #[derive(Debug, clap::Args)]
@@ -19,7 +19,7 @@ pub struct Args {
 
 /// Runs the task.
 pub fn run(args: Args) -> Result<()> {
-    let Board { map, objects } = board::load(&args.file)?;
+    let (map, objects) = board::load(&args.file)?;
     let text = if let Some(file) = args.scen {
         let solve = || moving_ai::solve(&map, &fs::read(&file)?);
         let lengths = solve().context(file.display().to_string())?;

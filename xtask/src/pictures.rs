@@ -1,18 +1,12 @@
 //! `cargo xtask pictures`: the pictures of `srpg-map`'s manual, each drawn from a query's result.
 
-use std::{fs, path::PathBuf};
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 use sortie_srpg_map::*;
 
 use crate::board::{FOREST, HILL, PLAIN, Picture, WALL};
 
 /// Terrain as the terminal shows it, a digit for raised ground, and a capital for a unit.
 const FIELD: &str = include_str!("sketches/field.txt");
-const TERRACES: &str = include_str!("sketches/terraces.txt");
-const YARD: &str = include_str!("sketches/yard.txt");
-const RIVER: &str = include_str!("sketches/river.txt");
-const GAP: &str = include_str!("sketches/gap.txt");
 
 /// Each unit's id is its letter. K and H are blue, and the others red.
 const KNIGHT: u64 = b'K' as u64;
@@ -21,53 +15,40 @@ const JAVELIN: Range = Range::new(1..=2);
 
 /// Runs the task.
 pub fn run() -> Result<()> {
-    for (path, svg) in all()? {
-        fs::write(&path, svg).with_context(|| path.display().to_string())?;
-        println!("{}", path.display());
-    }
-    Ok(())
+    let (sh, pictures) = (xshell::Shell::new()?, all()?);
+    Ok((pictures.iter()).try_for_each(|(path, svg)| sh.write_file(path, svg))?)
 }
 
-/// The file and the contents of each picture.
-pub fn all() -> Result<Vec<(PathBuf, String)>> {
+/// The file and the contents of each picture. The manual has their captions.
+pub fn all() -> Result<Vec<(std::path::PathBuf, String)>> {
     let foot = &MoveClass::new([(PLAIN, 1), (FOREST, 2), (HILL, 3)]);
     let pictures = [ranges(foot)?, paths(foot)?, sight(foot)?, recipes(foot)?].concat();
     let folder = crate::root().join("srpg-map/docs/pictures");
     let file = |title: &str| folder.join(title.to_lowercase().replace(' ', "-") + ".svg");
-    Ok(Vec::from_iter(
-        pictures.iter().map(|it| (file(&it.title), it.svg())),
-    ))
+    let files = pictures.iter().map(|it| (file(&it.title), it.svg()));
+    Ok(files.collect())
 }
 
 fn ranges(foot: &MoveClass) -> Result<Vec<Picture>> {
     let mut map = board(Grid::Square, FIELD)?;
     let reach = show(&mut map, foot.points(4), None)?;
-    let caption = "K has 4 points. Forest costs 2 and hills 3. It passes through its ally H, but cannot end there.";
-    let moves = labelled(picture("Move range", caption, &map), reach.iter());
-
+    let moves = labelled(picture("Move range", &map), reach.iter());
     show(&mut map, foot.points(3), Some(JAVELIN))?;
-    let caption = "K has 3 points and a javelin of range 1 to 2.";
-    let attacks = picture("Attack range", caption, &map);
-
+    let attacks = picture("Attack range", &map);
     show(&mut map, foot.points(0), Some(SWORD.and(3..=5).in_sight()))?;
-    let caption = "K fires from where it stands, at 1 and at 3 to 5, and needs a line of sight.";
-    let artillery = picture("Artillery", caption, &map);
+    let artillery = picture("Artillery", &map);
 
     let (reach, mut cells) = (show(&mut map, foot.points(6), None)?, CellSet::default());
     map.attack_positions(&reach, JAVELIN, (7, 5), &mut cells);
     map.clear_cursors();
     map.switch_on((7, 5), CellStatus::ATTACK_CURSOR)?;
-    for cell in cells.iter() {
-        map.switch_on(cell, CellStatus::MOVE_CURSOR)?;
-    }
-    let caption = "Where K, with 6 points and a range of 1 to 2, can stand to hit B.";
-    let positions = picture("Attack positions", caption, &map);
+    (cells.iter()).try_for_each(|cell| map.switch_on(cell, CellStatus::MOVE_CURSOR))?;
+    let positions = picture("Attack positions", &map);
 
     let mut map = board(Grid::Hex(Layout::OddColumns), FIELD)?;
     map.set_zone_of_control(true);
     let reach = show(&mut map, foot.points(6), None)?;
-    let caption = "K has 6 points, but its move ends on any hexagon beside B.";
-    let zones = labelled(picture("Zone of control", caption, &map), reach.iter());
+    let zones = labelled(picture("Zone of control", &map), reach.iter());
     Ok(vec![moves, attacks, artillery, positions, zones])
 }
 
@@ -75,22 +56,19 @@ fn paths(foot: &MoveClass) -> Result<Vec<Picture>> {
     let (mut map, mut path) = (board(Grid::Square, FIELD)?, Path::default());
     let goal = Goal::within(SWORD, (10, 2));
     map.path(KNIGHT, &foot.points(4), goal, &mut path)?;
-    let caption = "K's cheapest way to within reach of A, at 4 points a turn. Numbers mark where a turn ends.";
-    let cheapest = with_path(picture("Path", caption, &map), &path);
+    let cheapest = with_path(picture("Path", &map), &path);
 
     path.clear();
     for cursor in [(4, 4), (4, 3), (4, 2), (3, 2), (2, 2), (1, 2)] {
         map.arrow(KNIGHT, &foot.points(6), cursor, &mut path)?;
     }
     show(&mut map, foot.points(6), None)?;
-    let caption = "The arrow keeps the player's detour for as long as K's 6 points pay for it.";
-    let arrow = with_path(picture("Arrow", caption, &map), &path);
+    let arrow = with_path(picture("Arrow", &map), &path);
 
-    let mut map = board(Grid::Square, RIVER)?;
+    let mut map = board(Grid::Square, include_str!("sketches/river.txt"))?;
     map.set_link((3, 1), (8, 0), Some(1))?;
     map.path(KNIGHT, &foot.points(9), goal, &mut path)?;
-    let caption = "A link joins the two rings. K's cheapest way to B goes through it, and not round the river.";
-    let warp = with_path(picture("Warp", caption, &map), &path);
+    let warp = with_path(picture("Warp", &map), &path);
     Ok(vec![cheapest, arrow, warp])
 }
 
@@ -101,44 +79,35 @@ fn sight(foot: &MoveClass) -> Result<Vec<Picture>> {
     let (mut counts, mut vision) = Default::default();
     map.danger_counts(threats, &mut counts)?;
     let cells = counts.cells().iter().map(|cell| (cell, counts.count(cell)));
-    let caption =
-        "B has a sword and A a bow, and each has 3 points. Both can hit the cells marked 2.";
-    let mut danger = picture("Danger zone", caption, &map);
+    let mut danger = labelled(picture("Danger zone", &map), cells.filter(|it| it.1 > 1));
     danger.danger = counts.cells().clone();
 
     map.vision(Team(0), |_| 5, &mut vision);
-    let caption = "K and H see 5 cells far, but not through walls. The fog hides A.";
-    let (mut sight, seen) = (picture("Sight", caption, &map), vision.cells());
+    let (mut sight, seen) = (picture("Sight", &map), vision.cells());
     sight.tokens.retain(|&cell, _| seen.contains(cell));
     sight.seen = Some(seen.clone());
-    Ok(vec![labelled(danger, cells.filter(|it| it.1 > 1)), sight])
+    Ok(vec![danger, sight])
 }
 
 fn recipes(foot: &MoveClass) -> Result<Vec<Picture>> {
-    let mut map = board(Grid::Square, YARD)?;
-    for y in [1, 2, 4] {
-        map.set_wall((5, y), (6, y), Some(Wall::Solid))?;
-    }
+    let mut yard = board(Grid::Square, include_str!("sketches/yard.txt"))?;
     for n in 0..4 {
-        map.set_wall((2 + n, 0), (2 + n, 1), Some(Wall::Solid))?;
-        map.set_wall((2 + n, 4), (2 + n, 5), Some(Wall::Fence))?;
-        map.set_wall((1, 1 + n), (2, 1 + n), Some(Wall::LedgeDown))?;
+        yard.set_wall((2 + n, 0), (2 + n, 1), Some(Wall::Solid))?;
+        yard.set_wall((5, 1 + n), (6, 1 + n), (n != 2).then_some(Wall::Solid))?;
+        yard.set_wall((2 + n, 4), (2 + n, 5), Some(Wall::Fence))?;
+        yard.set_wall((1, 1 + n), (2, 1 + n), Some(Wall::LedgeDown))?;
     }
-    show(&mut map, foot.points(3), Some(JAVELIN.in_sight()))?;
-    let caption = "K has 3 points and a javelin that needs sight. It leaves only by the open door. It throws over the dotted fence and the one-way ledge, but not through the walls.";
-    let door = picture("Door", caption, &map);
+    show(&mut yard, foot.points(3), Some(JAVELIN.in_sight()))?;
 
-    let mut map = board(Grid::Square, GAP)?;
-    map.set_size(KNIGHT, (2, 2))?;
-    show(&mut map, foot.points(6), Some(SWORD))?;
-    let caption = "K is 2 by 2 and has 6 points. Blue marks where its top left cell can end. It fits only through the wide gap, and strikes from any of its cells.";
-    let boss = picture("Boss", caption, &map);
+    let mut gap = board(Grid::Square, include_str!("sketches/gap.txt"))?;
+    gap.set_size(KNIGHT, (2, 2))?;
+    show(&mut gap, foot.points(6), Some(SWORD))?;
 
-    let (mut map, jumper) = (board(Grid::Square, TERRACES)?, foot.clone().jumping(1));
-    show(&mut map, jumper.points(4), Some(SWORD.vertical(1, 2)))?;
-    let caption =
-        "Numbers are heights. K has 4 points and jumps 1. Its sword reaches 1 up and 2 down.";
-    Ok(vec![door, boss, picture("Heights", caption, &map)])
+    let mut terraces = board(Grid::Square, include_str!("sketches/terraces.txt"))?;
+    let jumper = foot.clone().jumping(1);
+    show(&mut terraces, jumper.points(4), Some(SWORD.vertical(1, 2)))?;
+    let maps = [("Door", yard), ("Boss", gap), ("Heights", terraces)];
+    Ok(maps.map(|(title, map)| picture(title, &map)).into())
 }
 
 fn board(grid: Grid, sketch: &str) -> Result<Map> {
@@ -171,9 +140,9 @@ fn show(map: &mut Map, mover: Mover<'_>, weapon: Option<Range>) -> Result<Reach>
     Ok(reach)
 }
 
-fn picture(title: &str, caption: &str, map: &Map) -> Picture {
+fn picture(title: &str, map: &Map) -> Picture {
     let mut picture = Picture::of(map);
-    (picture.title, picture.caption) = (title.into(), caption.into());
+    picture.title = title.into();
     let tokens = map.objects().map(|it| (it.cell, char::from(it.id as u8)));
     picture.tokens = tokens.collect();
     picture

@@ -77,8 +77,8 @@ fn a_bad_file_is_refused_with_its_line() {
 #[test]
 fn a_json_map_is_drawn_with_its_heights_walls_and_links() {
     let json = include_str!("maps/heights.tmj");
-    let board = board::load_with("a.tmj", |_| Ok(json.into())).unwrap();
-    assert_eq!(Picture::of(&board.map).terminal(false), ".o^2.|.o\n");
+    let (map, _) = board::load_with("a.tmj", |_| Ok(json.into())).unwrap();
+    assert_eq!(Picture::of(&map).terminal(false), ".o^2.|.o\n");
 }
 
 #[test]
@@ -101,9 +101,9 @@ fn text_in_a_picture_stays_text() {
     (picture.title, picture.caption) = (text.into(), text.into());
     picture.labels.push(((0, 0), text.into()));
     picture.tokens.insert((0, 0), '<');
-    let (svg, escaped) = (picture.svg(), "&lt;/text&gt;&lt;script&gt;&amp;[2J");
+    let (svg, escaped) = (picture.svg(), "&#60;/text&#62;&#60;script&#62;&#38;[2J");
     assert_eq!(svg.matches(escaped).count(), 4);
-    assert!(svg.contains(">&lt;</text>") && !picture.terminal(false).contains('\x1b'));
+    assert!(svg.contains(">&#60;</text>") && !picture.terminal(false).contains('\x1b'));
 }
 
 #[test]

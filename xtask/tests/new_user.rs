@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
-use xtask::new_project::{self, CRATES};
-use xtask::root;
+use xtask::{CRATES, root};
 
 fn shell() -> Result<Shell> {
     let sh = Shell::new()?;
@@ -13,9 +12,25 @@ fn shell() -> Result<Shell> {
     Ok(sh)
 }
 
+/// Runs the first example of a crate's README, in a new project whose only dependency is that crate,
+/// from `source` (such as `path = '…'`).
 fn run_first_example(sh: &Shell, name: &str, source: &str) -> Result<()> {
-    let project = new_project::create(sh, name, source)?;
-    let folder = project.path();
+    let readme = sh.read_file(root().join(name).join("README.md"))?;
+    let (_, block) = readme.split_once("```rust").context("no example")?;
+    let example = block.lines().skip(1).take_while(|&line| line != "```");
+    // A doc test hides the line that gives `?` its error type.
+    let shown = example.filter(|line| !line.starts_with("# ") && !line.starts_with("Ok::<"));
+    let mut main = Vec::from_iter(shown).join("\n");
+    if !main.contains("fn main(") {
+        main = format!("fn main() -> Result<(), Box<dyn std::error::Error>> {{\n{main}\nOk(()) }}");
+    }
+
+    let project = sh.create_temp_dir()?;
+    let (folder, package) = (project.path(), "[package]\nname = 'game'\nedition = '2024'");
+    let manifest = format!("{package}\n[dependencies]\nsortie-{name} = {{ {source} }}\n");
+    sh.change_dir(folder);
+    sh.write_file("Cargo.toml", manifest)?;
+    sh.write_file("src/main.rs", main)?;
     sh.set_var("XDG_DATA_HOME", folder);
     sh.write_file("assets/ui/title.png", "a picture")?;
     sortie_bundle::pack(folder.join("assets"), folder.join("game.pack")).wait()?;
@@ -45,11 +60,8 @@ fn each_crate_works_alone_from_its_archive_and_from_git() -> Result<()> {
         let (into, package) = (unpacked.path(), format!("sortie-{name}-{version}"));
         sh.change_dir(root());
         let archive = format!("target/new-user/package/{package}.crate");
-        cmd!(
-            sh,
-            "cargo package -q --no-verify --allow-dirty -p sortie-{name}"
-        )
-        .run()?;
+        let pack = cmd!(sh, "cargo package -q --no-verify --allow-dirty");
+        pack.arg(format!("-psortie-{name}")).run()?;
         cmd!(sh, "tar -xzf {archive} -C {into}").run()?;
         let package = into.join(package);
         assert!(package.join("LICENSE-MIT").is_file() && package.join("LICENSE-APACHE").is_file());
@@ -67,15 +79,11 @@ fn both_programs_install_from_git() -> Result<()> {
     let (sh, url) = (shell()?, format!("file://{}", root().display()));
     let home = sh.create_temp_dir()?;
     sh.change_dir(home.path());
-    for name in ["sortie-prefs", "sortie-bundle"] {
-        cmd!(
-            sh,
-            "cargo install -q --debug --root . --git {url} {name} -F cli"
-        )
-        .run()?;
-    }
-    let [prefs, bundle] =
-        ["bin/sortie-prefs", "bin/sortie-bundle"].map(|path| home.path().join(path));
+    let [prefs, bundle] = ["sortie-prefs", "sortie-bundle"].map(|name| {
+        let install = cmd!(sh, "cargo install -q --debug --root . --git {url} -F cli");
+        install.arg(name).run().unwrap();
+        home.path().join("bin").join(name)
+    });
 
     sh.write_file("assets/settings.json", r#"{"volume": 7}"#)?;
     cmd!(sh, "{bundle} pack assets game.pack").run()?;

@@ -1,27 +1,17 @@
-//! The command line of every benchmark binary, and the folder that it works in.
+//! The arguments of every benchmark binary, `[PREFIX [OLD NEW]]`, and the folder that it works in.
 
-use std::{env::current_exe, path::PathBuf, process::Command};
+use std::env::{args, args_os, current_exe};
+use std::{path::PathBuf, process::Command};
 
-use clap::Parser;
 use tempfile::TempDir;
 
-#[derive(Parser)]
-struct Args {
-    /// Run only what has a name that starts with this.
-    #[arg(default_value = "")]
-    prefix: String,
-    /// Two releases of a game's assets.
-    #[arg(long, num_args = 2, value_names = ["OLD", "NEW"])]
-    assets: Vec<PathBuf>,
+pub fn is_selected(name: &str) -> bool {
+    name.starts_with(&args().nth(1).unwrap_or_default())
 }
 
-pub(crate) fn is_selected(name: &str) -> bool {
-    name.starts_with(&Args::parse().prefix)
-}
-
-/// The folders given with `--assets`.
+/// Two releases of a game's assets, if they were given.
 pub fn assets() -> Option<[PathBuf; 2]> {
-    Args::parse().assets.try_into().ok()
+    Some([args_os().nth(2)?.into(), args_os().nth(3)?.into()])
 }
 
 /// An empty folder, removed on drop. It lies beside this binary and so on a real disk: the system's

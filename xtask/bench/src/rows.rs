@@ -1,10 +1,11 @@
 //! Sortie beside its peers.
 
-use serde_json::json;
+use std::cell::RefCell;
+
+use human_repr::{HumanCount, HumanDuration};
+use serde_json::{Value, json};
 
 use crate::work::{Work, median_nanoseconds};
-
-const OURS: &str = "sortie";
 
 /// Entrants take turns, and each keeps its best median, so that a noisy moment hurts none alone.
 const ROUNDS: usize = 3;
@@ -23,27 +24,31 @@ pub enum Goal {
     Nanoseconds(f64),
 }
 
-/// Calls `cases` if the command line selects the row.
+/// If the command line selects the row, calls `cases`, and reports the one furthest behind the goal.
 pub fn row(name: &'static str, goal: Goal, cases: impl FnOnce(&Row)) {
     if crate::args::is_selected(name) {
-        cases(&Row { name, goal });
+        let worst = RefCell::new((f64::INFINITY, Value::Null));
+        let row = Row { name, goal, worst };
+        cases(&row);
+        eprintln!("{}", row.worst.take().1);
     }
 }
 
-/// One row. Its figure in the table is that of its worst case.
 pub struct Row {
     name: &'static str,
     goal: Goal,
+    /// The least share of the goal that a case has reached, and that case's line.
+    worst: RefCell<(f64, Value)>,
 }
 
 impl Row {
-    /// Starts a timed case, such as one size.
-    pub fn case(&self, name: impl Into<String>) -> Case<'_> {
+    /// Starts a timed case, such as one size, with Sortie's way to do the work.
+    pub fn case<'a>(&'a self, name: impl Into<String>, ours: impl Work + 'a) -> Case<'a> {
         Case {
             row: self,
             name: name.into(),
             operations: 1,
-            entrants: Vec::new(),
+            entrants: vec![("sortie", Box::new(ours))],
         }
     }
 
@@ -62,11 +67,21 @@ impl Row {
             Goal::Nanoseconds(limit) => (format!("under {limit} ns"), peer / limit),
         };
         eprintln!("{row} [{case}]: ratio {ratio:.2}, goal {goal}; {unit}: {ours:.2}, {peers:.2?}");
-        let result = json!({
-            "row": row, "case": case, "unit": unit, "ours": ours, "goal": goal,
-            "peer": peer, "peer_name": peer_name, "ratio": ratio, "least_ratio": least_ratio,
+        let show = |count: f64| match unit {
+            "ns" => (count / 1e9).human_duration().to_string(),
+            _ => count.human_count_bytes().to_string(),
+        };
+        let goal = goal + if ratio < least_ratio { ", short" } else { "" };
+        let line = json!({
+            "cells": [row, case, show(ours), peer_name, show(peer), format!("{ratio:.2}"), goal],
+            "figures": {
+                "row": row, "unit": unit, "ours": ours, "peer": peer, "peer_name": peer_name, "ratio": ratio,
+            },
+            "least_ratio": least_ratio,
         });
-        eprintln!("{result}");
+        if ratio / least_ratio < self.worst.borrow().0 {
+            self.worst.replace((ratio / least_ratio, line));
+        }
     }
 }
 
@@ -76,13 +91,8 @@ pub struct Case<'a> {
     row: &'a Row,
     name: String,
     operations: usize,
-    entrants: Vec<Entrant<'a>>,
-}
-
-struct Entrant<'a> {
-    name: &'a str,
-    work: Box<dyn Work + 'a>,
-    best: f64,
+    /// Each one's name and work. Sortie comes first.
+    entrants: Vec<(&'a str, Box<dyn Work + 'a>)>,
 }
 
 impl<'a> Case<'a> {
@@ -91,38 +101,32 @@ impl<'a> Case<'a> {
         Self { operations, ..self }
     }
 
-    /// Sortie's way to do the work.
-    pub fn ours(self, work: impl Work + 'a) -> Self {
-        self.peer(OURS, work)
-    }
-
     /// A peer's way to do the work.
-    pub fn peer(mut self, name: &'a str, work: impl Work + 'a) -> Self {
-        let (work, best) = (Box::new(work), f64::INFINITY);
-        self.entrants.push(Entrant { name, work, best });
-        self
+    pub fn peer(self, name: &'a str, work: impl Work + 'a) -> Self {
+        self.peer_if(true, name, work)
     }
 
     /// A peer that can do only some of the cases.
-    pub fn peer_if(self, can: bool, name: &'a str, work: impl Work + 'a) -> Self {
-        if can { self.peer(name, work) } else { self }
+    pub fn peer_if(mut self, can: bool, name: &'a str, work: impl Work + 'a) -> Self {
+        self.entrants
+            .extend(can.then_some((name, Box::new(work) as _)));
+        self
     }
 
     /// Times everyone. Criterion's report goes to standard output, the result to standard error.
     pub fn run(mut self) {
+        let mut bests = vec![f64::INFINITY; self.entrants.len()];
         for round in 0..ROUNDS {
-            let peers = self.entrants.iter().filter(|entrant| entrant.name != OURS);
-            let cut = OUT_OF_THE_RACE * peers.map(|peer| peer.best).fold(f64::INFINITY, f64::min);
-            for entrant in &mut self.entrants {
-                let racing = entrant.name == OURS || entrant.best < cut;
-                if round == 0 || (racing && entrant.best < SLOW) {
-                    entrant.best = entrant.best.min(median_nanoseconds(&mut *entrant.work));
+            let cut = OUT_OF_THE_RACE * bests[1..].iter().copied().fold(f64::INFINITY, f64::min);
+            for (nth, (_, work)) in self.entrants.iter_mut().enumerate() {
+                if round == 0 || (bests[nth] < SLOW && (nth == 0 || bests[nth] < cut)) {
+                    bests[nth] = bests[nth].min(median_nanoseconds(&mut **work));
                 }
             }
         }
-        let figure = |entrant: &Entrant<'a>| (entrant.name, entrant.best / self.operations as f64);
-        let figures = self.entrants.iter().map(figure);
-        let (ours, peers): (Vec<_>, Vec<_>) = figures.partition(|&(name, _)| name == OURS);
-        self.row.report(&self.name, "ns", ours[0].1, &peers);
+        let times = bests.iter().map(|best| best / self.operations as f64);
+        let figures = Vec::from_iter(self.entrants.iter().map(|it| it.0).zip(times));
+        self.row
+            .report(&self.name, "ns", figures[0].1, &figures[1..]);
     }
 }

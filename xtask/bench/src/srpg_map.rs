@@ -16,33 +16,29 @@ pub const EIGHT: Grid = Grid::Square8 {
 pub const RED: Team = Team(0);
 pub const BLUE: Team = Team(1);
 
-/// The distances of a sword, a javelin, a bow and a longbow.
-pub const WEAPONS: [[u8; 2]; 4] = [[1, 1], [1, 2], [2, 2], [2, 3]];
-/// How far up and down each reaches, in an army that heeds heights.
+/// How far up and down each weapon reaches, in an army that heeds heights.
 pub const VERTICAL: [(u8, u8); 4] = [(2, 2), (2, 2), (3, 255), (3, 255)];
 /// The jump of each class, in such an army.
 pub const JUMPS: [u8; 3] = [2, 1, 4];
 
 /// The red units, which have every pairing of a class and a weapon in turn.
-#[derive(Clone)]
 pub struct Army {
     /// Infantry, cavalry and fliers, each with its points.
     pub classes: [(MoveClass, u32); 3],
+    /// A sword, a javelin, a bow and a longbow.
     pub weapons: [Range; 4],
     pub step_rule: Option<&'static dyn Fn(Cell, Cell) -> Option<u8>>,
 }
 
 impl Army {
     pub fn plain() -> Self {
-        let classes = [
-            (MoveClass::new([(PLAIN, 1), (FOREST, 2), (HILL, 3)]), 5),
-            (MoveClass::new([(PLAIN, 1), (FOREST, 3)]), 8),
-            (MoveClass::new([(PLAIN, 1), (FOREST, 1), (HILL, 1)]), 7),
-        ];
-        let weapons = WEAPONS.map(|[near, far]| Range::new(near..=far));
         Self {
-            classes,
-            weapons,
+            classes: [
+                (MoveClass::new([(PLAIN, 1), (FOREST, 2), (HILL, 3)]), 5),
+                (MoveClass::new([(PLAIN, 1), (FOREST, 3)]), 8),
+                (MoveClass::new([(PLAIN, 1), (FOREST, 1), (HILL, 1)]), 7),
+            ],
+            weapons: [1..=1, 1..=2, 2..=2, 2..=3].map(Range::new),
             step_rule: None,
         }
     }

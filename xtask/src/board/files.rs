@@ -8,14 +8,8 @@ use sortie_srpg_map::{Map, Terrain, Wall};
 
 use super::{FOREST, HILL, PLAIN, WALL, WATER, moving_ai};
 
-/// A loaded map file.
-#[derive(Clone, Debug)]
-pub struct Board {
-    /// The terrain, with nothing placed on it.
-    pub map: Map,
-    /// The objects of a Tiled map.
-    pub objects: Vec<tiled::Object>,
-}
+/// A map file's terrain, with nothing placed on it, and the objects of a Tiled map.
+type Board = (Map, Vec<tiled::Object>);
 
 /// Loads a Moving AI map if `path` ends in `.map`, and otherwise a Tiled map.
 pub fn load(path: &Path) -> Result<Board> {
@@ -48,7 +42,7 @@ pub fn load_with(path: &str, mut read: impl FnMut(&str) -> Result<Vec<u8>>) -> R
         };
         added.with_context(|| format!("{path}: object {}", object.id))?;
     }
-    Ok(Board { map, objects })
+    Ok((map, objects))
 }
 
 /// The `height` property of a tile, or of its layer.

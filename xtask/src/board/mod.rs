@@ -6,7 +6,7 @@ mod picture;
 mod svg;
 mod terminal;
 
-pub use files::{Board, load, load_with};
+pub use files::{load, load_with};
 pub use picture::Picture;
 use sortie_srpg_map::Terrain;
 

@@ -88,7 +88,7 @@ pub fn run(args: Args) -> Result<()> {
         host: install(&args, &studio, dir.join("player/store"), prefs)?,
         args,
         picture: dir.join("battle.svg"),
-        map: board.map(|board| board.map),
+        map: board.map(|(map, _)| map),
         words: Default::default(),
         loading: None,
         background: None,
@@ -108,10 +108,8 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn install(args: &Args, studio: &Studio, store: PathBuf, prefs: Prefs) -> Result<Host> {
-    let url = match &args.site {
-        Some(url) => url.clone(),
-        None => server::Host::serve(&studio.site)?.url(),
-    };
+    let serve = || server::Host::serve(&studio.site).map(|host| host.url());
+    let url = args.site.clone().map_or_else(serve, Ok)?;
     let builtin = Bundle::open(studio.folder.join("game.pack"))?;
     Ok(Host {
         updater: Updater::new(builtin.clone(), store, &url, [&studio.key], APP_VERSION)?,

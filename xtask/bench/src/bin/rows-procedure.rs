@@ -79,9 +79,8 @@ fn main() {
             ours(&mut a);
             peer(&mut b);
             assert_eq!(a, b);
-            row.case(name)
+            row.case(name, || ours(black_box(&mut a)))
                 .per(TICKS)
-                .ours(|| ours(black_box(&mut a)))
                 .peer("statig", || peer(black_box(&mut b)))
                 .run();
         }

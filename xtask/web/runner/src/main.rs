@@ -48,16 +48,12 @@ fn main() -> Result<()> {
     let mut reports = log.lines().map_while(Result::ok).filter_map(report);
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || reports.try_for_each(|report| sender.send(report)));
-    let outcome = EXPECTED.iter().try_for_each(|expected| {
-        let report = receiver.recv_timeout(Duration::from_secs(60));
-        let report = report.context("the browser fell silent")?;
-        println!("browser: {report}");
-        ensure!(report == *expected, "expected: {expected}");
-        Ok(())
-    });
-    browser.kill()?;
-    browser.wait()?;
-    outcome
+    let next = || receiver.recv_timeout(Duration::from_secs(60)).ok();
+    let reports = Vec::from_iter(std::iter::from_fn(next).take(EXPECTED.len()));
+    browser.kill().and_then(|()| browser.wait())?;
+    println!("browser: {reports:#?}");
+    ensure!(reports == EXPECTED, "expected: {EXPECTED:#?}");
+    Ok(())
 }
 
 /// What the page reports in a line of Chromium's log.

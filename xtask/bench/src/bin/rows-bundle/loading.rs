@@ -6,8 +6,7 @@ use std::thread;
 
 use assets_manager::source::{FileSystem, Source, Zip};
 use assets_manager::{AssetCache, BoxedError, FileAsset};
-use harness::bundle::content;
-use harness::{Row, Work, with_setup};
+use harness::{Row, Work, content, with_setup};
 use sortie_bundle::scene::Scene;
 use sortie_bundle::{Bundle, Bytes, Loader};
 use zip::CompressionMethod::{Stored, Zstd};
@@ -22,18 +21,12 @@ const ASSETS: usize = 1000;
 #[derive(PartialEq)]
 struct Model(Vec<u32>);
 
-impl Model {
-    fn decode(bytes: &[u8]) -> Result<Self, BoxedError> {
-        let words = bytes.as_chunks().0.iter();
-        Ok(Self(words.map(|&word| u32::from_le_bytes(word)).collect()))
-    }
-}
-
 impl FileAsset for Model {
     const EXTENSION: &str = "bin";
 
     fn from_bytes(bytes: Cow<[u8]>) -> Result<Self, BoxedError> {
-        Self::decode(&bytes)
+        let words = bytes.as_chunks().0.iter();
+        Ok(Self(words.map(|&word| u32::from_le_bytes(word)).collect()))
     }
 }
 
@@ -44,14 +37,14 @@ pub fn load(row: &Row, release: &Release) {
     for index in 0..ASSETS {
         let bytes = files[index * files.len() / ASSETS];
         content::write(source.path(), &format!("models/{index}.bin"), bytes);
-        models.push(Model::decode(bytes).unwrap());
+        models.push(Model::from_bytes(bytes.into()).unwrap());
     }
     let level = Release::read(source.path().into());
     let pack = level.pack();
     let [stored, zstd] = [Stored, Zstd].map(|method| write_zip(&level, method));
     let scene = &Scene::from_xml(content::scene_xml(ASSETS, ASSETS).as_bytes()).unwrap();
 
-    let decode = |_: &str, bytes: Bytes| Model::decode(&bytes);
+    let decode = |_: &str, bytes: Bytes| Model::from_bytes(Cow::Borrowed(&bytes));
     let open = || Loader::new(Bundle::open(&pack).unwrap(), decode);
     let ours = |loader: &mut Loader<Model>| {
         let names = scene.resources().map(|name| format!("models/{name}.bin"));
@@ -65,8 +58,7 @@ pub fn load(row: &Row, release: &Release) {
     let zip = |file| peer(scene, &models, move || Zip::open(file).unwrap());
     // SAFETY: nothing writes to the file while it is mapped.
     let mapped = peer(scene, &models, || unsafe { Zip::mmap(&stored) }.unwrap());
-    row.case(level.describe())
-        .ours(with_setup(open, ours))
+    row.case(level.describe(), with_setup(open, ours))
         .peer("assets_manager, folder", folder)
         .peer("assets_manager, stored zip", zip(&stored))
         .peer("assets_manager, zstd zip", zip(&zstd))

@@ -9,13 +9,13 @@ mod updating;
 
 use std::cell::LazyCell;
 
-use harness::{Goal::Ratio, row};
+use harness::{Goal::Ratio, content::generate, row};
 use release::Release;
 
 fn main() {
     let generated = harness::scratch();
     let releases = LazyCell::new(|| {
-        let folders = harness::assets().unwrap_or_else(|| release::generate(generated.path()));
+        let folders = harness::assets().unwrap_or_else(|| generate(generated.path(), 3500));
         folders.map(Release::read)
     });
     let sites = LazyCell::new(|| updating::Sites::publish(&releases[0], &releases[1]));

@@ -20,8 +20,7 @@ pub fn open(row: &Row, release: &Release) {
     let ours = || Bundle::open(&pack).unwrap().read(name).unwrap();
     let theirs = || read_zip(&mut open_zip(&zip), name);
     assert!(ours() == bytes && theirs() == *bytes);
-    row.case(format!("the median of {}", release.describe()))
-        .ours(ours)
+    row.case(format!("the median of {}", release.describe()), ours)
         .peer("zip", theirs)
         .run();
 }
@@ -52,8 +51,7 @@ pub fn read(row: &Row, release: &Release) {
             visit(&read_all(entry.size(), entry));
         }
     };
-    row.case(release.describe())
-        .ours(checked(release, ours))
+    row.case(release.describe(), checked(release, ours))
         .peer("loose files", checked(release, loose))
         .peer("zip, stored", checked(release, |visit| zip(&stored, visit)))
         .peer("zip, zstd", checked(release, |visit| zip(&zstd, visit)))
@@ -75,8 +73,10 @@ pub fn pack(row: &Row, release: &Release) {
 
     let [ours, theirs] = [&pack, &zip].map(|file| file.metadata().unwrap().len() as f64 / 1e6);
     let input = release.describe();
-    row.case(format!("{input} into {ours:.1} MB; zip {theirs:.1} MB"))
-        .ours(|| release.pack())
-        .peer("zip, zstd", || write_zip(release, Zstd))
-        .run();
+    row.case(
+        format!("{input} into {ours:.1} MB; zip {theirs:.1} MB"),
+        || release.pack(),
+    )
+    .peer("zip, zstd", || write_zip(release, Zstd))
+    .run();
 }

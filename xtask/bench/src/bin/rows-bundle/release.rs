@@ -4,8 +4,6 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use fastrand::Rng;
-use harness::bundle::content::{media, text, write};
 use sortie_bundle::Bundle;
 use walkdir::WalkDir;
 
@@ -60,36 +58,4 @@ pub fn walk(folder: &Path) -> impl Iterator<Item = (String, PathBuf)> {
         let name = entry.path().strip_prefix(folder).unwrap().to_str().unwrap();
         (name.replace('\\', "/"), entry.into_path())
     })
-}
-
-/// Two releases of about 3,500 files, most of them small. Between them, half of the texts are
-/// edited in a few places, and a few files of each kind come, go or are replaced.
-pub fn generate(folder: &Path) -> [PathBuf; 2] {
-    let (old, new) = (folder.join("old"), folder.join("new"));
-    let rng = &mut Rng::with_seed(1);
-    for index in 0..3500 {
-        let is_text = index % 4 == 0;
-        let (make, kind, shrink): (fn(&mut Rng, usize) -> _, _, _) = match is_text {
-            true => (text, "txt", 1),
-            false => (media, "png", 2),
-        };
-        let size = (300.0 * 2f64.powf(rng.f64().powi(2) * 9.0)) as usize / shrink;
-        let name = format!("set{:02}/asset{index}.{kind}", index / 70);
-        let mut bytes = make(rng, size);
-        let fate = rng.u8(..100);
-        if fate != 0 {
-            write(&old, &name, &bytes);
-        }
-        if fate == 1 {
-            bytes = make(rng, size);
-        }
-        for _ in 0..if is_text && fate >= 50 { 3 } else { 0 } {
-            let at = rng.usize(..bytes.len());
-            bytes.splice(at..at, text(rng, 80));
-        }
-        if fate != 2 {
-            write(&new, &name, &bytes);
-        }
-    }
-    [old, new]
 }

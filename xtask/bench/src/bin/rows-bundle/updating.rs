@@ -5,9 +5,8 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
-use harness::bundle::shapes::{self, SHAPES};
-use harness::bundle::{Host, Studio, update};
-use harness::{Row, scratch, with_setup};
+use harness::shapes::{self, SHAPES};
+use harness::{Host, Row, Studio, scratch, update, with_setup};
 use sortie_bundle::Bundle;
 use tokio::runtime::Runtime;
 
@@ -84,10 +83,9 @@ impl<'a> Sites<'a> {
     }
 
     pub fn update(&self, row: &Row) {
-        row.case(self.new.describe())
-            .ours(with_setup(scratch, |it| drop(self.ours(it.path()))))
-            .peer("bita", with_setup(scratch, |it| self.bita(it.path())))
-            .run();
+        let ours = with_setup(scratch, |it| drop(self.ours(it.path())));
+        let bita = with_setup(scratch, |it| self.bita(it.path()));
+        row.case(self.new.describe(), ours).peer("bita", bita).run();
     }
 
     fn ours(&self, folder: &Path) -> Bundle {

@@ -80,9 +80,8 @@ fn case<const N: usize>(row: &Row, name: &str, longest: u8) {
                 world.insert(new(speed, life)))
         };
     }
-    row.case(name)
+    row.case(name, entrant!(Slots<_>, ours))
         .per(MANY)
-        .ours(entrant!(Slots<_>, ours))
         .peer("slotmap", entrant!(SlotMap<DefaultKey, _>))
         .peer("slotmap (dense)", entrant!(DenseSlotMap<DefaultKey, _>))
         .peer("slab", entrant!(Slab<_>))

@@ -12,9 +12,8 @@ pub fn row(row: &Row) {
         let opool = opool::LocalPool::new_prefilled(at_once, Buffers);
         let lifeguard = lifeguard::pool().with(StartingSize(at_once));
         let lifeguard = lifeguard.with(Supplier(buffer)).build();
-        row.case(name)
+        row.case(name, entrant(at_once, || ours.lease()))
             .per(MANY)
-            .ours(entrant(at_once, || ours.lease()))
             .peer("opool", entrant(at_once, || opool.get()))
             .peer("lifeguard", entrant(at_once, || lifeguard.new()))
             .peer("mimalloc", entrant(at_once, || Owned(buffer())))

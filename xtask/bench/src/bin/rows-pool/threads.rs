@@ -49,7 +49,7 @@ pub fn row(row: &Row) {
         let local = shared.local();
         check(|| local.lease(), drop);
         drop(local);
-        race!(row.case(name).per(MANY).ours(ours), side_by_side(at_once));
+        race!(row.case(name, ours).per(MANY), side_by_side(at_once));
     }
 }
 
@@ -77,18 +77,17 @@ pub fn handoff(row: &Row) {
         let local = shared.local();
         move |buffer: Owned| assert!(local.recycle(buffer.0))
     };
-    let ours = pipeline(|| Owned(producer.allocate()), consumer);
-    race!(row.case("1 KiB buffers").per(PARCEL).ours(ours), by_drop());
-}
-
-fn by_drop<G: Held + Send>(take: impl Fn() -> G + Copy) -> impl Work {
-    pipeline(take, || drop)
+    let ours = pipeline(consumer, || Owned(producer.allocate()));
+    race!(
+        row.case("1 KiB buffers", ours).per(PARCEL),
+        pipeline(|| drop)
+    );
 }
 
 /// This thread takes. Another calls `consumer` once, and returns each buffer with what that gives.
 fn pipeline<G: Held + Send, Give: Fn(G)>(
-    take: impl Fn() -> G + Copy,
     consumer: impl Fn() -> Give + Sync,
+    take: impl Fn() -> G + Copy,
 ) -> impl Work {
     check(take, consumer());
     self_timed(move |parcels| {

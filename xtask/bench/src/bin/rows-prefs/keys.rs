@@ -50,9 +50,8 @@ pub fn get(row: &Row) {
     let mut select = sqlite.prepare(select).unwrap();
     let redb = |key: &str| table.get(key).unwrap().map_or(0, |n| n.value());
     let sqlite = |key: &str| select.query_row([key], |row| row.get(0)).unwrap();
-    row.case("1,000 keys")
+    row.case("1,000 keys", each(keys, |key| ours.get_or(key, 0)))
         .per(keys.len())
-        .ours(each(keys, |key| ours.get_or(key, 0)))
         .peer("HashMap", each(keys, |key| json.get(key)))
         .peer("redb", each(keys, redb))
         .peer("rusqlite", each(keys, sqlite))
@@ -75,9 +74,8 @@ pub fn set(row: &Row) {
     let mut upsert = sqlite.prepare(UPSERT).unwrap();
     let insert = move |key: &str, n| drop(table.insert(key, n).unwrap());
     let upsert = |key: &str, n| assert_eq!(upsert.execute((key, n)), Ok(1));
-    row.case("1,000 keys")
+    row.case("1,000 keys", each(&keys, |key, n| ours.set(key, n)))
         .per(2 * keys.len())
-        .ours(each(&keys, |key, n| ours.set(key, n)))
         .peer("HashMap", each(&keys, |key, n| json.set(key, n)))
         .peer("redb", each(&keys, insert))
         .peer("rusqlite", each(&keys, upsert))
@@ -129,8 +127,7 @@ pub fn save(row: &Row) {
         // If most batches miss our rewrite, each save is charged its share of one.
         let (saves, rewrite) = until_rewrite(&mut ours, our_keys, &folder.path().join("ours"));
         let share = rewrite * u32::from(saves as u32 > BATCH) / saves as u32;
-        row.case(name)
-            .ours(each(ours, our_keys, BATCH, share))
+        row.case(name, each(ours, our_keys, BATCH, share))
             .peer("rusqlite", each(sqlite, keys, BATCH, Duration::ZERO))
             .peer("redb", each(redb, keys, BATCH / 4, Duration::ZERO))
             .peer("JSON file", each(json, keys, 1, Duration::ZERO))
@@ -160,8 +157,7 @@ pub fn open(row: &Row) {
         drop(ours);
         drop(stores(folder.path(), &keys));
         let keys = &shuffled(&keys);
-        row.case(name)
-            .ours(reopen::<Prefs>(path("ours"), keys))
+        row.case(name, reopen::<Prefs>(path("ours"), keys))
             .peer("JSON file", reopen::<Json>(path("json"), keys))
             .peer("redb", reopen::<Database>(path("redb"), keys))
             .peer("rusqlite", reopen::<Connection>(path("sqlite"), keys))

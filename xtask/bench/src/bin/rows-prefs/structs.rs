@@ -10,21 +10,17 @@ use sortie_prefs::Prefs;
 trait Data: Serialize + DeserializeOwned + PartialEq {}
 impl<T: Serialize + DeserializeOwned + PartialEq> Data for T {}
 
-const CASES: [&str; 2] = ["numbers", "a string in each item"];
-
-fn players() -> (Player<u16>, Player<String>) {
-    let named = player(1000, |kind| format!("Iron sword +{kind}"));
-    (player(1000, |kind| kind), named)
-}
+const NUMBERS: fn() -> Player<u16> = || player(1000, |kind| kind);
+const STRINGS: fn() -> Player<String> = || player(1000, |kind| format!("Iron sword +{kind}"));
 
 pub fn store(row: &Row) {
-    store_case(row, CASES[0], || players().0);
-    store_case(row, CASES[1], || players().1);
+    store_case(row, "numbers", NUMBERS);
+    store_case(row, "a string in each item", STRINGS);
 }
 
 pub fn load(row: &Row) {
-    load_case(row, CASES[0], &players().0);
-    load_case(row, CASES[1], &players().1);
+    load_case(row, "numbers", &NUMBERS());
+    load_case(row, "a string in each item", &STRINGS());
 }
 
 fn store_case<K: Data>(row: &Row, case: &str, player: fn() -> Player<K>) {
@@ -43,8 +39,7 @@ fn store_case<K: Data>(row: &Row, case: &str, player: fn() -> Player<K>) {
     let rmp = |out: &mut _, player: &_| rmp_serde::encode::write_named(out, player).unwrap();
     let cbor = |out: &mut _, p: &_| *out = cbor4ii::serde::to_vec(std::mem::take(out), p).unwrap();
     let json = |out: &mut Vec<u8>, player: &_| serde_json::to_writer(out, player).unwrap();
-    row.case(case)
-        .ours(each(player(), ours))
+    row.case(case, each(player(), ours))
         .peer("rmp-serde", each(player(), rmp))
         .peer("cbor4ii", each(player(), cbor))
         .peer("serde_json", each(player(), json))
@@ -66,8 +61,7 @@ fn load_case<T: Data>(row: &Row, case: &str, value: &T) {
     let rmp = || rmp_serde::from_slice(&rmp).unwrap();
     let cbor = || cbor4ii::serde::from_slice(&cbor).unwrap();
     let json = || serde_json::from_str(&json).unwrap();
-    row.case(case)
-        .ours(each(value, || prefs.load("player").unwrap().unwrap()))
+    row.case(case, each(value, || prefs.load("player").unwrap().unwrap()))
         .peer("rmp-serde", each(value, rmp))
         .peer("cbor4ii", each(value, cbor))
         .peer("serde_json", each(value, json))

@@ -132,9 +132,8 @@ fn case<const N: usize, const HEIGHTS: bool, R: Rule>(
         map.danger_zone(army.threats(UNITS), black_box(&mut danger))
             .unwrap()
     };
-    row.case(format!("{name} {}²", layout.0))
+    row.case(format!("{name} {}²", layout.0), over(&maps, ours))
         .per(maps.len())
-        .ours(over(&maps, ours))
         .peer("pathfinding", pathfinding)
         .peer("bracket-pathfinding", bracket)
         .run();

@@ -42,21 +42,19 @@ fn name(grid: Grid, side: i32) -> String {
 fn move_range<const N: usize>(row: &Row, grid: Grid, side: i32, points: u32) {
     let ([(class, _), ..], rng) = (Army::plain().classes, &mut Rng::with_seed(1));
     let maps = [(); 16].map(|()| field(grid, side, 16, 16, rng));
-    let boards = Vec::from_iter(
-        maps.iter()
-            .map(|map| Board::<N, _>::new(map, &class, no_rule)),
-    );
+    let boards = (maps.each_ref()).map(|map| Board::<N, _>::new(map, &class, no_rule));
+    let layout = boards[0].layout;
     let mut queries = Vec::new();
     for (map, board) in maps.iter().zip(&boards) {
         let units = map.objects().take(16);
-        queries.extend(units.map(|it| (map, it.id, board, board.node(it.cell))));
+        queries.extend(units.map(|it| (map, it.id, board, layout.node(it.cell))));
     }
     let (mover, mut reach) = (class.points(points), Reach::default());
     let mut depths = boards[0].bracket_map(points);
 
     for &(map, unit, board, start) in &queries {
         map.move_range(unit, &mover, &mut reach).unwrap();
-        let ours = BTreeSet::from_iter(reach.iter().map(|(cell, cost)| (board.node(cell), cost)));
+        let ours = BTreeSet::from_iter(reach.iter().map(|(cell, cost)| (layout.node(cell), cost)));
         let [mut pathfinding, mut bracket] = [BTreeSet::new(), BTreeSet::new()];
         let insert = |node, cost| _ = pathfinding.insert((node, cost));
         board.pathfinding_range(start, points, insert);
@@ -83,9 +81,8 @@ fn move_range<const N: usize>(row: &Row, grid: Grid, side: i32, points: u32) {
         sum
     });
     let hexx = over(&queries, |it| it.2.hexx_range(it.3, points));
-    row.case(format!("{}, {points} points", name(grid, side)))
+    row.case(format!("{}, {points} points", name(grid, side)), ours)
         .per(queries.len())
-        .ours(ours)
         .peer("pathfinding", pathfinding)
         .peer("bracket-pathfinding", bracket)
         .peer_if(N == 6, "hexx", hexx)
@@ -96,10 +93,10 @@ fn path<const N: usize>(row: &Row, grid: Grid, side: i32) {
     let ([(class, points), ..], rng) = (Army::plain().classes, &mut Rng::with_seed(2));
     let map = field(grid, side, 48, 16, rng);
     let (mover, mut path) = (class.points(points), Path::default());
-    let board = Board::<N, _>::new(&map, &class, no_rule);
+    let board @ Board { layout, .. } = &Board::<N, _>::new(&map, &class, no_rule);
     let query = |number| {
         let (unit, goal) = (map.object(number % 48).unwrap(), free_cell(&map, rng));
-        (unit.id, goal, board.node(unit.cell), board.node(goal))
+        (unit.id, goal, layout.node(unit.cell), layout.node(goal))
     };
     let queries = Vec::from_iter((0..48 * 256 / side as u64).map(query));
     let mut ours = |&(unit, goal, ..): &(u64, Cell, _, _)| {
@@ -112,9 +109,8 @@ fn path<const N: usize>(row: &Row, grid: Grid, side: i32) {
         assert!(ours(query) == pathfinding(query) && (N == 4 || ours(query) == hexx(query)));
     }
 
-    row.case(name(grid, side))
+    row.case(name(grid, side), over(&queries, ours))
         .per(queries.len())
-        .ours(over(&queries, ours))
         .peer("pathfinding", over(&queries, pathfinding))
         .peer_if(N == 6, "hexx", over(&queries, hexx))
         .run();

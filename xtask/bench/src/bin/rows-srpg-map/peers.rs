@@ -19,7 +19,7 @@ pub fn no_rule(_: i32, _: usize) -> Option<u8> {
 pub struct Board<const N: usize, R> {
     /// 0 where a red unit cannot enter.
     costs: Vec<u8>,
-    layout: Layout<N>,
+    pub layout: Layout<N>,
     offsets: [i32; N],
     rule: R,
 }
@@ -69,10 +69,6 @@ impl<const N: usize, R: Rule> Board<N, R> {
             offsets,
             rule,
         }
-    }
-
-    pub fn node(&self, cell: Cell) -> i32 {
-        self.layout.node(cell)
     }
 
     fn exits(&self, node: i32) -> impl Iterator<Item = (i32, u32)> {

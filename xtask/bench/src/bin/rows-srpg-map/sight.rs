@@ -100,10 +100,10 @@ fn case(row: &Row, grid: Grid, radius: u8, peers: &[(&'static str, Look)]) {
 
     let ours = |map: &Map| map.vision(RED, |_| radius, black_box(&mut vision));
     let name = format!("{}, radius {radius}", crate::name(grid, SIDE));
-    let mut case = row.case(name).per(maps.len());
+    let mut case = row.case(name, over(&maps, ours)).per(maps.len());
     for &(name, look) in peers {
         let work = move |ground: &_| look_around(look, ground, black_box(&mut seen));
         case = case.peer(name, over(grounds, work));
     }
-    case.ours(over(&maps, ours)).run();
+    case.run();
 }

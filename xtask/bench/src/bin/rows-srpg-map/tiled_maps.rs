@@ -25,10 +25,9 @@ pub fn cases(row: &Row) {
         let (map, tileset) = (map(format), tileset());
         let files = Files { map, tileset };
         files.check();
-        row.case(format)
-            .ours(|| files.ours(|_, tiles| terrain(tiles[tiles.len() - 1].class)))
-            .peer("tiled", || board(&files.peer()))
-            .run();
+        let ours = || files.ours(|_, tiles| terrain(tiles[tiles.len() - 1].class));
+        let tiled = || board(&files.peer());
+        row.case(format, ours).peer("tiled", tiled).run();
     }
 }
 

@@ -2,11 +2,9 @@
 
 use std::time::Duration;
 
-use harness::{Heap, Scale};
 use sortie_procedure::{Machine, Procedure, Step, Tick, boot::match_language};
 
-#[global_allocator]
-static HEAP: Heap = Heap::new(harness::PeakAlloc);
+use crate::check::{growth, warm_frame};
 
 #[derive(serde::Serialize, serde::Deserialize)]
 struct State;
@@ -17,9 +15,8 @@ impl Procedure<()> for State {
     }
 }
 
-fn main() {
-    let scale = Scale::new(&HEAP);
-    scale.feature("procedure/push-save-load", "states", 1000, |size, meter| {
+pub fn check() {
+    growth("procedure/push-save-load", "states", 1000, |size, meter| {
         let loaded: Machine<State> = meter.time(|| {
             let mut machine = Machine::start(State, &mut ());
             (1..size).for_each(|_| _ = machine.apply(Step::Push(State), &mut ()));
@@ -27,13 +24,13 @@ fn main() {
         });
         assert_eq!(loaded.states().count(), size);
     });
-    scale.feature("procedure/language", "languages", 40, |size, meter| {
+    growth("procedure/language", "languages", 40, |size, meter| {
         let tags: Vec<_> = (0..size).map(|region| format!("es-{region:03}")).collect();
         let found = meter.time(|| match_language(&tags, "es_039.UTF-8"));
         assert_eq!(found, Some("es-039"));
     });
     let mut machine = Machine::start(State, &mut ());
-    scale.warm_frame("procedure/warm-frame", || {
+    warm_frame("procedure/warm-frame", || {
         machine.apply(Step::Push(State), &mut ());
         machine.tick(&mut (), Duration::from_millis(16));
         machine.apply(Step::Pop, &mut ())

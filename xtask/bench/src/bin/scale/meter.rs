@@ -9,9 +9,8 @@ use peak_alloc::PeakAlloc;
 /// Adds up the time, and keeps the peak heap, of what it is asked to run.
 #[derive(Debug, Default)]
 pub struct Meter {
-    /// The time so far.
     pub time: Duration,
-    /// The peak heap so far, in bytes.
+    /// In bytes.
     pub heap: u64,
 }
 
@@ -35,7 +34,8 @@ impl Meter {
         let child = command.stdout(Stdio::null()).spawn();
         let mut child = child.unwrap_or_else(|error| panic!("{command:?}: {error}"));
         while child.try_wait().unwrap().is_none() {
-            self.heap = self.heap.max(anonymous_memory(child.id()).unwrap_or(0));
+            let kilobytes = proc_figure(&format!("{}/status", child.id()), "RssAnon:");
+            self.heap = self.heap.max(1024 * kilobytes.unwrap_or(0));
             thread::sleep(Duration::from_millis(1));
         }
         self.time += start.elapsed();
@@ -43,8 +43,9 @@ impl Meter {
     }
 }
 
-fn anonymous_memory(pid: u32) -> Option<u64> {
-    let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-    let (_, kilobytes) = status.split_once("RssAnon:")?;
-    Some(kilobytes.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
+/// The number after `label` in a file under `/proc`.
+pub fn proc_figure(file: &str, label: &str) -> Option<u64> {
+    let text = fs::read_to_string(format!("/proc/{file}")).ok()?;
+    let (_, rest) = text.split_once(label)?;
+    rest.split_whitespace().next()?.parse().ok()
 }

@@ -1,7 +1,7 @@
 //! Seeded stand-ins for a game's files.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
 
@@ -32,6 +32,38 @@ pub fn write(folder: &Path, name: &str, bytes: &[u8]) {
     let path = folder.join(name);
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(path, bytes).unwrap();
+}
+
+/// Two releases of about `count` files, in `old` and `new`, most of them small. Between them, half
+/// of the texts are edited in a few places, and a few files of each kind come, go or are replaced.
+pub fn generate(folder: &Path, count: usize) -> [PathBuf; 2] {
+    let (old, new) = (folder.join("old"), folder.join("new"));
+    let rng = &mut Rng::with_seed(1);
+    for index in 0..count {
+        let is_text = index % 4 == 0;
+        let (make, kind, shrink): (fn(&mut Rng, usize) -> _, _, _) = match is_text {
+            true => (text, "txt", 1),
+            false => (media, "png", 2),
+        };
+        let size = (300.0 * 2f64.powf(rng.f64().powi(2) * 9.0)) as usize / shrink;
+        let name = format!("set{:02}/asset{index}.{kind}", index / 70);
+        let mut bytes = make(rng, size);
+        let fate = rng.u8(..100);
+        if fate != 0 {
+            write(&old, &name, &bytes);
+        }
+        if fate == 1 {
+            bytes = make(rng, size);
+        }
+        for _ in 0..if is_text && fate >= 50 { 3 } else { 0 } {
+            let at = rng.usize(..bytes.len());
+            bytes.splice(at..at, text(rng, 80));
+        }
+        if fate != 2 {
+            write(&new, &name, &bytes);
+        }
+    }
+    [old, new]
 }
 
 /// A scene table of `nodes` nodes in groups of 50, which cycle through `assets` names from `0`.

@@ -5,9 +5,10 @@ use std::fs::{self, File};
 use std::io::Write;
 
 use fastrand::Rng;
-use harness::bundle::content::{media, text, write};
-use harness::bundle::{Host, Studio, update};
-use harness::{Meter, Scale};
+use harness::content::{media, text, write};
+use harness::{Host, Studio, update};
+
+use crate::{check::bound, meter::*};
 
 const MB: usize = 1_000_000;
 const SMALL_FILE: usize = 2000;
@@ -16,15 +17,15 @@ const ASSETS: usize = 2000;
 /// Room in the index for an asset's name, hash, checksum, and locations on the site and on the disk.
 const INDEX_PER_ASSET: usize = 128;
 
-pub fn check(scale: &Scale) {
+pub fn check() {
     let name = "bundle/one-change-in-100000-assets";
-    scale.bound(name, "bytes downloaded", 64_000, downloaded);
+    bound(name, "bytes downloaded", 64_000, downloaded);
     let limit = (SMALL_FILE + ASSETS * INDEX_PER_ASSET) as u64;
-    scale.bound("bundle/one-change-in-1-gb", "bytes written", limit, written);
+    bound("bundle/one-change-in-1-gb", "bytes written", limit, written);
     let heaps = LazyCell::new(heaps);
     for (step, name) in ["pack", "publish", "update", "extract"].iter().enumerate() {
         let name = format!("bundle/2-gb-game/{name}");
-        scale.bound(&name, "bytes of heap", 512 * MB as u64, || heaps[step]);
+        bound(&name, "bytes of heap", 512 * MB as u64, || heaps[step]);
     }
 }
 
@@ -65,15 +66,10 @@ fn written() -> u64 {
     write(&source, "small", &changed);
     studio.publish(&source);
 
-    let before = written_by_this_process();
+    let written = || proc_figure("self/io", "wchar:").expect("this bound needs Linux");
+    let before = written();
     assert!(update(&updater).read("small").unwrap() == changed);
-    written_by_this_process() - before
-}
-
-fn written_by_this_process() -> u64 {
-    let counters = fs::read_to_string("/proc/self/io").expect("this bound needs Linux");
-    let (_, rest) = counters.split_once("wchar: ").unwrap();
-    rest.lines().next().unwrap().parse().unwrap()
+    written() - before
 }
 
 /// Peak heaps of the program. The large file grows between two releases, so that `publish` and

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use sortie_bundle::{Allow, Bundle, PublishOptions, SecretKey, Updater};
 use tempfile::TempDir;
 
-use super::Host;
+use crate::Host;
 
 /// A scratch folder that holds a site, a key, and the first release as a built-in file.
 pub struct Studio {

@@ -5,8 +5,8 @@ use std::fs;
 
 use fastrand::Rng;
 
-use super::Studio;
-use super::content::{media, write};
+use crate::Studio;
+use crate::content::{media, write};
 
 /// Each shape's name, and the bytes of its newest release that the first one lacks.
 pub const SHAPES: [(&str, u64); 6] = [

@@ -2,18 +2,9 @@
 
 use fastrand::Rng;
 use harness::srpg_map::*;
-use harness::{Heap, Meter, Scale};
 use sortie_srpg_map::{Cell, Danger, Goal, Grid, Map, Path, Range};
 
-#[global_allocator]
-static HEAP: Heap = Heap::new(harness::PeakAlloc);
-
-fn main() {
-    let scale = Scale::new(&HEAP);
-    features(&scale);
-    danger_zones(&scale);
-    unmet_goals(&scale);
-}
+use crate::{check::*, meter::Meter};
 
 /// A map of about so many cells that uses every rule, with a red unit for each 80 cells.
 fn battle(cells: usize) -> Map {
@@ -39,14 +30,14 @@ fn warm<T>(meter: &mut Meter, calls: usize, mut query: impl FnMut() -> T) {
     meter.time(|| (0..calls).for_each(|_| drop(query())));
 }
 
-fn features(scale: &Scale) {
+pub fn check() {
     let army = Army::plain().heeding_heights();
     let (mover, bow) = (army.classes[2].0.points(7), army.weapons[3].in_sight());
     let (mut reach, mut cells, mut path, mut vision, mut danger, mut counts, mut copy) =
         Default::default();
     let feature = |name: &str, work: &mut dyn FnMut(&Map, u64)| {
         let name = format!("srpg-map/{name}");
-        scale.feature(&name, "cells", 10_000, |cells, meter| {
+        growth(&name, "cells", 10_000, |cells, meter| {
             let map = battle(cells);
             warm(meter, 3, || work(&map, cells as u64 / 80));
         });
@@ -66,7 +57,7 @@ fn features(scale: &Scale) {
     });
 
     let map = battle(48 * 48);
-    scale.warm_frame("srpg-map/warm-frame", || {
+    warm_frame("srpg-map/warm-frame", || {
         let (trial, goal): (&mut Map, _) = (&mut copy, Goal::within(bow, (9, 9)).or_nearest());
         trial.clone_from(&map);
         trial.vision(RED, |_| 6, &mut vision);
@@ -82,59 +73,54 @@ fn features(scale: &Scale) {
         trial.path(0, &mover, goal, &mut path).unwrap();
         trial.walk(0, &mover, path.steps()).unwrap()
     });
+    danger_zones();
+    unmet_goals();
 }
 
 /// Each rule against none, on 48² with 60 units, half of which threaten.
-fn danger_zones(scale: &Scale) {
-    let mut danger = Danger::default();
-    let mut check = |name: &str, times, grid, change: &dyn Fn(&mut Map, &mut Army)| {
-        let name = format!("srpg-map/danger-with-{name}");
-        let zones = |changed: bool, meter: &mut Meter| {
-            for seed in 0..16 {
-                let grid = if changed { grid } else { Grid::Square };
-                let mut map = field(grid, 48, 30, 30, &mut Rng::with_seed(seed));
-                let mut army = Army::plain();
-                changed.then(|| change(&mut map, &mut army));
-                let zone = || map.danger_zone(army.threats(30), &mut danger).unwrap();
-                warm(meter, 10, zone);
+fn danger_zones() {
+    let (mut danger, artillery) = (Danger::default(), Range::new(3..=12));
+    let mut zones = |rules: &str, meter: &mut Meter| {
+        for seed in 0..16 {
+            let grid = match rules {
+                "hexagons" => HEX,
+                "8-neighbours" => EIGHT,
+                _ => Grid::Square,
+            };
+            let mut map = field(grid, 48, 30, 30, &mut Rng::with_seed(seed));
+            let mut army = Army::plain();
+            if rules.contains("heights") {
+                add_heights_and_walls(&mut map, &mut Rng::with_seed(2));
+                army = army.heeding_heights();
             }
-        };
-        scale.against(&name, "the plain zone", times, [false, true], zones);
+            match rules {
+                "zones" => map.set_zone_of_control(true),
+                "step-rule" => army.step_rule = Some(&climb),
+                "links" => add_links(&mut map),
+                "8-neighbours" => army.weapons = [artillery; 4],
+                // Those that have no room stay small.
+                "large-units" => (0..30).for_each(|id| _ = map.set_size(id, (2, 2))),
+                "sight" | "sight-and-heights" => army.weapons = [artillery.in_sight(); 4],
+                _ => {}
+            }
+            let zone = || map.danger_zone(army.threats(30), &mut danger).unwrap();
+            warm(meter, 10, zone);
+        }
     };
-    let heights = |map: &mut Map, army: &mut Army| {
-        add_heights_and_walls(map, &mut Rng::with_seed(2));
-        *army = Army::plain().heeding_heights();
-    };
-    let (square, artillery) = (Grid::Square, Range::new(3..=12));
-    check("zones", 12, square, &|map, _| map.set_zone_of_control(true));
-    check("step-rule", 12, square, &|_, army| {
-        army.step_rule = Some(&climb)
-    });
-    check("heights-and-walls", 12, square, &heights);
-    check("links", 12, square, &|map, _| add_links(map));
-    check("hexagons", 12, HEX, &|_, _| {});
-    check("8-neighbours", 12, EIGHT, &|_, army| {
-        army.weapons = [artillery; 4]
-    });
-    // Those that have no room stay small.
-    check("large-units", 12, square, &|map, _| {
-        (0..30).for_each(|id| _ = map.set_size(id, (2, 2)))
-    });
-    check("sight", 100, square, &|_, army| {
-        army.weapons = [artillery.in_sight(); 4]
-    });
-    check("sight-and-heights", 100, square, &|map, army| {
-        heights(map, army);
-        army.weapons = [artillery.in_sight(); 4];
-    });
+    let all = "zones step-rule heights-and-walls links hexagons 8-neighbours large-units";
+    for rules in all.split(' ').chain(["sight", "sight-and-heights"]) {
+        let times = if rules.contains("sight") { 100 } else { 12 };
+        let name = format!("srpg-map/danger-with-{rules}");
+        against(&name, "the plain zone", times, ["none", rules], &mut zones);
+    }
 }
 
 /// A goal five cells away that cannot be met, on the same ground in a corner of each map.
-fn unmet_goals(scale: &Scale) {
+fn unmet_goals() {
     let (army, mut path, goal) = (Army::plain(), Path::default(), (25, 20));
     let mut check = |name: &str, block: &dyn Fn(&mut Map, Cell)| {
         let name = format!("srpg-map/path-to-{name}");
-        scale.against(&name, "its time on 48²", 3, [48, 1024], |side, meter| {
+        against(&name, "its time on 48²", 3, [48, 1024], |side, meter| {
             let ground = field(Grid::Square, 1024, 0, 0, &mut Rng::with_seed(1));
             let terrain = |cell| ground.terrain(cell);
             let mut map = Map::from_fn(Grid::Square, 0..side, 0..side, terrain).unwrap();

@@ -1,10 +1,8 @@
 //! The bounds of `sortie-pool`.
 
-use harness::{Heap, Scale};
 use sortie_pool::{Pool, Shared, Slots};
 
-#[global_allocator]
-static HEAP: Heap = Heap::new(harness::PeakAlloc);
+use crate::check::{growth, warm_frame};
 
 const OBJECTS: usize = 1000;
 
@@ -18,13 +16,13 @@ fn churn(slots: &mut Slots<String>, size: usize, random: &mut fastrand::Rng) {
     (slots.len()..size).for_each(|_| slots.spawn().1.push_str("unit"));
 }
 
-fn main() {
-    let (scale, random) = (Scale::new(&HEAP), &mut fastrand::Rng::with_seed(1));
-    scale.feature("pool/lease", "objects", OBJECTS, |size, meter| {
+pub fn check() {
+    let random = &mut fastrand::Rng::with_seed(1);
+    growth("pool/lease", "objects", OBJECTS, |size, meter| {
         let pool = Pool::new(text).reset(String::clear);
         meter.time(|| (0..100).for_each(|_| drop(Vec::from_iter((0..size).map(|_| pool.lease())))));
     });
-    scale.feature("pool/slots", "objects", OBJECTS, |size, meter| {
+    growth("pool/slots", "objects", OBJECTS, |size, meter| {
         let mut slots = Slots::new();
         meter.time(|| (0..100).for_each(|_| churn(&mut slots, size, random)));
     });
@@ -35,7 +33,7 @@ fn main() {
     let (taker, giver) = (shared.local(), shared.local());
     let (mut leases, mut objects) = (Vec::new(), Vec::new());
     let (mut slots, mut snapshot) = (Slots::new(), Slots::new());
-    scale.warm_frame("pool/warm-frame", || {
+    warm_frame("pool/warm-frame", || {
         leases.extend((0..OBJECTS).map(|_| pool.lease()));
         assert!(pool.recycle(pool.allocate()));
         leases.clear();

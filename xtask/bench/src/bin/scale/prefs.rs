@@ -2,13 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use harness::prefs::{Item, player, settings};
-use harness::{Heap, Meter, Scale, scratch};
+use harness::{prefs::*, scratch};
 use serde::{Deserialize, Serialize};
 use sortie_prefs::Prefs;
 
-#[global_allocator]
-static HEAP: Heap = Heap::new(harness::PeakAlloc);
+use crate::{check::*, meter::Meter};
 
 /// Integers, floats and strings.
 fn fill(prefs: &mut Prefs, settings: &[(String, i64)], frame: i64) {
@@ -50,25 +48,24 @@ fn saved<Cell: Serialize + Default>(items: usize) -> Prefs {
     prefs
 }
 
-fn main() {
-    let scale = Scale::new(&HEAP);
-    scale.feature("prefs/save-and-open", "keys", 10_000, |keys, meter| {
+pub fn check() {
+    growth("prefs/save-and-open", "keys", 10_000, |keys, meter| {
         let (folder, settings) = (scratch(), settings(keys));
         let open = || Prefs::open(folder.path().join("prefs")).unwrap();
         meter.time(|| fill(&mut open(), &settings, 0));
         assert_eq!(meter.time(open).len(), keys);
     });
-    scale.feature("prefs/json", "items", 10_000, |items, meter| {
+    growth("prefs/json", "items", 10_000, |items, meter| {
         let mut prefs = saved::<OldCell>(items);
         meter.time(|| prefs.import_json(prefs.export_json().unwrap()).unwrap());
     });
-    scale.feature("prefs/unity", "keys", 10_000, |keys, meter| {
+    growth("prefs/unity", "keys", 10_000, |keys, meter| {
         let line = |(key, n)| format!("<int name='{key}' value='{n}'/>\n");
         let lines: String = settings(keys).into_iter().map(line).collect();
         let import = || Prefs::in_memory().import_unity(format!("<map>{lines}</map>"));
         assert_eq!(meter.time(import).unwrap(), keys);
     });
-    scale.feature("prefs/load-map", "keys", 10_000, |keys, meter| {
+    growth("prefs/load-map", "keys", 10_000, |keys, meter| {
         let (mut prefs, map) = (Prefs::in_memory(), BTreeMap::from_iter(settings(keys)));
         meter.time(|| prefs.store("map", &map).unwrap());
         assert!(map == meter.time(|| prefs.load_or_default::<BTreeMap<_, _>>("map").unwrap()));
@@ -77,13 +74,13 @@ fn main() {
     for items in [1000, 100_000] {
         let name = &format!("prefs/fill-new-fields/{items}-items");
         let saves = [&saved::<NewCell>(items), &saved::<OldCell>(items)];
-        scale.against(name, "an unchanged load", 10, saves, |prefs, meter| {
+        against(name, "an unchanged load", 10, saves, |prefs, meter| {
             let save: Save<NewCell> = meter.time(|| prefs.load_or_default("save")).unwrap();
             assert_eq!(save.items.len(), items);
         });
     }
     for (name, by_serde) in [("prefs/set-100-mb", false), ("prefs/store-100-mb", true)] {
-        scale.bound(name, "bytes of heap", 400_000_000, || {
+        bound(name, "bytes of heap", 400_000_000, || {
             let (folder, bytes, mut meter) =
                 (scratch(), vec![200_u8; 100_000_000], Meter::default());
             let mut prefs = Prefs::open(folder.path().join("prefs")).unwrap();
@@ -100,7 +97,7 @@ fn main() {
     let (mut prefs, settings, mut frames) = (Prefs::in_memory(), settings(1000), 0..);
     fill(&mut prefs, &settings, 0);
     prefs.save().unwrap();
-    scale.warm_frame("prefs/warm-frame", || {
+    warm_frame("prefs/warm-frame", || {
         fill(&mut prefs, &settings, frames.next().unwrap())
     });
 }
