@@ -138,7 +138,6 @@ impl Error {
     }
 
     /// Whether a host's status says that it has no such file. S3 says so with 403.
-    #[cfg(feature = "update")]
     pub(crate) fn is_missing_file(&self) -> bool {
         matches!(self, Self::Http { status, .. } if [403, 404, 410].contains(status))
     }
@@ -148,13 +147,11 @@ impl Error {
         Self::Invalid { what, reason }
     }
 
-    #[cfg(feature = "update")]
     pub(crate) fn network(url: &str, reason: impl ToString) -> Self {
         let (url, reason) = (url.into(), reason.to_string());
         Self::Network { url, reason }
     }
 
-    #[cfg(feature = "update")]
     pub(crate) fn corrupt(url: &str, reason: impl ToString) -> Self {
         let (url, reason) = (url.into(), reason.to_string());
         Self::Corrupt { url, reason }

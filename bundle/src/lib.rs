@@ -1,6 +1,8 @@
 // The README's examples use every feature of the library, so only that build tests them.
 #![cfg_attr(any(not(doctest), all(feature = "pack", feature = "scene", feature = "update")), doc = include_str!("../README.md"))]
 #![cfg_attr(docsrs, feature(doc_cfg))]
+// A build that only reads packs, only updates or only publishes uses a part of the shared modules.
+#![cfg_attr(not(all(feature = "pack", feature = "update")), allow(dead_code))]
 #![allow(unexpected_cfgs, reason = "`xtask/fuzz/run` sets `fuzzing`")]
 
 #[cfg(any(feature = "pack", feature = "update"))]

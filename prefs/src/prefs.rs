@@ -397,8 +397,8 @@ impl Prefs {
     /// has an example.
     ///
     /// Saves land in the order they were asked for. Those that wait for a slow disk land as one.
-    /// The game may go on reading and setting.
-    /// A browser has no other thread, so there the save has ended when this returns.
+    /// The game may go on reading and setting. A browser has no other thread, so there the save has
+    /// ended when this returns.
     pub fn save_in_background(&mut self) -> Saving {
         let changes = self.take_changes();
         changes.map_or_else(Saving::failed, |c| self.saver.save_in_background(c))

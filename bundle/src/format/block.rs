@@ -40,7 +40,6 @@ pub(crate) struct Location {
 
 impl Location {
     /// That of the bytes `stored`, which are being written there.
-    #[cfg(any(feature = "pack", feature = "update"))]
     pub(crate) fn new(pack: u32, offset: u64, stored: &[u8]) -> Self {
         Self {
             pack,

@@ -8,8 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
-use super::Magic;
 use super::block::{self, BLOCK};
+use super::{Damage, Magic, catalog::Catalog};
 use crate::name::{self, BASE, MAX_LABELS};
 
 const MAGIC: Magic = *b"SRTLIST\x01";
@@ -195,10 +195,15 @@ impl Release {
         Ok(Self { manifest, bytes })
     }
 
-    pub(crate) fn decode(bytes: Bytes) -> Result<Self, super::Damage> {
+    /// The release that a catalog lists.
+    pub(crate) fn of(catalog: &Catalog) -> Result<Self, Damage> {
+        Self::decode(catalog.manifest()?.clone())
+    }
+
+    pub(crate) fn decode(bytes: Bytes) -> Result<Self, Damage> {
         let body = bytes.strip_prefix(&MAGIC);
         let manifest = body.and_then(|body| postcard::from_bytes(body).ok());
-        let manifest = manifest.filter(Manifest::is_sound).ok_or(super::Damage)?;
+        let manifest = manifest.filter(Manifest::is_sound).ok_or(Damage)?;
         Ok(Self { manifest, bytes })
     }
 }

@@ -1,8 +1,5 @@
 //! The bytes on a device and on a site. `docs/bundle-formats.md` describes them.
 
-// A build that only reads packs, only updates or only publishes uses a part of each format.
-#![cfg_attr(not(all(feature = "pack", feature = "update")), allow(dead_code))]
-
 pub(crate) mod block;
 pub(crate) mod catalog;
 #[cfg(any(feature = "pack", feature = "update"))]

@@ -37,7 +37,6 @@ pub(crate) struct Reporter {
     pub(super) cancelled: AtomicBool,
 }
 
-#[cfg_attr(not(feature = "update"), allow(dead_code))]
 impl Reporter {
     /// How often waiting work checks whether its job has been cancelled.
     pub(crate) const CANCEL_CHECK: Duration = Duration::from_millis(20);

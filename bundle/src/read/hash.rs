@@ -42,7 +42,7 @@ impl Bundle {
         };
         let blocks = packs.get(&name::normalize(name), &self.preference)?.blocks;
         let all = packs.catalog.hashes.get_or_init(|| {
-            let release = Release::decode(packs.catalog.manifest()?.clone())?;
+            let release = Release::of(&packs.catalog)?;
             Ok(release.manifest.blocks().map(|block| block.hash).collect())
         });
         let own = blocks.first as usize..blocks.first as usize + blocks.count();

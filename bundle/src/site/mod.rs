@@ -10,7 +10,6 @@ use crate::format::manifest::Hash;
 pub(crate) enum Kind {
     Data,
     Manifest,
-    #[cfg_attr(not(feature = "pack"), expect(dead_code))]
     Head,
 }
 
@@ -25,7 +24,6 @@ impl Kind {
     }
 
     /// Whether `name` is that of a file of this kind.
-    #[cfg(feature = "pack")]
     pub(crate) fn matches(self, name: &str) -> bool {
         let hash = name.get(..64).map(hex::FromHex::from_hex);
         matches!(hash, Some(Ok(hash)) if self.file_name(&hash) == name)

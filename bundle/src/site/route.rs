@@ -67,7 +67,6 @@ impl<'a> Route<'a> {
     }
 
     /// Each block that it brings, with its offset in its part and its size.
-    #[cfg(feature = "update")]
     pub(crate) fn needs(&self) -> impl Iterator<Item = (&'a Hash, usize, usize)> {
         self.parts.iter().flat_map(|part| &part.needs).copied()
     }
@@ -83,7 +82,6 @@ impl<'a> Route<'a> {
     }
 
     /// The most bytes that are in scratch files at one time, to be the bases of later rounds.
-    #[cfg(feature = "update")]
     pub(crate) fn scratch_size(&self) -> u64 {
         let during = |round| {
             let waits = |p: &&Part| p.last_use > 0 && (p.round..=p.last_use).contains(&round);

@@ -20,7 +20,6 @@ const VERSION_CONTROL: [&str; 4] = [".git", ".hg", ".jj", ".svn"];
 
 /// One file, and the entry that it becomes.
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "pack"), expect(dead_code))]
 pub(crate) struct File {
     pub(crate) name: String,
     pub(crate) variant: String,

@@ -117,10 +117,7 @@ impl Rules {
         let groups = self.groups.keys().map(|label| &*label.0).chain([BASE]);
         Vec::from_iter(BTreeSet::from_iter(groups.map(String::from)))
     }
-}
 
-#[cfg(feature = "pack")]
-impl Rules {
     /// Whether entries of this group and variant ship in the app.
     pub(crate) fn is_builtin(&self, group: &str, variant: &str) -> bool {
         let listed = |list: &Option<Vec<Label>>, label: &str| {

@@ -26,14 +26,9 @@ impl StoredBlock {
     }
 }
 
-/// A catalog's release.
-pub(crate) fn release(catalog: &Catalog) -> Result<Release, Damage> {
-    Release::decode(catalog.manifest()?.clone())
-}
-
 /// Each block that `catalog` has a location for.
 pub(crate) fn blocks(catalog: &Catalog) -> Result<Inventory, Damage> {
-    let assets = release(catalog)?.manifest.assets;
+    let assets = Release::of(catalog)?.manifest.assets;
     if assets.len() != catalog.index.len() {
         return Err(Damage);
     }

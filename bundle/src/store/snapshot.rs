@@ -12,7 +12,7 @@ use crate::disk::Folder;
 use crate::format::block::BUILTIN;
 use crate::format::catalog::{self, Catalog, Missing, Origin, Summary};
 use crate::format::encode::encode_catalog;
-use crate::format::head::Signed;
+use crate::format::{head::Signed, manifest::Release};
 use crate::read::map;
 use crate::read::packs::{self, Pack, Packs};
 use crate::{Error, Result};
@@ -131,7 +131,7 @@ impl Snapshot {
         let inventory = self.inventory(|_| true).0;
         let locate = |hash: &_| Some(inventory.get(hash)?.location);
         let remake = |old: &Catalog| {
-            let release = old.index.verify().and(inventory::release(old)).ok()?;
+            let release = old.index.verify().and(Release::of(old)).ok()?;
             let encoded = encode_catalog(&release, old.summary.origin.clone(), locate);
             Catalog::parse(&encoded.into(), &old.path).ok()
         };

@@ -67,6 +67,7 @@ impl Updater {
             match fetched {
                 Ok(journal) if has_all(&journal) => return transaction.commit(journal, reporter),
                 Err(error) if !(has_deltas && error.is_disk_full()) => return Err(error),
+                // Only a route with deltas gets here: a whole block arrives or gives an error.
                 _ => {}
             }
         }

@@ -9,11 +9,11 @@ use bytes::Bytes;
 
 use super::request::Request;
 use super::{Plan, Status, Updater};
-use crate::format::Damage;
 use crate::format::catalog::{self, Origin};
 use crate::format::head::{self, Signed};
+use crate::format::{Damage, manifest::Release};
 use crate::job::Reporter;
-use crate::store::{Snapshot, Transaction, inventory};
+use crate::store::{Snapshot, Transaction};
 use crate::{Error, Result};
 
 impl Updater {
@@ -103,8 +103,9 @@ impl Updater {
         let (manifests, active) = (fetched.into_iter().chain(stored), &snapshot.active.catalog);
         let release = match Signed::parse(&origin.head) {
             Ok(head) => self.client.manifest(&head.claims, manifests, reporter)?,
-            Err(_) => inventory::release(active)
-                .map_err(|Damage| Error::damaged(catalog::NAME, &active.path))?,
+            Err(_) => {
+                Release::of(active).map_err(|Damage| Error::damaged(catalog::NAME, &active.path))?
+            }
         };
         Transaction::new(snapshot.clone(), origin.clone(), release, reporter)
     }

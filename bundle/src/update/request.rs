@@ -12,7 +12,7 @@ use crate::format::head::Signed;
 use crate::format::manifest::{Asset, Release};
 use crate::name::Preference;
 use crate::site::route::Route;
-use crate::store::{Snapshot, Transaction, inventory, scratch};
+use crate::store::{Snapshot, Transaction, scratch};
 
 pub(super) struct Request {
     /// The site's head, or `None` to stay on the installed release.
@@ -29,8 +29,8 @@ impl Request {
         self.groups.as_ref().is_none_or(|it| it.contains(group))
     }
 
-    /// Whether there is nothing to do: the player's release is saved and undamaged, and has in full the groups that are
-    /// installed or asked for.
+    /// Whether there is nothing to do: the player's release is saved and undamaged, and has in full
+    /// the groups that are installed or asked for.
     pub(super) fn is_met(&self, snapshot: &Snapshot) -> bool {
         let (summary, installed) = (snapshot.summary(), snapshot.installed_groups());
         let is_ready = |group: &String| match installed.contains(group) {
@@ -83,7 +83,7 @@ impl Request {
         let (mut groups, scratch) = (transaction.groups.clone(), scratch::find(transaction));
         let mut unasked: HashSet<_> = old.summary.groups.iter().collect();
         unasked.retain(|it| !groups.contains(*it) && old.summary.has_group(it, &self.preference));
-        if let Some(Ok(old)) = (!unasked.is_empty()).then(|| inventory::release(old)) {
+        if let Some(Ok(old)) = (!unasked.is_empty()).then(|| Release::of(old)) {
             let whole = self.chosen(&old).filter(|it| unasked.contains(&it.group));
             groups.extend(whole.filter(|it| it.size > 0).map(|it| it.group.clone()));
         }
