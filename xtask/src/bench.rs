@@ -79,7 +79,7 @@ pub fn run(args: Args) -> Result<()> {
             lines.extend(read_lines(rows.args(&assets).into())?);
         }
         table.set_header("Row|Worst case|Sortie|Best peer|Its figure|Ratio|Goal".split('|'));
-        if let Some(file) = args.chart {
+        if let Some(file) = args.chart.filter(|_| !lines.is_empty()) {
             fs::write(file, Chart(&lines).to_string())?;
         }
     }
