@@ -262,8 +262,9 @@ fn removing_a_group_drops_its_unfinished_download() {
         Some(range) if range.start > 100_000 => reply.set(404, &[], b""),
         _ => reply.ending = super::host::Ending::Drop(150_000),
     });
-    update(&updater, &["music"]).unwrap_err();
-    assert!(size_of_folder(&world.path("store")) > 100_000);
+    let error = update(&updater, &["music"]).unwrap_err();
+    let size = size_of_folder(&world.path("store"));
+    assert!(size > 100_000, "{size} bytes after: {error}");
     updater.remove_group("music").wait().unwrap();
     assert!(size_of_folder(&world.path("store")) < 5000);
 }

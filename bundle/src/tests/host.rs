@@ -190,6 +190,10 @@ impl Shared {
             if ending != Ending::Endless {
                 headers.push(format!("Content-Length: {}", body.len()));
             }
+            // A short body arrives whole, and the client would race the hang-up with its next request.
+            if matches!(ending, Ending::Drop(len) if len >= body.len()) {
+                headers.push("Connection: close".into());
+            }
             if ending != Ending::Mute {
                 let headers: String = headers.iter().flat_map(|header| [header, "\r\n"]).collect();
                 stream.write_all(format!("HTTP/1.1 {status} X\r\n{headers}\r\n").as_bytes())?;
