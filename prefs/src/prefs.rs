@@ -292,7 +292,7 @@ impl Prefs {
     ///
     /// # Errors
     /// As [`load`](Self::load). A new field in a list's element or a map's entry has no known
-    /// default, and needs `#[serde(default)]` on its struct.
+    /// default, and needs `#[serde(default)]` on its struct, or on the field if it is in an enum.
     pub fn load_or_default<T>(&self, key: &str) -> Result<T, Error>
     where
         T: DeserializeOwned + Serialize + Default,

@@ -60,7 +60,7 @@ pub struct Machine<S> {
 
 impl<S> Machine<S> {
     /// A machine whose first tick enters `first`, for when there is no context yet, as while
-    /// an engine's resources are set up.
+    /// an engine's resources are set up. The second tick is the first to update it.
     pub const fn new(first: S) -> Self {
         Self {
             stack: Vec::new(),

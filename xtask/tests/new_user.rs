@@ -81,7 +81,7 @@ fn both_programs_install_from_git() -> Result<()> {
     sh.change_dir(home.path());
     let [prefs, bundle] = ["sortie-prefs", "sortie-bundle"].map(|name| {
         let install = cmd!(sh, "cargo install -q --debug --root . --git {url} -F cli");
-        install.arg(name).run().unwrap();
+        install.args(["--locked", name]).run().unwrap();
         home.path().join("bin").join(name)
     });
 

@@ -15,7 +15,7 @@ pub(crate) struct Fault(Box<(Cause, String)>);
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Cause {
     #[error(
-        "missing field: it was not stored, and has no default; put #[serde(default)] on its struct"
+        "missing field: it was not stored; put #[serde(default)] on its struct, or on the field if it is in an enum"
     )]
     MissingField(&'static str),
     #[error("duplicate field `{0}`")]
