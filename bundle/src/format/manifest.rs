@@ -167,6 +167,7 @@ impl Manifest {
         };
         let asset = |asset: &Asset| {
             name::check(&asset.name).is_ok()
+                && name::normalize(&asset.variant) == asset.variant
                 && asset.blocks.len() as u64 == block::count(asset.size)
         };
         self.assets.is_sorted_by(|a, b| a.key() < b.key())
@@ -205,5 +206,34 @@ impl Release {
         let manifest = body.and_then(|body| postcard::from_bytes(body).ok());
         let manifest = manifest.filter(Manifest::is_sound).ok_or(Damage)?;
         Ok(Self { manifest, bytes })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn decodes_after(change: fn(&mut Asset)) -> bool {
+        let asset = |name: &str| Asset {
+            name: name.into(),
+            variant: "\u{e9}".into(),
+            group: BASE.into(),
+            size: 0,
+            blocks: Vec::new(),
+        };
+        let mut manifest = Manifest::default();
+        manifest.assets.extend(["a", "b"].map(asset));
+        change(&mut manifest.assets[1]);
+        Release::decode(Release::encode(manifest).unwrap().bytes).is_ok()
+    }
+
+    #[test]
+    fn an_asset_that_no_packer_writes_is_refused() {
+        assert!(decodes_after(|_| ()));
+        assert!(!decodes_after(|asset| asset.name = "a".into()));
+        assert!(!decodes_after(|asset| asset.name = "b/../c".into()));
+        assert!(!decodes_after(|asset| asset.size = 1));
+        // A game's choice of variants is put in NFC, so it could never ask for this one.
+        assert!(!decodes_after(|asset| asset.variant = "e\u{301}".into()));
     }
 }
