@@ -13,6 +13,7 @@ mod import;
 mod journal;
 #[cfg(feature = "json")]
 mod json;
+mod open;
 mod prefs;
 mod saver;
 mod scalar;

@@ -13,9 +13,15 @@ mod sketch;
 #[cfg(feature = "tiled")]
 mod tiled_faults;
 #[cfg(feature = "tiled")]
+mod tiled_files;
+#[cfg(feature = "tiled")]
+mod tiled_geometry;
+#[cfg(feature = "tiled")]
 mod tiled_json;
 #[cfg(feature = "tiled")]
 mod tiled_maps;
 #[cfg(feature = "tiled")]
 mod tiled_objects;
+#[cfg(feature = "tiled")]
+mod tiled_real;
 mod world;

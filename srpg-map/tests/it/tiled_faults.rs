@@ -2,7 +2,7 @@
 
 use sortie_srpg_map::tiled::MAX_DEPTH;
 
-use crate::tiled_maps::{FORD, GROUND, GUARD, JSON, layer, load, load_files, tmj, tmx};
+use crate::tiled_files::{FORD, GROUND, GUARD, JSON, layer, load, load_files, tmj, tmx};
 
 const CSV: &str = r#"encoding="csv""#;
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use sortie_srpg_map::Terrain;
 use sortie_srpg_map::tiled::{self, Color, PropertyValue, Shape};
 
-use crate::tiled_maps::{FORD, GROUND, GUARD, JSON, assert_same, load, load_files, tmj, tmx};
+use crate::tiled_files::{FORD, GROUND, GUARD, JSON, assert_same, load, load_files, tmj, tmx};
 
 #[test]
 fn maps_tilesets_and_templates_mix_in_either_format() {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use sortie_srpg_map::tiled::{self, Flips, Level, Object, PropertyValue, Shape};
 use sortie_srpg_map::{Cell, Terrain};
 
-use crate::tiled_maps::{GROUND, load, load_files, tmx};
+use crate::tiled_files::{GROUND, load, load_files, tmx};
 
 const OBJECTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files/objects.tmx");
 

@@ -1,0 +1,229 @@
+//! Paths, their turns, and the arrow.
+
+use super::*;
+
+#[test]
+fn eight_dear_cells_beat_a_long_way_round() {
+    let mut rows = vec!["S22222222"];
+    rows.extend([".#######."; 6]);
+    rows.push(".........");
+    let path = path(&square(&rows), FOOT.points(30), (8, 0));
+    assert_eq!((path.cost(), path.steps().len()), (16, 8));
+}
+
+#[test]
+fn a_wall_leaves_no_path_but_a_nearest_cell() {
+    let map = square(&["S.#G"]);
+    let mut path = path(&map, FOOT.points(5), Goal::at((3, 0)).or_nearest());
+    assert_eq!(path.steps(), [(1, 0)]);
+    assert_eq!(
+        map.path(HERO, &FOOT.points(5), (3, 0), &mut path),
+        Err(Error::NoPath((3, 0)))
+    );
+    assert!(path.steps().is_empty());
+}
+
+#[test]
+fn a_turn_ends_before_an_ally() {
+    let path = path(&square(&["S.A..."]), FOOT.points(2), (5, 0));
+    assert_eq!(turn_ends(&path), [(1, 0), (3, 0), (5, 0)]);
+}
+
+#[test]
+fn turns_stop_short_of_a_queue_too_long_to_pass() {
+    let path = path(&square(&["S.AA."]), FOOT.points(2), (4, 0));
+    assert_eq!((path.steps().len(), turn_ends(&path)), (4, vec![(1, 0)]));
+}
+
+#[test]
+fn points_that_cannot_pay_the_next_step_are_lost() {
+    let path = path(&square(&["S222"]), FOOT.points(3), (3, 0));
+    assert_eq!(
+        (path.cost(), turn_ends(&path)),
+        (6, vec![(1, 0), (2, 0), (3, 0)])
+    );
+}
+
+#[test]
+fn a_path_avoids_a_step_that_no_turn_can_pay() {
+    let path = path(&square(&["S3.", "...", "..."]), FOOT.points(2), (2, 0));
+    assert_eq!(path.steps(), [(0, 1), (1, 1), (2, 1), (2, 0)]);
+}
+
+#[test]
+fn a_path_goes_round_a_zone_if_that_saves_a_turn() {
+    let mut map = square(&["##E##", "S....", "....."]);
+    map.set_zone_of_control(true);
+    let [round, through] = [6, 5].map(|points| path(&map, FOOT.points(points), (4, 1)));
+    assert_eq!((round.cost(), round.turns().count()), (6, 1));
+    assert_eq!((through.cost(), through.turns().count()), (4, 2));
+}
+
+#[test]
+fn a_path_is_straight_where_straight_is_as_cheap() {
+    // Going round the dear cell costs the same 2 more as going through it.
+    for rows in [[".....", "S3...", "....."], [".....", "S..3.", "....."]] {
+        let (map, line) = (square(&rows), [(1, 1), (2, 1), (3, 1), (4, 1)]);
+        let mut path = path(&map, FOOT.points(9), (4, 1));
+        assert_eq!(path.steps(), line);
+        reach(&map, FOOT.points(9))
+            .path_to((4, 1), &mut path)
+            .unwrap();
+        assert_eq!(path.steps(), line);
+    }
+}
+
+#[test]
+fn a_path_over_open_ground_turns_once() {
+    for grid in crate::world::GRIDS {
+        let mut map = Map::from_fn(grid, -12..12, -12..12, |_| Some(PLAIN)).unwrap();
+        map.place(HERO, (0, 0), BLUE).unwrap();
+        let class = MoveClass::new([(PLAIN, 2)]);
+        let (reach, mut traced) = (reach(&map, class.points(99)), Path::default());
+        for goal in (-4..=4).flat_map(|x| (-4..=4).map(move |y| (x, y))) {
+            reach.path_to(goal, &mut traced).unwrap();
+            for steps in [traced.steps(), path(&map, class.points(99), goal).steps()] {
+                let from = [&[(0, 0)], steps].concat();
+                let way = |(&from, to)| grid.neighbours(from).position(|cell| &cell == to);
+                let mut ways: Vec<_> = from.iter().zip(steps).map(way).collect();
+                ways.dedup();
+                assert!(ways.len() <= 2, "{grid:?}: {steps:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn an_arrow_grows_shortens_and_falls_back_to_the_cheapest_path() {
+    let (map, mut arrow) = (square(&["S....", "....."]), Path::default());
+    let mut point_at = |cursor| {
+        let is_in_range = map.arrow(HERO, &FOOT.points(4), cursor, &mut arrow).is_ok();
+        (is_in_range, arrow.cost(), arrow.steps().to_vec())
+    };
+    let detour = [(0, 1), (1, 1), (1, 0), (2, 0)];
+    for (cost, &cursor) in (1..).zip(&detour) {
+        assert_eq!(
+            point_at(cursor),
+            (true, cost, detour[..cost as usize].into())
+        );
+    }
+    assert_eq!(point_at((4, 1)), (false, 4, detour.into()));
+    assert_eq!(point_at((1, 0)), (true, 3, detour[..3].into()));
+    assert_eq!(point_at((2, 0)), (true, 4, detour.into()));
+    assert_eq!(point_at((3, 0)), (true, 3, vec![(1, 0), (2, 0), (3, 0)]));
+    assert_eq!(point_at((0, 0)), (true, 0, vec![]));
+}
+
+#[test]
+fn a_path_goes_round_an_ally_that_no_turn_can_pass() {
+    for (rows, cost, turns) in [(&["SA..", "...."][..], 5, 5), (&["SA.."], 3, 0)] {
+        let path = path(&square(rows), FOOT.points(1), (3, 0));
+        assert_eq!((path.cost(), path.turns().count()), (cost, turns));
+    }
+}
+
+#[test]
+fn a_path_to_the_nearest_cell_goes_round_such_an_ally_too() {
+    for (rows, goal, end) in [
+        (&["SA..#.", "....#."][..], (5, 0), (3, 0)),
+        (&["SA.##", ".##.#", "...##"], (3, 1), (2, 2)),
+    ] {
+        let path = path(&square(rows), FOOT.points(1), Goal::at(goal).or_nearest());
+        assert_eq!(turn_ends(&path).pop(), Some(end));
+    }
+}
+
+#[test]
+fn a_unit_steps_out_of_a_queue_that_no_turn_can_pass() {
+    let map = square(&["....#..", "SAAAA..", "....#.."]);
+    let path = path(&map, FOOT.points(4), (6, 1));
+    assert!(
+        matches!(turn_ends(&path)[..], [(3, 0 | 2), (6, 1)]),
+        "{path:?}"
+    );
+}
+
+#[test]
+fn a_terrain_that_is_gone_no_longer_breaks_ties() {
+    let fresh = square(&["S.....", "......", "......", "......"]);
+    let mut worn = fresh.clone();
+    for terrain in [Terrain(9), PLAIN] {
+        worn.set_terrain((5, 0), Some(terrain)).unwrap();
+    }
+    let class = MoveClass::new([(PLAIN, 2), (Terrain(9), 1)]);
+    for (target, _) in fresh.cells() {
+        let goal = Goal::within(Range::new(1..=2), target);
+        let [fresh, worn] = [&fresh, &worn].map(|map| path(map, class.points(9), goal));
+        assert_eq!(fresh.steps(), worn.steps());
+    }
+}
+
+/// A step rule counts the steps that a search looks at.
+#[test]
+fn a_near_goal_that_cannot_be_met_does_not_flood_the_map() {
+    let mut map = Map::from_fn(Grid::Square, -200..200, -200..200, |(x, y): Cell| {
+        Some(if x.abs().max(y.abs()) == 2 {
+            WALL
+        } else {
+            PLAIN
+        })
+    })
+    .unwrap();
+    map.place(HERO, (6, 0), BLUE).unwrap();
+    map.place(1, (6, 4), RED).unwrap();
+    // These allies close a room that a unit with one point cannot enter.
+    for (id, cell) in (2..).zip(Grid::Square.neighbours((10, 0))) {
+        map.place(id, cell, BLUE).unwrap();
+    }
+    let asked = std::cell::Cell::new(0);
+    let count = |_, _| Some(0).inspect(|_| asked.set(asked.get() + 1));
+    let mover = FOOT.points(1).step_rule(&count);
+    for (goal, end) in [((0, 0), (3, 0)), ((6, 4), (6, 3)), ((10, 0), (8, 0))] {
+        let path = path(&map, mover, Goal::at(goal).or_nearest());
+        assert_eq!(turn_ends(&path).pop(), Some(end));
+    }
+    assert_eq!(
+        map.path(HERO, &mover, (0, 0), &mut Path::default()),
+        Err(Error::NoPath((0, 0)))
+    );
+    assert!(asked.get() < 10_000, "{asked:?}");
+}
+
+/// How many steps the hero's search for a path looks at.
+fn steps_asked(map: &Map, goal: impl Into<Goal>) -> u32 {
+    let asked = std::cell::Cell::new(0);
+    let count = |_, _| Some(0).inspect(|_| asked.set(asked.get() + 1));
+    path(map, FOOT.points(5).step_rule(&count), goal);
+    asked.get()
+}
+
+#[test]
+fn a_link_from_far_away_to_beside_the_goal_does_not_widen_the_search() {
+    let mut map = Map::from_fn(Grid::Square, -99..99, -99..99, |_| Some(PLAIN)).unwrap();
+    map.place(HERO, (0, 0), BLUE).unwrap();
+    let without = steps_asked(&map, (30, 0));
+    for (from, to) in [((-90, 90), (30, 1)), ((30, 1), (-90, 90))] {
+        map.set_link(from, to, Some(0)).unwrap();
+    }
+    let with = steps_asked(&map, (30, 0));
+    assert!(with < 2 * without, "{with} against {without}");
+}
+
+#[test]
+fn the_shore_nearest_to_an_island_takes_no_search_for_each_other_island() {
+    let is_land = |(x, y): Cell| x < 0 || x % 2 == 1 && y % 2 == 0;
+    let terrain = |cell| is_land(cell).then_some(PLAIN);
+    let mut map = Map::from_fn(Grid::Square, -99..99, -99..99, terrain).unwrap();
+    map.place(HERO, (-9, 0), BLUE).unwrap();
+    let asked = steps_asked(&map, Goal::at((61, 0)).or_nearest());
+    assert!(asked < 100_000, "{asked}");
+}
+
+/// The link raises the estimate by more than the search's ring of buckets spans.
+#[test]
+fn a_path_takes_the_only_link_though_it_leads_far_past_the_goal() {
+    let mut map = square(&[&format!("S#{}", ".".repeat(30))]);
+    map.set_link((0, 0), (31, 0), Some(0)).unwrap();
+    let class = MoveClass::new([(PLAIN, 255)]);
+    assert_eq!(path(&map, class.points(999), (2, 0)).cost(), 30 * 255);
+}

@@ -1,0 +1,75 @@
+//! Move and attack ranges.
+
+use super::*;
+
+#[test]
+fn move_range_matches_the_model_and_has_a_path_to_each_cell() {
+    let (mut reach, mut path) = (Reach::default(), Path::default());
+    check(300, |world, model, map, vision| {
+        for unit @ &Unit { id, .. } in model.units().take(3) {
+            map.move_range(id, &world.mover(unit, vision), &mut reach)
+                .unwrap();
+            let costs = model.costs(unit, true);
+            assert_eq!(
+                (reach.iter().count(), &reach.iter().collect()),
+                (costs.len(), &costs)
+            );
+            assert_eq!(BTreeSet::from_iter(reach.ends()), model.ends(unit));
+            for &cell in world.terrain.keys() {
+                let cost = costs.get(&cell).copied();
+                assert_eq!(reach.cost(cell), cost);
+                assert_eq!(
+                    reach.can_end(cell),
+                    cost.is_some() && model.can_end(unit, cell)
+                );
+            }
+            for (&cell, &cost) in costs.iter().step_by(costs.len() / 40 + 1) {
+                reach.path_to(cell, &mut path).unwrap();
+                assert_eq!((end(unit, &path), path.cost()), (cell, cost));
+                assert_one_turn(model, unit, &path);
+                if reach.can_end(cell) {
+                    map.path(id, &world.mover(unit, vision), cell, &mut path)
+                        .unwrap();
+                    assert_eq!((end(unit, &path), path.cost()), (cell, cost));
+                    assert_one_turn(model, unit, &path);
+                }
+            }
+        }
+    });
+}
+
+#[test]
+fn attack_ranges_and_positions_match_the_model() {
+    let (mut reach, mut set) = (Reach::default(), CellSet::default());
+    check(300, |world, model, map, vision| {
+        for unit @ &Unit { id, .. } in model.units().take(2) {
+            let ends = model.ends(unit);
+            map.move_range(id, &world.mover(unit, vision), &mut reach)
+                .unwrap();
+            map.attack_range(&reach, unit.range, &mut set);
+            assert_eq!(cells(&set), model.targets(unit, &ends));
+            map.attack_range_from(unit.start, unit.range, &mut set);
+            let small = Unit {
+                size: (1, 1),
+                ..*unit
+            };
+            assert_eq!(cells(&set), model.targets(&small, &[unit.start].into()));
+            for &target in world
+                .probes
+                .iter()
+                .filter(|it| world.terrain.contains_key(it))
+            {
+                map.attack_positions(&reach, unit.range, target, &mut set);
+                let object = world
+                    .objects()
+                    .find(|it| body(it.1, it.2).any(|it| it == target));
+                let target = object.map_or((target, (1, 1)), |it| (it.1, it.2));
+                let positions = ends
+                    .iter()
+                    .copied()
+                    .filter(|&it| model.hits(unit, it, target));
+                assert_eq!(cells(&set), positions.collect());
+            }
+        }
+    });
+}
