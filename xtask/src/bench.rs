@@ -60,12 +60,8 @@ pub fn run(args: Args) -> Result<()> {
     }
     let (sh, mut lines, mut table) = (Shell::new()?, Vec::new(), Table::new());
     sh.change_dir(crate::root());
-    let binary = || {
-        cmd!(
-            sh,
-            "cargo run -r --manifest-path xtask/bench/Cargo.toml --bin"
-        )
-    };
+    let manifest = "xtask/bench/Cargo.toml";
+    let binary = || cmd!(sh, "cargo run -r --manifest-path {manifest} --bin");
     if let Some(prefix) = args.prefix.strip_prefix("scale") {
         cmd!(sh, "cargo build --release -p sortie-bundle --features cli").run()?;
         let scale = binary().args(["scale", "--", prefix.trim_start_matches('/')]);

@@ -16,10 +16,8 @@ pub fn run() -> Result<()> {
     packages.retain(|package| package.name != "xtask");
     for package in &packages {
         // These are of every kind and for every platform, under their real names.
-        for cargo_metadata::Dependency { name, .. } in &package.dependencies {
-            let is_ours = name.starts_with("sortie-") || name == "xtask";
-            ensure!(!is_ours, "{} must not depend on {name}", package.name);
-        }
+        let mut names = package.dependencies.iter().map(|it| &it.name);
+        names.try_for_each(|name| check_independence(&package.name, name))?;
     }
 
     for workspace in WORKSPACES {
@@ -40,4 +38,17 @@ pub fn run() -> Result<()> {
     let beside = cfg!(windows).then_some("--target-dir=target/ci");
     let test = cargo("test --workspace --all-features --no-fail-fast");
     Ok(test.args(beside).run()?)
+}
+
+fn check_independence(package: &str, dependency: &str) -> Result<()> {
+    let is_ours = dependency.starts_with("sortie-") || dependency == "xtask";
+    ensure!(!is_ours, "{package} must not depend on {dependency}");
+    Ok(())
+}
+
+#[test]
+fn no_crate_may_depend_on_another() {
+    check_independence("a", "serde").unwrap();
+    let error = check_independence("a", "sortie-pool").unwrap_err();
+    assert_eq!(error.to_string(), "a must not depend on sortie-pool");
 }

@@ -190,7 +190,7 @@ impl Shared {
             if ending != Ending::Endless {
                 headers.push(format!("Content-Length: {}", body.len()));
             }
-            // A short body arrives whole, and the client would race the hang-up with its next request.
+            // A short body arrives whole, so the client must be told not to reuse the connection.
             if matches!(ending, Ending::Drop(len) if len >= body.len()) {
                 headers.push("Connection: close".into());
             }

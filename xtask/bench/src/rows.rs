@@ -102,15 +102,14 @@ impl<'a> Case<'a> {
     }
 
     /// A peer's way to do the work.
-    pub fn peer(self, name: &'a str, work: impl Work + 'a) -> Self {
-        self.peer_if(true, name, work)
+    pub fn peer(mut self, name: &'a str, work: impl Work + 'a) -> Self {
+        self.entrants.push((name, Box::new(work)));
+        self
     }
 
     /// A peer that can do only some of the cases.
-    pub fn peer_if(mut self, can: bool, name: &'a str, work: impl Work + 'a) -> Self {
-        self.entrants
-            .extend(can.then_some((name, Box::new(work) as _)));
-        self
+    pub fn peer_if(self, can: bool, name: &'a str, work: impl Work + 'a) -> Self {
+        if can { self.peer(name, work) } else { self }
     }
 
     /// Times everyone. Criterion's report goes to standard output, the result to standard error.

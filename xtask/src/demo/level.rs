@@ -35,7 +35,7 @@ impl Level {
             moved.with_context(|| path.display().to_string())?;
         } else {
             let read = |name: &str| Ok(assets.read(name)?.into());
-            battle.map = board::load_with("maps/fords.tmx", read)?.0;
+            (battle.map, _) = board::load_with("maps/fords.tmx", read)?;
         }
         battle.dice = game.args.seed;
         battle.map.set_zone_of_control(true);

@@ -73,10 +73,8 @@ pub fn pack(row: &Row, release: &Release) {
 
     let [ours, theirs] = [&pack, &zip].map(|file| file.metadata().unwrap().len() as f64 / 1e6);
     let input = release.describe();
-    row.case(
-        format!("{input} into {ours:.1} MB; zip {theirs:.1} MB"),
-        || release.pack(),
-    )
-    .peer("zip, zstd", || write_zip(release, Zstd))
-    .run();
+    let name = format!("{input} into {ours:.1} MB; zip {theirs:.1} MB");
+    row.case(name, || release.pack())
+        .peer("zip, zstd", || write_zip(release, Zstd))
+        .run();
 }

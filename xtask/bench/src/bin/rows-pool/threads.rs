@@ -78,10 +78,8 @@ pub fn handoff(row: &Row) {
         move |buffer: Owned| assert!(local.recycle(buffer.0))
     };
     let ours = pipeline(consumer, || Owned(producer.allocate()));
-    race!(
-        row.case("1 KiB buffers", ours).per(PARCEL),
-        pipeline(|| drop)
-    );
+    let case = row.case("1 KiB buffers", ours).per(PARCEL);
+    race!(case, pipeline(|| drop));
 }
 
 /// This thread takes. Another calls `consumer` once, and returns each buffer with what that gives.

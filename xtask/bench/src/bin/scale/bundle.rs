@@ -36,12 +36,8 @@ pub fn check() {
     for (shape, new_bytes) in shapes::SHAPES {
         let name = format!("bundle/shape/{shape}");
         let size = || shapes::publish(shape).download_size(drop);
-        bound(
-            &name,
-            "bytes downloaded",
-            new_bytes * 11 / 10 + 200_000,
-            size,
-        );
+        let limit = new_bytes * 11 / 10 + 200_000;
+        bound(&name, "bytes downloaded", limit, size);
     }
     publish_time();
 }

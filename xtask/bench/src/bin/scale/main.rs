@@ -26,16 +26,17 @@ fn main() {
 
 /// How long a user waits for a crate, in a new project outside the checkout.
 fn first_build(name: &str) -> u64 {
-    let (project, mut meter) = (tempfile::tempdir().unwrap(), meter::Meter::default());
+    let project = tempfile::tempdir().unwrap();
     let path = format!("{}/../../{name}", env!("CARGO_MANIFEST_DIR"));
     let package = "package = { name = 'game', edition = '2024' }\nlib.path = 'unused.rs'";
     let manifest = format!("{package}\ndependencies.sortie-{name}.path = '{path}'");
     fs::write(project.path().join("Cargo.toml"), manifest).unwrap();
     let build = format!("build -q -j2 --target-dir=target -p sortie-{name}");
-    for words in ["fetch -q", &build] {
-        let mut cargo = Command::new("cargo");
-        meter = meter::Meter::default();
+    let milliseconds = |words: &str| {
+        let (mut cargo, mut meter) = (Command::new("cargo"), meter::Meter::default());
         meter.run(cargo.current_dir(&project).args(words.split(' ')));
-    }
-    meter.time.as_millis() as u64
+        meter.time.as_millis() as u64
+    };
+    milliseconds("fetch -q");
+    milliseconds(&build)
 }

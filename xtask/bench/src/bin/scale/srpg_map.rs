@@ -101,7 +101,8 @@ fn danger_zones() {
                 // Those that have no room stay small.
                 "large-units" => (0..30).for_each(|id| _ = map.set_size(id, (2, 2))),
                 "sight" | "sight-and-heights" => army.weapons = [artillery.in_sight(); 4],
-                _ => {}
+                "none" | "hexagons" | "heights-and-walls" => {}
+                other => panic!("there is no rule named {other}"),
             }
             let zone = || map.danger_zone(army.threats(30), &mut danger).unwrap();
             warm(meter, 10, zone);
