@@ -16,14 +16,14 @@ use core::time::Duration;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Config {
-    pub(super) scene: String,
-    /// Never empty.
+    pub(super) first_scene: String,
+    /// Never empty. The first is the default.
     pub(super) languages: Vec<String>,
     pub(super) splash: Duration,
     pub(super) timeout: Duration,
     pub(super) retries: u32,
     first_pause: Duration,
-    pub(super) ask_above: Option<u64>,
+    ask_above: Option<u64>,
     pub(super) require_update: bool,
 }
 
@@ -31,7 +31,7 @@ impl Config {
     /// A boot that ends in the scene `first_scene`.
     pub fn new(first_scene: impl Into<String>) -> Self {
         Self {
-            scene: first_scene.into(),
+            first_scene: first_scene.into(),
             languages: vec![String::new()],
             splash: Duration::ZERO,
             timeout: Duration::from_secs(30),
@@ -90,8 +90,14 @@ impl Config {
         self
     }
 
+    /// Whether a download of `bytes` needs the player's yes.
+    pub(super) fn must_ask(&self, bytes: u64) -> bool {
+        self.ask_above.is_some_and(|limit| bytes > limit)
+    }
+
     /// The pause before retry number `retry`, counted from 0.
-    pub(super) fn pause(&self, retry: u32) -> Duration {
-        self.first_pause.saturating_mul(2u32.saturating_pow(retry))
+    pub(super) fn pause_before(&self, retry: u32) -> Duration {
+        let factor = 2u32.saturating_pow(retry);
+        self.first_pause.saturating_mul(factor)
     }
 }

@@ -48,5 +48,5 @@ impl<E: fmt::Display> fmt::Display for Cause<E> {
     }
 }
 
-// Not `E: Error`, which would shut out `String`, `Box<dyn Error>` and `anyhow::Error`.
+// The bound is not `E: Error`, which would shut out `String`, `Box<dyn Error>` and `anyhow::Error`.
 impl<E: fmt::Debug + fmt::Display> Error for Failure<E> {}

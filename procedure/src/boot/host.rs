@@ -7,7 +7,8 @@ use super::Stage;
 /// Whether a piece of the host's work is finished.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Poll<T> {
-    /// Still going. The time-out starts again whenever `done` reaches a new high.
+    /// Still going. It counts as progress, which restarts the time-out, when `done` is higher than
+    /// ever before in this attempt.
     Pending {
         /// How much is finished: bytes for a download, any unit elsewhere.
         done: u64,
@@ -136,7 +137,7 @@ pub trait Host {
 /// What an updatable game needs besides its [`Host`], and hands over in [`Mode::Updatable`].
 /// Its methods are polled in the same way.
 ///
-/// None has a default, so a game that forgets one does not compile:
+/// No method has a default, so a game that forgets one does not compile:
 ///
 /// ```compile_fail,E0046
 /// struct Updates;
@@ -161,9 +162,11 @@ pub trait UpdateHost {
     /// Fetches the list of assets of a [`Release::New`].
     fn update_version(&mut self, language: &str) -> Polled<(), Self::Error>;
 
-    /// Finds what is missing or damaged, in `language`, of the release that `update_version`
-    /// fetched, or else of the installed release. Gives the bytes to download, or `None` when there
-    /// is nothing to do. `Some(0)` is a switch with nothing to fetch, as when assets were renamed.
+    /// Finds the assets in `language` that are missing or damaged. It checks the release that
+    /// `update_version` fetched, or else the installed release.
+    ///
+    /// Gives the bytes to download, or `None` when there is nothing to do. `Some(0)` means that the
+    /// release changes with nothing to fetch, as when assets were only renamed.
     fn check_resources(&mut self, language: &str) -> Polled<Option<u64>, Self::Error>;
 
     /// Downloads what `check_resources` found, and installs it.
@@ -174,4 +177,17 @@ pub trait UpdateHost {
 
     /// Whether trying again can help: yes for a dropped connection, no for a bad signature.
     fn is_transient(&self, error: &Self::Error) -> bool;
+}
+
+/// The host's [`UpdateHost`], if the game updates.
+pub(super) fn update_host<H: Host>(host: &mut H) -> Option<&mut dyn UpdateHost<Error = H::Error>> {
+    match host.mode() {
+        Mode::Updatable(update_host) => Some(update_host),
+        Mode::Editor | Mode::Package => None,
+    }
+}
+
+/// The [`UpdateHost`] of a host that has already said that the game updates.
+pub(super) fn expect_update_host<H: Host>(host: &mut H) -> &mut dyn UpdateHost<Error = H::Error> {
+    update_host(host).expect("`Host::mode` must be the same at every call")
 }

@@ -1,36 +1,83 @@
 //! Loads that run side by side, and add up to one progress.
 
+use alloc::{vec, vec::Vec};
+
 use super::{Host, Poll, Polled};
 
+/// The loads of `Stage::Preload`, in the order of the host's indices.
+#[derive(Debug, Default)]
+pub(super) struct Preloads {
+    loads: Vec<Load>,
+}
+
+impl Preloads {
+    pub fn new(count: usize) -> Self {
+        Self {
+            loads: vec![Load::default(); count],
+        }
+    }
+
+    /// Polls every load that is not finished, and stops at the first that fails.
+    pub fn poll<H: Host>(&mut self, host: &mut H) -> Polled<(), H::Error> {
+        for (index, load) in self.loads.iter_mut().enumerate() {
+            if !load.is_finished {
+                let poll = host.preload(index)?;
+                load.record(poll);
+            }
+        }
+
+        if self.loads.iter().all(|load| load.is_finished) {
+            return Ok(Poll::Done(()));
+        }
+        Ok(Poll::Pending {
+            done: self.done(),
+            total: self.total(),
+        })
+    }
+
+    fn done(&self) -> u64 {
+        let amounts = self.loads.iter().map(|load| load.done);
+        amounts.fold(0, u64::saturating_add)
+    }
+
+    /// The size of all loads together, or 0 while the size of any is not known.
+    fn total(&self) -> u64 {
+        if self.loads.iter().any(|load| load.total == 0) {
+            return 0;
+        }
+        let sizes = self.loads.iter().map(Load::size);
+        sizes.fold(0, u64::saturating_add)
+    }
+}
+
+/// What the host last reported of one load.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Load {
+struct Load {
     done: u64,
     /// 0 while the size is not known.
     total: u64,
-    finished: bool,
+    is_finished: bool,
 }
 
-/// Polls every load that is not finished. The total is known once every load's is.
-pub(super) fn poll<H: Host>(loads: &mut [Load], host: &mut H) -> Polled<(), H::Error> {
-    let numbered = loads.iter_mut().enumerate();
-    for (index, load) in numbered.filter(|(_, load)| !load.finished) {
-        match host.preload(index)? {
-            Poll::Pending { done, total } => (load.done, load.total) = (done, total),
+impl Load {
+    fn record(&mut self, poll: Poll<()>) {
+        match poll {
+            Poll::Pending { done, total } => {
+                self.done = done;
+                self.total = total;
+            }
             Poll::Done(()) => {
                 // At least 1, so that finishing a load of unknown size is progress.
-                let size = load.total.max(load.done).max(1);
-                (load.done, load.total, load.finished) = (size, size, true);
+                let size = self.size().max(1);
+                self.done = size;
+                self.total = size;
+                self.is_finished = true;
             }
         }
     }
-    if loads.iter().all(|load| load.finished) {
-        return Ok(Poll::Done(()));
+
+    /// The total, or what is done if the load has outgrown its total.
+    fn size(&self) -> u64 {
+        self.total.max(self.done)
     }
-    let sum = |part: fn(&Load) -> u64| loads.iter().map(part).fold(0, u64::saturating_add);
-    let done = sum(|load| load.done);
-    let total = match loads.iter().all(|load| load.total > 0) {
-        true => sum(|load| load.total.max(load.done)),
-        false => 0,
-    };
-    Ok(Poll::Pending { done, total })
 }

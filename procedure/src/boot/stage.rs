@@ -1,5 +1,6 @@
 //! The names of the flow's steps.
 
+use alloc::format;
 use core::fmt;
 
 /// A step of the boot flow. `Display` prints its name.
@@ -47,6 +48,8 @@ impl Stage {
 
 impl fmt::Display for Stage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&alloc::format!("{self:?}"))
+        // `pad` applies a width such as `{:16}`, which the derived `Debug` ignores.
+        let name = format!("{self:?}");
+        f.pad(&name)
     }
 }

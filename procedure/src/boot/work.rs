@@ -1,144 +1,256 @@
-//! One attempt at a stage: which of the host's methods it polls, and where the result leads.
+//! One attempt at a task: which of the host's methods it polls, and where the result leads.
 
-use alloc::{string::String, vec, vec::Vec};
-use core::{mem, time::Duration};
+use alloc::string::String;
+use core::time::Duration;
 
-use super::flow::Boot;
-use super::preload::{self, Load};
-use super::progress::Meter;
-use super::{Cause, Host, Mode, Poll, Polled, Release, Source, Stage, UpdateHost, match_language};
+use super::host::{expect_update_host, update_host};
+use super::language::Language;
+use super::meter::{Meter, Verdict};
+use super::preload::Preloads;
+use super::{Cause, Config, Host, Poll, Polled, Progress, Release, Source, Stage};
 
-pub(super) const MODE_CHANGED: &str = "`Host::mode` must be the same at every call";
-
-/// Where a finished attempt leads.
-pub(super) enum Next<P> {
-    Launched,
+/// A piece of work that the host does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Task {
+    /// `Host::launch`, on the assets of this source.
+    Launch(Source),
+    /// The work of this stage, which is neither `Launch` nor `Splash`.
     Stage(Stage),
-    Download(u64),
+}
+
+/// How an attempt stands after a poll. `P` is the host's procedure, and `E` its error.
+pub(super) enum Attempt<P, E> {
+    Running,
+    Done(Next<P>),
+    Failed(Cause<E>),
+}
+
+/// Where a finished task leads.
+pub(super) enum Next<P> {
+    /// `Host::launch` has succeeded.
+    Launched,
+    /// This stage follows.
+    Stage(Stage),
+    /// A download follows.
+    Download { bytes: u64 },
+    /// The newest release needs a newer app.
     NeedsNewerApp,
+    /// The scene is loaded, and this is its procedure.
     Scene(P),
 }
 
-pub(super) fn updates<H: Host>(host: &mut H) -> Option<&mut dyn UpdateHost<Error = H::Error>> {
-    match host.mode() {
-        Mode::Updatable(updates) => Some(updates),
-        _ => None,
-    }
+/// Drives the host, one attempt at a time, and remembers what the host has loaded.
+///
+/// An attempt begins at its first poll. However it ends, the host gets exactly one `cancel`.
+#[derive(Debug)]
+pub(super) struct Worker {
+    /// The task of the attempt that is under way.
+    running: Option<Task>,
+    meter: Meter,
+    language: Language,
+    /// Whether `launch` has succeeded on the assets that are installed now.
+    is_launched: bool,
+    preloads: Preloads,
+    /// The scene that `Stage::LoadingScene` loads.
+    scene: String,
+    /// Whether the host holds a scene, or part of one, which it must unload before the next.
+    holds_scene: bool,
 }
 
-impl<E> Boot<E> {
-    /// Polls the host once: its `launch` if there is a source to `launch_on`, and otherwise the
-    /// stage's own method. `None` while the attempt goes on.
-    pub(super) fn work<H: Host<Error = E>>(
-        &mut self,
-        host: &mut H,
-        launch_on: Option<Source>,
-        dt: Duration,
-    ) -> Result<Option<Next<H::Procedure>>, Cause<E>> {
-        if self.attempt.is_none() {
-            self.begin_attempt(host, launch_on)?;
+impl Worker {
+    pub fn new(config: &Config) -> Self {
+        Self {
+            running: None,
+            meter: Meter::default(),
+            language: Language::new(&config.languages[0]),
+            is_launched: false,
+            preloads: Preloads::default(),
+            scene: config.first_scene.clone(),
+            holds_scene: false,
         }
-        let (polled, timeout) = (self.poll(host, launch_on.is_some()), self.config.timeout);
-        let result = match polled {
-            Ok(Poll::Pending { done, total }) => {
-                match self.meter.report(done, total, dt, timeout) {
-                    true => return Ok(None),
-                    false => Err(Cause::TimedOut(timeout)),
-                }
-            }
-            Ok(Poll::Done(next)) => Ok(Some(next)),
-            Err(error) => Err(Cause::Host(error)),
-        };
-        self.end_attempt(host);
-        result
     }
 
-    fn begin_attempt(
+    pub fn language(&self) -> &Language {
+        &self.language
+    }
+
+    pub fn progress(&self) -> Progress {
+        self.meter.progress()
+    }
+
+    pub fn clear_progress(&mut self) {
+        self.meter = Meter::default();
+    }
+
+    pub fn set_scene(&mut self, scene: String) {
+        self.scene = scene;
+    }
+
+    /// Makes `Stage::Preload` launch again, because the installed assets may change.
+    pub fn forget_launch(&mut self) {
+        self.is_launched = false;
+    }
+
+    /// The task that `stage` needs next.
+    pub fn task_for(&self, stage: Stage) -> Task {
+        match stage {
+            Stage::Launch => Task::Launch(Source::Installed),
+            Stage::Preload if !self.is_launched => Task::Launch(Source::Installed),
+            _ => Task::Stage(stage),
+        }
+    }
+
+    /// Polls the host once for `task`. It begins an attempt if none is under way, and ends the
+    /// attempt when the host finishes, fails or times out.
+    pub fn poll<H: Host>(
         &mut self,
-        host: &mut impl Host,
-        launch_on: Option<Source>,
-    ) -> Result<(), Cause<E>> {
-        match (launch_on, self.stage) {
-            (Some(source), _) => self.select_assets(host, source),
-            (_, Stage::UpdateResources) => self.launched = false,
-            (_, Stage::Preload) => self.loads = vec![Load::default(); host.preloads()],
-            (_, Stage::LoadingScene) => {
-                if !host.has_scene(&self.config.scene) {
-                    return Err(Cause::UnknownScene(self.config.scene.clone()));
-                }
-                if mem::replace(&mut self.holds_scene, true) {
-                    host.unload_scene();
+        task: Task,
+        host: &mut H,
+        config: &Config,
+        dt: Duration,
+    ) -> Attempt<H::Procedure, H::Error> {
+        if self.running.is_none() {
+            if let Err(cause) = self.prepare(task, host, config) {
+                return Attempt::Failed(cause);
+            }
+            self.running = Some(task);
+        }
+
+        let polled = match task {
+            Task::Launch(source) => self.poll_launch(source, host),
+            Task::Stage(stage) => self.poll_stage(stage, host),
+        };
+        let ended = match polled {
+            Ok(Poll::Pending { done, total }) => {
+                match self.meter.record(done, total, dt, config.timeout) {
+                    Verdict::KeepWaiting => return Attempt::Running,
+                    Verdict::TimedOut => Attempt::Failed(Cause::TimedOut(config.timeout)),
                 }
             }
-            _ => {}
+            Ok(Poll::Done(next)) => Attempt::Done(next),
+            Err(error) => Attempt::Failed(Cause::Host(error)),
+        };
+
+        self.end_attempt(host);
+        ended
+    }
+
+    /// Ends the attempt that is under way, if there is one. The `cancel` goes to the trait whose
+    /// method was polled.
+    pub fn end_attempt(&mut self, host: &mut impl Host) {
+        self.clear_progress();
+        let Some(task) = self.running.take() else {
+            return;
+        };
+
+        let is_update = matches!(task, Task::Stage(stage) if stage.is_update());
+        match update_host(host) {
+            Some(update_host) if is_update => update_host.cancel(),
+            _ => host.cancel(),
         }
-        self.attempt = Some(self.stage);
+    }
+
+    /// Does what `task` needs before its first poll.
+    fn prepare<H: Host>(
+        &mut self,
+        task: Task,
+        host: &mut H,
+        config: &Config,
+    ) -> Result<(), Cause<H::Error>> {
+        match task {
+            Task::Launch(source) => {
+                self.language = Language::pick(&config.languages, source, host);
+                if let Some(update_host) = update_host(host) {
+                    update_host.select(source, &self.language.in_use);
+                }
+            }
+            Task::Stage(Stage::UpdateResources) => self.forget_launch(),
+            Task::Stage(Stage::Preload) => self.preloads = Preloads::new(host.preloads()),
+            Task::Stage(Stage::LoadingScene) => self.prepare_scene(host)?,
+            Task::Stage(_) => {}
+        }
         Ok(())
     }
 
-    fn poll<H: Host<Error = E>>(
+    fn prepare_scene<H: Host>(&mut self, host: &mut H) -> Result<(), Cause<H::Error>> {
+        // The name is checked first, so that a wrong one leaves the old scene loaded.
+        if !host.has_scene(&self.scene) {
+            return Err(Cause::UnknownScene(self.scene.clone()));
+        }
+        if self.holds_scene {
+            host.unload_scene();
+        }
+        self.holds_scene = true;
+        Ok(())
+    }
+
+    fn poll_launch<H: Host>(
         &mut self,
+        source: Source,
         host: &mut H,
-        is_launch: bool,
-    ) -> Polled<Next<H::Procedure>, E> {
-        let then = |stage| move |()| Next::Stage(stage);
-        let language = &self.chosen_language;
-        Ok(match (self.stage, updates(host)) {
-            _ if is_launch => host.launch(&self.language)?.map(|()| Next::Launched),
-            (Stage::CheckVersion, Some(host)) => host.check_version()?.map(|it| match it {
-                Release::Known => Next::Stage(Stage::CheckResources),
-                Release::New => Next::Stage(Stage::UpdateVersion),
-                Release::NeedsNewerApp => Next::NeedsNewerApp,
-            }),
-            (Stage::UpdateVersion, Some(host)) => {
-                let fetched = host.update_version(language)?;
-                fetched.map(then(Stage::CheckResources))
-            }
-            (Stage::CheckResources, Some(host)) => {
-                let missing = host.check_resources(language)?;
-                missing.map(|bytes| bytes.map_or(Next::Stage(Stage::Preload), Next::Download))
-            }
-            (Stage::UpdateResources, Some(host)) => {
-                host.update_resources()?.map(then(Stage::Preload))
-            }
-            (Stage::InitResources, _) => host.init_resources()?.map(then(Stage::Preload)),
-            (Stage::Preload, _) => {
-                preload::poll(&mut self.loads, host)?.map(then(Stage::LoadingScene))
-            }
-            (Stage::LoadingScene, _) => host.load_scene(&self.config.scene)?.map(Next::Scene),
-            _ => panic!("{MODE_CHANGED}"),
-        })
+    ) -> Polled<Next<H::Procedure>, H::Error> {
+        let poll = host.launch(&self.language.in_use)?;
+
+        // A launch on the built-in assets does not count: no scene is loaded from them.
+        if poll == Poll::Done(()) && source == Source::Installed {
+            self.is_launched = true;
+        }
+        Ok(poll.map(|()| Next::Launched))
     }
 
-    pub(super) fn end_attempt(&mut self, host: &mut impl Host) {
-        self.meter = Meter::default();
-        match (self.attempt.take(), updates(host)) {
-            (Some(stage), Some(updates)) if stage.is_update() => updates.cancel(),
-            (Some(_), _) => host.cancel(),
-            (None, _) => {}
+    fn poll_stage<H: Host>(
+        &mut self,
+        stage: Stage,
+        host: &mut H,
+    ) -> Polled<Next<H::Procedure>, H::Error> {
+        // The update fetches the chosen language, even while the game is in another.
+        let language = &self.language.chosen;
+
+        match stage {
+            Stage::InitResources => {
+                let poll = host.init_resources()?;
+                Ok(poll.map(|()| Next::Stage(Stage::Preload)))
+            }
+            Stage::CheckVersion => {
+                let poll = expect_update_host(host).check_version()?;
+                Ok(poll.map(after_check_version))
+            }
+            Stage::UpdateVersion => {
+                let poll = expect_update_host(host).update_version(language)?;
+                Ok(poll.map(|()| Next::Stage(Stage::CheckResources)))
+            }
+            Stage::CheckResources => {
+                let poll = expect_update_host(host).check_resources(language)?;
+                Ok(poll.map(after_check_resources))
+            }
+            Stage::UpdateResources => {
+                let poll = expect_update_host(host).update_resources()?;
+                Ok(poll.map(|()| Next::Stage(Stage::Preload)))
+            }
+            Stage::Preload => {
+                let poll = self.preloads.poll(host)?;
+                Ok(poll.map(|()| Next::Stage(Stage::LoadingScene)))
+            }
+            Stage::LoadingScene => {
+                let poll = host.load_scene(&self.scene)?;
+                Ok(poll.map(Next::Scene))
+            }
+            Stage::Launch | Stage::Splash => unreachable!("{stage} is never a `Task::Stage`"),
         }
     }
+}
 
-    /// Picks the player's language, and the one to launch in while that one is not downloaded.
-    fn select_assets(&mut self, host: &mut impl Host, source: Source) {
-        let mut wanted = self.wanted_languages(host);
-        self.chosen_language = wanted[0].clone();
-        self.language = wanted[0].clone();
-        if let Some(updates) = updates(host) {
-            let last = updates.last_language().filter(|tag| wanted.contains(tag));
-            wanted.splice(1..1, last);
-            let is_complete = |tag: &&String| updates.assets_complete(source, tag);
-            self.language = wanted.iter().find(is_complete).unwrap_or(&wanted[0]).into();
-            updates.select(source, &self.language);
-        }
+fn after_check_version<P>(release: Release) -> Next<P> {
+    match release {
+        Release::Known => Next::Stage(Stage::CheckResources),
+        Release::New => Next::Stage(Stage::UpdateVersion),
+        Release::NeedsNewerApp => Next::NeedsNewerApp,
     }
+}
 
-    /// The game's languages in the player's order: the saved one, the system's, then all.
-    fn wanted_languages(&self, host: &impl Host) -> Vec<String> {
-        let languages = &self.config.languages;
-        let asked = host.saved_language().into_iter();
-        let asked = asked.chain(host.system_languages());
-        let matched = asked.filter_map(|tag| match_language(languages, &tag).map(String::from));
-        matched.chain(languages.iter().cloned()).collect()
+fn after_check_resources<P>(missing_bytes: Option<u64>) -> Next<P> {
+    match missing_bytes {
+        Some(bytes) => Next::Download { bytes },
+        None => Next::Stage(Stage::Preload),
     }
 }

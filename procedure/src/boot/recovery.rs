@@ -1,0 +1,109 @@
+//! Decides what follows a failure. Nothing here changes the flow: `Boot` acts on the decision.
+
+use super::update::UpdateState;
+use super::work::Task;
+use super::{Cause, Config, Failure, Source, Stage, UpdateHost};
+
+/// What follows a failure in one of the four update stages.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum UpdateRecovery {
+    /// Pause, and then try the stage again.
+    Retry,
+    /// Give up the newest release, and download what the installed one lacks.
+    CompleteInstalled,
+    /// Give up the update, and start on the installed assets.
+    StartOffline,
+    /// Stop, and report that the player needs the newer app that they declined earlier.
+    StopForNewerApp,
+    /// Stop, and report this failure.
+    Stop,
+}
+
+/// What follows a failure in any other stage. Those stages only load what is on the device.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum LoadRecovery {
+    /// Launch on the built-in assets, so that the game has a screen to show.
+    LaunchBuiltIn,
+    /// Run the update again. A load that meets damage notes it, and the next update repairs it.
+    Repair,
+    /// Stop, and report this failure.
+    Stop,
+}
+
+/// Decides what follows `failure` in an update stage, which has had `retries` retries so far.
+pub(super) fn after_update_failure<E>(
+    failure: &Failure<E>,
+    retries: u32,
+    update: &UpdateState<E>,
+    config: &Config,
+    host: &dyn UpdateHost<Error = E>,
+) -> UpdateRecovery {
+    let can_start = can_start_offline(config, host);
+
+    // A player who could be playing does not wait for a site that is out of reach.
+    let skips_retries = failure.stage == Stage::CheckVersion && can_start;
+    let is_worth_retrying = !skips_retries && is_transient(&failure.cause, host);
+    if is_worth_retrying && retries < config.retries {
+        return UpdateRecovery::Retry;
+    }
+
+    // The player has declined a newer app. The site works, so the installed release can still
+    // get a group, a language or a repair from it.
+    if matches!(failure.cause, Cause::NeedsNewerApp) && !config.require_update {
+        return UpdateRecovery::CompleteInstalled;
+    }
+
+    if can_start {
+        return UpdateRecovery::StartOffline;
+    }
+
+    // If the installed release can never be completed, only the newer app can help the player.
+    let was_completing_installed = update.offline.is_some();
+    if was_completing_installed && !is_worth_retrying {
+        return UpdateRecovery::StopForNewerApp;
+    }
+
+    UpdateRecovery::Stop
+}
+
+/// Decides what follows when `task` fails for `cause`, outside the update stages.
+pub(super) fn after_load_failure<E>(
+    task: Task,
+    cause: &Cause<E>,
+    update: &UpdateState<E>,
+) -> LoadRecovery {
+    if !update.is_enabled {
+        return LoadRecovery::Stop;
+    }
+
+    if task == Task::Launch(Source::Installed) {
+        return LoadRecovery::LaunchBuiltIn;
+    }
+
+    // A time-out or an unknown scene is no sign of damage.
+    let may_be_damage = matches!(cause, Cause::Host(_));
+    let is_online = update.offline.is_none();
+    if may_be_damage && is_online && update.may_repair {
+        return LoadRecovery::Repair;
+    }
+
+    LoadRecovery::Stop
+}
+
+/// Whether the game may start on its installed assets, with no download. Any language will do.
+pub(super) fn can_start_offline<E>(config: &Config, host: &dyn UpdateHost<Error = E>) -> bool {
+    if config.require_update {
+        return false;
+    }
+    let mut languages = config.languages.iter();
+    languages.any(|language| host.assets_complete(Source::Installed, language))
+}
+
+/// Whether another attempt might succeed.
+fn is_transient<E>(cause: &Cause<E>, host: &dyn UpdateHost<Error = E>) -> bool {
+    match cause {
+        Cause::Host(error) => host.is_transient(error),
+        Cause::TimedOut(_) => true,
+        Cause::Declined | Cause::UnknownScene(_) | Cause::NeedsNewerApp => false,
+    }
+}
