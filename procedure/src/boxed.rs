@@ -5,8 +5,8 @@ use core::{any::type_name, fmt};
 
 use crate::{Procedure, Step, Tick};
 
-/// Any state over the context `C`, for a type per state in place of one enum. Each new state
-/// that holds data is one allocation. `Debug` prints the name of its type.
+/// Holds any state whose context is `C`, so that each state can have a type of its own in place of
+/// one enum. Each new state that holds data is one allocation. `Debug` prints the name of its type.
 ///
 /// ```
 /// use sortie_procedure::{Boxed, Machine, Procedure, Step, Tick};
@@ -36,7 +36,7 @@ use crate::{Procedure, Step, Tick};
 /// assert_eq!(game.score, 5);
 /// ```
 ///
-/// This type names its context. For one that borrows, write the same wrapper around
+/// `Boxed<C>` names its context. If your context borrows, write the same wrapper around
 /// `Box<dyn for<'w> Procedure<Game<'w>, YourWrapper>>`.
 pub struct Boxed<C: ?Sized> {
     state: Box<dyn Procedure<C, Self> + Send + Sync>,

@@ -45,17 +45,26 @@ pub enum Outcome {
 ///
 /// // The level's clock stands still under the pause menu.
 /// assert!(machine.stack().eq([(&Screen::Level, 3 * second), (&Screen::Pause, second)]));
-/// assert_eq!((machine.state(), machine.elapsed()), (Some(&Screen::Pause), second));
+/// assert_eq!(machine.state(), Some(&Screen::Pause));
+/// assert_eq!(machine.elapsed(), second);
 /// ```
 #[derive(Clone, Debug)]
 #[doc(alias("Fsm", "ProcedureManager", "ProcedureComponent"))]
 pub struct Machine<S> {
-    /// The states between their `enter` and their `leave`, bottom first, each with its time.
-    pub(crate) stack: Vec<(S, Duration)>,
-    /// The step to take before any update: the first one, or the one past `MAX_STEPS`.
+    /// The states that have been entered and not yet left, bottom first.
+    pub(crate) stack: Vec<Entry<S>>,
+    /// A step that the next tick takes in place of an update, or `Stay` if there is none. It is the
+    /// push of the first state, or the step that was left over after `MAX_STEPS`.
     pub(crate) pending: Step<S>,
     /// Whether the machine was deserialized, and its states have yet to be told.
     pub(crate) just_loaded: bool,
+}
+
+/// A state on the stack, and the time spent in it.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry<S> {
+    pub state: S,
+    pub elapsed: Duration,
 }
 
 impl<S> Machine<S> {
@@ -87,12 +96,10 @@ impl<S> Machine<S> {
         S: Procedure<C>,
     {
         self.report_load(context);
-        let step = match (&self.pending, self.stack.last_mut()) {
-            (Step::Stay, Some((state, time))) => {
-                *time = time.saturating_add(dt);
-                state.update(context, Tick { dt, elapsed: *time })
-            }
-            _ => mem::replace(&mut self.pending, Step::Stay),
+        let step = if self.has_pending_step() {
+            mem::replace(&mut self.pending, Step::Stay)
+        } else {
+            self.update_top(context, dt)
         };
         self.take_steps(step, context)
     }
@@ -117,13 +124,15 @@ impl<S> Machine<S> {
         S: Procedure<C>,
     {
         self.report_load(context);
-        // A machine that was never ticked has yet to enter the state that a push covers.
+
+        // A push needs a state to cover, so a machine that was never ticked enters its first one.
         if self.stack.is_empty() && matches!(step, Step::Push(_)) {
             self.tick(context, Duration::ZERO);
         }
         if self.outcome() == Outcome::Ended || matches!(step, Step::Stay) {
             return self.outcome();
         }
+
         self.pending = Step::Stay;
         self.take_steps(step, context)
     }
@@ -152,46 +161,69 @@ impl<S> Machine<S> {
 
     /// The top state, to change its data.
     pub fn state_mut(&mut self) -> Option<&mut S> {
-        self.stack.last_mut().map(|(state, _)| state)
+        self.stack.last_mut().map(|top| &mut top.state)
     }
 
     /// The time spent in the top state, as its last update saw it: for drawing a fade, say.
     /// It is zero when there is no state.
     #[doc(alias = "CurrentStateTime")]
     pub fn elapsed(&self) -> Duration {
-        self.stack.last().map_or(Duration::ZERO, |&(_, time)| time)
+        self.stack.last().map_or(Duration::ZERO, |top| top.elapsed)
     }
 
     /// Every state on the stack, bottom first, which is the order to draw them in.
     pub fn states(&self) -> impl DoubleEndedIterator<Item = &S> {
-        self.stack().map(|(state, _)| state)
+        self.stack.iter().map(|entry| &entry.state)
     }
 
     /// [`states`](Self::states), each with the time spent in it.
     pub fn stack(&self) -> impl DoubleEndedIterator<Item = (&S, Duration)> {
-        self.stack.iter().map(|(state, time)| (state, *time))
+        self.stack.iter().map(|entry| (&entry.state, entry.elapsed))
+    }
+
+    fn has_pending_step(&self) -> bool {
+        !matches!(self.pending, Step::Stay)
     }
 
     fn outcome(&self) -> Outcome {
-        match self.pending {
-            Step::Stay if self.stack.is_empty() => Outcome::Ended,
-            Step::Stay => Outcome::Running,
-            _ => Outcome::Redirecting,
+        if self.has_pending_step() {
+            Outcome::Redirecting
+        } else if self.stack.is_empty() {
+            Outcome::Ended
+        } else {
+            Outcome::Running
         }
     }
 
+    /// Calls `loaded` on every state, if this is the first call since the machine was deserialized.
     fn report_load<C: ?Sized>(&mut self, context: &mut C)
     where
         S: Procedure<C>,
     {
-        if mem::take(&mut self.just_loaded) {
-            for (state, _) in &mut self.stack {
-                state.loaded(context);
-            }
+        if !self.just_loaded {
+            return;
+        }
+        self.just_loaded = false;
+        for entry in &mut self.stack {
+            entry.state.loaded(context);
         }
     }
 
-    /// Takes `step` and those that follow from it, up to `MAX_STEPS`.
+    /// Advances the top state's clock, and updates it. Gives the step that it returns.
+    fn update_top<C: ?Sized>(&mut self, context: &mut C, dt: Duration) -> Step<S>
+    where
+        S: Procedure<C>,
+    {
+        let Some(top) = self.stack.last_mut() else {
+            return Step::Stay;
+        };
+        let elapsed = top.elapsed.saturating_add(dt);
+        top.elapsed = elapsed;
+        top.state.update(context, Tick { dt, elapsed })
+    }
+
+    /// Takes `step`, and then each step that an `enter` or a `resume` returns, until a state stays.
+    /// After `MAX_STEPS`, the next step is kept for the next tick.
     fn take_steps<C: ?Sized>(&mut self, mut step: Step<S>, context: &mut C) -> Outcome
     where
         S: Procedure<C>,
@@ -201,22 +233,16 @@ impl<S> Machine<S> {
                 Step::Stay => return self.outcome(),
                 Step::Go(next) => {
                     self.leave_top(context, Some(&next));
-                    self.push(next).enter(context)
+                    self.push_and_enter(next, context)
                 }
-                Step::Push(next) => self.push(next).enter(context),
-                Step::Pop => match (self.stack.pop(), self.state_mut()) {
-                    (Some((mut popped, _)), below) => {
-                        popped.leave(context, below.as_deref());
-                        below.map_or(Step::Stay, |below| below.resume(context, popped))
-                    }
-                    (None, _) => Step::Stay,
-                },
+                Step::Push(next) => self.push_and_enter(next, context),
+                Step::Pop => self.pop_and_resume(context),
                 Step::Reset(next) => {
-                    while self.leave_top(context, Some(&next)).is_some() {}
-                    self.push(next).enter(context)
+                    self.leave_all(context, Some(&next));
+                    self.push_and_enter(next, context)
                 }
                 Step::Exit => {
-                    while self.leave_top(context, None).is_some() {}
+                    self.leave_all(context, None);
                     Step::Stay
                 }
             };
@@ -225,18 +251,52 @@ impl<S> Machine<S> {
         self.outcome()
     }
 
-    fn push(&mut self, state: S) -> &mut S {
-        self.stack.push((state, Duration::ZERO));
-        self.state_mut().expect("a state was just pushed")
-    }
-
-    /// Leaves the top state, if there is one, on the way to `next`.
-    fn leave_top<C: ?Sized>(&mut self, context: &mut C, next: Option<&S>) -> Option<S>
+    /// Puts `state` on top, and enters it. Gives the step that it returns.
+    fn push_and_enter<C: ?Sized>(&mut self, state: S, context: &mut C) -> Step<S>
     where
         S: Procedure<C>,
     {
-        let (mut state, _) = self.stack.pop()?;
-        state.leave(context, next);
-        Some(state)
+        self.stack.push(Entry {
+            state,
+            elapsed: Duration::ZERO,
+        });
+        let top = self.state_mut().expect("a state was just pushed");
+        top.enter(context)
+    }
+
+    /// Leaves the top state, and hands it to the state below. Gives the step that this one returns.
+    fn pop_and_resume<C: ?Sized>(&mut self, context: &mut C) -> Step<S>
+    where
+        S: Procedure<C>,
+    {
+        let Some(mut popped) = self.stack.pop() else {
+            return Step::Stay;
+        };
+        popped.state.leave(context, self.state());
+
+        match self.state_mut() {
+            Some(below) => below.resume(context, popped.state),
+            None => Step::Stay,
+        }
+    }
+
+    /// Leaves the top state, if there is one, on the way to `next`.
+    fn leave_top<C: ?Sized>(&mut self, context: &mut C, next: Option<&S>)
+    where
+        S: Procedure<C>,
+    {
+        if let Some(mut top) = self.stack.pop() {
+            top.state.leave(context, next);
+        }
+    }
+
+    /// Leaves every state, top first, on the way to `next`.
+    fn leave_all<C: ?Sized>(&mut self, context: &mut C, next: Option<&S>)
+    where
+        S: Procedure<C>,
+    {
+        while !self.stack.is_empty() {
+            self.leave_top(context, next);
+        }
     }
 }

@@ -16,7 +16,10 @@ use core::time::Duration;
 ///     fn update(&mut self, _: &mut (), _: Tick) -> Step<Self> {
 ///         match self {
 ///             Screen::Level => Step::Push(Screen::ConfirmQuit { yes: false }),
-///             Screen::ConfirmQuit { yes } => { *yes = true; Step::Pop }
+///             Screen::ConfirmQuit { yes } => {
+///                 *yes = true;
+///                 Step::Pop
+///             }
 ///         }
 ///     }
 ///

@@ -1,11 +1,11 @@
-//! The stored form of a machine. The names here and in `Step`, and their order, are the format: a
-//! change is a new variant of `Saved`.
+//! The stored form of a machine. The names here and in `Step`, and their order, are the format.
+//! To change the format, add a variant to `Saved`.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::Machine;
+use crate::machine::{Entry, Machine};
 
-/// Generic, so that saving borrows what loading owns.
+/// The fields are generic so that saving can use references, and loading can use owned values.
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Machine")]
 enum Saved<Stack, Step> {
@@ -19,8 +19,11 @@ enum Saved<Stack, Step> {
 
 impl<S: Serialize> Serialize for Machine<S> {
     fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
-        let (stack, owed) = (&self.stack, &self.pending);
-        Saved::V1 { stack, owed }.serialize(serializer)
+        let saved = Saved::V1 {
+            stack: &self.stack,
+            owed: &self.pending,
+        };
+        saved.serialize(serializer)
     }
 }
 
@@ -33,5 +36,20 @@ impl<'de, S: Deserialize<'de>> Deserialize<'de> for Machine<S> {
             pending: owed,
             just_loaded: true,
         })
+    }
+}
+
+/// An entry is stored as a pair, with no field names.
+impl<S: Serialize> Serialize for Entry<S> {
+    fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
+        let pair = (&self.state, self.elapsed);
+        pair.serialize(serializer)
+    }
+}
+
+impl<'de, S: Deserialize<'de>> Deserialize<'de> for Entry<S> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (state, elapsed) = Deserialize::deserialize(deserializer)?;
+        Ok(Self { state, elapsed })
     }
 }

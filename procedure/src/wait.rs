@@ -22,7 +22,8 @@ use sync_wrapper::SyncWrapper;
 #[doc(alias = "Coroutine", alias = "WaitUntil", alias = "AsyncOperation")]
 #[must_use = "dropping a `Wait` cancels its future"]
 pub struct Wait<T, F: Future<Output = T> + ?Sized = dyn Future<Output = T> + Send> {
-    // Only ever reached through `&mut`, so `Wait` is `Sync` even when the future is not.
+    /// `None` once the output has been given. The wrapper allows only `&mut` access, which makes
+    /// `Wait` `Sync` even when the future is not.
     future: Option<SyncWrapper<Pin<Box<F>>>>,
 }
 
@@ -45,18 +46,25 @@ impl<T> LocalWait<T> {
 
 impl<T, F: Future<Output = T> + ?Sized> Wait<T, F> {
     fn pinned(future: Pin<Box<F>>) -> Self {
-        let future = Some(SyncWrapper::new(future));
-        Self { future }
+        Self {
+            future: Some(SyncWrapper::new(future)),
+        }
     }
 
     /// Polls the future. Gives its output once, and `None` before and after that.
     pub fn poll(&mut self) -> Option<T> {
-        let future = self.future.as_mut()?.get_mut().as_mut();
-        let Poll::Ready(output) = future.poll(&mut Context::from_waker(Waker::noop())) else {
-            return None;
-        };
-        self.future = None;
-        Some(output)
+        let wrapper = self.future.as_mut()?;
+        let future = wrapper.get_mut().as_mut();
+
+        // Nothing needs waking, because the next tick polls again anyway.
+        let mut context = Context::from_waker(Waker::noop());
+        match future.poll(&mut context) {
+            Poll::Pending => None,
+            Poll::Ready(output) => {
+                self.future = None;
+                Some(output)
+            }
+        }
     }
 
     /// Whether the output has been given.
