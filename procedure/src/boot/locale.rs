@@ -59,26 +59,50 @@ pub fn match_language<'a>(available: &'a [impl AsRef<str>], wanted: &str) -> Opt
 struct Distance {
     tag_differs: bool,
     script_differs: bool,
-    region_differs: bool,
-    region_group_differs: bool,
-    /// Plain `en`, and its group's main `en-GB`, come before another country's `en-NZ`.
-    has_minor_region: bool,
-    /// Plain `en` comes before `en-US`.
-    has_region: bool,
+    region: RegionMatch,
+    region_kind: RegionKind,
 }
 
 impl Distance {
     fn between(offered: &Locale<'_>, wanted: &Locale<'_>) -> Self {
-        let main_region = offered.main_region();
+        let region = if offered.region == wanted.region {
+            RegionMatch::Same
+        } else if offered.main_region() == wanted.main_region() {
+            RegionMatch::SameGroup
+        } else {
+            RegionMatch::OtherGroup
+        };
+        let region_kind = match offered.region {
+            None => RegionKind::Unnamed,
+            Some(region) if region == offered.main_region() => RegionKind::Main,
+            Some(_) => RegionKind::Other,
+        };
         Self {
             tag_differs: offered.tag != wanted.tag,
             script_differs: offered.script != wanted.script,
-            region_differs: offered.region != wanted.region,
-            region_group_differs: main_region != wanted.main_region(),
-            has_minor_region: offered.region.is_some_and(|region| region != main_region),
-            has_region: offered.region.is_some(),
+            region,
+            region_kind,
         }
     }
+}
+
+/// How near the offered region is to the wanted one, best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum RegionMatch {
+    Same,
+    SameGroup,
+    OtherGroup,
+}
+
+/// What the offered region is within its own group, best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum RegionKind {
+    /// The tag has no region, as in `en`.
+    Unnamed,
+    /// The group's main region, as in `en-GB`.
+    Main,
+    /// Any other region, as in `en-NZ`.
+    Other,
 }
 
 /// Lower case with hyphens, and without a POSIX encoding: `sr_RS.UTF-8@latin` is `sr-rs@latin`.
