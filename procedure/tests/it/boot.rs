@@ -24,7 +24,8 @@ fn each_mode_takes_its_own_way() {
             run.path(),
             format!("Launch Splash{way} Preload LoadingScene")
         );
-        assert_eq!((run.tick(DT), run.boot.status()), (None, Status::Ready));
+        assert_eq!(run.tick(DT), None);
+        assert_eq!(run.boot.status(), Status::Ready);
         assert_eq!(run.boot.offline(), None);
     }
 }
@@ -32,7 +33,8 @@ fn each_mode_takes_its_own_way() {
 #[test]
 fn an_up_to_date_game_fetches_nothing() {
     let mut run = Run::new(Build::Updatable, config().ask_above(0));
-    (run.host.release, run.host.missing) = (Release::Known, None);
+    run.host.release = Release::Known;
+    run.host.missing = None;
     assert_eq!(run.settle(), Some("Menu"));
     assert_eq!(
         run.path(),
@@ -50,20 +52,20 @@ fn an_empty_update_completes_without_a_question() {
 
 #[test]
 fn the_splash_lasts_its_time_unless_skipped() {
-    let time = |splash, skip| {
-        let mut run = Run::new(Build::Editor, config().splash(splash));
-        run.tick(DT);
-        if skip {
-            run.tick(DT);
-            assert_eq!(run.progress().fraction(), 0.02);
-            run.boot.skip_splash();
-        }
-        run.settle();
-        run.time
-    };
-    let without = time(Duration::ZERO, false);
-    assert_eq!(time(5 * SECOND, false), without + 5 * SECOND);
-    assert_eq!(time(5 * SECOND, true), without + 2 * DT);
+    let mut without_splash = Run::new(Build::Editor, config());
+    without_splash.settle();
+
+    let mut watched = Run::new(Build::Editor, config().splash(5 * SECOND));
+    watched.settle();
+    assert_eq!(watched.time, without_splash.time + 5 * SECOND);
+
+    let mut skipped = Run::new(Build::Editor, config().splash(5 * SECOND));
+    skipped.tick(DT);
+    skipped.tick(DT);
+    assert_eq!(skipped.progress().fraction(), 0.02);
+    skipped.boot.skip_splash();
+    skipped.settle();
+    assert_eq!(skipped.time, without_splash.time + 2 * DT);
 }
 
 #[test]
@@ -71,16 +73,17 @@ fn a_download_waits_for_the_player_however_long() {
     let mut run = Run::new(Build::Updatable, config().ask_above(4999));
     run.boot.accept();
     run.settle();
-    (0..100).for_each(|_| assert_eq!(run.tick(SECOND), None));
+    for _ in 0..100 {
+        assert_eq!(run.tick(SECOND), None);
+    }
     assert_eq!(run.boot.status(), Status::Asking { bytes: 5000 });
     assert_eq!(run.attempts(Stage::UpdateResources), 0);
     run.boot.accept();
     assert_eq!(run.progress().total, 5000);
     assert_eq!(run.settle(), Some("Menu"));
-    assert_eq!(
-        Run::new(Build::Updatable, config().ask_above(5000)).settle(),
-        Some("Menu")
-    );
+
+    let mut at_the_limit = Run::new(Build::Updatable, config().ask_above(5000));
+    assert_eq!(at_the_limit.settle(), Some("Menu"));
 }
 
 #[test]
@@ -89,17 +92,18 @@ fn a_download_reports_its_speed_and_time_left_without_allocating() {
         Run::new(Build::Updatable, config()).with(Stage::UpdateResources, &[Act::Work(400)]);
     run.reach(Stage::UpdateResources);
     assert_eq!(run.progress().time_left(), None);
-    let counted = allocation_counter::measure(|| (1..100).for_each(|_| _ = run.tick(DT)));
+    let counted = allocation_counter::measure(|| {
+        for _ in 1..100 {
+            run.tick(DT);
+        }
+    });
     assert_eq!(counted.count_total, 0);
     let progress = run.progress();
-    assert_eq!(
-        (progress.done, progress.total, progress.speed),
-        (100_000, 400_000, 10_000)
-    );
-    assert_eq!(
-        (progress.fraction(), progress.time_left()),
-        (0.25, Some(30 * SECOND))
-    );
+    assert_eq!(progress.done, 100_000);
+    assert_eq!(progress.total, 400_000);
+    assert_eq!(progress.speed, 10_000);
+    assert_eq!(progress.fraction(), 0.25);
+    assert_eq!(progress.time_left(), Some(30 * SECOND));
     // The line drops to a fifth of its speed, and some ticks take no time.
     for _ in 0..20 {
         run.tick(Duration::ZERO);
@@ -115,13 +119,12 @@ fn a_download_reports_its_speed_and_time_left_without_allocating() {
 #[test]
 fn a_newer_app_is_a_question_and_declining_plays_the_installed_release() {
     let mut run = Run::new(Build::Updatable, config()).playable();
-    (run.host.release, run.host.missing) = (Release::NeedsNewerApp, None);
+    run.host.release = Release::NeedsNewerApp;
+    run.host.missing = None;
     for _ in 0..2 {
         run.boot.retry();
-        assert_eq!(
-            (run.settle(), run.boot.status()),
-            (None, Status::NeedsNewerApp)
-        );
+        assert_eq!(run.settle(), None);
+        assert_eq!(run.boot.status(), Status::NeedsNewerApp);
     }
     run.boot.decline();
     assert_eq!(run.settle(), Some("Menu"));
@@ -159,10 +162,8 @@ fn a_newer_app_cannot_be_declined_if_the_update_is_required_or_nothing_can_be_ma
         run.settle();
         run.boot.decline();
         run.assert_fails(Stage::CheckVersion, Cause::NeedsNewerApp);
-        assert_eq!(
-            (run.boot.stage(), run.boot.offline()),
-            (Stage::CheckVersion, None)
-        );
+        assert_eq!(run.boot.stage(), Stage::CheckVersion);
+        assert_eq!(run.boot.offline(), None);
         run.host.release = Release::New;
         run.boot.retry();
         assert_eq!(run.settle(), Some("Menu"));
@@ -175,10 +176,8 @@ fn only_a_download_makes_the_game_launch_again() {
         let mut run = Run::new(Build::Updatable, config());
         run.host.missing = missing;
         assert_eq!(run.settle(), Some("Menu"));
-        assert_eq!(
-            (run.attempts(Stage::Launch), run.host.selected.len()),
-            (launches, launches)
-        );
+        assert_eq!(run.attempts(Stage::Launch), launches);
+        assert_eq!(run.host.selected.len(), launches);
     }
 }
 
@@ -199,8 +198,12 @@ fn scenes_follow_one_another_and_a_load_can_be_overtaken() {
     );
 }
 
-/// No more than package mode needs, and three loads of 1, 2 and 3 steps. It borrows.
-struct Packaged<'a>(&'a mut [u64; 3]);
+/// A host that borrows its data, and has no more than package mode needs. Its three preloads take
+/// 1, 2 and 3 steps.
+struct Packaged<'a> {
+    /// How often each preload has been polled.
+    polls: &'a mut [u64; 3],
+}
 
 impl Host for Packaged<'_> {
     type Procedure = ();
@@ -225,8 +228,9 @@ impl Host for Packaged<'_> {
     }
 
     fn preload(&mut self, index: usize) -> Polled<(), String> {
-        let (done, total) = (self.0[index], index as u64 + 1);
-        self.0[index] += 1;
+        let done = self.polls[index];
+        let total = index as u64 + 1;
+        self.polls[index] += 1;
         Ok(if done < total {
             Poll::Pending { done, total }
         } else {
@@ -237,13 +241,16 @@ impl Host for Packaged<'_> {
 
 #[test]
 fn preloads_run_side_by_side_and_add_up() {
-    let (mut boot, mut polls) = (Boot::new(config()), [0; 3]);
+    let mut boot = Boot::new(config());
+    let mut polls = [0; 3];
     let mut seen = Vec::new();
-    while boot.tick(&mut Packaged(&mut polls), DT).is_none() {
+    while boot.tick(&mut Packaged { polls: &mut polls }, DT).is_none() {
         let Status::Working(progress) = boot.status() else {
             panic!("{boot:?}")
         };
-        seen.extend((progress.total > 0).then_some((progress.done, progress.total)));
+        if progress.total > 0 {
+            seen.push((progress.done, progress.total));
+        }
     }
     assert_eq!(seen, [(0, 6), (3, 6), (5, 6)]);
     assert_eq!(polls, [2, 3, 4]);
@@ -253,9 +260,12 @@ fn preloads_run_side_by_side_and_add_up() {
 fn a_preload_of_unknown_size_is_not_shown_as_finished() {
     let mut run = Run::new(Build::Editor, config()).with(Stage::Preload, &[Act::Late(5)]);
     run.reach(Stage::Preload);
-    (0..3).for_each(|_| _ = run.tick(DT));
+    for _ in 0..3 {
+        run.tick(DT);
+    }
     let Status::Working(progress) = run.boot.status() else {
         panic!("{:?}", run.boot.status())
     };
-    assert_eq!((run.boot.stage(), progress.total), (Stage::Preload, 0));
+    assert_eq!(run.boot.stage(), Stage::Preload);
+    assert_eq!(progress.total, 0);
 }

@@ -31,7 +31,8 @@ fn a_local_stage_fails_at_once_and_can_be_retried() {
         run.assert_fails(stage, TIMED_OUT);
         run.boot.retry();
         assert_eq!(run.settle(), Some("Menu"));
-        assert_eq!((run.attempts(stage), run.host.attempts.len()), (3, 6));
+        assert_eq!(run.attempts(stage), 3);
+        assert_eq!(run.host.attempts.len(), 6);
     }
 }
 
@@ -60,8 +61,13 @@ fn the_pause_between_retries_doubles() {
             waits.push(wait);
         }
     }
-    let countdowns = [5, 10, 20].map(|ticks| (1..=ticks).rev().map(|left| left * DT));
-    assert!(countdowns.into_iter().flatten().eq(waits));
+
+    let mut expected = Vec::new();
+    for ticks in [5, 10, 20] {
+        let countdown = (1..=ticks).rev().map(|ticks_left| ticks_left * DT);
+        expected.extend(countdown);
+    }
+    assert_eq!(waits, expected);
 }
 
 #[test]
@@ -166,7 +172,8 @@ fn a_running_download_is_cancelled_by_declining_or_quitting() {
     run.boot.quit(&mut run.host);
     assert!(run.host.job.is_none());
     run.boot.retry();
-    assert_eq!((run.settle(), run.boot.status()), (None, Status::Quit));
+    assert_eq!(run.settle(), None);
+    assert_eq!(run.boot.status(), Status::Quit);
 }
 
 #[test]
@@ -180,6 +187,7 @@ fn an_unknown_scene_fails_by_name_and_leaves_the_old_one_loaded() {
     assert_eq!(run.settle(), Some("Level"));
 }
 
+/// The sources that the flow selected, in order.
 fn sources(run: &Run) -> Vec<Source> {
     run.host
         .selected
@@ -198,7 +206,8 @@ fn a_failed_launch_updates_on_the_built_in_assets_and_launches_again() {
             sources(&run),
             [Source::Installed, Source::BuiltIn, Source::Installed]
         );
-        assert_eq!((run.attempts(Stage::Launch), run.boot.offline()), (3, None));
+        assert_eq!(run.attempts(Stage::Launch), 3);
+        assert_eq!(run.boot.offline(), None);
     }
 }
 
@@ -220,7 +229,8 @@ fn a_broken_release_with_no_fix_stops_and_never_plays_the_built_in_one() {
         assert!(run.boot.offline().is_some());
         run.boot.retry();
     }
-    assert_eq!((run.settle(), run.boot.offline()), (Some("Menu"), None));
+    assert_eq!(run.settle(), Some("Menu"));
+    assert_eq!(run.boot.offline(), None);
 }
 
 #[test]
@@ -229,7 +239,7 @@ fn a_failed_load_at_boot_is_repaired_once_unasked_and_then_at_each_retry() {
         let mut run = updatable().with(stage, &[FORGED; 3]);
         for updates in 2..=3 {
             run.assert_fails(stage, Cause::Host(Fault::Signature));
-            assert_eq!(UPDATE.map(|it| run.attempts(it)), [updates; 4]);
+            assert_eq!(UPDATE.map(|stage| run.attempts(stage)), [updates; 4]);
             run.boot.retry();
         }
         assert_eq!(run.settle(), Some("Menu"));
@@ -246,10 +256,8 @@ fn a_later_scene_that_fails_updates_only_when_the_player_retries() {
     assert_eq!(run.attempts(Stage::CheckVersion), 1);
     run.boot.retry();
     assert_eq!(run.settle(), Some("Level"));
-    assert_eq!(
-        [Stage::CheckVersion, Stage::Launch].map(|it| run.attempts(it)),
-        [2, 2]
-    );
+    assert_eq!(run.attempts(Stage::CheckVersion), 2);
+    assert_eq!(run.attempts(Stage::Launch), 2);
 }
 
 #[test]
@@ -258,5 +266,5 @@ fn a_retry_after_a_failed_download_checks_and_plans_afresh() {
     run.assert_fails(Stage::UpdateResources, Cause::Host(Fault::Signature));
     run.boot.retry();
     assert_eq!(run.settle(), Some("Menu"));
-    assert_eq!(UPDATE.map(|it| run.attempts(it)), [2; 4]);
+    assert_eq!(UPDATE.map(|stage| run.attempts(stage)), [2; 4]);
 }

@@ -4,13 +4,14 @@ use sortie_procedure::boot::{Source, Stage, match_language};
 
 use crate::scripted::{Act, Build, Fault, Run, config};
 
+/// The language that a game launches in, for a player with these settings.
 fn picked(saved: Option<&str>, system: &[&str]) -> String {
     let mut run = Run::new(Build::Editor, config());
-    run.host.saved = saved.map(String::from);
-    run.host.system = system.iter().map(|&tag| tag.into()).collect();
+    run.host.saved_language = saved.map(String::from);
+    run.host.system_languages = system.iter().map(|&tag| tag.into()).collect();
     run.settle();
-    assert_eq!(run.host.variant, run.boot.language());
-    run.host.variant
+    assert_eq!(run.host.launched_in, run.boot.language());
+    run.host.launched_in
 }
 
 #[test]
@@ -82,7 +83,7 @@ fn the_region_decides_within_a_language() {
 #[test]
 fn regions_go_by_their_group_and_scripts_by_their_default() {
     // The second of each pair wins, in either order.
-    for (wanted, pair) in [
+    for (wanted, [loser, winner]) in [
         ("es-MX", ["es-ES", "es-419"]),
         ("es-MX", ["es", "es-419"]),
         ("es_US", ["es-AR", "es-419"]),
@@ -115,8 +116,8 @@ fn regions_go_by_their_group_and_scripts_by_their_default() {
         ("no", ["nb", "no"]),
         ("zh-CN", ["zh-Hans-CN", "zh_cn"]),
     ] {
-        for tags in [pair, [pair[1], pair[0]]] {
-            assert_eq!(match_language(&tags, wanted), Some(pair[1]), "{wanted}");
+        for tags in [[loser, winner], [winner, loser]] {
+            assert_eq!(match_language(&tags, wanted), Some(winner), "{wanted}");
         }
     }
 }
@@ -125,7 +126,8 @@ fn regions_go_by_their_group_and_scripts_by_their_default() {
 fn switching() -> Run {
     let mut run = Run::new(Build::Updatable, config()).playable();
     run.host.complete.push("zh-cn".into());
-    (run.host.saved, run.host.last) = (Some("zh-tw".into()), Some("zh-cn".into()));
+    run.host.saved_language = Some("zh-tw".into());
+    run.host.last_language = Some("zh-cn".into());
     run
 }
 
@@ -137,9 +139,10 @@ fn offline_the_game_goes_on_in_the_language_last_played_and_can_tell() {
         (None, "en-us"),
     ] {
         let mut run = switching().with(Stage::CheckVersion, &[Act::Fail(0, Fault::Signature)]);
-        run.host.last = last.map(String::from);
+        run.host.last_language = last.map(String::from);
         assert_eq!(run.settle(), Some("Menu"));
-        assert_eq!([run.boot.language(), &run.host.variant], [expected; 2]);
+        assert_eq!(run.boot.language(), expected);
+        assert_eq!(run.host.launched_in, expected);
         assert_eq!(run.boot.chosen_language(), "zh-tw");
     }
 }
@@ -147,7 +150,8 @@ fn offline_the_game_goes_on_in_the_language_last_played_and_can_tell() {
 #[test]
 fn each_launch_is_in_a_language_that_its_assets_have() {
     let mut run = switching().with(Stage::Launch, &[Act::Fail(0, Fault::Signature)]);
-    assert_eq!((run.settle(), run.boot.language()), (Some("Menu"), "zh-tw"));
+    assert_eq!(run.settle(), Some("Menu"));
+    assert_eq!(run.boot.language(), "zh-tw");
     let expected = [
         (Source::Installed, "zh-cn"),
         (Source::BuiltIn, "en-us"),
@@ -164,5 +168,6 @@ fn a_game_with_no_languages_starts_offline_too() {
     let mut run = Run::new(Build::Updatable, config().languages([""; 0]));
     run = run.with(Stage::CheckVersion, &[Act::Fail(0, Fault::Signature)]);
     run.host.complete.push(String::new());
-    assert_eq!((run.settle(), run.boot.language()), (Some("Menu"), ""));
+    assert_eq!(run.settle(), Some("Menu"));
+    assert_eq!(run.boot.language(), "");
 }

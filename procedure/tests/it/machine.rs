@@ -1,6 +1,6 @@
 //! The order in which states are entered, updated and left.
 
-use std::time::Duration;
+use std::{collections::HashMap, time::Duration};
 
 use sortie_procedure::{
     Boxed, MAX_STEPS, Machine, Outcome, Procedure, Step, Tick, Wait, boot::Boot,
@@ -9,10 +9,17 @@ use sortie_procedure::{
 const DT: Duration = Duration::from_secs(1);
 
 /// Logs each call, and has the answers to the next ones.
+///
+/// | Log | Call |
+/// |---|---|
+/// | `+a` | `a` is entered |
+/// | `a@2` | `a` is updated, 2 seconds after that |
+/// | `a<b` | `a` is resumed, and is handed `b` |
+/// | `-a>b` | `a` is left for `b`, or for `_` if the machine ends |
 #[derive(Default)]
 struct Script {
     log: Vec<String>,
-    on_enter: Vec<(char, Step<Named>)>,
+    on_enter: HashMap<char, Step<Named>>,
     on_update: Option<Step<Named>>,
 }
 
@@ -22,15 +29,13 @@ struct Named(char);
 impl Procedure<Script> for Named {
     fn enter(&mut self, script: &mut Script) -> Step<Self> {
         script.log.push(format!("+{}", self.0));
-        let rule = script.on_enter.iter().find(|rule| rule.0 == self.0);
-        rule.map_or(Step::Stay, |rule| rule.1)
+        script.on_enter.get(&self.0).copied().unwrap_or(Step::Stay)
     }
 
     fn update(&mut self, script: &mut Script, tick: Tick) -> Step<Self> {
         assert_eq!(tick.dt, DT);
-        script
-            .log
-            .push(format!("{}@{}", self.0, tick.elapsed.as_secs()));
+        let seconds = tick.elapsed.as_secs();
+        script.log.push(format!("{}@{seconds}", self.0));
         script.on_update.take().unwrap_or(Step::Stay)
     }
 
@@ -40,9 +45,8 @@ impl Procedure<Script> for Named {
     }
 
     fn leave(&mut self, script: &mut Script, next: Option<&Self>) {
-        script
-            .log
-            .push(format!("-{}>{}", self.0, next.map_or('_', |next| next.0)));
+        let next_name = next.map_or('_', |next| next.0);
+        script.log.push(format!("-{}>{next_name}", self.0));
     }
 }
 
@@ -93,7 +97,7 @@ fn exit_and_reset_leave_the_top_first() {
 
 #[test]
 fn a_state_that_redirects_is_never_updated() {
-    let on_enter = vec![('a', Step::Go(Named('b')))];
+    let on_enter = HashMap::from([('a', Step::Go(Named('b')))]);
     let mut script = Script {
         on_enter,
         ..Script::default()
@@ -107,7 +111,7 @@ fn a_state_that_redirects_is_never_updated() {
 
 #[test]
 fn endless_redirects_are_cut_off_and_reported_each_tick() {
-    let on_enter = vec![('a', Step::Go(Named('b'))), ('b', Step::Go(Named('a')))];
+    let on_enter = HashMap::from([('a', Step::Go(Named('b'))), ('b', Step::Go(Named('a')))]);
     let mut script = Script {
         on_enter,
         ..Script::default()
@@ -205,10 +209,13 @@ fn boxed_states_get_every_call_and_print_their_type() {
     }
 
     let mut log = Vec::new();
-    Machine::start(Boxed::new(Title), &mut log).tick(&mut log, DT);
-    assert!(
-        matches!(&log[..], [a, next, b] if a == "enter" && a == b && next.ends_with("::Title)"))
-    );
+    let mut machine = Machine::start(Boxed::new(Title), &mut log);
+    machine.tick(&mut log, DT);
+    assert_eq!(log.len(), 3);
+    assert_eq!(log[0], "enter");
+    assert!(log[1].ends_with("::Title)"), "{log:?}");
+    assert_eq!(log[2], "enter");
+
     let mut title = Boxed::new(Title);
     title.loaded(&mut log);
     assert_eq!(log[3], "loaded");
@@ -232,7 +239,8 @@ impl Procedure<Borrowed<'_>> for Clock {
 
 #[test]
 fn the_clock_is_exact_and_never_overflows() {
-    let (mut machine, mut elapsed) = (Machine::new(Clock), Duration::ZERO);
+    let mut machine = Machine::new(Clock);
+    let mut elapsed = Duration::ZERO;
     let dt = Duration::new(1, 666_666_667);
     for _ in 0..=100 {
         machine.tick(&mut Borrowed(&mut elapsed), dt);

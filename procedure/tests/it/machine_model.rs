@@ -7,19 +7,20 @@ use sortie_procedure::{Machine, Outcome, Procedure, Step, Tick};
 
 #[derive(Clone, Debug, PartialEq)]
 enum Call {
-    Enter(u32),
-    Update(u32, u64),
-    Resume(u32, u32),
-    Leave(u32, Option<u32>),
+    Enter(State),
+    Update { state: State, seconds: u64 },
+    Resume { state: State, popped: State },
+    Leave { state: State, next: Option<State> },
 }
 
+/// Notes each call, and has the answers to the next ones.
 #[derive(Clone)]
 struct World {
     answers: VecDeque<Step<State>>,
     calls: Vec<Call>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct State(u32);
 
 impl World {
@@ -31,47 +32,117 @@ impl World {
 
 impl Procedure<World> for State {
     fn enter(&mut self, world: &mut World) -> Step<Self> {
-        world.call(Call::Enter(self.0))
+        world.call(Call::Enter(*self))
     }
 
     fn update(&mut self, world: &mut World, tick: Tick) -> Step<Self> {
-        world.call(Call::Update(self.0, tick.elapsed.as_secs()))
+        world.call(Call::Update {
+            state: *self,
+            seconds: tick.elapsed.as_secs(),
+        })
     }
 
     fn resume(&mut self, world: &mut World, popped: Self) -> Step<Self> {
-        world.call(Call::Resume(self.0, popped.0))
+        world.call(Call::Resume {
+            state: *self,
+            popped,
+        })
     }
 
     fn leave(&mut self, world: &mut World, next: Option<&Self>) {
-        world
-            .calls
-            .push(Call::Leave(self.0, next.map(|next| next.0)));
+        world.calls.push(Call::Leave {
+            state: *self,
+            next: next.copied(),
+        });
     }
 }
 
-/// `stack` holds each state with its seconds.
-fn model(stack: &mut Vec<(u32, u64)>, world: &mut World, step: Step<State>) {
-    let (leave, next) = match step {
-        Step::Stay => return,
-        Step::Go(next) => (1, Some(next.0)),
-        Step::Push(next) => (0, Some(next.0)),
-        Step::Pop => (1, None),
-        Step::Reset(next) => (stack.len(), Some(next.0)),
-        Step::Exit => (stack.len(), None),
-    };
-    let left = stack.split_off(stack.len() - leave);
-    let on_top = next.or(stack.last().map(|top| top.0));
-    world
-        .calls
-        .extend(left.iter().rev().map(|state| Call::Leave(state.0, on_top)));
-    if let Some(next) = next {
-        stack.push((next, 0));
-        let step = world.call(Call::Enter(next));
-        model(stack, world, step);
-    } else if let Some(uncovered) = on_top {
-        let step = world.call(Call::Resume(uncovered, left[0].0));
-        model(stack, world, step);
+/// A state on the stack, and the time spent in it.
+#[derive(Debug, PartialEq)]
+struct Entry {
+    state: State,
+    seconds: u64,
+}
+
+/// What a machine should do.
+struct Model {
+    stack: Vec<Entry>,
+    world: World,
+}
+
+impl Model {
+    fn tick_one_second(&mut self) {
+        let Some(top) = self.stack.last_mut() else {
+            return;
+        };
+        top.seconds += 1;
+        let step = self.world.call(Call::Update {
+            state: top.state,
+            seconds: top.seconds,
+        });
+        self.take(step);
     }
+
+    fn apply(&mut self, step: Step<State>) {
+        if !self.stack.is_empty() {
+            self.take(step);
+        }
+    }
+
+    /// Every step leaves some states, and then enters a new state or resumes an old one.
+    fn take(&mut self, step: Step<State>) {
+        let states_kept = match step {
+            Step::Stay => return,
+            Step::Push(_) => self.stack.len(),
+            Step::Go(_) | Step::Pop => self.stack.len() - 1,
+            Step::Reset(_) | Step::Exit => 0,
+        };
+        let entered = match step {
+            Step::Go(next) | Step::Push(next) | Step::Reset(next) => Some(next),
+            Step::Stay | Step::Pop | Step::Exit => None,
+        };
+
+        let left = self.stack.split_off(states_kept);
+        let uncovered = self.stack.last().map(|top| top.state);
+        for entry in left.iter().rev() {
+            self.world.calls.push(Call::Leave {
+                state: entry.state,
+                next: entered.or(uncovered),
+            });
+        }
+
+        if let Some(state) = entered {
+            self.stack.push(Entry { state, seconds: 0 });
+            let step = self.world.call(Call::Enter(state));
+            self.take(step);
+        } else if let Some(state) = uncovered {
+            let popped = left[0].state;
+            let step = self.world.call(Call::Resume { state, popped });
+            self.take(step);
+        }
+    }
+
+    fn outcome(&self) -> Outcome {
+        if self.stack.is_empty() {
+            Outcome::Ended
+        } else {
+            Outcome::Running
+        }
+    }
+
+    fn elapsed_seconds(&self) -> u64 {
+        self.stack.last().map_or(0, |top| top.seconds)
+    }
+}
+
+fn entries(machine: &Machine<State>) -> Vec<Entry> {
+    machine
+        .stack()
+        .map(|(&state, elapsed)| Entry {
+            state,
+            seconds: elapsed.as_secs(),
+        })
+        .collect()
 }
 
 fn step() -> impl Strategy<Value = Step<State>> {
@@ -96,27 +167,29 @@ proptest! {
         frames in vec(prop::option::weighted(0.2, step()), 0..40),
     ) {
         let mut world = World { answers: answers.into(), calls: Vec::new() };
-        let (mut stack, mut expected) = (Vec::new(), world.clone());
+        let mut model = Model { stack: Vec::new(), world: world.clone() };
         let mut machine = Machine::start(State(0), &mut world);
-        model(&mut stack, &mut expected, Step::Push(State(0)));
+        model.take(Step::Push(State(0)));
+
         for frame in frames.into_iter().chain([Some(Step::Exit)]) {
             let outcome = match frame {
-                Some(step) => machine.apply(step, &mut world),
-                None => machine.tick(&mut world, Duration::from_secs(1)),
+                Some(step) => {
+                    model.apply(step);
+                    machine.apply(step, &mut world)
+                }
+                None => {
+                    model.tick_one_second();
+                    machine.tick(&mut world, Duration::from_secs(1))
+                }
             };
-            if let Some((state, seconds)) = stack.last_mut() {
-                let step = frame.unwrap_or_else(|| {
-                    *seconds += 1;
-                    expected.call(Call::Update(*state, *seconds))
-                });
-                model(&mut stack, &mut expected, step);
-            }
-            assert_eq!(outcome, if stack.is_empty() { Outcome::Ended } else { Outcome::Running });
-            assert!(machine.stack().map(|(state, time)| (state.0, time.as_secs())).eq(stack.clone()));
-            assert_eq!(machine.elapsed().as_secs(), stack.last().map_or(0, |top| top.1));
+            assert_eq!(outcome, model.outcome());
+            assert_eq!(entries(&machine), model.stack);
+            assert_eq!(machine.elapsed().as_secs(), model.elapsed_seconds());
         }
-        assert_eq!(world.calls, expected.calls);
-        let count = |kind: fn(&&Call) -> bool| world.calls.iter().filter(kind).count();
-        assert_eq!(count(|call| matches!(call, Call::Enter(_))), count(|call| matches!(call, Call::Leave(..))));
+
+        assert_eq!(world.calls, model.world.calls);
+        let enters = world.calls.iter().filter(|call| matches!(call, Call::Enter(_)));
+        let leaves = world.calls.iter().filter(|call| matches!(call, Call::Leave { .. }));
+        assert_eq!(enters.count(), leaves.count());
     }
 }

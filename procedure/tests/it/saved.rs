@@ -32,7 +32,8 @@ impl Procedure<Vec<String>> for Flow {
 }
 
 fn reload(machine: &Machine<Flow>) -> Machine<Flow> {
-    postcard::from_bytes(&postcard::to_allocvec(machine).unwrap()).unwrap()
+    let bytes = postcard::to_allocvec(machine).unwrap();
+    postcard::from_bytes(&bytes).unwrap()
 }
 
 #[test]
@@ -74,10 +75,10 @@ fn every_owed_step_is_pinned() {
         let text = format!(r#"{{"V1":{{"stack":[],"owed":{step}}}}}"#);
         let machine: Machine<u8> = serde_json::from_str(&text).unwrap();
         assert_eq!(serde_json::to_string(&machine).unwrap(), text);
-        assert_eq!(
-            postcard::to_allocvec(&machine).unwrap()[..3],
-            [0, 0, number]
-        );
+
+        // The version, the length of the stack, and the kind of step.
+        let bytes = postcard::to_allocvec(&machine).unwrap();
+        assert_eq!(bytes[..3], [0, 0, number]);
     }
 }
 

@@ -9,6 +9,8 @@ use sortie_procedure::boot::{
 
 pub const DT: Duration = Duration::from_millis(100);
 
+const GAIN_PER_POLL: u64 = 1000;
+
 pub const UPDATE: [Stage; 4] = [
     Stage::CheckVersion,
     Stage::UpdateVersion,
@@ -25,7 +27,7 @@ pub enum Fault {
 /// How one attempt goes.
 #[derive(Clone, Copy, Debug)]
 pub enum Act {
-    /// Gains 1,000 at each of this many polls, then succeeds.
+    /// Gains `GAIN_PER_POLL` at each of this many polls, then succeeds.
     Work(u64),
     /// The same, and then fails.
     Fail(u64, Fault),
@@ -56,48 +58,84 @@ pub struct Scripted {
     /// The language of the last plan.
     planned: String,
     pub selected: Vec<(Source, String)>,
-    pub last: Option<String>,
-    pub saved: Option<String>,
-    pub system: Vec<String>,
+    pub last_language: Option<String>,
+    pub saved_language: Option<String>,
+    pub system_languages: Vec<String>,
     /// The language of the last launch.
-    pub variant: String,
+    pub launched_in: String,
     pub entered: Vec<Stage>,
     pub attempts: Vec<Stage>,
     pub scene: Option<String>,
-    /// The act under way, and how often it has been polled.
-    pub job: Option<(Act, u64)>,
+    pub job: Option<Job>,
+}
+
+/// The attempt that is under way.
+pub struct Job {
+    act: Act,
+    /// How often it has been polled.
+    polls: u64,
+}
+
+impl Job {
+    /// Gives `value` if the act succeeds at this poll.
+    fn poll<T>(&mut self, value: T) -> Polled<T, Fault> {
+        self.polls += 1;
+        let polls = self.polls;
+        match self.act {
+            Act::Work(length) | Act::Fail(length, _) if polls <= length => pending(polls, length),
+            Act::Late(length) if polls <= length => Ok(Poll::WAITING),
+            Act::Work(_) | Act::Late(_) => Ok(Poll::Done(value)),
+            Act::Fail(_, fault) => Err(fault),
+            Act::Stall(length) => pending(polls.min(length), length + 1),
+            Act::Circle => pending(polls % 5, 5),
+        }
+    }
+}
+
+fn pending<T>(polls_done: u64, polls_in_all: u64) -> Polled<T, Fault> {
+    Ok(Poll::Pending {
+        done: polls_done * GAIN_PER_POLL,
+        total: polls_in_all * GAIN_PER_POLL,
+    })
 }
 
 impl Scripted {
+    /// Polls the job of `stage`, and starts it first if need be.
     fn poll<T>(&mut self, stage: Stage, value: T) -> Polled<T, Fault> {
         let entered = *self.entered.last().unwrap();
-        assert!(entered == stage || (entered, stage) == (Stage::Preload, Stage::Launch));
-        let (act, polls) = self.job.get_or_insert_with(|| {
+        let is_second_launch = entered == Stage::Preload && stage == Stage::Launch;
+        assert!(entered == stage || is_second_launch);
+
+        if self.job.is_none() {
             self.attempts.push(stage);
-            let index = self.acts.iter().position(|act| act.0 == stage);
-            let act = index.and_then(|index| self.acts.remove(index));
-            (act.map_or(Act::Work(0), |act| act.1), 0)
-        });
+            let act = self.take_act(stage);
+            self.job = Some(Job { act, polls: 0 });
+        }
         assert_eq!(
             self.attempts.last(),
             Some(&stage),
             "a job was not cancelled"
         );
-        *polls += 1;
-        let pending = |done, total| {
-            Ok(Poll::Pending {
-                done: done * 1000,
-                total: total * 1000,
-            })
+        self.job.as_mut().unwrap().poll(value)
+    }
+
+    fn take_act(&mut self, stage: Stage) -> Act {
+        let Some(index) = self
+            .acts
+            .iter()
+            .position(|&(scripted, _)| scripted == stage)
+        else {
+            return Act::Work(0);
         };
-        match *act {
-            Act::Work(length) | Act::Fail(length, _) if *polls <= length => pending(*polls, length),
-            Act::Late(length) if *polls <= length => Ok(Poll::WAITING),
-            Act::Work(_) | Act::Late(_) => Ok(Poll::Done(value)),
-            Act::Fail(_, fault) => Err(fault),
-            Act::Stall(length) => pending(length.min(*polls), length + 1),
-            Act::Circle => pending(*polls % 5, 5),
-        }
+        let (_, act) = self.acts.remove(index).unwrap();
+        act
+    }
+
+    /// Drops the job, and gives its stage.
+    fn cancel_job(&mut self) -> Stage {
+        assert!(self.job.is_some(), "nothing to cancel");
+        self.job = None;
+        *self.attempts.last().unwrap()
     }
 }
 
@@ -106,7 +144,7 @@ impl Host for Scripted {
     type Error = Fault;
 
     fn launch(&mut self, language: &str) -> Polled<(), Fault> {
-        self.variant = language.into();
+        self.launched_in = language.into();
         self.poll(Stage::Launch, ())
     }
 
@@ -125,11 +163,8 @@ impl Host for Scripted {
     fn load_scene(&mut self, scene: &str) -> Polled<&'static str, Fault> {
         assert!(!matches!(self.selected.last(), Some((Source::BuiltIn, _))));
         if self.job.is_none() {
-            assert_eq!(
-                self.scene.replace(scene.into()),
-                None,
-                "a scene was not unloaded"
-            );
+            assert_eq!(self.scene, None, "a scene was not unloaded");
+            self.scene = Some(scene.into());
         }
         assert_eq!(self.scene.as_deref(), Some(scene));
         let procedure = if scene == "title" { "Menu" } else { "Level" };
@@ -137,12 +172,14 @@ impl Host for Scripted {
     }
 
     fn unload_scene(&mut self) {
-        assert!(self.job.is_none() && self.scene.take().is_some());
+        assert!(self.job.is_none());
+        assert!(self.scene.is_some());
+        self.scene = None;
     }
 
     fn cancel(&mut self) {
-        assert!(self.job.take().is_some(), "nothing to cancel");
-        assert!(!UPDATE.contains(self.attempts.last().unwrap()));
+        let stage = self.cancel_job();
+        assert!(!UPDATE.contains(&stage));
     }
 
     fn entered(&mut self, stage: Stage) {
@@ -150,11 +187,11 @@ impl Host for Scripted {
     }
 
     fn saved_language(&self) -> Option<String> {
-        self.saved.clone()
+        self.saved_language.clone()
     }
 
     fn system_languages(&self) -> Vec<String> {
-        self.system.clone()
+        self.system_languages.clone()
     }
 
     fn init_resources(&mut self) -> Polled<(), Fault> {
@@ -181,7 +218,7 @@ impl UpdateHost for Scripted {
     }
 
     fn last_language(&self) -> Option<String> {
-        self.last.clone()
+        self.last_language.clone()
     }
 
     fn check_version(&mut self) -> Polled<Release, Fault> {
@@ -199,12 +236,15 @@ impl UpdateHost for Scripted {
 
     fn update_resources(&mut self) -> Polled<(), Fault> {
         let polled = self.poll(Stage::UpdateResources, ())?;
-        Ok(polled.map(|()| self.complete.push(self.planned.clone())))
+        if polled == Poll::Done(()) {
+            self.complete.push(self.planned.clone());
+        }
+        Ok(polled)
     }
 
     fn cancel(&mut self) {
-        assert!(self.job.take().is_some(), "nothing to cancel");
-        assert!(UPDATE.contains(self.attempts.last().unwrap()));
+        let stage = self.cancel_job();
+        assert!(UPDATE.contains(&stage));
     }
 
     fn is_transient(&self, fault: &Fault) -> bool {
@@ -235,10 +275,10 @@ impl Run {
             complete: Vec::new(),
             planned: String::new(),
             selected: Vec::new(),
-            last: None,
-            saved: None,
-            system: Vec::new(),
-            variant: String::new(),
+            last_language: None,
+            saved_language: None,
+            system_languages: Vec::new(),
+            launched_in: String::new(),
             entered: Vec::new(),
             attempts: Vec::new(),
             scene: None,
@@ -257,6 +297,7 @@ impl Run {
         self
     }
 
+    /// Scripts the next attempts at `stage`.
     pub fn with(mut self, stage: Stage, acts: &[Act]) -> Self {
         self.host.acts.extend(acts.iter().map(|&act| (stage, act)));
         self
@@ -289,18 +330,24 @@ impl Run {
 
     /// Ticks until the host has been told of `stage`.
     pub fn reach(&mut self, stage: Stage) {
-        let reached =
-            (0..1000).any(|_| self.tick(DT).is_none() && self.host.entered.last() == Some(&stage));
-        assert!(reached);
+        for _ in 0..1000 {
+            let procedure = self.tick(DT);
+            if procedure.is_none() && self.host.entered.last() == Some(&stage) {
+                return;
+            }
+        }
+        panic!("the flow never reaches {stage}");
     }
 
+    /// The names of the stages that were entered.
     pub fn path(&self) -> String {
         let names: Vec<_> = self.host.entered.iter().map(Stage::to_string).collect();
         names.join(" ")
     }
 
     pub fn attempts(&self, stage: Stage) -> usize {
-        self.host.attempts.iter().filter(|&&it| it == stage).count()
+        let attempts = self.host.attempts.iter();
+        attempts.filter(|&&attempted| attempted == stage).count()
     }
 
     pub fn progress(&self) -> Progress {

@@ -13,9 +13,11 @@ fn the_output_is_given_once() {
         receive.try_recv().map_or(Poll::Pending, Poll::Ready)
     }));
     let idle = allocation_counter::measure(|| assert_eq!(wait.poll(), None));
-    assert_eq!((idle.count_total, wait.is_done()), (0, false));
+    assert_eq!(idle.count_total, 0);
+    assert!(!wait.is_done());
     send.send(7).unwrap();
-    assert_eq!([wait.poll(), wait.poll()], [Some(7), None]);
+    assert_eq!(wait.poll(), Some(7));
+    assert_eq!(wait.poll(), None);
     assert!(wait.is_done());
 }
 
@@ -27,7 +29,8 @@ fn dropping_cancels_the_future() {
         future::pending::<()>().await;
         drop(held);
     });
-    assert_eq!((wait.poll(), Arc::strong_count(&job)), (None, 2));
+    assert_eq!(wait.poll(), None);
+    assert_eq!(Arc::strong_count(&job), 2);
     drop(wait);
     assert_eq!(Arc::strong_count(&job), 1);
 }
