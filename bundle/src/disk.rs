@@ -16,6 +16,7 @@ use crate::job::Reporter;
 const PAUSE: Duration = Duration::from_millis(20);
 const RENAME_RETRIES: usize = 100;
 
+/// What is done to the file or folder at a path.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Operation<'a> {
     Truncate(&'a File, u64),
@@ -34,23 +35,32 @@ pub(crate) struct RealDisk;
 
 impl Disk for RealDisk {
     fn apply(&self, path: &Path, operation: Operation) -> io::Result<()> {
-        use io::ErrorKind::{InvalidInput, Unsupported};
         match operation {
             Operation::Truncate(mut file, len) => {
                 file.set_len(len)?;
-                file.seek(SeekFrom::Start(len)).map(drop)
+                file.seek(SeekFrom::Start(len))?;
+                Ok(())
             }
             Operation::Append(mut file, bytes) => file.write_all(bytes),
             Operation::Sync(file) => sync(file, File::sync_data),
             Operation::RenameTo(to) => fs::rename(path, to),
             Operation::Remove => fs::remove_file(path),
-            // Windows cannot sync a folder, nor can some mounts. NTFS logs a folder's changes in order.
-            Operation::SyncFolder if cfg!(windows) => Ok(()),
-            Operation::SyncFolder => match sync(&File::open(path)?, File::sync_all) {
-                Err(error) if matches!(error.kind(), InvalidInput | Unsupported) => Ok(()),
-                result => result,
-            },
+            Operation::SyncFolder => sync_folder(path),
         }
+    }
+}
+
+fn sync_folder(path: &Path) -> io::Result<()> {
+    use io::ErrorKind::{InvalidInput, Unsupported};
+    // Windows cannot sync a folder. NTFS logs a folder's changes in order.
+    if cfg!(windows) {
+        return Ok(());
+    }
+    let folder = File::open(path)?;
+    match sync(&folder, File::sync_all) {
+        // Some mounts cannot either.
+        Err(error) if matches!(error.kind(), InvalidInput | Unsupported) => Ok(()),
+        result => result,
     }
 }
 
@@ -78,8 +88,10 @@ pub(crate) struct Folder {
 
 impl Folder {
     pub(crate) fn new(path: &Path) -> Self {
-        let (path, disk) = (path.into(), Arc::new(RealDisk));
-        Self { path, disk }
+        Self {
+            path: path.into(),
+            disk: Arc::new(RealDisk),
+        }
     }
 
     /// The names in the folder. One that does not exist yet has none.
@@ -88,8 +100,12 @@ impl Folder {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
             entries => entries.at(&self.path)?,
         };
-        let names = entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into()));
-        names.collect::<io::Result<_>>().at(&self.path)
+        let mut names = Vec::new();
+        for entry in entries {
+            let name = entry.at(&self.path)?.file_name();
+            names.push(name.to_string_lossy().into_owned());
+        }
+        Ok(names)
     }
 
     pub(crate) fn create(&self) -> Result<()> {
@@ -113,10 +129,15 @@ impl Folder {
 
     /// Opens a file to append to its first `keep` bytes, making it if need be.
     pub(crate) fn append_to(&self, name: impl AsRef<Path>, keep: u64) -> Result<Output> {
-        let (folder, path) = (self.clone(), self.path.join(name));
+        let path = self.path.join(name);
         let file = open(&path)?;
-        let output = Output { folder, path, file };
-        output.truncate(keep).map(|()| output)
+        let output = Output {
+            folder: self.clone(),
+            path,
+            file,
+        };
+        output.truncate(keep)?;
+        Ok(output)
     }
 
     pub(crate) fn remove(&self, name: impl AsRef<Path>) -> Result<()> {
@@ -152,6 +173,7 @@ fn open(path: &Path) -> Result<File> {
     options.open(path).at(path)
 }
 
+/// The right to write in a folder, until it is dropped.
 pub(crate) struct Lock(File);
 
 impl Drop for Lock {
@@ -193,6 +215,6 @@ impl Output {
 /// Windows refuses to rename a file while a virus scanner has it open.
 fn is_held_open(error: &io::Error) -> bool {
     const SHARING_VIOLATION: i32 = 32;
-    error.kind() == io::ErrorKind::PermissionDenied
-        || cfg!(windows) && error.raw_os_error() == Some(SHARING_VIOLATION)
+    let is_sharing_violation = cfg!(windows) && error.raw_os_error() == Some(SHARING_VIOLATION);
+    is_sharing_violation || error.kind() == io::ErrorKind::PermissionDenied
 }

@@ -134,32 +134,49 @@ impl Error {
 
     pub(crate) fn is_disk_full(&self) -> bool {
         use io::ErrorKind::{QuotaExceeded, StorageFull};
-        matches!(self, Self::Io { error, .. } if matches!(error.kind(), StorageFull | QuotaExceeded))
+        match self {
+            Self::Io { error, .. } => matches!(error.kind(), StorageFull | QuotaExceeded),
+            _ => false,
+        }
     }
 
     /// Whether a host's status says that it has no such file. S3 says so with 403.
     pub(crate) fn is_missing_file(&self) -> bool {
-        matches!(self, Self::Http { status, .. } if [403, 404, 410].contains(status))
+        matches!(
+            self,
+            Self::Http {
+                status: 403 | 404 | 410,
+                ..
+            }
+        )
     }
 
     pub(crate) fn invalid(what: impl ToString, reason: impl ToString) -> Self {
-        let (what, reason) = (what.to_string(), reason.to_string());
-        Self::Invalid { what, reason }
+        Self::Invalid {
+            what: what.to_string(),
+            reason: reason.to_string(),
+        }
     }
 
     pub(crate) fn network(url: &str, reason: impl ToString) -> Self {
-        let (url, reason) = (url.into(), reason.to_string());
-        Self::Network { url, reason }
+        Self::Network {
+            url: url.into(),
+            reason: reason.to_string(),
+        }
     }
 
     pub(crate) fn corrupt(url: &str, reason: impl ToString) -> Self {
-        let (url, reason) = (url.into(), reason.to_string());
-        Self::Corrupt { url, reason }
+        Self::Corrupt {
+            url: url.into(),
+            reason: reason.to_string(),
+        }
     }
 
     pub(crate) fn damaged(name: &str, path: &Path) -> Self {
-        let (name, path) = (name.into(), path.into());
-        Self::Damaged { name, path }
+        Self::Damaged {
+            name: name.into(),
+            path: path.into(),
+        }
     }
 }
 

@@ -1,19 +1,22 @@
 //! Long work that a frame loop polls, waits for or awaits.
 
+mod mutex;
 mod progress;
+mod promise;
 #[cfg(test)]
 mod tests;
 
-use std::panic::{self, AssertUnwindSafe};
 use std::pin::Pin;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, atomic::Ordering::Relaxed};
-use std::task::{Context, Poll, Waker};
+use std::sync::{Arc, Mutex};
+use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
-use std::{fmt, thread};
+use std::{fmt, panic, thread};
 
+pub(crate) use mutex::lock;
 pub use progress::Progress;
 pub(crate) use progress::Reporter;
 use progress::Speedometer;
+pub(crate) use promise::{Delivery, Promise};
 
 use crate::Error;
 
@@ -42,15 +45,22 @@ use crate::Error;
 #[doc(alias = "AsyncOperation")]
 pub struct Job<T, E = Error> {
     promise: Arc<Promise<T, E>>,
-    /// `None` for a job that has no thread, and only advances when it is polled. Such a job reads
-    /// no clock, since a browser has none.
-    started: Option<Instant>,
+    driver: Driver,
     /// This mutex and the next are only there to make the job `Sync`.
     speedometer: Mutex<Speedometer>,
     /// Work that the caller's thread does at each poll.
     on_poll: Mutex<Box<dyn FnMut() + Send>>,
-    /// The `done` and `total` that [`Job::events`] last reported; `None` before the start event.
-    reported: Option<(u64, u64)>,
+    /// The progress at the last call of [`Job::events`], or `None` before the first call.
+    reported: Option<Progress>,
+}
+
+/// What makes a job's work go on.
+#[derive(Clone, Copy)]
+enum Driver {
+    /// Only the caller's polls do. Such a job reads no clock, since a browser has none.
+    Polls,
+    /// Other threads do.
+    Threads { started: Instant },
 }
 
 /// What happened to a job since the last call of [`Job::events`].
@@ -65,18 +75,6 @@ pub enum Event<T, E = Error> {
     /// The last event of a job that did not.
     Failed(E),
 }
-
-/// Where the work of one job leaves its progress and its result.
-pub(crate) struct Promise<T, E> {
-    pub(crate) reporter: Reporter,
-    /// The work's result, or its panic.
-    outcome: Delivery<thread::Result<Result<T, E>>>,
-    /// Wakes a task that awaits the job.
-    waker: Mutex<Option<Waker>>,
-}
-
-/// A value that one thread sets once, and another takes once. Looking for it takes no lock.
-pub(crate) type Delivery<T> = OnceLock<Mutex<Option<T>>>;
 
 const TAKEN: &str = "the job's result has already been taken";
 
@@ -101,7 +99,7 @@ impl<T, E> Job<T, E> {
     pub(crate) fn new(promise: Arc<Promise<T, E>>, on_poll: impl FnMut() + Send + 'static) -> Self {
         Self {
             promise,
-            started: None,
+            driver: Driver::Polls,
             speedometer: Mutex::default(),
             on_poll: Mutex::new(Box::new(on_poll)),
             reported: None,
@@ -111,24 +109,43 @@ impl<T, E> Job<T, E> {
     /// Tells the job that other threads complete its promise. It then measures their speed, and
     /// `wait` blocks after one poll.
     pub(crate) fn on_threads(mut self) -> Self {
-        self.started = Some(Instant::now());
+        self.driver = Driver::Threads {
+            started: Instant::now(),
+        };
         self
     }
 
     /// How far the work has come.
     pub fn progress(&self) -> Progress {
         let reporter = &self.promise.reporter;
-        let age = self.started.map_or(Duration::ZERO, |at| at.elapsed());
-        reporter.progress(lock(&self.speedometer).at(age, reporter.worked.load(Relaxed)))
+        let age = match self.driver {
+            Driver::Polls => Duration::ZERO,
+            Driver::Threads { started } => started.elapsed(),
+        };
+        // The count is read under the lock, so that the speedometer never sees it go back.
+        let mut speedometer = lock(&self.speedometer);
+        let speed = speedometer.at(age, reporter.worked());
+        reporter.progress(speed)
     }
 
     /// The result, if the work has ended. It is returned once; later calls return `None`.
     pub fn try_take(&mut self) -> Option<Result<T, E>> {
-        if self.promise.outcome.get().is_none() {
-            lock(&self.on_poll)();
+        if !self.has_ended() {
+            self.work_on_this_thread();
         }
-        let outcome = lock(self.promise.outcome.get()?).take()?;
-        Some(outcome.unwrap_or_else(|payload| panic::resume_unwind(payload)))
+        match self.promise.outcome.take()? {
+            Ok(result) => Some(result),
+            Err(payload) => panic::resume_unwind(payload),
+        }
+    }
+
+    fn has_ended(&self) -> bool {
+        self.promise.outcome.has_come()
+    }
+
+    fn work_on_this_thread(&self) {
+        let mut on_poll = lock(&self.on_poll);
+        on_poll();
     }
 
     /// Blocks until the work ends, and returns its result.
@@ -141,9 +158,9 @@ impl<T, E> Job<T, E> {
     ///
     /// If the result has already been taken.
     pub fn wait(mut self) -> Result<T, E> {
-        while self.promise.outcome.get().is_none() {
-            lock(&self.on_poll)();
-            if self.started.is_some() {
+        while !self.has_ended() {
+            self.work_on_this_thread();
+            if let Driver::Threads { .. } = self.driver {
                 self.promise.outcome.wait();
             }
         }
@@ -172,17 +189,20 @@ impl<T, E> Job<T, E> {
     /// ```
     pub fn events(&mut self) -> impl Iterator<Item = Event<T, E>> + use<T, E> {
         // The result is read first, so that the progress reported before it is final.
-        let ended = self.try_take();
-        let progress = self.progress();
-        let counts = (progress.done, progress.total);
-        let before = self.reported.replace(counts);
-        [
-            before.is_none().then_some(Event::Started),
-            (before.unwrap_or_default() != counts).then_some(Event::Progressed(progress)),
-            ended.map(|result| result.map_or_else(Event::Failed, Event::Succeeded)),
-        ]
-        .into_iter()
-        .flatten()
+        let result = self.try_take();
+        let now = self.progress();
+        let reported = self.reported.replace(now);
+
+        let start = reported.is_none().then_some(Event::Started);
+        let before = reported.unwrap_or_default();
+        let has_moved = now.done != before.done || now.total != before.total;
+        let progress = has_moved.then_some(Event::Progressed(now));
+        let end = match result {
+            Some(Ok(value)) => Some(Event::Succeeded(value)),
+            Some(Err(error)) => Some(Event::Failed(error)),
+            None => None,
+        };
+        [start, progress, end].into_iter().flatten()
     }
 }
 
@@ -191,23 +211,27 @@ impl<T, E> Future for Job<T, E> {
 
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
         let job = self.get_mut();
-        if job.promise.outcome.get().is_some() {
+        if job.has_ended() {
             return Poll::Ready(job.try_take().expect(TAKEN));
-        } else if job.started.is_some() {
-            // The waker is stored before the result is checked, so that no wake-up is lost.
-            *lock(&job.promise.waker) = Some(context.waker().clone());
         }
-        let result = job.try_take();
-        if result.is_none() && job.started.is_none() {
+        if let Driver::Threads { .. } = job.driver {
+            // The waker is stored before the result is checked, so that no wake-up is lost.
+            job.promise.wake_when_complete(context.waker());
+        }
+        if let Some(result) = job.try_take() {
+            return Poll::Ready(result);
+        }
+        if let Driver::Polls = job.driver {
+            // Nothing else would ask for the next poll.
             context.waker().wake_by_ref();
         }
-        result.map_or(Poll::Pending, Poll::Ready)
+        Poll::Pending
     }
 }
 
 impl<T, E> Drop for Job<T, E> {
     fn drop(&mut self) {
-        self.promise.reporter.cancelled.store(true, Relaxed);
+        self.promise.reporter.cancel();
     }
 }
 
@@ -215,30 +239,4 @@ impl<T, E> fmt::Debug for Job<T, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Job({:?})", self.progress())
     }
-}
-
-impl<T, E> Promise<T, E> {
-    pub(crate) fn new() -> Arc<Self> {
-        Arc::new(Self {
-            reporter: Reporter::default(),
-            outcome: Delivery::new(),
-            waker: Mutex::new(None),
-        })
-    }
-
-    /// Ends the job with what `result` returns, or with its panic.
-    pub(crate) fn complete(&self, result: impl FnOnce() -> Result<T, E>) {
-        let outcome = panic::catch_unwind(AssertUnwindSafe(result));
-        let _ = self.outcome.set(Some(outcome).into());
-        // Last, and outside the locks: some engines' wakers panic.
-        let waker = lock(&self.waker).take();
-        if let Some(waker) = waker {
-            waker.wake();
-        }
-    }
-}
-
-/// Locks a mutex whose data stays valid when a holder panics.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

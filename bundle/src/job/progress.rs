@@ -33,8 +33,8 @@ pub(crate) struct Reporter {
     done: AtomicU64,
     total: AtomicU64,
     /// What the speed is measured from. Unlike `done`, it does not jump on a resume.
-    pub(super) worked: AtomicU64,
-    pub(super) cancelled: AtomicBool,
+    worked: AtomicU64,
+    cancelled: AtomicBool,
 }
 
 impl Reporter {
@@ -62,6 +62,15 @@ impl Reporter {
         self.done.fetch_add(amount, Relaxed);
     }
 
+    /// The work done by this run alone.
+    pub(super) fn worked(&self) -> u64 {
+        self.worked.load(Relaxed)
+    }
+
+    pub(super) fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
     pub(crate) fn is_cancelled(&self) -> bool {
         self.cancelled.load(Relaxed)
     }
@@ -78,7 +87,8 @@ impl Reporter {
     pub(crate) fn sleep(&self, duration: Duration) -> crate::Result<()> {
         let end = Instant::now() + duration;
         while !self.is_cancelled() && Instant::now() < end {
-            std::thread::sleep((end - Instant::now()).min(Self::CANCEL_CHECK));
+            let left = end - Instant::now();
+            std::thread::sleep(left.min(Self::CANCEL_CHECK));
         }
         self.check_cancelled()
     }
@@ -86,9 +96,13 @@ impl Reporter {
     pub(super) fn progress(&self, speed: f64) -> Progress {
         let total = self.total.load(Relaxed);
         let done = self.done.load(Relaxed).min(total);
-        let time_left = match total - done {
-            0 => (total > 0).then_some(Duration::ZERO),
-            left => Duration::try_from_secs_f64(left as f64 / speed).ok(),
+        let time_left = if total == 0 {
+            None
+        } else if done == total {
+            Some(Duration::ZERO)
+        } else {
+            // A speed of 0 gives an infinite time, which is no `Duration`.
+            Duration::try_from_secs_f64((total - done) as f64 / speed).ok()
         };
         Progress {
             done,
@@ -102,8 +116,10 @@ impl Reporter {
 /// An average of the speed in which older work counts for less, however often it is read.
 #[derive(Default)]
 pub(super) struct Speedometer {
-    /// The job's age and its count of work at the last reading.
-    last: (Duration, u64),
+    /// The job's age at the last reading.
+    last_age: Duration,
+    /// The count of work at the last reading.
+    last_worked: u64,
     /// The average, as if the speed had been 0 for ever before the start.
     average: f64,
 }
@@ -116,15 +132,22 @@ impl Speedometer {
 
     /// The speed when the job is `age` old and the count of work has reached `worked`.
     pub(super) fn at(&mut self, age: Duration, worked: u64) -> f64 {
-        // How much of the average the most recent `time` makes up.
-        let share = |time: Duration| -(-time.as_secs_f64() / Self::MEMORY).exp_m1();
-        let elapsed = age.saturating_sub(self.last.0);
+        let elapsed = age.saturating_sub(self.last_age);
         if !elapsed.is_zero() {
-            let speed = (worked - self.last.1) as f64 / elapsed.as_secs_f64();
-            self.average += (speed - self.average) * share(elapsed);
-            self.last = (age, worked);
+            let recent_speed = (worked - self.last_worked) as f64 / elapsed.as_secs_f64();
+            self.average += (recent_speed - self.average) * Self::share(elapsed);
+            self.last_age = age;
+            self.last_worked = worked;
         }
-        let speed = self.average / share(age);
+        // This takes the time before the start out of the average.
+        let speed = self.average / Self::share(age);
         if speed >= Self::STALLED { speed } else { 0.0 }
+    }
+
+    /// How much of the average the most recent `time` makes up, from 0 to 1.
+    fn share(time: Duration) -> f64 {
+        let exponent = -time.as_secs_f64() / Self::MEMORY;
+        // This is 1 - e^exponent, and stays exact for very short times.
+        -exponent.exp_m1()
     }
 }

@@ -1,5 +1,5 @@
 use std::sync::mpsc;
-use std::task::Wake;
+use std::task::{Wake, Waker};
 
 use super::*;
 
@@ -57,11 +57,15 @@ fn events_are_a_start_then_changes_then_one_end() {
     for (result, event) in [(Ok(1), Event::Succeeded(1)), (Err(2), Event::Failed(2))] {
         let (mut job, end) = held();
         let first: Vec<_> = job.events().collect();
-        assert!(matches!(first[..], [Event::Started, Event::Progressed(p)] if p.done == 3));
+        assert!(
+            matches!(first[..], [Event::Started, Event::Progressed(progress)] if progress.done == 3)
+        );
         assert_eq!(job.events().count(), 0);
         end(result);
         let last: Vec<_> = job.events().collect();
-        assert!(matches!(&last[..], [Event::Progressed(p), e] if p.done == 10 && *e == event));
+        assert!(
+            matches!(&last[..], [Event::Progressed(progress), end] if progress.done == 10 && *end == event)
+        );
         assert_eq!(job.events().count(), 0);
     }
 }
@@ -104,7 +108,8 @@ fn a_panic_reaches_the_caller() {
 
 #[test]
 fn a_job_without_a_thread_works_a_little_at_each_poll() {
-    let (promise, mut polls) = (Promise::<u8, ()>::new(), 0);
+    let promise = Promise::<u8, ()>::new();
+    let mut polls = 0;
     promise.reporter.set_left(4);
     let mut job = Job::new(Arc::clone(&promise), move || {
         promise.reporter.advance(1);
@@ -127,7 +132,7 @@ fn resumed_and_retried_work_moves_the_bar_but_not_the_speed() {
     reporter.set_left(100);
     reporter.skip(60);
     reporter.add_total(10);
-    let worked = reporter.worked.load(Relaxed);
+    let worked = reporter.worked();
     assert_eq!(Speedometer::default().at(PATIENCE, worked), 0.0);
     assert_eq!(reporter.progress(0.0).time_left, None);
     let time_left = reporter.progress(25.0).time_left;

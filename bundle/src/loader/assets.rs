@@ -8,6 +8,9 @@ use hashbrown::HashMap;
 
 use crate::name;
 
+/// Why an asset did not load.
+pub(super) type Cause = Box<dyn error::Error + Send + Sync>;
+
 /// Loaded assets by name. Dropping it unloads those that nothing else holds.
 ///
 /// ```no_run
@@ -19,22 +22,32 @@ use crate::name;
 /// ```
 #[doc(alias = "Unload", alias = "UnloadUnusedAssets")]
 pub struct Assets<T> {
-    /// Each different name in the order asked for, and its asset if that has loaded.
-    pub(super) slots: Vec<(Arc<str>, Option<Arc<T>>)>,
+    /// One for each different name, in the order asked for.
+    pub(super) slots: Vec<Slot<T>>,
+    /// Where each name is in `slots`.
     pub(super) positions: Arc<HashMap<Arc<str>, usize>>,
+}
+
+pub(super) struct Slot<T> {
+    pub(super) name: Arc<str>,
+    /// `None` if it did not load.
+    pub(super) asset: Option<Arc<T>>,
 }
 
 impl<T> Assets<T> {
     /// The asset of that name, if it was loaded. Clone the `Arc` to keep it past these `Assets`.
     pub fn get(&self, name: &str) -> Option<&Arc<T>> {
-        let &position = self.positions.get(&*name::normalize(name))?;
-        self.slots[position].1.as_ref()
+        let name = name::normalize(name);
+        let &position = self.positions.get(name.as_ref())?;
+        self.slots[position].asset.as_ref()
     }
 
     /// Each name and its asset, in the order asked for.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Arc<T>)> {
-        let slots = self.slots.iter();
-        slots.filter_map(|(name, asset)| Some((&**name, asset.as_ref()?)))
+        self.slots.iter().filter_map(|slot| {
+            let asset = slot.asset.as_ref()?;
+            Some((&*slot.name, asset))
+        })
     }
 }
 
@@ -83,10 +96,13 @@ pub struct Failure {
 
 impl<T> fmt::Display for LoadError<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (failed, asked) = (self.failures.len(), self.loaded.slots.len());
+        let failed = self.failures.len();
+        let asked = self.loaded.slots.len();
         write!(f, "{failed} of {asked} assets did not load:")?;
-        let mut failures = self.failures.iter();
-        failures.try_for_each(|Failure { name, cause }| write!(f, "\n  {name}: {cause}"))
+        for Failure { name, cause } in &self.failures {
+            write!(f, "\n  {name}: {cause}")?;
+        }
+        Ok(())
     }
 }
 

@@ -1,19 +1,26 @@
 //! One call of `load`: a task for each different name, and the results so far.
 
-use std::iter;
-use std::sync::atomic::{AtomicUsize, Ordering::AcqRel, Ordering::Relaxed};
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::{AcqRel, Relaxed};
 
 use hashbrown::HashMap;
+use hashbrown::hash_map::Entry::Vacant;
 
-use super::cache::{self, Entry};
-use super::{Assets, Cause, Failure, LoadError, Shared};
+use super::assets::{Assets, Cause, Failure, LoadError, Slot};
+use super::cache::Entry;
+use super::library::Library;
 use crate::Error;
 use crate::job::{Delivery, Promise, lock};
 
+/// Without threads, one poll ends after this many assets, or after the asset that brings it to
+/// this many bytes.
+const ASSETS_PER_POLL: usize = 32;
+const BYTES_PER_POLL: usize = 256 * 1024;
+
 /// Any number of threads work on it at once.
 pub(super) struct Batch<T> {
-    shared: Arc<Shared<T>>,
+    library: Arc<Library<T>>,
     pub(super) promise: Arc<Promise<Assets<T>, LoadError<T>>>,
     tasks: Vec<Task<T>>,
     /// Where each name is in `tasks`.
@@ -26,7 +33,7 @@ pub(super) struct Batch<T> {
 
 struct Task<T> {
     name: Arc<str>,
-    entry: Arc<Entry<Weak<T>>>,
+    entry: Arc<Entry<T>>,
     /// A waiting decoder also runs tasks that a worker has claimed, and the first result counts. It
     /// is taken when the load ends, so that no worker holds an asset afterwards.
     result: Delivery<Result<Arc<T>, Cause>>,
@@ -34,19 +41,19 @@ struct Task<T> {
 
 impl<T: Send + Sync + 'static> Batch<T> {
     /// The tasks of the assets that are in memory are done at once.
-    pub(super) fn new(shared: Arc<Shared<T>>, mut names: Vec<Arc<str>>) -> Self {
+    pub(super) fn new(library: Arc<Library<T>>, names: Vec<Arc<str>>) -> Self {
         let mut positions = HashMap::with_capacity(names.len());
-        names.retain(|name| positions.try_insert(name.clone(), positions.len()).is_ok());
-        let mut cache = lock(&shared.cache);
-        cache::reserve(&mut cache, names.len());
-        let tasks = Vec::from_iter(names.into_iter().map(|name| Task {
-            entry: cache.entry(Arc::clone(&name)).or_default().clone(),
-            name,
-            result: Delivery::new(),
-        }));
-        drop(cache);
+        let mut distinct = Vec::with_capacity(names.len());
+        for name in names {
+            if let Vacant(position) = positions.entry(name.clone()) {
+                position.insert(distinct.len());
+                distinct.push(name);
+            }
+        }
+        let tasks = make_tasks(&library, distinct);
+
         let batch = Self {
-            shared,
+            library,
             promise: Promise::new(),
             next: AtomicUsize::new(0),
             left: AtomicUsize::new(tasks.len()),
@@ -70,63 +77,125 @@ impl<T: Send + Sync + 'static> Batch<T> {
         if self.promise.reporter.is_cancelled() {
             return 0;
         }
-        (self.tasks.len().saturating_sub(self.next.load(Relaxed))).min(self.left.load(Relaxed))
+        let unclaimed = self.tasks.len().saturating_sub(self.next.load(Relaxed));
+        unclaimed.min(self.left.load(Relaxed))
     }
 
-    /// Claims and runs a task. Gives the bytes that it read, or `None` if there was no task.
-    pub(super) fn run_next(&self) -> Option<usize> {
-        let mut claimed = iter::from_fn(|| self.tasks.get(self.next.fetch_add(1, Relaxed)));
-        Some(self.run(claimed.find(|task| task.result.get().is_none())?))
+    /// Runs one task, if any is unclaimed.
+    pub(super) fn run_one(&self) {
+        if let Some(task) = self.claim() {
+            self.run(task);
+        }
+    }
+
+    /// Runs as many tasks as fit into one frame, for a loader that has no threads.
+    pub(super) fn run_a_few(&self) {
+        let mut bytes_read = 0;
+        for _ in 0..ASSETS_PER_POLL {
+            let Some(task) = self.claim() else {
+                return;
+            };
+            bytes_read += self.run(task);
+            if bytes_read >= BYTES_PER_POLL {
+                return;
+            }
+        }
     }
 
     /// Ends the load on a decoder's thread. It runs the tasks that others have claimed too, and so
     /// waits for those threads only in [`Entry::get_or_decode`], where a cycle is noticed.
     pub(super) fn run_all(&self) {
-        while self.run_next().is_some() {}
-        for task in self.tasks.iter().filter(|task| task.result.get().is_none()) {
+        while let Some(task) = self.claim() {
             self.run(task);
+        }
+        for task in &self.tasks {
+            if !task.result.has_come() {
+                self.run(task);
+            }
         }
     }
 
+    /// The next task that is not done, and that no other thread has claimed.
+    fn claim(&self) -> Option<&Task<T>> {
+        loop {
+            let position = self.next.fetch_add(1, Relaxed);
+            let task = self.tasks.get(position)?;
+            if !task.result.has_come() {
+                return Some(task);
+            }
+        }
+    }
+
+    /// Loads a task's asset, and gives the number of bytes that it had to read.
     fn run(&self, task: &Task<T>) -> usize {
-        let mut size = 0;
+        let mut bytes_read = 0;
         let result = task.entry.get_or_decode(|| {
-            if self.promise.reporter.is_cancelled() || task.result.get().is_some() {
+            if self.promise.reporter.is_cancelled() || task.result.has_come() {
                 return Err(Error::Cancelled.into());
             }
-            let bytes = self.shared.bundle.read(&task.name)?;
-            size = bytes.len();
-            (self.shared.decode)(&task.name, bytes)
+            let bytes = self.library.bundle.read(&task.name)?;
+            bytes_read = bytes.len();
+            self.library.decode(&task.name, bytes)
         });
         self.finish(task, result);
-        size
+        bytes_read
     }
 
     /// Keeps a task's first result, and ends the job with the last task.
     fn finish(&self, task: &Task<T>, result: Result<Arc<T>, Cause>) {
-        if task.result.set(Some(result).into()).is_ok() {
-            self.promise.reporter.advance(1);
-            if self.left.fetch_sub(1, AcqRel) == 1 {
-                self.promise.complete(|| self.take_results());
-            }
+        let is_first_result = task.result.deliver(result);
+        if !is_first_result {
+            return;
+        }
+        self.promise.reporter.advance(1);
+        let left_before = self.left.fetch_sub(1, AcqRel);
+        if left_before == 1 {
+            self.promise.complete(|| self.take_results());
         }
     }
 
+    /// Called once, when every task is done.
     fn take_results(&self) -> Result<Assets<T>, LoadError<T>> {
-        let (mut slots, mut failures) = (Vec::with_capacity(self.tasks.len()), Vec::new());
-        for Task { name, result, .. } in &self.tasks {
-            let result = lock(result.wait()).take().expect("a load ends once");
-            let fail = |cause| {
-                let name = name.to_string();
-                failures.push(Failure { name, cause });
+        let mut slots = Vec::with_capacity(self.tasks.len());
+        let mut failures = Vec::new();
+        for task in &self.tasks {
+            let result = task.result.take().expect("a load ends once");
+            let asset = match result {
+                Ok(asset) => Some(asset),
+                Err(cause) => {
+                    let name = task.name.to_string();
+                    failures.push(Failure { name, cause });
+                    None
+                }
             };
-            slots.push((name.clone(), result.map_err(fail).ok()));
+            let name = task.name.clone();
+            slots.push(Slot { name, asset });
         }
+
         let positions = self.positions.clone();
         let loaded = Assets { slots, positions };
         if failures.is_empty() {
-            return Ok(loaded);
+            Ok(loaded)
+        } else {
+            Err(LoadError { failures, loaded })
         }
-        Err(LoadError { failures, loaded })
     }
+}
+
+fn make_tasks<T: Send + Sync + 'static>(
+    library: &Library<T>,
+    names: Vec<Arc<str>>,
+) -> Vec<Task<T>> {
+    let mut cache = lock(&library.cache);
+    cache.reserve(names.len());
+    let mut tasks = Vec::with_capacity(names.len());
+    for name in names {
+        let entry = cache.entry(&name);
+        tasks.push(Task {
+            name,
+            entry,
+            result: Delivery::new(),
+        });
+    }
+    tasks
 }

@@ -3,28 +3,21 @@
 mod assets;
 mod batch;
 mod cache;
+mod library;
+mod waits;
 mod workers;
 
 use std::num::NonZero;
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::{error, fmt, thread};
 
 pub use assets::{Assets, Failure, LoadError};
 use batch::Batch;
-use cache::Cache;
+use library::Library;
 use workers::Workers;
 
 use crate::name::normalize_all;
 use crate::{Bundle, Bytes, Job};
-
-/// Without threads, one poll ends after this many assets, or after the asset that brings it to
-/// this many bytes.
-const ASSETS_PER_POLL: usize = 32;
-const BYTES_PER_POLL: usize = 256 * 1024;
-
-type Cause = Box<dyn error::Error + Send + Sync>;
-type Decode<T> = dyn Fn(&str, Bytes) -> Result<T, Cause> + Send + Sync;
 
 /// Turns names into the game's own type `T`, on worker threads.
 ///
@@ -43,14 +36,8 @@ type Decode<T> = dyn Fn(&str, Bytes) -> Result<T, Cause> + Send + Sync;
 /// a loader share its assets and its workers.
 #[doc(alias = "Addressables", alias = "LoadAssetsAsync", alias = "Resources")]
 pub struct Loader<T> {
-    shared: Arc<Shared<T>>,
+    library: Arc<Library<T>>,
     workers: Arc<Workers<T>>,
-}
-
-struct Shared<T> {
-    bundle: Bundle,
-    decode: Box<Decode<T>>,
-    cache: Mutex<Cache<T>>,
 }
 
 impl<T: Send + Sync + 'static> Loader<T> {
@@ -59,24 +46,12 @@ impl<T: Send + Sync + 'static> Loader<T> {
         bundle: Bundle,
         decode: impl Fn(&str, Bytes) -> Result<T, E> + Send + Sync + 'static,
     ) -> Self {
-        // A decoder that panics on one file must not hide the others, or end a worker.
-        let decode = move |name: &str, bytes| {
-            let attempt = AssertUnwindSafe(|| decode(name, bytes).map_err(Into::into));
-            panic::catch_unwind(attempt).unwrap_or_else(|why| {
-                let text = why.downcast_ref::<String>().map(String::as_str);
-                let text = text.or(why.downcast_ref().copied()).unwrap_or("no message");
-                Err(format!("the decoder panicked: {text}").into())
-            })
-        };
-        let shared = Shared {
-            bundle,
-            decode: Box::new(decode),
-            cache: Mutex::default(),
-        };
+        let decoder = move |name: &str, bytes| decode(name, bytes).map_err(Into::into);
+        let library = Library::new(bundle, Box::new(decoder));
         // A browser has no answer, and no threads.
         let cores = thread::available_parallelism().map_or(0, NonZero::get);
         Self {
-            shared: Arc::new(shared),
+            library: Arc::new(library),
             workers: Workers::new(cores),
         }
     }
@@ -113,37 +88,49 @@ impl<T: Send + Sync + 'static> Loader<T> {
     /// all the other assets. If assets need each other in a cycle, the one that would close the
     /// cycle fails at once.
     pub fn load(&self, names: impl IntoIterator<Item: AsRef<str>>) -> Job<Assets<T>, LoadError<T>> {
-        let batch = Arc::new(Batch::new(Arc::clone(&self.shared), normalize_all(names)));
-        let promise = Arc::clone(&batch.promise);
-        if self.workers.accept(&batch) {
-            // The workers, and not the frame, free the batch.
-            let batch = Arc::downgrade(&batch);
-            let help = move || {
-                // Every worker may be waiting as this decoder is, so it does the work itself.
-                if cache::is_in_decoder() {
-                    batch.upgrade().inspect(|batch| batch.run_all());
-                }
-            };
-            return Job::new(promise, help).on_threads();
+        let batch = Batch::new(Arc::clone(&self.library), normalize_all(names));
+        let batch = Arc::new(batch);
+        let is_accepted = self.workers.accept(&batch);
+        if is_accepted {
+            job_on_workers(&batch)
+        } else {
+            job_on_polls(batch)
         }
-        Job::new(promise, move || {
-            if cache::is_in_decoder() {
-                return batch.run_all();
-            }
-            let mut bytes = 0;
-            for _ in 0..ASSETS_PER_POLL {
-                if bytes < BYTES_PER_POLL {
-                    bytes += batch.run_next().unwrap_or(0);
-                }
-            }
-        })
     }
+}
+
+/// The job of a batch that the workers have taken on.
+fn job_on_workers<T: Send + Sync + 'static>(batch: &Arc<Batch<T>>) -> Job<Assets<T>, LoadError<T>> {
+    let promise = Arc::clone(&batch.promise);
+    // The workers, and not the frame, free the batch.
+    let batch = Arc::downgrade(batch);
+    let on_poll = move || {
+        // Every worker may be waiting as this decoder is, so it does the work itself.
+        if waits::is_in_decoder()
+            && let Some(batch) = batch.upgrade()
+        {
+            batch.run_all();
+        }
+    };
+    Job::new(promise, on_poll).on_threads()
+}
+
+/// The job of a batch that has no thread, and goes on only when it is polled.
+fn job_on_polls<T: Send + Sync + 'static>(batch: Arc<Batch<T>>) -> Job<Assets<T>, LoadError<T>> {
+    let promise = Arc::clone(&batch.promise);
+    Job::new(promise, move || {
+        if waits::is_in_decoder() {
+            batch.run_all();
+        } else {
+            batch.run_a_few();
+        }
+    })
 }
 
 impl<T> Clone for Loader<T> {
     fn clone(&self) -> Self {
         Self {
-            shared: Arc::clone(&self.shared),
+            library: Arc::clone(&self.library),
             workers: Arc::clone(&self.workers),
         }
     }
@@ -151,6 +138,6 @@ impl<T> Clone for Loader<T> {
 
 impl<T> fmt::Debug for Loader<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Loader({:?})", self.shared.bundle)
+        write!(f, "Loader({:?})", self.library.bundle)
     }
 }

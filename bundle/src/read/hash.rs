@@ -1,10 +1,14 @@
 //! Telling whether an asset has changed, without reading it.
 
-use std::io::BufRead;
+use std::io::{self, BufRead};
 
-use super::{Bundle, Content};
+use super::bundle::{Bundle, Content};
+use super::packs::Packs;
+use super::stream::Stream;
 use crate::error::At;
-use crate::format::manifest::{Release, hash};
+use crate::format::Damage;
+use crate::format::index::Blocks;
+use crate::format::manifest::{Hash, Release, hash};
 use crate::{Result, name};
 
 impl Bundle {
@@ -31,23 +35,42 @@ impl Bundle {
     /// [`Error::NotFound`](crate::Error::NotFound), or [`Error::Damaged`](crate::Error::Damaged) if
     /// the catalog is.
     pub fn hash(&self, name: &str) -> Result<[u8; 32]> {
-        let Content::Packs(packs) = &self.content else {
-            let (mut stream, mut hashes) = (self.stream(name)?, Vec::new());
-            while let block @ [_, ..] = stream.fill_buf().at(name.as_ref())? {
-                let len = block.len();
-                hashes.extend(hash(block));
-                stream.consume(len);
+        match &self.content {
+            Content::Loose(_) => {
+                let stream = self.stream(name)?;
+                hash_by_reading(stream).at(name.as_ref())
             }
-            return Ok(hash(&hashes));
-        };
-        let blocks = packs.get(&name::normalize(name), &self.preference)?.blocks;
-        let all = packs.catalog.hashes.get_or_init(|| {
-            let release = Release::of(&packs.catalog)?;
-            Ok(release.manifest.blocks().map(|block| block.hash).collect())
-        });
-        let own = blocks.first as usize..blocks.first as usize + blocks.count();
-        let own = all.as_ref().ok().and_then(|all| all.get(own));
-        let own = own.ok_or_else(|| packs.catalog_damaged(name))?;
-        Ok(hash(own.as_flattened()))
+            Content::Packs(packs) => {
+                let entry = packs.get(&name::normalize(name), &self.preference)?;
+                let hashes = block_hashes(packs, entry.blocks)
+                    .map_err(|Damage| packs.catalog_damaged(name))?;
+                Ok(hash(hashes.as_flattened()))
+            }
+        }
     }
+}
+
+fn hash_by_reading(mut stream: Stream) -> io::Result<Hash> {
+    let mut hashes = Vec::new();
+    loop {
+        // A stream's buffer is one block.
+        let block = stream.fill_buf()?;
+        if block.is_empty() {
+            return Ok(hash(&hashes));
+        }
+        hashes.extend(hash(block));
+        let len = block.len();
+        stream.consume(len);
+    }
+}
+
+/// The hashes that the manifest gives for `blocks`.
+fn block_hashes(packs: &Packs, blocks: Blocks) -> Result<&[Hash], Damage> {
+    let all = packs.catalog.hashes.get_or_init(|| {
+        let release = Release::of(&packs.catalog)?;
+        Ok(release.manifest.blocks().map(|block| block.hash).collect())
+    });
+    let all = all.as_ref().map_err(|_| Damage)?;
+    let first = blocks.first as usize;
+    all.get(first..first + blocks.count()).ok_or(Damage)
 }

@@ -12,57 +12,81 @@ use crate::{Error, Result};
 /// A folder, scanned again whenever a change to it could alter an answer.
 pub(crate) struct Loose {
     root: PathBuf,
+    /// The last scan.
     last: Mutex<Arc<Source>>,
 }
 
 impl Loose {
     pub(super) fn open(root: &Path) -> Result<Self> {
         let root = std::path::absolute(root).at(root)?;
-        let last = Mutex::new(Source::scan(&root)?.into());
+        let source = Source::scan(&root)?;
+        let last = Mutex::new(Arc::new(source));
         Ok(Self { root, last })
     }
 
-    /// Games ask for names all the time, so this looks only at the folders that could hold `name`.
     pub(super) fn get(&self, name: &str, preference: &Preference) -> Result<File> {
-        let find = |source: &Source| {
-            let files = names_from(source, name).next()?;
-            let file = preference.choose(files, |file| &file.variant)?;
-            (file.name == name).then(|| file.clone())
-        };
-        let file = find(&*self.rescan_unless(|source| {
-            let plain = source.rules.without_variants(name);
-            let folders = name::ancestors(&plain).chain([""]);
-            let stamps = folders.filter_map(|folder| source.stamps.get(folder));
-            // A link's target can go without a change to any of these folders.
-            stamps.flatten().all(Stamp::is_current) && find(source).is_none_or(|f| f.path.exists())
-        })?);
-        file.ok_or_else(|| Error::NotFound { name: name.into() })
+        let mut source = self.last();
+        if !is_current_for(&source, name, preference) {
+            source = self.rescan()?;
+        }
+        match find(&source, name, preference) {
+            Some(file) => Ok(file.clone()),
+            None => Err(Error::NotFound { name: name.into() }),
+        }
     }
 
     pub(super) fn list(&self, prefix: &str, preference: &Preference) -> Result<Vec<String>> {
-        let source = self.rescan_unless(|s| s.stamps.values().flatten().all(Stamp::is_current))?;
-        let names =
-            names_from(&source, prefix).take_while(|files| files[0].name.starts_with(prefix));
-        let chosen = names.filter_map(|files| preference.choose(files, |file| &file.variant));
-        Ok(chosen.map(|file| file.name.clone()).collect())
+        let mut source = self.last();
+        let is_current = source.stamps.values().flatten().all(Stamp::is_current);
+        if !is_current {
+            source = self.rescan()?;
+        }
+        let names = names_from(&source, prefix)
+            .take_while(|files| files[0].name.starts_with(prefix))
+            .filter_map(|files| preference.choose(files, |file| &file.variant))
+            .map(|file| file.name.clone());
+        Ok(names.collect())
     }
 
     pub(super) fn groups(&self) -> Vec<String> {
-        lock(&self.last).rules.groups()
+        self.last().rules.groups()
     }
 
-    fn rescan_unless(&self, is_current: impl Fn(&Source) -> bool) -> Result<Arc<Source>> {
-        let mut source = lock(&self.last).clone();
-        if !is_current(&source) {
-            source = Source::scan(&self.root)?.into();
-            *lock(&self.last) = source.clone();
-        }
+    fn last(&self) -> Arc<Source> {
+        lock(&self.last).clone()
+    }
+
+    fn rescan(&self) -> Result<Arc<Source>> {
+        let source = Arc::new(Source::scan(&self.root)?);
+        *lock(&self.last) = source.clone();
         Ok(source)
     }
+}
+
+/// Whether a new scan would give the same file for `name`. Games ask for names all the time, so this
+/// looks only at the folders that could hold it.
+fn is_current_for(source: &Source, name: &str, preference: &Preference) -> bool {
+    let plain_name = source.rules.without_variants(name);
+    let folders = name::ancestors(&plain_name).chain([""]);
+    let mut stamps = folders
+        .filter_map(|folder| source.stamps.get(folder))
+        .flatten();
+    if !stamps.all(Stamp::is_current) {
+        return false;
+    }
+    // A link's target can go without a change to any of these folders.
+    find(source, name, preference).is_none_or(|file| file.path.exists())
+}
+
+/// The file that the game reads for `name`.
+fn find<'a>(source: &'a Source, name: &str, preference: &Preference) -> Option<&'a File> {
+    let files = names_from(source, name).next()?;
+    let file = preference.choose(files, |file| &file.variant)?;
+    (file.name == name).then_some(file)
 }
 
 /// The files of each name, from `name` on.
 fn names_from<'a>(source: &'a Source, name: &str) -> impl Iterator<Item = &'a [File]> {
     let first = source.files.partition_point(|file| *file.name < *name);
-    source.files[first..].chunk_by(|a, b| a.name == b.name)
+    source.files[first..].chunk_by(|file, next| file.name == next.name)
 }

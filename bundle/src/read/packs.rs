@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 
+use super::joined::Joined;
 use crate::error::At;
 use crate::format::Damage;
 use crate::format::block::{self, BUILTIN, Location};
@@ -16,6 +17,7 @@ use crate::job::Reporter;
 use crate::name::Preference;
 use crate::{Error, Result};
 
+/// A mapped file of blocks.
 #[derive(Clone)]
 pub(crate) struct Pack {
     pub(crate) number: u32,
@@ -23,7 +25,6 @@ pub(crate) struct Pack {
     pub(crate) bytes: Bytes,
 }
 
-#[derive(Clone)]
 pub(crate) struct Packs {
     pub(crate) catalog: Arc<Catalog>,
     pub(crate) packs: Vec<Pack>,
@@ -40,6 +41,7 @@ pub(crate) trait DamageLog: Send + Sync + RefUnwindSafe {
 }
 
 impl Packs {
+    /// The release in the built-in file at `path`, which has these `bytes`.
     pub(crate) fn builtin(bytes: Bytes, path: &Path) -> Result<Self> {
         let catalog = Catalog::parse(&bytes, path)?;
         let summary = &catalog.summary;
@@ -58,40 +60,65 @@ impl Packs {
         })
     }
 
+    /// The entry that the game reads for `name`.
     pub(super) fn get(&self, name: &str, preference: &Preference) -> Result<Entry<'_>> {
-        let (index, damaged) = (&self.catalog.index, |Damage| self.catalog_damaged(name));
+        match self.best_entry(name, preference) {
+            Ok(Some(entry)) => Ok(entry),
+            Ok(None) => Err(Error::NotFound { name: name.into() }),
+            Err(Damage) => Err(self.catalog_damaged(name)),
+        }
+    }
+
+    fn best_entry(&self, name: &str, preference: &Preference) -> Result<Option<Entry<'_>>, Damage> {
+        let index = &self.catalog.index;
+        let first = index.seek(name.as_bytes())?;
         let mut best = None;
-        for nth in index.seek(name.as_bytes()).map_err(damaged)?..index.len() {
-            let next @ (entry, _) = self.entry(nth).map_err(damaged)?;
+        let mut best_rank = None;
+        for position in first..index.len() {
+            let entry = index.entry(position)?;
+            let variant = self.variant(&entry)?;
             if entry.name != name.as_bytes() {
                 break;
             }
-            best = preference.choose(best.into_iter().chain([next]), |(_, variant)| variant);
+            let Some(rank) = preference.rank(variant) else {
+                continue;
+            };
+            if best_rank.is_none_or(|best_rank| rank < best_rank) {
+                best = Some(entry);
+                best_rank = Some(rank);
+            }
         }
-        let (entry, _) = best.ok_or_else(|| Error::NotFound { name: name.into() })?;
-        Ok(entry)
+        Ok(best)
     }
 
     pub(super) fn list(&self, prefix: &str, preference: &Preference) -> Result<Vec<String>> {
-        let damaged = |Damage| self.catalog_damaged(catalog::NAME);
-        let (index, mut names) = (&self.catalog.index, Vec::new());
-        for nth in index.seek(prefix.as_bytes()).map_err(damaged)?..index.len() {
-            let (entry, variant) = self.entry(nth).map_err(damaged)?;
-            let name = str::from_utf8(entry.name).map_err(|_| damaged(Damage))?;
+        let names = self.names_with(prefix, preference);
+        names.map_err(|Damage| self.catalog_damaged(catalog::NAME))
+    }
+
+    /// The names that start with `prefix`, and have an entry that the game would read.
+    fn names_with(&self, prefix: &str, preference: &Preference) -> Result<Vec<String>, Damage> {
+        let index = &self.catalog.index;
+        let first = index.seek(prefix.as_bytes())?;
+        let mut names = Vec::new();
+        for position in first..index.len() {
+            let entry = index.entry(position)?;
+            let variant = self.variant(&entry)?;
+            let name = str::from_utf8(entry.name).map_err(|_| Damage)?;
             if !name.starts_with(prefix) {
                 break;
             }
-            names.extend(preference.rank(variant).map(|_| name.to_owned()));
+            if preference.rank(variant).is_some() {
+                names.push(name.to_owned());
+            }
         }
         names.dedup();
         Ok(names)
     }
 
-    /// An entry of the index, and its variant.
-    fn entry(&self, nth: usize) -> Result<(Entry<'_>, &str), Damage> {
-        let entry = self.catalog.index.entry(nth)?;
-        let variant = self.catalog.summary.variants.get(entry.variant as usize);
-        Ok((entry, variant.ok_or(Damage)?))
+    fn variant(&self, entry: &Entry) -> Result<&String, Damage> {
+        let variants = &self.catalog.summary.variants;
+        variants.get(usize::from(entry.variant)).ok_or(Damage)
     }
 
     pub(super) fn group(&self, name: &str, entry: &Entry) -> Result<String> {
@@ -104,8 +131,10 @@ impl Packs {
         let entry = self.get(name, preference)?;
         for nth in 0..entry.blocks.count() {
             if self.location(name, entry.blocks, nth)?.is_none() {
-                let (name, group) = (name.into(), self.group(name, &entry)?);
-                return Err(Error::NotDownloaded { name, group });
+                return Err(Error::NotDownloaded {
+                    name: name.into(),
+                    group: self.group(name, &entry)?,
+                });
             }
         }
         Ok(entry.blocks)
@@ -113,28 +142,25 @@ impl Packs {
 
     /// Some blocks of a located asset, end to end.
     pub(super) fn read(&self, name: &str, blocks: Blocks, run: Range<usize>) -> Result<Bytes> {
-        let size = |nth| block::size(blocks.size, nth);
-        let total = run.clone().map(size).fold(0, usize::saturating_add);
-        // Uncompressed blocks that follow each other in one pack need no copy.
-        let (mut borrowed, mut copy) = (None::<(&Pack, Range<usize>)>, Vec::new());
+        let sizes = run.clone().map(|nth| block::size(blocks.size, nth));
+        let total = sizes.fold(0, usize::saturating_add);
+        let mut joined = Joined::Nothing;
         for nth in run {
-            let (pack, stored) = self.stored(name, blocks, nth)?;
-            if copy.is_empty() {
-                let (first, range) = borrowed.get_or_insert((pack, stored.start..stored.start));
-                let follows = first.number == pack.number && range.end == stored.start;
-                if follows && stored.len() == size(nth) {
-                    range.end = stored.end;
-                    continue;
-                }
-                let reserved = copy.try_reserve_exact(total).map_err(Into::into);
-                reserved.at(name.as_ref())?;
-                copy.extend_from_slice(&first.bytes[range.clone()]);
-                borrowed = None;
+            let size = block::size(blocks.size, nth);
+            let (pack, range) = self.stored(name, blocks, nth)?;
+            let is_uncompressed = range.len() == size;
+            if is_uncompressed
+                && let Some(longer) = joined.extended_in_place(&pack.bytes, range.clone())
+            {
+                joined = longer;
+                continue;
             }
-            block::unpack(&pack.bytes[stored], size(nth), &mut copy)
+            let mut buffer = joined.into_buffer(total).at(name.as_ref())?;
+            block::unpack(&pack.bytes[range], size, &mut buffer)
                 .map_err(|Damage| self.damaged(name, &pack.path))?;
+            joined = Joined::Copied(buffer);
         }
-        Ok(borrowed.map_or_else(|| copy.into(), |(pack, range)| pack.bytes.slice(range)))
+        Ok(joined.into_bytes())
     }
 
     fn location(&self, name: &str, blocks: Blocks, nth: usize) -> Result<Option<Location>> {
@@ -142,43 +168,72 @@ impl Packs {
         location.map_err(|Damage| self.catalog_damaged(name))
     }
 
-    /// The checked, stored bytes of a block that the index says is here.
+    /// The pack of a block that the index says is here, and the range of its checked, stored bytes.
     fn stored(&self, name: &str, blocks: Blocks, nth: usize) -> Result<(&Pack, Range<usize>)> {
-        let location = self.location(name, blocks, nth)?;
-        let found =
-            location.and_then(|location| Some((location, find(&self.packs, location.pack)?)));
-        let whole = || (self.store.as_ref()).map_or(&*self.catalog.path, |store| store.path());
-        let (location, pack) = found.ok_or_else(|| self.damaged(name, whole()))?;
-        let range = location.check(&pack.bytes).map(|range| (pack, range));
-        range.map_err(|Damage| self.damaged(name, &pack.path))
+        let Some(location) = self.location(name, blocks, nth)? else {
+            return Err(self.damaged(name, self.path()));
+        };
+        let Some(pack) = find(&self.packs, location.pack) else {
+            return Err(self.damaged(name, self.path()));
+        };
+        match location.check(&pack.bytes) {
+            Ok(range) => Ok((pack, range)),
+            Err(Damage) => Err(self.damaged(name, &pack.path)),
+        }
     }
 
+    /// The store's folder, or the built-in file if that is on its own.
+    fn path(&self) -> &Path {
+        match &self.store {
+            Some(store) => store.path(),
+            None => &self.catalog.path,
+        }
+    }
+
+    /// An error for the catalog if it is damaged, and one for each asset that is.
     pub(super) fn verify(&self, reporter: &Reporter) -> Vec<Error> {
-        let index = &self.catalog.index;
         let mut faults = Vec::new();
-        if index.verify().and(self.catalog.manifest()).is_err() {
+        if self.catalog.index.verify().is_err() || self.catalog.manifest().is_err() {
             faults.push(self.catalog_damaged(catalog::NAME));
         }
-        let entries = || (0..index.len()).filter_map(|nth| index.entry(nth).ok());
-        reporter.set_left(entries().fold(0, |sum, entry| sum.saturating_add(entry.blocks.size)));
-        for Entry { name, blocks, .. } in entries() {
-            let name = String::from_utf8_lossy(name);
-            let mut fault = None;
-            for nth in (0..blocks.count()).take_while(|_| !reporter.is_cancelled()) {
-                if fault.is_none() && !matches!(index.location(blocks, nth), Ok(None)) {
-                    fault = self.stored(&name, blocks, nth).err();
-                }
-                reporter.advance(block::size(blocks.size, nth) as u64);
+        let sizes = self.sound_entries().map(|entry| entry.blocks.size);
+        reporter.set_left(sizes.fold(0, u64::saturating_add));
+        for entry in self.sound_entries() {
+            if let Some(fault) = self.first_fault(&entry, reporter) {
+                faults.push(fault);
             }
-            faults.extend(fault);
         }
         faults
+    }
+
+    fn sound_entries(&self) -> impl Iterator<Item = Entry<'_>> {
+        let index = &self.catalog.index;
+        (0..index.len()).filter_map(|position| index.entry(position).ok())
+    }
+
+    /// Checks those of an entry's blocks that are on this device, and counts all as progress.
+    fn first_fault(&self, entry: &Entry, reporter: &Reporter) -> Option<Error> {
+        let name = String::from_utf8_lossy(entry.name);
+        let mut fault = None;
+        for nth in 0..entry.blocks.count() {
+            if reporter.is_cancelled() {
+                break;
+            }
+            let location = self.catalog.index.location(entry.blocks, nth);
+            let is_not_downloaded = matches!(location, Ok(None));
+            if fault.is_none() && !is_not_downloaded {
+                fault = self.stored(&name, entry.blocks, nth).err();
+            }
+            reporter.advance(block::size(entry.blocks.size, nth) as u64);
+        }
+        fault
     }
 
     pub(super) fn catalog_damaged(&self, name: &str) -> Error {
         self.damaged(name, &self.catalog.path)
     }
 
+    /// The error for damage. A store notes it too, so that the next update repairs it.
     #[cold]
     fn damaged(&self, name: &str, path: &Path) -> Error {
         if let Some(store) = &self.store {

@@ -1,12 +1,15 @@
 //! One asset, read a block at a time.
 
 use std::fmt;
+use std::fs::File;
 use std::io::{self, BufRead, Read, Seek, SeekFrom};
+use std::path::PathBuf;
 
 use bytes::Bytes;
 
 use crate::Result;
-use crate::format::block::BLOCK;
+use crate::error::At;
+use crate::format::block::{self, BLOCK};
 
 /// An asset as [`Read`], [`BufRead`] and [`Seek`], from [`Bundle::stream`](crate::Bundle::stream).
 /// It holds at most one block, of 1 MiB.
@@ -17,8 +20,9 @@ pub struct Stream {
     size: u64,
     position: u64,
     read_block: Box<dyn FnMut(usize) -> Result<Bytes> + Send + Sync>,
-    /// The last block read, and its number.
-    held: Option<(usize, Bytes)>,
+    /// The number of the last block read, or `None` while `block` is not valid.
+    block_number: Option<usize>,
+    block: Bytes,
 }
 
 impl Stream {
@@ -30,8 +34,22 @@ impl Stream {
             size,
             position: 0,
             read_block: Box::new(read_block),
-            held: None,
+            block_number: None,
+            block: Bytes::new(),
         }
+    }
+
+    /// A stream of a loose file.
+    pub(super) fn of_file(path: PathBuf) -> Result<Self> {
+        let mut file = File::open(&path).at(&path)?;
+        let size = file.metadata().at(&path)?.len();
+        let read_block = move |nth| {
+            let mut bytes = vec![0; block::size(size, nth)];
+            file.seek(SeekFrom::Start(block::start(nth))).at(&path)?;
+            file.read_exact(&mut bytes).at(&path)?;
+            Ok(bytes.into())
+        };
+        Ok(Self::new(size, read_block))
     }
 
     /// The size of the whole asset, in bytes.
@@ -42,7 +60,8 @@ impl Stream {
 
 impl Read for Stream {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let len = self.fill_buf()?.read(buffer)?;
+        let mut available = self.fill_buf()?;
+        let len = available.read(buffer)?;
         self.consume(len);
         Ok(len)
     }
@@ -54,12 +73,15 @@ impl BufRead for Stream {
             return Ok(&[]);
         }
         let nth = (self.position / BLOCK as u64) as usize;
-        self.held.take_if(|(held, _)| *held != nth);
-        let (_, block) = match &mut self.held {
-            Some(held) => held,
-            none => none.insert((nth, (self.read_block)(nth)?)),
-        };
-        Ok(&block[(self.position % BLOCK as u64) as usize..])
+        if self.block_number != Some(nth) {
+            // The old block is freed first, so that the stream never holds two.
+            self.block_number = None;
+            self.block = Bytes::new();
+            self.block = (self.read_block)(nth)?;
+            self.block_number = Some(nth);
+        }
+        let offset = (self.position % BLOCK as u64) as usize;
+        Ok(&self.block[offset..])
     }
 
     fn consume(&mut self, amount: usize) {
