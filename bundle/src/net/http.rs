@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use ureq::Agent;
-use ureq::http::Uri;
 use ureq::http::header::{self, HeaderMap, HeaderName, HeaderValue};
+use ureq::http::{Response, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
+use ureq::{Agent, Body};
 
 use super::transport::{Answer, Transport};
 use crate::format::head;
@@ -18,7 +18,15 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_IDLE_CONNECTIONS: usize = 64;
 /// The values of `Content-Encoding` that change the bytes. Hosts send others on intact files, such
 /// as `aws-chunked`.
-const CODINGS: &str = "br compress deflate gzip x-compress x-gzip zstd";
+const CODINGS: [&str; 7] = [
+    "br",
+    "compress",
+    "deflate",
+    "gzip",
+    "x-compress",
+    "x-gzip",
+    "zstd",
+];
 
 #[derive(Clone)]
 pub(crate) struct Http {
@@ -34,14 +42,12 @@ pub(crate) struct Http {
 
 impl Http {
     pub(super) fn new(url: &str) -> Self {
-        let url = url.trim().split('#').next().unwrap_or_default();
-        let (prefix, query) = url.split_at(url.find('?').unwrap_or(url.len()));
+        let url = url.trim();
+        let (url, _fragment) = split_before(url, '#');
+        let (prefix, query) = split_before(url, '?');
         let prefix = prefix.trim_end_matches('/');
-        let (scheme, rest) = prefix.split_at(prefix.find("://").map_or(0, |at| at + 3));
-        let authority = rest.split('/').next().unwrap_or_default();
-        let host = authority.rfind('@').map_or(0, |at| at + 1);
         Self {
-            site: [scheme, &rest[host..]].concat(),
+            site: without_login(prefix),
             prefix: prefix.into(),
             query: query.into(),
             headers: HeaderMap::new(),
@@ -51,17 +57,19 @@ impl Http {
 
     /// Whether the address is an `http://` or `https://` one.
     pub(super) fn is_valid(&self) -> bool {
-        self.url(head::FILE).parse::<Uri>().is_ok_and(|uri| {
-            matches!(uri.scheme_str(), Some("http" | "https")) && uri.host() != Some("")
-        })
+        let Ok(uri) = self.url(head::FILE).parse::<Uri>() else {
+            return false;
+        };
+        matches!(uri.scheme_str(), Some("http" | "https")) && uri.host() != Some("")
     }
 
     pub(crate) fn set_header(&mut self, name: &str, value: &str) -> Result<()> {
-        let (Ok(name), Ok(value)) = (HeaderName::try_from(name), HeaderValue::try_from(value))
-        else {
+        let not_allowed = || {
             let reason = "its name or value has a character that HTTP does not allow";
-            return Err(Error::invalid("a request header", reason));
+            Error::invalid("a request header", reason)
         };
+        let name = HeaderName::try_from(name).map_err(|_| not_allowed())?;
+        let value = HeaderValue::try_from(value).map_err(|_| not_allowed())?;
         if matches!(name.as_str(), "accept-encoding" | "cache-control" | "range") {
             return Err(Error::invalid(name, "the updater sets this header itself"));
         }
@@ -72,6 +80,26 @@ impl Http {
     fn url(&self, file: &str) -> String {
         format!("{}/{file}{}", self.prefix, self.query)
     }
+}
+
+/// Splits `text` before its first `mark`. With no `mark`, the second half is empty.
+fn split_before(text: &str, mark: char) -> (&str, &str) {
+    let position = text.find(mark).unwrap_or(text.len());
+    text.split_at(position)
+}
+
+/// An address without its `user:password@`.
+fn without_login(address: &str) -> String {
+    let scheme_len = address
+        .find("://")
+        .map_or(0, |position| position + "://".len());
+    let (scheme, rest) = address.split_at(scheme_len);
+    let (authority, path) = split_before(rest, '/');
+    let host = match authority.rsplit_once('@') {
+        Some((_login, host)) => host,
+        None => authority,
+    };
+    format!("{scheme}{host}{path}")
 }
 
 /// A pool of connections that may each be silent for `timeout`.
@@ -115,50 +143,85 @@ impl Transport for Http {
         if let Some(Range { start, end }) = range {
             request = request.header(header::RANGE, format!("bytes={start}-{}", end - 1));
         }
-        let response = request.call().map_err(|error| Error::network(&url, error));
-        let (response, body) = response?.into_parts();
-        let headers = &response.headers;
-        let (start, file_size) = match response.status.as_u16() {
-            200 => (0, body.content_length()),
-            // A part that does not say where it starts is treated as the wrong part.
-            206 => content_range(headers).unwrap_or((u64::MAX, None)),
-            511 => return Err(Error::LoginPage { url }),
-            status => {
-                return Err(Error::Http {
-                    url,
-                    status,
-                    retry_after: retry_after(headers),
-                });
-            }
-        };
-        if let Some(coding) = content_coding(headers) {
-            let reason = format!("it came encoded as {coding:?}, which was not asked for");
-            return Err(Error::Corrupt { url, reason });
-        }
-        Ok(Answer {
-            body: Box::new(body.into_reader()),
-            start,
-            file_size,
-        })
+        let response = request
+            .call()
+            .map_err(|error| Error::network(&url, error))?;
+        to_answer(response, url)
     }
+}
+
+/// Accepts a response that holds the file's own bytes, or a part of them.
+fn to_answer(response: Response<Body>, url: String) -> Result<Answer> {
+    let (response, body) = response.into_parts();
+    let headers = &response.headers;
+    let extent = match response.status.as_u16() {
+        200 => Extent {
+            start: 0,
+            file_size: body.content_length(),
+        },
+        206 => content_range(headers).unwrap_or(Extent::UNKNOWN),
+        511 => return Err(Error::LoginPage { url }),
+        status => {
+            return Err(Error::Http {
+                url,
+                status,
+                retry_after: retry_after(headers),
+            });
+        }
+    };
+    if let Some(coding) = content_coding(headers) {
+        let reason = format!("it came encoded as {coding:?}, which was not asked for");
+        return Err(Error::Corrupt { url, reason });
+    }
+    Ok(Answer {
+        body: Box::new(body.into_reader()),
+        start: extent.start,
+        file_size: extent.file_size,
+    })
+}
+
+/// Where in its file a response starts, and how large that file is.
+struct Extent {
+    start: u64,
+    file_size: Option<u64>,
+}
+
+impl Extent {
+    /// A part that does not say where it starts is treated as the wrong part.
+    const UNKNOWN: Self = Self {
+        start: u64::MAX,
+        file_size: None,
+    };
 }
 
 fn text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
     headers.get(name)?.to_str().ok()
 }
 
-/// The start and the file's size in `bytes 100-199/1000`.
-fn content_range(headers: &HeaderMap) -> Option<(u64, Option<u64>)> {
+/// Reads a header such as `Content-Range: bytes 100-199/1000`.
+fn content_range(headers: &HeaderMap) -> Option<Extent> {
     let value = text(headers, header::CONTENT_RANGE)?;
-    let (range, size) = value.strip_prefix("bytes ")?.split_once('/')?;
-    Some((range.split_once('-')?.0.parse().ok()?, size.parse().ok()))
+    let (range, file_size) = value.strip_prefix("bytes ")?.split_once('/')?;
+    let (start, _end) = range.split_once('-')?;
+    Some(Extent {
+        start: start.parse().ok()?,
+        file_size: file_size.parse().ok(),
+    })
 }
 
+/// The first of the response's codings that changes the bytes.
 fn content_coding(headers: &HeaderMap) -> Option<&str> {
-    let lines = headers.get_all(header::CONTENT_ENCODING).into_iter();
-    let lists = lines.filter_map(|line| line.to_str().ok());
-    let mut names = lists.flat_map(|list| list.split(',').map(str::trim));
-    names.find(|name| CODINGS.split(' ').any(|c| c.eq_ignore_ascii_case(name)))
+    headers
+        .get_all(header::CONTENT_ENCODING)
+        .into_iter()
+        .filter_map(|line| line.to_str().ok())
+        .flat_map(|list| list.split(','))
+        .map(str::trim)
+        .find(|name| {
+            CODINGS
+                .iter()
+                .any(|coding| coding.eq_ignore_ascii_case(name))
+        })
 }
 
 /// Seconds, or a date. A date counts from the host's own clock, since the player's may be wrong.
@@ -166,7 +229,12 @@ fn retry_after(headers: &HeaderMap) -> Option<Duration> {
     if let Ok(seconds) = text(headers, header::RETRY_AFTER)?.parse() {
         return Some(Duration::from_secs(seconds));
     }
-    let date = |name| httpdate::parse_http_date(text(headers, name)?).ok();
-    let now = date(header::DATE).unwrap_or_else(SystemTime::now);
-    date(header::RETRY_AFTER)?.duration_since(now).ok()
+    let now = date(headers, header::DATE).unwrap_or_else(SystemTime::now);
+    let retry_at = date(headers, header::RETRY_AFTER)?;
+    retry_at.duration_since(now).ok()
+}
+
+fn date(headers: &HeaderMap, name: HeaderName) -> Option<SystemTime> {
+    let text = text(headers, name)?;
+    httpdate::parse_http_date(text).ok()
 }

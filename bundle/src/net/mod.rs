@@ -1,7 +1,9 @@
 //! Requests to a site, and their retries. Nothing here knows the store.
 
+mod backoff;
 mod client;
 pub(crate) mod http;
+mod manifest;
 mod remote_file;
 mod transport;
 

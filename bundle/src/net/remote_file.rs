@@ -3,9 +3,13 @@
 use std::io::{self, BufRead, BufReader, Read};
 use std::ops::Range;
 
+use super::backoff::Backoff;
 use super::client::{Client, is_web_page};
+use crate::format::Damage;
 use crate::job::Reporter;
 use crate::{Error, Result};
+
+const BUFFER_SIZE: usize = 64 << 10;
 
 /// One immutable file, read front to back. A broken connection resumes at the byte where it broke.
 pub(crate) struct RemoteFile<'a> {
@@ -13,14 +17,19 @@ pub(crate) struct RemoteFile<'a> {
     reporter: &'a Reporter,
     name: String,
     url: String,
+    /// The size that was signed.
     size: u64,
-    /// The answer that is being read, and the offset of its next byte in the file.
-    body: Option<(Body, u64)>,
+    /// The answer that is being read.
+    answer: Option<OpenAnswer>,
     /// Turned off once the host has answered with another range than was asked for.
     use_ranges: bool,
 }
 
-type Body = BufReader<Box<dyn Read + Send>>;
+struct OpenAnswer {
+    body: BufReader<Box<dyn Read + Send>>,
+    /// The offset of the body's next byte in the file.
+    position: u64,
+}
 
 impl<'a> RemoteFile<'a> {
     /// Makes no request yet.
@@ -31,100 +40,156 @@ impl<'a> RemoteFile<'a> {
             url: client.url(&name),
             name,
             size,
-            body: None,
+            answer: None,
             use_ranges: true,
         }
     }
 
-    /// Gives what `check` makes of the bytes in `range`, and fetches them again while it refuses
-    /// them. A new request asks for all up to `end`, which later calls then read.
-    pub(crate) fn fetch<T>(
-        &mut self,
-        range: Range<u64>,
-        end: u64,
-        check: impl Fn(&[u8]) -> Option<T>,
-    ) -> Result<T> {
-        let mut wire = vec![0; (range.end - range.start) as usize];
-        self.client.retry(self.reporter, || {
-            if let Err(error) = self.fill(range.start, &mut wire, end) {
-                // This failure has had its retries.
-                return Ok(Err(error));
-            }
-            check(&wire).map(Ok).ok_or_else(|| {
-                self.body = None;
-                self.reporter.add_total(wire.len() as u64);
-                Error::corrupt(&self.url, "it does not have the signed hash")
-            })
-        })?
-    }
-
-    /// Fills `buffer` from the offset `at`.
-    fn fill(&mut self, mut at: u64, mut buffer: &mut [u8], end: u64) -> Result<()> {
-        while !buffer.is_empty() {
-            self.body.take_if(|(_, position)| *position > at);
-            let len = self.client.retry(self.reporter, || {
-                let (made_progress, used_ranges) = (self.body.is_some(), self.use_ranges);
-                match self.read_some(at, buffer, end) {
-                    // A connection that made progress does not count against the retry limit, and
-                    // nor does one that showed the host to need requests for the whole file.
-                    Err(_) if made_progress || used_ranges != self.use_ranges => Ok(0),
-                    result => result,
-                }
-            })?;
-            (at, buffer) = (at + len as u64, &mut buffer[len..]);
+    /// The bytes in `range`, unchecked. If it has to make a request, it asks for all up to
+    /// `request_end`, which later calls then read.
+    pub(crate) fn read(&mut self, range: Range<u64>, request_end: u64) -> Result<Vec<u8>> {
+        let mut bytes = vec![0; (range.end - range.start) as usize];
+        let mut filled = 0;
+        while filled < bytes.len() {
+            let wanted = range.start + filled as u64..request_end;
+            filled += self.read_some_with_retries(wanted, &mut bytes[filled..])?;
             self.reporter.check_cancelled()?;
         }
-        // Reading an answer's end frees its connection. One that has more bytes, as when the host
-        // ignores `Range`, is kept for the next call.
-        let has_more = |body: &mut Body| body.fill_buf().is_ok_and(|rest| !rest.is_empty());
-        self.body.take_if(|(body, _)| at == end && !has_more(body));
-        Ok(())
+        if range.end == request_end {
+            self.finish_answer();
+        }
+        Ok(bytes)
     }
 
-    /// Reads at least one byte from `at`. A failure drops the answer.
-    fn read_some(&mut self, at: u64, buffer: &mut [u8], end: u64) -> Result<usize> {
-        let (mut body, mut position) = match self.body.take() {
-            Some(open) => open,
-            None => self.request(at, end)?,
+    /// What `check` makes of the bytes that [`read`](Self::read) gives. If it refuses them, they are
+    /// fetched again.
+    pub(crate) fn read_checked<T>(
+        &mut self,
+        range: Range<u64>,
+        request_end: u64,
+        check: impl Fn(&[u8]) -> Result<T, Damage>,
+    ) -> Result<T> {
+        let mut backoff = Backoff::new(self.client.retries, self.reporter);
+        loop {
+            let bytes = self.read(range.clone(), request_end)?;
+            if let Ok(checked) = check(&bytes) {
+                return Ok(checked);
+            }
+            self.answer = None;
+            self.reporter.add_total(bytes.len() as u64);
+            backoff.pause_after(self.wrong_hash())?;
+        }
+    }
+
+    pub(super) fn wrong_hash(&self) -> Error {
+        Error::corrupt(&self.url, "it does not have the signed hash")
+    }
+
+    /// Reads an answer's end, which frees its connection. An answer that has more bytes, as when the
+    /// host ignores `Range`, is kept for the next read.
+    fn finish_answer(&mut self) {
+        let Some(answer) = &mut self.answer else {
+            return;
+        };
+        let has_more = answer.body.fill_buf().is_ok_and(|rest| !rest.is_empty());
+        if !has_more {
+            self.answer = None;
+        }
+    }
+
+    /// Reads from the start of `wanted`, and gives the number of bytes. That is 0 after a failure
+    /// that does not count against the retries: the caller then goes on with a new request.
+    fn read_some_with_retries(&mut self, wanted: Range<u64>, buffer: &mut [u8]) -> Result<usize> {
+        // An answer cannot go back.
+        self.answer.take_if(|answer| answer.position > wanted.start);
+        let mut backoff = Backoff::new(self.client.retries, self.reporter);
+        loop {
+            let had_made_progress = self.answer.is_some();
+            let used_ranges = self.use_ranges;
+            let error = match self.read_some(wanted.clone(), buffer) {
+                Ok(len) => return Ok(len),
+                Err(error) => error,
+            };
+            let gave_up_ranges = used_ranges && !self.use_ranges;
+            if had_made_progress || gave_up_ranges {
+                return Ok(0);
+            }
+            backoff.pause_after(error)?;
+        }
+    }
+
+    /// Reads at least one byte from the start of `wanted`. A failure drops the answer.
+    fn read_some(&mut self, wanted: Range<u64>, buffer: &mut [u8]) -> Result<usize> {
+        let mut answer = match self.answer.take() {
+            Some(answer) => answer,
+            None => self.request(wanted.clone())?,
         };
         loop {
             self.reporter.check_cancelled()?;
-            let available = match body.fill_buf() {
+            let available = match answer.body.fill_buf() {
                 Ok([]) => return Err(Error::network(&self.url, "the answer ended early")),
+                Ok(available) => available,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                available => available.map_err(|error| Error::network(&self.url, error))?,
+                Err(error) => return Err(Error::network(&self.url, error)),
             };
-            let skip = (at - position).min(available.len() as u64) as usize;
-            let len = buffer.len().min(available.len() - skip);
-            buffer[..len].copy_from_slice(&available[skip..][..len]);
-            body.consume(skip + len);
-            position += (skip + len) as u64;
+            // The answer may start before the bytes that are wanted.
+            let skipped = (wanted.start - answer.position).min(available.len() as u64) as usize;
+            let usable = &available[skipped..];
+            let copied = buffer.len().min(usable.len());
+            buffer[..copied].copy_from_slice(&usable[..copied]);
+
+            let consumed = skipped + copied;
+            answer.body.consume(consumed);
+            answer.position += consumed as u64;
             // A host that ignores `Range` may send megabytes first. That must not look like a stall.
-            self.reporter.add_total(skip as u64);
-            self.reporter.advance((skip + len) as u64);
-            if len > 0 {
-                self.body = Some((body, position));
-                return Ok(len);
+            self.reporter.add_total(skipped as u64);
+            self.reporter.advance(consumed as u64);
+            if copied > 0 {
+                self.answer = Some(answer);
+                return Ok(copied);
             }
         }
     }
 
-    fn request(&mut self, at: u64, end: u64) -> Result<(Body, u64)> {
-        let range = Some(at..end).filter(|range| self.use_ranges && *range != (0..self.size));
+    /// Asks for `wanted`, and accepts any answer that starts no later.
+    fn request(&mut self, wanted: Range<u64>) -> Result<OpenAnswer> {
+        let start = wanted.start;
+        let is_whole_file = wanted == (0..self.size);
+        let range = if self.use_ranges && !is_whole_file {
+            Some(wanted)
+        } else {
+            None
+        };
         let answer = self.client.get(&self.name, range)?;
-        self.use_ranges &= answer.start == at;
-        let (url, signed) = (self.url.clone(), self.size);
-        if answer.start > at {
-            return Err(Error::corrupt(&url, "it is the wrong part of the file"));
+        if answer.start != start {
+            self.use_ranges = false;
         }
-        let mut body = BufReader::with_capacity(64 << 10, answer.body);
-        if answer.start == 0 && is_web_page(body.fill_buf().map_err(|e| Error::network(&url, e))?) {
-            return Err(Error::LoginPage { url });
+        if answer.start > start {
+            return Err(Error::corrupt(
+                &self.url,
+                "it is the wrong part of the file",
+            ));
         }
-        if let Some(size) = answer.file_size.filter(|&size| size != signed) {
-            let reason = format!("it has {size} bytes, and {signed} were signed");
-            return Err(Error::Corrupt { url, reason });
+
+        let mut body = BufReader::with_capacity(BUFFER_SIZE, answer.body);
+        if answer.start == 0 {
+            let first_bytes = body
+                .fill_buf()
+                .map_err(|error| Error::network(&self.url, error))?;
+            if is_web_page(first_bytes) {
+                let url = self.url.clone();
+                return Err(Error::LoginPage { url });
+            }
         }
-        Ok((body, answer.start))
+        if let Some(size) = answer.file_size
+            && size != self.size
+        {
+            let reason = format!("it has {size} bytes, and {} were signed", self.size);
+            return Err(Error::corrupt(&self.url, reason));
+        }
+        Ok(OpenAnswer {
+            body,
+            position: answer.start,
+        })
     }
 }

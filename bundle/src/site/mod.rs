@@ -1,7 +1,10 @@
 //! What the studio and the player must agree on about a site: its files' names, and what to fetch.
 
 mod choice;
+pub(crate) mod part;
 pub(crate) mod route;
+
+use hex::FromHex;
 
 use crate::format::manifest::Hash;
 
@@ -25,7 +28,12 @@ impl Kind {
 
     /// Whether `name` is that of a file of this kind.
     pub(crate) fn matches(self, name: &str) -> bool {
-        let hash = name.get(..64).map(hex::FromHex::from_hex);
-        matches!(hash, Some(Ok(hash)) if self.file_name(&hash) == name)
+        let Some((digits, _extension)) = name.split_once('.') else {
+            return false;
+        };
+        let Ok(hash) = Hash::from_hex(digits) else {
+            return false;
+        };
+        self.file_name(&hash) == name
     }
 }

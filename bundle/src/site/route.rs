@@ -2,30 +2,19 @@
 
 use std::ops::Range;
 
-use hashbrown::HashMap;
-
-use super::choice;
+use super::choice::{self, Needs};
+use super::part::{Part, PartBlock, WholeBlock};
 use crate::batch::batches;
-use crate::format::manifest::{Asset, Delta, Hash, Manifest, Span};
+use crate::format::manifest::{Asset, Hash, Manifest};
 use crate::{Error, Result};
 
 /// Two ranges this close are asked for as one: the headers of another request would cost more.
 const MAX_GAP: u64 = 512;
-
-/// A span to fetch: one whole block, or a delta.
-pub(crate) struct Part<'a> {
-    pub(crate) span: Span,
-    pub(crate) delta: Option<&'a Delta>,
-    /// The size that it expands to.
-    pub(crate) size: usize,
-    /// Each block that the player needs of it: its hash, its offset once expanded, and its size.
-    pub(crate) needs: Vec<(&'a Hash, usize, usize)>,
-    /// Parts are fetched in rounds, and a delta comes in a later one than its base.
-    pub(crate) round: usize,
-    /// The last round that uses its blocks as a base, or 0 if none does: round 0 starts only from
-    /// what the player has. Until then the blocks wait in a scratch file.
-    pub(crate) last_use: usize,
-}
+/// A round is cut into about this many requests, so that every connection and core gets work.
+const REQUESTS_PER_ROUND: usize = 16;
+/// The bounds on the size at which a request is cut, in expanded bytes.
+const MIN_CUT: usize = 512 << 10;
+const MAX_CUT: usize = 16 << 20;
 
 /// Parts by round, and then in the order of the site's files.
 pub(crate) struct Route<'a> {
@@ -42,37 +31,40 @@ impl<'a> Route<'a> {
         is_here: impl Fn(&Hash) -> bool,
         is_base: impl Fn(&Hash) -> bool,
     ) -> Result<Self> {
-        let mut needs = HashMap::new();
-        for asset in assets {
-            for (block, size) in asset.sized_blocks().filter(|it| !is_here(&it.0.hash)) {
-                let unpublished = "it is in a release that was packed, and is on no site";
-                let unpublished = || Error::invalid(&asset.name, unpublished);
-                needs.insert(&block.hash, (block.whole.ok_or_else(unpublished)?, size));
-            }
-        }
+        let mut needs = missing_blocks(assets, is_here)?;
         let mut parts = choice::choose_deltas(&manifest.deltas, &needs, is_base);
-        for (hash, ..) in parts.iter().flat_map(|part| &part.needs) {
-            needs.remove(hash);
+
+        // What no delta gives comes whole.
+        for block in parts.iter().flat_map(|part| &part.needs) {
+            needs.remove(block.hash);
         }
-        parts.extend(needs.into_iter().map(|(hash, (span, size))| Part {
-            span,
-            delta: None,
-            size,
-            needs: vec![(hash, 0, size)],
-            round: 0,
-            last_use: 0,
-        }));
+        for (hash, block) in needs {
+            parts.push(Part::whole(hash, block));
+        }
+
         parts.sort_unstable_by_key(|part| (part.round, part.span));
         Ok(Self { parts })
     }
 
-    /// Each block that it brings, with its offset in its part and its size.
-    pub(crate) fn needs(&self) -> impl Iterator<Item = (&'a Hash, usize, usize)> {
-        self.parts.iter().flat_map(|part| &part.needs).copied()
+    /// Each block that it brings.
+    pub(crate) fn needs(&self) -> impl Iterator<Item = &PartBlock<'a>> {
+        self.parts.iter().flat_map(|part| &part.needs)
     }
 
+    pub(crate) fn has_deltas(&self) -> bool {
+        self.parts.iter().any(|part| part.delta.is_some())
+    }
+
+    /// The parts of each round. No round is empty.
     pub(crate) fn rounds(&self) -> impl Iterator<Item = &[Part<'a>]> {
-        self.parts.chunk_by(|a, b| a.round == b.round)
+        self.parts.chunk_by(|part, next| part.round == next.round)
+    }
+
+    /// The blocks that the deltas of `round` and of later rounds start from.
+    pub(crate) fn bases_from(&self, round: usize) -> impl Iterator<Item = &'a Hash> {
+        let parts = self.parts.iter().filter(move |part| part.round >= round);
+        let deltas = parts.filter_map(|part| part.delta);
+        deltas.flat_map(|delta| &delta.base)
     }
 
     /// The bytes that all the requests ask for.
@@ -83,29 +75,61 @@ impl<'a> Route<'a> {
 
     /// The most bytes that are in scratch files at one time, to be the bases of later rounds.
     pub(crate) fn scratch_size(&self) -> u64 {
-        let during = |round| {
-            let waits = |p: &&Part| p.last_use > 0 && (p.round..=p.last_use).contains(&round);
-            self.parts.iter().filter(waits).map(|p| p.size as u64).sum()
-        };
         let rounds = self.rounds().map(|parts| parts[0].round);
-        rounds.map(during).max().unwrap_or(0)
+        let sizes = rounds.map(|round| self.scratch_size_during(round));
+        sizes.max().unwrap_or(0)
+    }
+
+    fn scratch_size_during(&self, round: usize) -> u64 {
+        self.parts
+            .iter()
+            .filter(|part| part.is_in_scratch_during(round))
+            .map(|part| part.size as u64)
+            .sum()
     }
 }
 
-/// Groups a round's parts into requests. Each is a run of parts that lie side by side in one file,
-/// and is short enough that every connection and core gets work.
+/// The blocks of `assets` that are not here.
+fn missing_blocks<'a>(
+    assets: impl IntoIterator<Item = &'a Asset>,
+    is_here: impl Fn(&Hash) -> bool,
+) -> Result<Needs<'a>> {
+    let mut needs = Needs::new();
+    for asset in assets {
+        for (block, size) in asset.sized_blocks() {
+            if is_here(&block.hash) {
+                continue;
+            }
+            let Some(span) = block.whole else {
+                let reason = "it is in a release that was packed, and is on no site";
+                return Err(Error::invalid(&asset.name, reason));
+            };
+            needs.insert(&block.hash, WholeBlock { span, size });
+        }
+    }
+    Ok(needs)
+}
+
+/// Groups a round's parts into requests. Each is a run of parts that lie side by side in one file.
 pub(crate) fn requests<'r, 'a>(round: &'r [Part<'a>]) -> Vec<&'r [Part<'a>]> {
     let sizes = round.iter().map(|part| part.size);
-    let most = (sizes.fold(0, usize::saturating_add) / 16).clamp(512 << 10, 16 << 20);
-    let runs = round.chunk_by(|a, b| {
-        let gap = b.span.range().start.checked_sub(a.span.range().end);
-        a.span.file == b.span.file && gap.is_some_and(|gap| gap <= MAX_GAP)
-    });
-    runs.flat_map(|run| batches(run, most, |part| part.size))
+    let total = sizes.fold(0, usize::saturating_add);
+    let max_size = (total / REQUESTS_PER_ROUND).clamp(MIN_CUT, MAX_CUT);
+    round
+        .chunk_by(are_side_by_side)
+        .flat_map(|run| batches(run, max_size, |part| part.size))
         .collect()
+}
+
+fn are_side_by_side(part: &Part, next: &Part) -> bool {
+    let end = part.span.range().end;
+    let next_start = next.span.range().start;
+    part.span.file == next.span.file && (end..=end + MAX_GAP).contains(&next_start)
 }
 
 /// What one request asks for.
 pub(crate) fn range(request: &[Part]) -> Range<u64> {
-    request[0].span.range().start..request[request.len() - 1].span.range().end
+    let first = &request[0];
+    let last = &request[request.len() - 1];
+    first.span.range().start..last.span.range().end
 }

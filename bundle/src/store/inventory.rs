@@ -3,12 +3,12 @@
 use hashbrown::HashMap;
 
 use crate::format::Damage;
-use crate::format::block::Location;
+use crate::format::block::{self, Location};
 use crate::format::catalog::Catalog;
 use crate::format::manifest::{Hash, Release};
 use crate::read::packs::{self, Pack};
 
-/// Of two locations for one block, the one that was added later counts.
+/// Blocks on this device, by their hashes.
 pub(crate) type Inventory = HashMap<Hash, StoredBlock>;
 
 /// A block on this device.
@@ -21,8 +21,15 @@ pub(crate) struct StoredBlock {
 impl StoredBlock {
     /// Its bytes as they are stored, checked.
     pub(crate) fn stored<'a>(&self, packs: &'a [Pack]) -> Result<&'a [u8], Damage> {
-        let pack = &packs::find(packs, self.location.pack).ok_or(Damage)?.bytes;
-        Ok(&pack[self.location.check(pack)?])
+        let pack = packs::find(packs, self.location.pack).ok_or(Damage)?;
+        let range = self.location.check(&pack.bytes)?;
+        Ok(&pack.bytes[range])
+    }
+
+    /// Appends its plain bytes to `out`.
+    pub(crate) fn read(&self, packs: &[Pack], out: &mut Vec<u8>) -> Result<(), Damage> {
+        let stored = self.stored(packs)?;
+        block::unpack(stored, self.size, out)
     }
 }
 
@@ -33,8 +40,8 @@ pub(crate) fn blocks(catalog: &Catalog) -> Result<Inventory, Damage> {
         return Err(Damage);
     }
     let mut found = Inventory::with_capacity(assets.len());
-    for (nth, asset) in assets.iter().enumerate() {
-        let blocks = catalog.index.entry(nth)?.blocks;
+    for (position, asset) in assets.iter().enumerate() {
+        let blocks = catalog.index.entry(position)?.blocks;
         if blocks.size != asset.size {
             return Err(Damage);
         }

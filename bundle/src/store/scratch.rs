@@ -12,68 +12,102 @@
 //! ```
 
 use std::collections::{HashMap, HashSet};
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 
-use super::Transaction;
 use crate::Result;
 use crate::disk::Folder;
-use crate::format::manifest::{Delta, Hash, hash};
+use crate::format::manifest::{Delta, Hash, Manifest, hash};
+use crate::site::part::PartBlock;
 
 const EXTENSION: &str = ".scratch";
 
-/// A file's name, and a block's offset and size in it.
-type ScratchBlock = (String, usize, usize);
+/// The blocks that are in scratch files.
 pub(crate) type Scratch<'a> = HashMap<&'a Hash, ScratchBlock>;
+
+/// Where a block is in a scratch file.
+pub(crate) struct ScratchBlock {
+    file_name: String,
+    offset: usize,
+    size: usize,
+}
+
+impl ScratchBlock {
+    /// Appends the block to `out`.
+    pub(crate) fn read(&self, store: &Folder, out: &mut Vec<u8>) -> io::Result<()> {
+        let mut file = File::open(store.path.join(&self.file_name))?;
+        file.seek(SeekFrom::Start(self.offset as u64))?;
+        file.take(self.size as u64).read_to_end(out)?;
+        Ok(())
+    }
+}
 
 /// Saves what `delta` expands to.
 pub(crate) fn write(store: &Folder, delta: &Delta, bytes: &[u8]) -> Result<()> {
-    store.append_to(name(delta), 0)?.append(bytes)
+    let file = store.append_to(file_name(delta), 0)?;
+    file.append(bytes)
 }
 
-/// The blocks in those files that are whole, and are of a delta of the release to install.
-pub(crate) fn find(transaction: &Transaction) -> Scratch<'_> {
-    let (store, manifest) = (&transaction.snapshot.folder, &transaction.release.manifest);
-    let (mut found, names) = (Scratch::new(), names(store));
-    for delta in manifest.deltas.iter().filter(|_| !names.is_empty()) {
-        let name = name(delta);
-        let size = delta.blocks.iter().map(|&(_, size)| u64::from(size)).sum();
-        let is_whole = |file: fs::Metadata| file.len() == size;
-        if names.contains(&name) && store.path.join(&name).metadata().is_ok_and(is_whole) {
-            let blocks = delta.sized_blocks();
-            found.extend(blocks.map(|(hash, offset, size)| (hash, (name.clone(), offset, size))));
+/// The blocks in the scratch files that are whole, and are of one of `manifest`'s deltas.
+pub(crate) fn find<'a>(store: &Folder, manifest: &'a Manifest) -> Scratch<'a> {
+    let mut found = Scratch::new();
+    let present = file_names(store);
+    if present.is_empty() {
+        return found;
+    }
+    for delta in &manifest.deltas {
+        let name = file_name(delta);
+        if !present.contains(&name) || !is_whole(store, &name, delta) {
+            continue;
+        }
+        for block in PartBlock::all_of(delta) {
+            let place = ScratchBlock {
+                file_name: name.clone(),
+                offset: block.offset,
+                size: block.size,
+            };
+            found.insert(block.hash, place);
         }
     }
     found
 }
 
-/// Appends a block to `out`.
-pub(crate) fn read(store: &Folder, block: &ScratchBlock, out: &mut Vec<u8>) -> io::Result<()> {
-    let (name, offset, size) = block;
-    let mut file = File::open(store.path.join(name))?;
-    file.seek(SeekFrom::Start(*offset as u64))?;
-    file.take(*size as u64).read_to_end(out).map(drop)
+/// Deletes every scratch file that holds no block of `kept`.
+pub(crate) fn remove_all_but(store: &Folder, kept: &Scratch) {
+    let kept: HashSet<_> = kept.values().map(|block| &block.file_name).collect();
+    for name in file_names(store) {
+        if !kept.contains(&name) {
+            // One that a virus scanner holds open goes with the next download.
+            let _ = store.remove(name);
+        }
+    }
 }
 
-/// Deletes every scratch file that has none of `bases`, and gives the bases that it found.
-pub(crate) fn keep_only<'a>(transaction: &'a Transaction, bases: HashSet<&Hash>) -> Scratch<'a> {
-    let (store, mut found) = (&transaction.snapshot.folder, find(transaction));
-    found.retain(|hash, _| bases.contains(hash));
-    let kept: HashSet<_> = found.values().map(|(name, ..)| name).collect();
-    for name in names(store).iter().filter(|name| !kept.contains(name)) {
-        // One that a virus scanner holds open goes with the next download.
-        let _ = store.remove(name);
-    }
-    found
+pub(super) fn remove_all(store: &Folder) {
+    remove_all_but(store, &Scratch::new());
+}
+
+/// Whether the file `name` is as long as what `delta` expands to.
+fn is_whole(store: &Folder, name: &str, delta: &Delta) -> bool {
+    let size: usize = PartBlock::all_of(delta).map(|block| block.size).sum();
+    let metadata = store.path.join(name).metadata();
+    metadata.is_ok_and(|file| file.len() == size as u64)
 }
 
 /// A scratch file is named by the hash of its blocks' hashes.
-fn name(delta: &Delta) -> String {
-    let hashes: Vec<u8> = delta.blocks.iter().flat_map(|(hash, _)| *hash).collect();
+fn file_name(delta: &Delta) -> String {
+    let hashes: Vec<u8> = PartBlock::all_of(delta)
+        .flat_map(|block| *block.hash)
+        .collect();
     hex::encode(hash(&hashes)) + EXTENSION
 }
 
-fn names(store: &Folder) -> HashSet<String> {
-    let is_scratch = |name: &String| name.get(64..) == Some(EXTENSION);
-    HashSet::from_iter(store.names().into_iter().flatten().filter(is_scratch))
+/// The names of the store's scratch files. A store that cannot be listed has none.
+fn file_names(store: &Folder) -> HashSet<String> {
+    const HASH_DIGITS: usize = 2 * size_of::<Hash>();
+    let names = store.names().unwrap_or_default();
+    names
+        .into_iter()
+        .filter(|name| name.get(HASH_DIGITS..) == Some(EXTENSION))
+        .collect()
 }

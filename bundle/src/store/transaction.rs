@@ -3,19 +3,21 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
+use super::files::{DAMAGED, JOURNAL};
 use super::inventory::{Inventory, StoredBlock};
-use super::journal::{self, HEADER, Journal};
-use super::{DAMAGED, Snapshot, scratch};
+use super::journal::{self, HEADER, Journal, size_of_records};
+use super::merge::{self, UsedPack};
+use super::scratch;
+use super::snapshot::Snapshot;
 use crate::Result;
+use crate::disk::Lock;
+use crate::format::Damage;
 use crate::format::block::BUILTIN;
 use crate::format::catalog::Origin;
 use crate::format::encode::encode_catalog;
 use crate::format::manifest::{Asset, Hash, Release};
 use crate::job::Reporter;
-use crate::read::packs::{self, DamageLog};
-
-/// A store has at most this many packs. When it would get more, it keeps the largest half.
-const MAX_PACKS: usize = 16;
+use crate::read::packs::DamageLog;
 
 /// A release to install, and the blocks that are there for it.
 ///
@@ -32,9 +34,17 @@ pub(crate) struct Transaction {
     pub(crate) inventory: Inventory,
     /// The blocks that an earlier try left in the journal. No delta starts from them, since the
     /// journal is never read back during a download.
-    pub(crate) resumed: Inventory,
+    resumed: Inventory,
     /// The packs that hold removed blocks. They are merged however much of them is still in use.
     must_merge: HashSet<u32>,
+}
+
+/// How the copying of old packs' blocks went.
+#[derive(PartialEq)]
+enum Merged {
+    All,
+    /// Damaged blocks were left where they are.
+    AllButDamaged,
 }
 
 impl Transaction {
@@ -45,33 +55,8 @@ impl Transaction {
         release: Release,
         reporter: &Reporter,
     ) -> Result<Self> {
-        let (packs, needs_repair) = (&snapshot.active.packs, snapshot.needs_repair);
-        if needs_repair {
-            reporter.add_total(packs.iter().map(|pack| pack.bytes.len() as u64).sum());
-        }
-        let check = |block: &StoredBlock| {
-            reporter.skip(block.location.len.into());
-            reporter.is_cancelled() || block.stored(packs).is_ok()
-        };
-        let (mut inventory, is_readable) = snapshot.inventory(|it| !needs_repair || check(it));
-        reporter.check_cancelled()?;
-        if !is_readable {
-            // The store's catalog is damaged, but its records say which blocks they are.
-            for pack in packs.iter().filter(|pack| pack.number != BUILTIN) {
-                inventory.extend(journal::scan(&pack.path, pack.number, reporter)?);
-            }
-        }
-        let path = snapshot.folder.path.join(journal::FILE);
-        let mut resumed = journal::scan(&path, snapshot.next_pack, reporter)?;
-        // A journal that is mostly for a replaced release may be what filled the disk, so it must
-        // not stay for the sake of the rest.
-        let mut unused = resumed.clone();
-        for block in release.manifest.blocks() {
-            unused.remove(&block.hash);
-        }
-        if size_of_records(&unused) > size_of_records(&resumed) / 2 {
-            resumed.clear();
-        }
+        let inventory = finished_blocks(&snapshot, reporter)?;
+        let resumed = blocks_to_resume(&snapshot, &release, reporter)?;
         Ok(Self {
             groups: snapshot.installed_groups(),
             snapshot,
@@ -91,93 +76,189 @@ impl Transaction {
     /// Leaves out the blocks that only unwanted assets have, so that the commit frees their space.
     /// Built-in blocks stay. Returns whether the store has any of them.
     pub(crate) fn remove_assets(&mut self, is_unwanted: impl Fn(&Asset) -> bool) -> bool {
-        let hashes_of = |unwanted| {
-            let assets = self.release.manifest.assets.iter();
-            let assets = assets.filter(|it| is_unwanted(it) == unwanted);
-            HashSet::from_iter(assets.flat_map(|it| &it.blocks).map(|block| block.hash))
-        };
-        let hashes: HashSet<_> = &hashes_of(true) - &hashes_of(false);
-        let is_in_journal = self.resumed.keys().any(|hash| hashes.contains(hash));
+        let unwanted = self.blocks_only_in(is_unwanted);
+
+        let is_in_journal = self.resumed.keys().any(|hash| unwanted.contains(hash));
         if is_in_journal {
             // Their download was broken off. A journal can only be emptied as a whole.
             self.resumed.clear();
         }
-        let removed = (self.inventory)
-            .extract_if(|hash, block| hashes.contains(hash) && block.location.pack != BUILTIN);
-        self.must_merge = removed.map(|(_, block)| block.location.pack).collect();
+        for hash in &unwanted {
+            if let Some(block) = self.inventory.get(hash)
+                && block.location.pack != BUILTIN
+            {
+                self.must_merge.insert(block.location.pack);
+                self.inventory.remove(hash);
+            }
+        }
         is_in_journal || !self.must_merge.is_empty()
+    }
+
+    /// The blocks that unwanted assets have, and no others do.
+    fn blocks_only_in(&self, is_unwanted: impl Fn(&Asset) -> bool) -> HashSet<Hash> {
+        let mut unwanted = HashSet::new();
+        let mut wanted = HashSet::new();
+        for asset in &self.release.manifest.assets {
+            let hashes = asset.blocks.iter().map(|block| block.hash);
+            if is_unwanted(asset) {
+                unwanted.extend(hashes);
+            } else {
+                wanted.extend(hashes);
+            }
+        }
+        &unwanted - &wanted
     }
 
     /// The most that is written if blocks of these sizes are appended.
     pub(crate) fn disk_space(&self, sizes: impl Iterator<Item = usize>) -> u64 {
         let appended: u64 = sizes.map(|size| HEADER + size as u64).sum();
+        let merged = size_of_records(&self.blocks_to_merge());
+        appended + merged + self.max_catalog_size()
+    }
+
+    /// A bound on the size of the new catalog and its receipt.
+    fn max_catalog_size(&self) -> u64 {
+        const INDEX_ENTRY: usize = 32;
+        const SUMMARIES: usize = 4096;
+        let manifest = self.release.bytes.len();
         // An index is no larger than its manifest, but for the fixed width of its entries.
-        let index = self.release.bytes.len() + 32 * self.release.manifest.assets.len();
+        let index = manifest + INDEX_ENTRY * self.release.manifest.assets.len();
         // The catalog and the receipt each have the head.
-        let rest = self.release.bytes.len() + 2 * self.origin.head.len() + 4096;
-        appended + size_of_records(&self.blocks_to_merge()) + (index + rest) as u64
+        let heads = 2 * self.origin.head.len();
+        (manifest + index + heads + SUMMARIES) as u64
+    }
+
+    /// Opens the store's next pack, to append after the blocks that an earlier try has left.
+    pub(crate) fn open_journal(&self, lock: Lock) -> Result<Journal> {
+        let snapshot = &self.snapshot;
+        Journal::open(
+            &snapshot.folder,
+            snapshot.next_pack,
+            self.resumed.clone(),
+            lock,
+        )
     }
 
     /// Ends the journal and renames it. The store opens as before until then, and as `release` after.
-    pub(crate) fn commit(mut self, mut journal: Journal, reporter: &Reporter) -> Result<()> {
-        let (folder, mut is_repaired) = (&self.snapshot.folder, self.snapshot.needs_repair);
-        scratch::keep_only(&self, HashSet::new());
-        let mut merged = Vec::from_iter(self.blocks_to_merge());
-        merged.sort_unstable_by_key(|(_, block)| (block.location.pack, block.location.offset));
-        let lengths = merged.iter().map(|(_, it)| u64::from(it.location.len));
-        reporter.set_left(lengths.sum());
-        for (hash, block) in merged {
-            let Ok(stored) = block.stored(&self.snapshot.active.packs) else {
-                // A damaged block stays where it is, for the next update to repair.
-                folder.note_damage();
-                is_repaired = false;
-                continue;
-            };
-            journal.append(&hash, block.size, stored)?;
-            reporter.advance(stored.len() as u64);
-            reporter.check_cancelled()?;
-        }
-        self.inventory.extend(&journal.blocks);
-        self.origin.installed = self.groups.into_iter().collect();
-        self.origin.builtin = self.snapshot.builtin_id();
-        let locate = |hash: &_| Some(self.inventory.get(hash)?.location);
-        let catalog = encode_catalog(&self.release, self.origin, locate);
+    pub(crate) fn commit(self, mut journal: Journal, reporter: &Reporter) -> Result<()> {
+        let snapshot = self.snapshot.clone();
+        scratch::remove_all(&snapshot.folder);
+        let merged = self.merge_old_packs(&mut journal, reporter)?;
+        let catalog = self.into_catalog(&journal);
         reporter.check_cancelled()?;
+
         journal.finish(catalog)?;
-        folder.sync()?;
-        if is_repaired {
+        snapshot.folder.sync()?;
+
+        if snapshot.needs_repair && merged == Merged::All {
             // If the note stays, the next update checks everything once more.
-            let _ = folder.remove(DAMAGED);
+            let _ = snapshot.folder.remove(DAMAGED);
         }
         Ok(())
     }
 
-    /// The blocks to *merge*: to copy into the new pack, so that their old packs can be deleted.
-    /// Those are the packs that hold removed blocks, are over half unused, or are too many.
-    fn blocks_to_merge(&self) -> Inventory {
-        let mut used: BTreeMap<u32, Inventory> = BTreeMap::new();
-        for hash in self.release.manifest.blocks().map(|block| block.hash) {
-            if let Some(&block) = self.find(&hash)
-                && ![BUILTIN, self.snapshot.next_pack].contains(&block.location.pack)
-            {
-                (used.entry(block.location.pack).or_default()).insert(hash, block);
+    /// Copies into the journal the blocks of the old packs that are not worth keeping.
+    fn merge_old_packs(&self, journal: &mut Journal, reporter: &Reporter) -> Result<Merged> {
+        let mut blocks: Vec<_> = self.blocks_to_merge().into_iter().collect();
+        blocks.sort_unstable_by_key(|(_, block)| (block.location.pack, block.location.offset));
+        let lengths = blocks
+            .iter()
+            .map(|(_, block)| u64::from(block.location.len));
+        reporter.set_left(lengths.sum());
+
+        let mut merged = Merged::All;
+        for (hash, block) in blocks {
+            match block.stored(&self.snapshot.active.packs) {
+                Ok(stored) => {
+                    journal.append(&hash, block.size, stored)?;
+                    reporter.advance(stored.len() as u64);
+                    reporter.check_cancelled()?;
+                }
+                Err(Damage) => {
+                    // The next update repairs it.
+                    self.snapshot.folder.note_damage();
+                    merged = Merged::AllButDamaged;
+                }
             }
         }
-        let packs = &self.snapshot.active.packs;
-        let is_worth_keeping = |number: &u32, blocks: &mut Inventory| {
-            let size = packs::find(packs, *number).map_or(0, |pack| pack.bytes.len());
-            !self.must_merge.contains(number) && size_of_records(blocks) >= size as u64 / 2
-        };
-        let mut kept = Vec::from_iter(used.extract_if(.., is_worth_keeping));
-        if kept.len() >= MAX_PACKS {
-            kept.sort_by_cached_key(|(_, blocks)| size_of_records(blocks));
-            used.extend(kept.drain(..kept.len() - MAX_PACKS / 2));
+        Ok(merged)
+    }
+
+    /// The release's catalog, which points into the journal wherever that has a block.
+    fn into_catalog(mut self, journal: &Journal) -> Vec<u8> {
+        self.inventory.extend(&journal.blocks);
+        self.origin.installed = self.groups.into_iter().collect();
+        self.origin.builtin = self.snapshot.contents.builtin_id();
+        let locate = |hash: &Hash| self.inventory.get(hash).map(|block| block.location);
+        encode_catalog(&self.release, self.origin, locate)
+    }
+
+    fn blocks_to_merge(&self) -> Inventory {
+        merge::choose_blocks(
+            self.used_packs(),
+            &self.snapshot.active.packs,
+            &self.must_merge,
+        )
+    }
+
+    /// The store's finished packs that the release takes blocks from, oldest first.
+    fn used_packs(&self) -> Vec<UsedPack> {
+        let mut used: BTreeMap<u32, Inventory> = BTreeMap::new();
+        for block in self.release.manifest.blocks() {
+            let Some(&stored) = self.find(&block.hash) else {
+                continue;
+            };
+            let pack = stored.location.pack;
+            if pack != BUILTIN && pack != self.snapshot.next_pack {
+                used.entry(pack).or_default().insert(block.hash, stored);
+            }
         }
-        used.into_values().flatten().collect()
+        used.into_iter()
+            .map(|(number, blocks)| UsedPack { number, blocks })
+            .collect()
     }
 }
 
-fn size_of_records(blocks: &Inventory) -> u64 {
-    let size = |block: &StoredBlock| HEADER + u64::from(block.location.len);
-    blocks.values().map(size).sum()
+/// The blocks in the built-in file and in the store's finished packs.
+fn finished_blocks(snapshot: &Snapshot, reporter: &Reporter) -> Result<Inventory> {
+    let packs = &snapshot.active.packs;
+    let mut listed = if snapshot.needs_repair {
+        reporter.add_total(packs.iter().map(|pack| pack.bytes.len() as u64).sum());
+        snapshot.contents.list_blocks(|block| {
+            reporter.skip(block.location.len.into());
+            // A cancelled job hurries through the rest, and fails below.
+            reporter.is_cancelled() || block.stored(packs).is_ok()
+        })
+    } else {
+        snapshot.contents.list_blocks(|_| true)
+    };
+    reporter.check_cancelled()?;
+
+    if !listed.is_complete {
+        // The store's catalog is damaged, but each record in its packs says which block it is.
+        for pack in packs.iter().filter(|pack| pack.number != BUILTIN) {
+            let records = journal::scan(&pack.path, pack.number, reporter)?;
+            listed.blocks.extend(records);
+        }
+    }
+    Ok(listed.blocks)
+}
+
+/// The blocks that an earlier try left in the journal, or none if `release` lacks most of them. Such
+/// a journal may be what filled the disk, so it must not stay for the sake of the rest.
+fn blocks_to_resume(
+    snapshot: &Snapshot,
+    release: &Release,
+    reporter: &Reporter,
+) -> Result<Inventory> {
+    let path = snapshot.folder.path.join(JOURNAL);
+    let found = journal::scan(&path, snapshot.next_pack, reporter)?;
+    let mut unused = found.clone();
+    for block in release.manifest.blocks() {
+        unused.remove(&block.hash);
+    }
+    if size_of_records(&unused) > size_of_records(&found) / 2 {
+        return Ok(Inventory::new());
+    }
+    Ok(found)
 }

@@ -1,7 +1,7 @@
 //! What the game asked for, and so which of a release's groups and assets the player is to have.
 
 use std::collections::{BTreeSet, HashSet};
-use std::fmt;
+use std::{fmt, iter};
 
 use bytes::Bytes;
 
@@ -9,7 +9,7 @@ use crate::Result;
 use crate::format::block::BUILTIN;
 use crate::format::catalog::Catalog;
 use crate::format::head::Signed;
-use crate::format::manifest::{Asset, Release};
+use crate::format::manifest::{Asset, Hash, Release};
 use crate::name::Preference;
 use crate::site::route::Route;
 use crate::store::{Snapshot, Transaction, scratch};
@@ -26,72 +26,100 @@ pub(super) struct Request {
 
 impl Request {
     fn asks_for(&self, group: &String) -> bool {
-        self.groups.as_ref().is_none_or(|it| it.contains(group))
+        match &self.groups {
+            Some(groups) => groups.contains(group),
+            None => true,
+        }
+    }
+
+    /// The groups that it names, and that are not among `known`.
+    pub(super) fn groups_not_among(&self, known: &[String]) -> Vec<String> {
+        let named = self.groups.iter().flatten();
+        named
+            .filter(|group| !known.contains(group))
+            .cloned()
+            .collect()
     }
 
     /// Whether there is nothing to do: the player's release is saved and undamaged, and has in full
     /// the groups that are installed or asked for.
     pub(super) fn is_met(&self, snapshot: &Snapshot) -> bool {
-        let (summary, installed) = (snapshot.summary(), snapshot.installed_groups());
-        let is_ready = |group: &String| match installed.contains(group) {
-            true => summary.has_group(group, &self.preference),
-            false => !self.asks_for(group),
-        };
+        if snapshot.is_lost() {
+            return false;
+        }
         // With nothing installed, there is nothing to save or repair either.
-        let is_sound = summary.groups.is_empty() || snapshot.is_saved && !snapshot.needs_repair;
-        is_sound && !snapshot.is_lost() && summary.groups.iter().all(is_ready)
+        if !snapshot.has_release() {
+            return true;
+        }
+        if !snapshot.is_saved || snapshot.needs_repair {
+            return false;
+        }
+        let summary = snapshot.summary();
+        let installed = snapshot.installed_groups();
+        summary.groups.iter().all(|group| {
+            if installed.contains(group) {
+                summary.has_group(group, &self.preference)
+            } else {
+                !self.asks_for(group)
+            }
+        })
     }
 
     /// The groups that are installed after `transaction`: those from before, those that took over
     /// their assets, and those asked for that the release has.
     pub(super) fn groups_after(&self, transaction: &Transaction) -> BTreeSet<String> {
-        let (snapshot, manifest) = (&transaction.snapshot, &transaction.release.manifest);
-        let (groups, before) = (manifest.groups(), &transaction.groups);
-        // After a rename, a split or a merge: the asset's group is new, or its old group is gone.
-        let has_moved = |asset: &Asset, old: &Catalog| {
-            let is_new = old.summary.groups.binary_search(&asset.group).is_err();
-            let was = group_of(old, &asset.name).filter(|was| before.contains(*was));
-            was.is_some_and(|was| is_new || groups.binary_search(was).is_err())
-        };
-        // If the store's catalog is unreadable, its blocks tell which groups it had.
-        let was_downloaded = |asset: &Asset| {
-            let mut here = (asset.blocks.iter()).filter_map(|block| transaction.find(&block.hash));
-            snapshot.is_damaged() && here.any(|block| block.location.pack != BUILTIN)
-        };
-        let mut after = before.clone();
+        let manifest = &transaction.release.manifest;
+        let new_groups = manifest.groups();
+        let mut installed = transaction.groups.clone();
         for asset in &manifest.assets {
-            // With a new app, the stored release is not the active one.
-            let mut earlier = [&snapshot.active.catalog]
-                .into_iter()
-                .chain(snapshot.stored());
-            if !after.contains(&asset.group)
-                && (was_downloaded(asset) || earlier.any(|old| has_moved(asset, old)))
+            if installed.contains(&asset.group) {
+                continue;
+            }
+            if was_downloaded(asset, transaction) || was_regrouped(asset, transaction, &new_groups)
             {
-                after.insert(asset.group.clone());
+                installed.insert(asset.group.clone());
             }
         }
-        after.extend(groups.into_iter().filter(|group| self.asks_for(group)));
-        after
+        let asked_for = new_groups.into_iter().filter(|group| self.asks_for(group));
+        installed.extend(asked_for);
+        installed
     }
 
     /// The cheapest way to fetch what `transaction` lacks of its groups.
-    ///
-    /// It also covers the groups that were never asked for but are whole, because their bytes came
-    /// under other names: the player may be using them. A group of empty files does not count.
     pub(super) fn route<'a>(&self, transaction: &'a Transaction) -> Result<Route<'a>> {
-        let (old, release) = (&transaction.snapshot.active.catalog, &transaction.release);
-        let (mut groups, scratch) = (transaction.groups.clone(), scratch::find(transaction));
-        let mut unasked: HashSet<_> = old.summary.groups.iter().collect();
-        unasked.retain(|it| !groups.contains(*it) && old.summary.has_group(it, &self.preference));
-        if let Some(Ok(old)) = (!unasked.is_empty()).then(|| Release::of(old)) {
-            let whole = self.chosen(&old).filter(|it| unasked.contains(&it.group));
-            groups.extend(whole.filter(|it| it.size > 0).map(|it| it.group.clone()));
-        }
-        let assets = self.chosen(release).filter(|it| groups.contains(&it.group));
-        let is_here = |hash: &_| transaction.find(hash).is_some();
+        let release = &transaction.release;
+        let mut groups = transaction.groups.clone();
+        groups.extend(self.whole_by_chance(transaction));
+        let assets = self
+            .chosen(release)
+            .filter(|asset| groups.contains(&asset.group));
+
+        let scratch = scratch::find(&transaction.snapshot.folder, &release.manifest);
+        let is_here = |hash: &Hash| transaction.find(hash).is_some();
         let is_base =
-            |hash: &_| transaction.inventory.contains_key(hash) || scratch.contains_key(hash);
+            |hash: &Hash| transaction.inventory.contains_key(hash) || scratch.contains_key(hash);
         Route::to(&release.manifest, assets, is_here, is_base)
+    }
+
+    /// The groups that were never asked for but are whole, because their bytes came under other
+    /// names. The player may be using them, so an update keeps them whole. A group of empty files
+    /// does not count.
+    fn whole_by_chance(&self, transaction: &Transaction) -> BTreeSet<String> {
+        let active = &transaction.snapshot.active.catalog;
+        let mut whole: HashSet<&String> = active.summary.groups.iter().collect();
+        whole.retain(|group| !transaction.groups.contains(*group));
+        whole.retain(|group| active.summary.has_group(group, &self.preference));
+        // There is seldom one, and reading the manifest takes time.
+        if whole.is_empty() {
+            return BTreeSet::new();
+        }
+        let Ok(release) = Release::of(active) else {
+            return BTreeSet::new();
+        };
+        self.chosen(&release)
+            .filter(|asset| asset.size > 0 && whole.contains(&asset.group))
+            .map(|asset| asset.group.clone())
+            .collect()
     }
 
     /// The entry that the game reads for each name.
@@ -108,9 +136,44 @@ impl fmt::Debug for Request {
     }
 }
 
+/// If the store's catalog is damaged, the blocks in its packs tell which assets it had.
+fn was_downloaded(asset: &Asset, transaction: &Transaction) -> bool {
+    if !transaction.snapshot.contents.is_damaged() {
+        return false;
+    }
+    asset
+        .blocks
+        .iter()
+        .filter_map(|block| transaction.find(&block.hash))
+        .any(|block| block.location.pack != BUILTIN)
+}
+
+/// Whether `asset` was in an installed group that has been renamed, split or merged: its group is
+/// new, or its old group is not among the `new_groups`.
+fn was_regrouped(asset: &Asset, transaction: &Transaction, new_groups: &[String]) -> bool {
+    let snapshot = &transaction.snapshot;
+    // With a new app, the stored release is not the active one.
+    let mut old_catalogs = iter::once(&snapshot.active.catalog).chain(snapshot.contents.stored());
+    old_catalogs.any(|old| {
+        let Some(old_group) = group_of(old, &asset.name) else {
+            return false;
+        };
+        let was_installed = transaction.groups.contains(old_group);
+        let is_group_new = old.summary.groups.binary_search(&asset.group).is_err();
+        let is_old_group_gone = new_groups.binary_search(old_group).is_err();
+        was_installed && (is_group_new || is_old_group_gone)
+    })
+}
+
+/// The group of the asset `name` in `catalog`, or `None` if that lacks it or is damaged.
 fn group_of<'a>(catalog: &'a Catalog, name: &str) -> Option<&'a String> {
-    let (index, name) = (&catalog.index, name.as_bytes());
-    let nth = index.seek(name).ok().filter(|&nth| nth < index.len())?;
-    let entry = index.entry(nth).ok().filter(|entry| entry.name == name)?;
+    let position = catalog.index.seek(name.as_bytes()).ok()?;
+    if position == catalog.index.len() {
+        return None;
+    }
+    let entry = catalog.index.entry(position).ok()?;
+    if entry.name != name.as_bytes() {
+        return None;
+    }
     catalog.summary.groups.get(usize::from(entry.group))
 }

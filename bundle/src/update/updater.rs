@@ -6,18 +6,22 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ed25519_dalek::VerifyingKey;
+use hex::FromHex;
 
+use super::download::Download;
+use super::plan::{Head, Plan};
+use super::planner::Planner;
+use super::removal::Removal;
 use super::request::Request;
-use super::{Head, Plan};
 use crate::disk::Folder;
 use crate::error::At;
-use crate::format::{head, manifest::Asset};
+use crate::format::head;
 use crate::job::Reporter;
 use crate::name::{self, Preference, normalize_all};
 use crate::net::{Client, Transport, http};
 use crate::read::Content;
 use crate::read::packs::Packs;
-use crate::store::{Store, Trust, journal::Journal};
+use crate::store::{Store, Trust};
 use crate::{Bundle, Error, Job, Result};
 
 const CONNECTIONS: usize = 5;
@@ -43,9 +47,9 @@ const CONNECTIONS: usize = 5;
 #[doc(alias = "Caching")]
 pub struct Updater {
     pub(crate) store: Arc<Store>,
-    pub(super) client: Client,
-    pub(super) connections: usize,
-    pub(super) preference: Preference,
+    client: Client,
+    connections: usize,
+    preference: Preference,
 }
 
 impl Updater {
@@ -68,12 +72,17 @@ impl Updater {
         public_keys: impl IntoIterator<Item: AsRef<str>>,
         app_version: u64,
     ) -> Result<Self> {
-        let (store, builtin, keys) = (store.as_ref(), builtin.into(), parse_keys(public_keys)?);
-        let folder = Folder::new(&std::path::absolute(store).at(store)?);
+        let keys = parse_keys(public_keys)?;
+        let store = store.as_ref();
+        let path = std::path::absolute(store).at(store)?;
+        let client = Client::new(site)?;
+        let builtin = builtin.into();
         let preference = builtin.as_ref().map(|builtin| builtin.preference.clone());
+        let trust = Trust { keys, app_version };
+        let store = Store::open(&Folder::new(&path), builtin, trust)?;
         Ok(Self {
-            client: Client::new(site)?,
-            store: Arc::new(Store::open(&folder, builtin, Trust { keys, app_version })?),
+            store: Arc::new(store),
+            client,
             connections: CONNECTIONS,
             preference: preference.unwrap_or_default(),
         })
@@ -152,7 +161,7 @@ impl Updater {
     /// The release that came with the app, for an update screen when the installed release does not
     /// load. It is empty if the app has no built-in file.
     pub fn builtin(&self) -> Bundle {
-        self.bundle(self.store.last().builtin.clone())
+        self.bundle(self.store.last().contents.builtin.clone())
     }
 
     /// Whether the game can start on the [`installed`](Self::installed) release with no download:
@@ -173,13 +182,15 @@ impl Updater {
     /// ```
     pub fn is_playable(&self, groups: impl IntoIterator<Item: AsRef<str>>) -> bool {
         let snapshot = self.store.last();
+        if snapshot.is_lost() || !snapshot.has_release() {
+            return false;
+        }
         let summary = snapshot.summary();
-        let is_ready = |group: &str| {
-            summary.has_group(group, &self.preference) || !summary.groups.iter().any(|g| g == group)
-        };
-        !snapshot.is_lost()
-            && !summary.groups.is_empty()
-            && (groups.into_iter()).all(|group| is_ready(&name::normalize(group.as_ref())))
+        groups.into_iter().all(|group| {
+            let group = name::normalize(group.as_ref());
+            let is_in_release = summary.groups.iter().any(|known| *known == group);
+            !is_in_release || summary.has_group(&group, &self.preference)
+        })
     }
 
     /// Fetches the site's head, and tells how it compares with the installed release.
@@ -200,7 +211,8 @@ impl Updater {
     pub fn check(&self) -> Job<Head> {
         self.spawn(|updater, reporter| {
             let signed = updater.client.head(head::FILE, reporter)?;
-            let status = updater.status(&signed, &*updater.store.load()?)?;
+            let snapshot = updater.store.load()?;
+            let status = updater.planner().status(&signed, &snapshot)?;
             Ok(Head { signed, status })
         })
     }
@@ -290,7 +302,13 @@ impl Updater {
         updater.preference = request.preference.clone();
         updater.spawn_change(move |updater, reporter| {
             reporter.set_left(plan.download_size);
-            updater.install(&request, reporter)
+            let download = Download {
+                planner: updater.planner(),
+                request: &request,
+                connections: updater.connections,
+                reporter,
+            };
+            download.run()
         })
     }
 
@@ -313,11 +331,13 @@ impl Updater {
         let group = name::normalize(group).into_owned();
         self.spawn_change(move |updater, reporter| {
             let snapshot = updater.store.last();
-            let builtin = &snapshot.builtin.catalog.summary.origin.installed;
-            if builtin.contains(&group) && snapshot.summary().groups.contains(&group) {
+            let builtin = &snapshot.contents.builtin.catalog.summary.origin;
+            let is_built_in = builtin.installed.contains(&group);
+            let is_in_release = snapshot.summary().groups.contains(&group);
+            if is_built_in && is_in_release {
                 return Err(Error::invalid(group, "a built-in group cannot be removed"));
             }
-            updater.remove(Some(&group), |asset| asset.group == group, reporter)
+            Removal::Group(group).run(updater.planner(), reporter)
         })
     }
 
@@ -344,30 +364,15 @@ impl Updater {
                 let reason = "a variant that the updater uses cannot be removed";
                 return Err(Error::invalid(format!("{variant:?}"), reason));
             }
-            let is_unwanted = |asset: &Asset| asset.variant.eq_ignore_ascii_case(&variant);
-            updater.remove(None, is_unwanted, reporter)
+            Removal::Variant(variant).run(updater.planner(), reporter)
         })
     }
 
-    /// Commits the player's release without `group` and without the unwanted assets.
-    fn remove(
-        &self,
-        group: Option<&str>,
-        is_unwanted: impl Fn(&Asset) -> bool,
-        reporter: &Reporter,
-    ) -> Result<()> {
-        let (lock, snapshot) = (self.store.lock(reporter)?, self.store.load()?);
-        snapshot.check_release_known()?;
-        if snapshot.summary().groups.is_empty() {
-            return Ok(());
+    fn planner(&self) -> Planner<'_> {
+        Planner {
+            store: &self.store,
+            client: &self.client,
         }
-        let mut transaction = self.begin(&snapshot, snapshot.origin(), None, reporter)?;
-        let was_installed = group.is_some_and(|group| transaction.groups.remove(group));
-        if transaction.remove_assets(is_unwanted) || was_installed {
-            let journal = Journal::open(&transaction, lock)?;
-            transaction.commit(journal, reporter)?;
-        }
-        Ok(())
     }
 
     fn bundle(&self, packs: Arc<Packs>) -> Bundle {
@@ -384,7 +389,7 @@ impl Updater {
             preference: self.preference.clone(),
             manifest: None,
         };
-        self.spawn(|updater, reporter| updater.make_plan(request, reporter))
+        self.spawn(|updater, reporter| updater.planner().plan(request, reporter))
     }
 
     /// Runs a change of the store, and gives the release that is installed after it.
@@ -394,7 +399,8 @@ impl Updater {
     ) -> Job<Bundle> {
         self.spawn(|updater, reporter| {
             change(updater, reporter)?;
-            updater.store.load()?.tidy();
+            let snapshot = updater.store.load()?;
+            snapshot.tidy();
             Ok(updater.installed())
         })
     }
@@ -412,11 +418,11 @@ impl Updater {
 fn parse_keys(texts: impl IntoIterator<Item: AsRef<str>>) -> Result<Vec<VerifyingKey>> {
     let mut keys = Vec::new();
     for (nth, text) in (1..).zip(texts) {
-        let digits = text.as_ref().trim_start_matches('\u{feff}').trim();
-        let bytes = hex::FromHex::from_hex(digits).ok();
-        let key = bytes.and_then(|bytes| VerifyingKey::from_bytes(&bytes).ok());
-        let reason = "it must be the 64 hex digits that keygen printed";
-        keys.push(key.ok_or_else(|| Error::invalid(format!("public key {nth}"), reason))?);
+        let Some(key) = parse_key(text.as_ref()) else {
+            let reason = "it must be the 64 hex digits that keygen printed";
+            return Err(Error::invalid(format!("public key {nth}"), reason));
+        };
+        keys.push(key);
     }
     if keys.is_empty() {
         return Err(Error::invalid("the public keys", "give at least one"));
@@ -424,9 +430,17 @@ fn parse_keys(texts: impl IntoIterator<Item: AsRef<str>>) -> Result<Vec<Verifyin
     Ok(keys)
 }
 
+/// The text may come from a file, with a byte order mark and a line break.
+fn parse_key(text: &str) -> Option<VerifyingKey> {
+    let digits = text.trim_start_matches('\u{feff}').trim();
+    let bytes = FromHex::from_hex(digits).ok()?;
+    VerifyingKey::from_bytes(&bytes).ok()
+}
+
 impl fmt::Debug for Updater {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (site, installed) = (&self.client.http.site, self.installed());
+        let site = &self.client.http.site;
+        let installed = self.installed();
         write!(f, "Updater({site:?}, {installed:?})")
     }
 }

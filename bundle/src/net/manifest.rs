@@ -1,0 +1,89 @@
+//! Fetching a release's manifest: by deltas from one that the player has, or else whole.
+
+use bytes::Bytes;
+
+use super::client::Client;
+use super::remote_file::RemoteFile;
+use crate::format::head::{Claims, ManifestDelta};
+use crate::format::manifest::{Release, SiteFile, hash};
+use crate::format::{Damage, wire};
+use crate::job::Reporter;
+use crate::site::Kind;
+use crate::{Error, Result};
+
+/// The way from a manifest that the player has to the one that a head names.
+struct Chain<'a> {
+    start: &'a Bytes,
+    /// There are none if `start` is the head's own manifest.
+    deltas: Vec<ManifestDelta>,
+}
+
+impl<'a> Chain<'a> {
+    /// The chain with the fewest bytes that starts from one of the `known` manifests.
+    fn shortest(claims: &Claims, known: impl Iterator<Item = &'a Bytes>) -> Option<Self> {
+        let chains = known.filter_map(|start| {
+            let deltas = claims.chain_from(hash(start))?;
+            Some(Self { start, deltas })
+        });
+        chains.min_by_key(Self::size)
+    }
+
+    /// The bytes to fetch.
+    fn size(&self) -> u64 {
+        self.deltas.iter().map(|delta| delta.file.size).sum()
+    }
+}
+
+impl Client {
+    /// The manifest that `claims` names. If no chain of deltas leads to it from one of the `known`
+    /// manifests, or the chain is broken, it comes whole.
+    pub(crate) fn manifest<'a>(
+        &self,
+        claims: &Claims,
+        known: impl Iterator<Item = &'a Bytes>,
+        reporter: &Reporter,
+    ) -> Result<Release> {
+        let bytes = match Chain::shortest(claims, known) {
+            Some(chain) => match self.follow(&chain, reporter) {
+                Err(error) if is_bad_file(&error) => self.whole_manifest(claims, reporter)?,
+                result => result?,
+            },
+            None => self.whole_manifest(claims, reporter)?,
+        };
+        let url = self.url(&Kind::Manifest.file_name(&claims.whole.hash));
+        Release::decode(bytes.into()).map_err(|Damage| Error::invalid(url, "not a manifest"))
+    }
+
+    /// A delta with wrong bytes is not fetched again, since the whole manifest can be tried instead.
+    fn follow(&self, chain: &Chain, reporter: &Reporter) -> Result<Vec<u8>> {
+        reporter.set_left(chain.size());
+        let mut manifest = chain.start.to_vec();
+        for delta in &chain.deltas {
+            let mut file = self.manifest_file(delta.file, reporter);
+            let wire = file.read(0..delta.file.size, delta.file.size)?;
+            let size = delta.result_size as usize;
+            let decoded = wire::decode(&wire, &manifest, &delta.result, size);
+            manifest = decoded.map_err(|Damage| file.wrong_hash())?;
+        }
+        Ok(manifest)
+    }
+
+    fn whole_manifest(&self, claims: &Claims, reporter: &Reporter) -> Result<Vec<u8>> {
+        let file_size = claims.whole.size;
+        reporter.set_left(file_size);
+        let mut file = self.manifest_file(claims.whole, reporter);
+        file.read_checked(0..file_size, file_size, |wire| {
+            wire::decode(wire, &[], &claims.manifest, claims.manifest_size as usize)
+        })
+    }
+
+    fn manifest_file<'a>(&'a self, file: SiteFile, reporter: &'a Reporter) -> RemoteFile<'a> {
+        let name = Kind::Manifest.file_name(&file.hash);
+        RemoteFile::new(self, name, file.size, reporter)
+    }
+}
+
+/// Whether the fault is in one file and not in the network, so that another file is worth a try.
+fn is_bad_file(error: &Error) -> bool {
+    error.is_missing_file() || matches!(error, Error::Corrupt { .. } | Error::Io { .. })
+}
