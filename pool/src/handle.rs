@@ -1,4 +1,4 @@
-//! The name of one life of an object in `Slots`.
+//! A reference to an object in `Slots`: a slot's number and a generation.
 
 use core::{
     cmp::Ordering,
@@ -8,8 +8,8 @@ use core::{
     num::{NonZeroU64, TryFromIntError},
 };
 
-/// One generation, in a handle's bits.
-const GENERATION: NonZeroU64 = NonZeroU64::new(1 << 32).unwrap();
+/// Adding this to a handle's bits gives the next generation of the same slot.
+const ONE_GENERATION: NonZeroU64 = NonZeroU64::new(1 << 32).unwrap();
 
 /// Refers to an object in a [`Slots<T>`](crate::Slots) until it is removed or despawned, and
 /// to nothing ever after. It means nothing to another `Slots`.
@@ -19,35 +19,46 @@ const GENERATION: NonZeroU64 = NonZeroU64::new(1 << 32).unwrap();
 ///
 /// ```
 /// let mut units = sortie_pool::Slots::new();
-/// let user_data = u64::from(units.insert("knight"));
+/// let knight = units.insert("knight");
+/// let user_data = u64::from(knight);
 /// let handle = sortie_pool::Handle::try_from(user_data)?;
 /// assert_eq!(units[handle], "knight");
 /// # Ok::<(), std::num::TryFromIntError>(())
 /// ```
 pub struct Handle<T> {
-    /// The generation, from 1, in the high half; the slot in the low half. This is stored.
+    /// The high 32 bits are the generation, which starts at 1. The low 32 bits are the slot.
+    /// Save files hold this number, so its layout must not change.
     bits: NonZeroU64,
+    /// Ties the handle to `T`. With `fn() -> T`, a handle is `Send` and `Sync` for any `T`.
     object: PhantomData<fn() -> T>,
 }
 
 impl<T> Handle<T> {
     pub(crate) fn from_bits(bits: NonZeroU64) -> Self {
-        let object = PhantomData;
-        Self { bits, object }
+        Self {
+            bits,
+            object: PhantomData,
+        }
     }
 
     /// The first handle of a slot.
     pub(crate) fn first(slot: u32) -> Self {
-        Self::from_bits(GENERATION | u64::from(slot))
+        Self::from_bits(ONE_GENERATION | u64::from(slot))
     }
 
     /// The slot's next handle, or `None` when its generations are used up.
     pub(crate) fn next(self) -> Option<Self> {
-        self.bits.checked_add(GENERATION.get()).map(Self::from_bits)
+        let bits = self.bits.checked_add(ONE_GENERATION.get())?;
+        Some(Self::from_bits(bits))
     }
 
     pub(crate) fn slot(self) -> usize {
-        self.bits.get() as u32 as usize
+        let low_bits = self.bits.get() as u32;
+        low_bits as usize
+    }
+
+    fn generation(self) -> u64 {
+        self.bits.get() / ONE_GENERATION
     }
 }
 
@@ -66,7 +77,7 @@ impl<T> TryFrom<u64> for Handle<T> {
     }
 }
 
-// Deriving these would ask the same of `T`.
+// These traits are not derived, because a derive would require them of `T` too.
 
 impl<T> Clone for Handle<T> {
     fn clone(&self) -> Self {
@@ -104,7 +115,6 @@ impl<T> Hash for Handle<T> {
 
 impl<T> fmt::Debug for Handle<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let generation = self.bits.get() / GENERATION;
-        write!(f, "Handle({}v{generation})", self.slot())
+        write!(f, "Handle({}v{})", self.slot(), self.generation())
     }
 }

@@ -1,4 +1,4 @@
-//! The guard that brings an object back.
+//! The guard that brings an object back, and the calls that take one from a `Pool`.
 
 #![expect(private_bounds, reason = "only this crate lends")]
 
@@ -9,23 +9,33 @@ use core::{
     ops::{Deref, DerefMut},
 };
 
-use crate::{
-    Pool,
-    stack::{Link, Node, Stack},
-};
+use crate::{Pool, lender::Lender, list::Node};
 
-/// What a lease needs of the `Pool` or `Local` that it came from.
-pub(crate) trait Lender<T> {
-    fn stack(&self) -> &Stack<T, impl Sized>;
+impl<T> Pool<T> {
+    /// An idle object or a new one, which is recycled when the guard is dropped.
+    ///
+    /// # Panics
+    /// At the [`limit`](Self::limit), if there is one.
+    #[inline]
+    #[track_caller]
+    pub fn lease(&self) -> Lease<'_, T> {
+        self.try_lease()
+            .expect("the pool has reached its lease limit; `try_lease` gives `None` here")
+    }
 
-    /// The user's reset.
-    fn clean(&self, object: &mut T) -> bool;
-
-    /// Takes a clean object for which the stack had no room.
-    fn overflow(&self, object: T);
-
-    /// Notes that a lease has ended, and that its object stays out.
-    fn count_as_allocated(&self) {}
+    /// As [`lease`](Self::lease), but `None` at the [`limit`](Self::limit).
+    ///
+    /// ```
+    /// let voices = sortie_pool::Pool::new(Vec::<f32>::new).limit(1);
+    /// let playing = voices.try_lease();
+    /// assert!(playing.is_some());
+    /// assert!(voices.try_lease().is_none());
+    /// ```
+    #[inline]
+    pub fn try_lease(&self) -> Option<Lease<'_, T>> {
+        let node = self.start_lease()?;
+        Some(Lease::new(node, self))
+    }
 }
 
 /// An object on loan, which is recycled when this is dropped. `L` is where it came from: a
@@ -36,13 +46,15 @@ pub(crate) trait Lender<T> {
 /// let mut path = pool.lease();
 /// path.push((3, 4));
 /// drop(path);
-/// assert!(pool.idle() == 1 && pool.lease().is_empty());
+/// assert_eq!(pool.idle(), 1);
+/// assert!(pool.lease().is_empty());
 /// ```
 #[must_use = "a lease that is not kept goes straight back"]
 #[doc(alias = "PooledObject")]
 pub struct Lease<'a, T, L: Lender<T> = Pool<T>> {
-    /// `drop` takes the node, and leaves nothing to drop.
-    node: ManuallyDrop<Link<T>>,
+    /// `None` once the lease has ended. `drop` always takes the node, and `ManuallyDrop` saves
+    /// every lease from checking for it a second time.
+    node: ManuallyDrop<Option<Box<Node<T>>>>,
     lender: &'a L,
 }
 
@@ -58,14 +70,15 @@ impl<'a, T, L: Lender<T>> Lease<'a, T, L> {
     /// ```
     /// let pool = sortie_pool::Pool::new(String::new);
     /// let text: String = pool.lease().into_inner();
-    /// assert_eq!((pool.idle(), pool.stats().out), (0, 1));
+    /// assert_eq!(pool.idle(), 0);
+    /// assert_eq!(pool.stats().out, 1);
     /// pool.recycle(text);
     /// ```
     pub fn into_inner(mut self) -> T {
-        let node = self.node.take();
-        let object = node.and_then(|node| self.lender.stack().empty_node(node));
+        let node = self.node.take().expect("a lease holds its object");
+        let object = self.lender.stack().empty_node(node);
         self.lender.count_as_allocated();
-        object.expect("a lease holds its object")
+        object
     }
 }
 
@@ -91,25 +104,39 @@ impl<T, L: Lender<T>> Drop for Lease<'_, T, L> {
     #[inline]
     fn drop(&mut self) {
         let Some(mut node) = self.node.take() else {
+            // `into_inner` has ended the lease.
             return;
         };
-        let (lender, stack) = (self.lender, self.lender.stack());
-        let object = node.object.as_mut();
-        if !stack.guarded(|| object.is_some_and(|object| lender.clean(object))) {
-            end(lender, node, false);
-        } else if let Some(node) = stack.push_node(node) {
-            end(lender, node, true);
+        let lender = self.lender;
+        let stack = lender.stack();
+
+        let object = node.object.as_mut().expect("a lease holds its object");
+        let is_reusable = stack.end_lease_on_panic(|| lender.reset_object(object));
+        if !is_reusable {
+            end_refused(lender, node);
+            return;
+        }
+
+        if let Err(node) = stack.push_node(node) {
+            end_without_room(lender, node);
         }
     }
 }
 
-/// Ends a lease whose node does not go back on the stack.
+/// Ends a lease whose object the reset has refused.
 #[cold]
 #[inline(never)]
-fn end<T>(lender: &impl Lender<T>, node: Box<Node<T>>, clean: bool) {
-    if let Some(object) = lender.stack().empty_node(node).filter(|_| clean) {
-        lender.overflow(object);
-    }
+fn end_refused<T>(lender: &impl Lender<T>, node: Box<Node<T>>) {
+    let object = lender.stack().empty_node(node);
+    drop(object);
+}
+
+/// Ends a lease that came back to a full stack.
+#[cold]
+#[inline(never)]
+fn end_without_room<T>(lender: &impl Lender<T>, node: Box<Node<T>>) {
+    let object = lender.stack().empty_node(node);
+    lender.take_overflow(object);
 }
 
 impl<T: fmt::Debug, L: Lender<T>> fmt::Debug for Lease<'_, T, L> {

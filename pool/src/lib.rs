@@ -7,16 +7,24 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+// Each group of modules uses only the groups above it.
 mod handle;
-mod lease;
-mod pool;
+mod list;
 mod reset;
+
+mod stack;
+
+mod lender;
+mod slots;
+
+mod pool;
 #[cfg(feature = "serde")]
 mod saved;
+
+mod lease;
+
 #[cfg(feature = "std")]
 mod shared;
-mod slots;
-mod stack;
 
 pub use handle::Handle;
 pub use lease::Lease;

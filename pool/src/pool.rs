@@ -1,12 +1,9 @@
-//! The pool for one thread: its bounds and its counters.
+//! The pool for one thread: its bounds and its counters. `Pool::lease` is in `lease.rs`.
 
 use alloc::{boxed::Box, vec::Vec};
 use core::{cell::Cell, fmt};
 
-use crate::{
-    lease::{Lease, Lender},
-    stack::{Link, Stack},
-};
+use crate::{lender::Lender, list::Node, stack::Stack};
 
 /// Idle objects for one thread. The one that came back last goes out first.
 ///
@@ -45,22 +42,29 @@ use crate::{
 pub struct Pool<T> {
     stack: Stack<T, Counts>,
     factory: Box<dyn Fn() -> T>,
-    reset: Box<Resetter<T>>,
+    reset: ResetFn<T>,
+    /// How often an idle object went out. Every lease adds to this, so it is not in `Counts`,
+    /// where each change empties the stack's list.
     reused: Cell<u64>,
 }
 
-/// What a lease must check or update when it finds no object in a node.
+/// Resets an object, and tells whether to keep it.
+type ResetFn<T> = Box<dyn Fn(&mut T) -> bool>;
+
+/// The numbers that a lease from the stack's list need not check or update.
 #[derive(Clone, Copy, Default)]
-struct Counts {
+pub(crate) struct Counts {
+    /// The most leases that may be out at once.
     limit: Option<usize>,
-    /// How many at the bottom of the stack have not been out since the last trim.
+    /// How many objects at the bottom of the stack have not been out since the last trim.
     unused: usize,
+    /// How many objects are out without a lease.
     allocated: usize,
+    /// See [`Stats::created`].
     created: u64,
+    /// See [`Stats::peak_out`].
     peak_out: usize,
 }
-
-type Resetter<T> = dyn Fn(&mut T) -> bool;
 
 /// What a [`Pool`] has done so far.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,7 +125,7 @@ impl<T> Pool<T> {
     #[doc(alias = "maxSize")]
     pub fn max_idle(mut self, count: usize) -> Self {
         self.stack.set_capacity(count);
-        self.count(|counts| counts.unused = counts.unused.min(count));
+        self.change_counts(|counts| counts.unused = counts.unused.min(count));
         self
     }
 
@@ -129,7 +133,7 @@ impl<T> Pool<T> {
     /// [`allocate`](Self::allocate) do not count, as they need never come back.
     #[must_use]
     pub fn limit(self, count: usize) -> Self {
-        self.count(|counts| counts.limit = Some(count));
+        self.change_counts(|counts| counts.limit = Some(count));
         self
     }
 
@@ -137,14 +141,18 @@ impl<T> Pool<T> {
     #[must_use]
     #[doc(alias = "defaultCapacity")]
     pub fn prewarm(self, count: usize) -> Self {
-        let count = count.min(self.stack.capacity());
-        let missing = count.saturating_sub(self.idle());
-        self.stack.unboxed(|objects, _| objects.reserve(missing));
-        while self.idle() < count {
-            drop(self.stack.push(self.create()));
-        }
+        let target = count.min(self.stack.capacity());
+        let missing = target.saturating_sub(self.idle());
         self.stack
-            .unboxed(|objects, counts| counts.unused = objects.len());
+            .with_objects(|objects, _| objects.reserve(missing));
+
+        while self.idle() < target {
+            let object = self.create();
+            self.keep(object);
+        }
+
+        self.stack
+            .with_objects(|objects, counts| counts.unused = objects.len());
         self.stack.fit_spare_nodes();
         self
     }
@@ -154,8 +162,8 @@ impl<T> Pool<T> {
     #[must_use]
     #[doc(alias = "Get", alias = "Acquire")]
     pub fn allocate(&self) -> T {
-        let object = self.take();
-        self.count_out(1);
+        let object = self.take_or_create();
+        self.count_as_allocated();
         object
     }
 
@@ -164,38 +172,11 @@ impl<T> Pool<T> {
     #[inline]
     #[doc(alias = "Release")]
     pub fn recycle(&self, mut object: T) -> bool {
-        self.count(|counts| counts.allocated = counts.allocated.saturating_sub(1));
-        (self.reset)(&mut object) && self.stack.push(object).is_ok()
-    }
-
-    /// An idle object or a new one, which is recycled when the guard is dropped.
-    ///
-    /// # Panics
-    /// At the [`limit`](Self::limit), if there is one.
-    #[inline]
-    #[track_caller]
-    pub fn lease(&self) -> Lease<'_, T> {
-        let lease = self.try_lease();
-        lease.expect("the pool has reached its lease limit; `try_lease` gives `None` here")
-    }
-
-    /// As [`lease`](Self::lease), but `None` at the [`limit`](Self::limit).
-    ///
-    /// ```
-    /// let voices = sortie_pool::Pool::new(Vec::<f32>::new).limit(1);
-    /// let playing = voices.try_lease();
-    /// assert!(playing.is_some() && voices.try_lease().is_none());
-    /// ```
-    #[inline]
-    pub fn try_lease(&self) -> Option<Lease<'_, T>> {
-        let node = match self.stack.pop_node() {
-            Some(node) => {
-                self.reused.update(|count| count + 1);
-                node
-            }
-            None => self.new_lease()?,
-        };
-        Some(Lease::new(node, self))
+        self.change_counts(|counts| counts.allocated = counts.allocated.saturating_sub(1));
+        if !self.reset_object(&mut object) {
+            return false;
+        }
+        self.keep(object)
     }
 
     /// How many objects wait in the pool.
@@ -214,16 +195,22 @@ impl<T> Pool<T> {
     /// ```
     #[doc(alias = "ReleaseAllUnused")]
     pub fn trim(&self) -> usize {
-        let unused = self.stack.unboxed(|objects, counts| {
-            let unused = Vec::from_iter(objects.drain(..counts.unused));
+        let unused = self.stack.with_objects(|objects, counts| {
+            let unused: Vec<T> = objects.drain(..counts.unused).collect();
             counts.unused = objects.len();
             unused
         });
-        if !unused.is_empty() {
-            self.stack.unboxed(|objects, _| objects.shrink_to_fit());
+        let dropped = unused.len();
+
+        if dropped > 0 {
+            self.stack
+                .with_objects(|objects, _| objects.shrink_to_fit());
             self.stack.fit_spare_nodes();
         }
-        unused.len()
+
+        // Drop them last, since an object's `Drop` may use the pool.
+        drop(unused);
+        dropped
     }
 
     /// The pool's counters.
@@ -232,35 +219,39 @@ impl<T> Pool<T> {
         Stats {
             created: counts.created,
             reused: self.reused.get(),
-            out: counts.allocated + self.stack.leases(),
+            out: self.out(&counts),
             peak_out: counts.peak_out,
         }
     }
 
+    /// Starts a lease and gives its node, or `None` at the limit.
     #[inline]
-    fn count(&self, change: impl FnOnce(&mut Counts)) {
-        self.stack.unboxed(|_, counts| change(counts));
+    pub(crate) fn start_lease(&self) -> Option<Box<Node<T>>> {
+        let Some(node) = self.stack.pop_node() else {
+            return self.start_lease_in_spare_node();
+        };
+        self.reused.update(|count| count + 1);
+        Some(node)
     }
 
-    /// Counts `allocated` more objects as out, and notes a new peak.
-    #[inline]
-    fn count_out(&self, allocated: usize) {
-        self.count(|counts| {
-            counts.allocated += allocated;
-            counts.peak_out = counts.peak_out.max(counts.allocated + self.stack.leases());
-        });
-    }
-
+    /// The slow way to start a lease, for when no returned node is waiting.
     #[cold]
-    fn create(&self) -> T {
-        let object = (self.factory)();
-        self.count(|counts| counts.created += 1);
-        object
+    fn start_lease_in_spare_node(&self) -> Option<Box<Node<T>>> {
+        if let Some(limit) = self.stack.counts().limit
+            && self.stack.leases() >= limit
+        {
+            return None;
+        }
+
+        let node = self.stack.fill_node(|| self.take_or_create());
+        self.change_counts(|counts| self.update_peak(counts));
+        Some(node)
     }
 
+    /// The top idle object, or a new one. The caller counts it as out.
     #[inline]
-    fn take(&self) -> T {
-        let idle = self.stack.unboxed(|objects, counts| {
+    fn take_or_create(&self) -> T {
+        let idle = self.stack.with_objects(|objects, counts| {
             let object = objects.pop()?;
             counts.unused = counts.unused.min(objects.len());
             self.reused.update(|count| count + 1);
@@ -270,36 +261,64 @@ impl<T> Pool<T> {
     }
 
     #[cold]
-    fn new_lease(&self) -> Link<T> {
-        if self.stack.leases() >= self.stack.counts().limit.unwrap_or(usize::MAX) {
-            return None;
-        }
-        let node = self.stack.fill_node(|| self.take());
-        self.count_out(0);
-        Some(node)
+    fn create(&self) -> T {
+        // Count afterwards, since a factory that panics has made nothing.
+        let object = (self.factory)();
+        self.change_counts(|counts| counts.created += 1);
+        object
+    }
+
+    /// Makes `object` idle. If the pool is full, drops it and gives false.
+    #[inline]
+    fn keep(&self, object: T) -> bool {
+        self.stack.push(object).is_ok()
+    }
+
+    #[inline]
+    fn change_counts(&self, change: impl FnOnce(&mut Counts)) {
+        self.stack.with_objects(|_, counts| change(counts));
+    }
+
+    /// How many objects are out, with or without a lease.
+    #[inline]
+    fn out(&self, counts: &Counts) -> usize {
+        counts.allocated + self.stack.leases()
+    }
+
+    #[inline]
+    fn update_peak(&self, counts: &mut Counts) {
+        counts.peak_out = counts.peak_out.max(self.out(counts));
     }
 }
 
 impl<T> Lender<T> for Pool<T> {
-    fn stack(&self) -> &Stack<T, impl Sized> {
+    type Counts = Counts;
+
+    fn stack(&self) -> &Stack<T, Counts> {
         &self.stack
     }
 
-    fn clean(&self, object: &mut T) -> bool {
+    fn reset_object(&self, object: &mut T) -> bool {
         (self.reset)(object)
     }
 
-    fn overflow(&self, _dropped: T) {}
+    fn take_overflow(&self, object: T) {
+        drop(object);
+    }
 
+    #[inline]
     fn count_as_allocated(&self) {
-        self.count_out(1);
+        self.change_counts(|counts| {
+            counts.allocated += 1;
+            self.update_peak(counts);
+        });
     }
 }
 
 impl<T> fmt::Debug for Pool<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut pool = f.debug_struct("Pool");
-        pool.field("idle", &self.idle())
+        f.debug_struct("Pool")
+            .field("idle", &self.idle())
             .field("stats", &self.stats())
             .finish()
     }

@@ -1,4 +1,4 @@
-//! How an object in `Slots` forgets its last life.
+//! How `Slots` makes a despawned object ready for the next spawn.
 
 use alloc::{collections::VecDeque, string::String, vec::Vec};
 

@@ -4,10 +4,14 @@ use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::{fmt, mem};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::{
-    lease::{Lease, Lender},
-    stack::{Node, Stack},
-};
+use crate::{Lease, lender::Lender, list::Node, stack::Stack};
+
+/// How many objects move under one lock, unless the user sets [`Shared::batch`].
+const DEFAULT_BATCH: usize = 512;
+
+/// How many batches a [`Local`] can hold. With two, a `Local` that has just fetched or handed
+/// back a batch has both objects to give and room to take them.
+const BATCHES_PER_LOCAL: usize = 2;
 
 /// Idle objects for many threads. Each thread works through its own [`Local`], and an object
 /// may go out on one thread and come back on another.
@@ -35,13 +39,16 @@ use crate::{
 pub struct Shared<T> {
     stack: Arc<Mutex<Vec<T>>>,
     factory: Arc<dyn Fn() -> T + Send + Sync>,
-    reset: Arc<Resetter<T>>,
+    reset: Arc<ResetFn<T>>,
     max_idle: usize,
     batch: usize,
 }
 
-/// Boxed again, since a call through `Arc<dyn>` first has to work out where the closure lies.
-type Resetter<T> = Box<dyn Fn(&mut T) -> bool + Send + Sync>;
+/// Resets an object, and tells whether to keep it.
+///
+/// It is a `Box` inside the `Arc`, because a call through `Arc<dyn Fn>` is slower: it must first
+/// work out where in the `Arc` the closure starts.
+type ResetFn<T> = Box<dyn Fn(&mut T) -> bool + Send + Sync>;
 
 impl<T> Shared<T> {
     /// An empty pool that calls `factory` whenever a thread finds no idle object. Until it has
@@ -52,7 +59,7 @@ impl<T> Shared<T> {
             factory: Arc::new(factory),
             reset: Arc::new(Box::new(|_| true)),
             max_idle: usize::MAX,
-            batch: 512,
+            batch: DEFAULT_BATCH,
         }
     }
 
@@ -76,8 +83,14 @@ impl<T> Shared<T> {
     #[must_use]
     pub fn max_idle(mut self, count: usize) -> Self {
         self.max_idle = count;
-        let old = mem::take(&mut *self.lock());
-        self.add(old.into_iter());
+
+        // Take all the objects out and add them again, which drops those that no longer fit.
+        let objects = mem::take(&mut *self.lock());
+        let local = self.local();
+        for object in objects {
+            local.keep(object);
+        }
+        local.flush();
         self
     }
 
@@ -93,8 +106,14 @@ impl<T> Shared<T> {
     /// Makes objects until the shared stack has `count`, or `max_idle` if that is less.
     #[must_use]
     pub fn prewarm(self, count: usize) -> Self {
-        let missing = self.idle()..count.min(self.max_idle);
-        self.add(missing.map(|_| (self.factory)()));
+        let target = count.min(self.max_idle);
+        let missing = target.saturating_sub(self.idle());
+
+        let local = self.local();
+        for _ in 0..missing {
+            local.keep(self.create());
+        }
+        local.flush();
         self
     }
 
@@ -102,8 +121,10 @@ impl<T> Shared<T> {
     pub fn local(&self) -> Local<T> {
         let mut shared = self.clone();
         shared.batch = self.batch.min(self.max_idle).max(1);
+
+        let capacity = shared.batch.saturating_mul(BATCHES_PER_LOCAL);
         Local {
-            own: Stack::new(shared.batch.saturating_mul(2), ()),
+            own: Stack::new(capacity, ()),
             shared,
         }
     }
@@ -113,13 +134,12 @@ impl<T> Shared<T> {
         self.lock().len()
     }
 
-    fn add(&self, objects: impl Iterator<Item = T>) {
-        let local = self.local();
-        objects.for_each(|object| local.keep(object));
+    fn create(&self) -> T {
+        (self.factory)()
     }
 
     fn lock(&self) -> MutexGuard<'_, Vec<T>> {
-        // None of the user's code runs under the lock.
+        // None of the user's code runs under the lock, so a panic cannot leave the stack wrong.
         self.stack.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -130,7 +150,8 @@ impl<T> Clone for Shared<T> {
             stack: Arc::clone(&self.stack),
             factory: Arc::clone(&self.factory),
             reset: Arc::clone(&self.reset),
-            ..*self
+            max_idle: self.max_idle,
+            batch: self.batch,
         }
     }
 }
@@ -155,7 +176,9 @@ impl<T> fmt::Debug for Shared<T> {
 /// assert_eq!((local.idle(), shared.idle()), (0, 1));
 /// ```
 pub struct Local<T> {
+    /// This thread's idle objects. A `Local` keeps no counts.
     own: Stack<T, ()>,
+    /// A clone of the pool, whose `batch` is at least 1.
     shared: Shared<T>,
 }
 
@@ -165,25 +188,28 @@ impl<T> Local<T> {
     #[inline]
     #[must_use]
     pub fn allocate(&self) -> T {
-        let idle = self.own.unboxed(|own, ()| own.pop());
-        idle.unwrap_or_else(|| self.fetch())
+        let idle = self.own.with_objects(|own, ()| own.pop());
+        idle.unwrap_or_else(|| self.fetch_or_create())
     }
 
     /// Resets `object` and keeps it. False if the reset refused it.
     #[inline]
     pub fn recycle(&self, mut object: T) -> bool {
-        let keep = self.clean(&mut object);
-        if keep {
-            self.keep(object);
+        if !self.reset_object(&mut object) {
+            return false;
         }
-        keep
+        self.keep(object);
+        true
     }
 
     /// An idle object or a new one, which is recycled when the guard is dropped.
     #[inline]
     pub fn lease(&self) -> Lease<'_, T, Self> {
-        let node = self.own.pop_node();
-        Lease::new(node.unwrap_or_else(|| self.new_lease()), self)
+        let node = match self.own.pop_node() {
+            Some(node) => node,
+            None => self.start_lease_in_spare_node(),
+        };
+        Lease::new(node, self)
     }
 
     /// How many objects wait in this `Local`.
@@ -194,66 +220,89 @@ impl<T> Local<T> {
     /// Hands every object back now, for other threads to use while this one sleeps.
     pub fn flush(&self) {
         while self.idle() > 0 {
-            self.hand_back();
+            self.hand_back_batch();
         }
     }
 
+    /// Makes `object` idle. If this `Local` is full, it hands a batch back first.
     #[inline]
     fn keep(&self, mut object: T) {
+        // One batch may not be enough: handing it back can drop objects, and their `Drop` may
+        // fill this `Local` again.
         while let Err(refused) = self.own.push(object) {
             object = refused;
-            self.hand_back();
+            self.hand_back_batch();
         }
     }
 
+    /// The slow way to start a lease, for when no returned node is waiting.
     #[cold]
-    fn new_lease(&self) -> Box<Node<T>> {
+    fn start_lease_in_spare_node(&self) -> Box<Node<T>> {
         self.own.fill_node(|| self.allocate())
     }
 
-    /// Fetches a batch and gives its top object, or a new one if the shared stack is empty.
+    /// Fetches a batch and gives its top object, or a new object if the shared stack is empty.
     #[cold]
-    fn fetch(&self) -> T {
-        // No more than there is room for once the leases are back, this one among them. Else a
-        // frame whose leases just fit would hand a batch back and fetch it again, for ever.
-        let count = match self.own.capacity().checked_sub(self.own.leases()) {
-            Some(room) => self.shared.batch.min(room.saturating_add(1)),
-            None => self.shared.batch,
-        };
-        let top = self.own.unboxed(|own, ()| {
+    fn fetch_or_create(&self) -> T {
+        let count = self.fetch_count();
+        let top = self.own.with_objects(|own, ()| {
             let mut shared = self.shared.lock();
-            let start = shared.len().saturating_sub(count);
-            own.extend(shared.drain(start..));
+            let batch_start = shared.len().saturating_sub(count);
+            own.extend(shared.drain(batch_start..));
             own.pop()
         });
-        top.unwrap_or_else(|| (self.shared.factory)())
+        top.unwrap_or_else(|| self.shared.create())
     }
 
-    /// Moves the top batch to the shared stack, and drops what does not fit there.
+    /// How many objects to fetch: a batch, or fewer if that leaves room for the leases that are
+    /// out. Otherwise a frame whose leases just fit would hand a batch back when they return,
+    /// and fetch it again in every later frame.
+    fn fetch_count(&self) -> usize {
+        let batch = self.shared.batch;
+        let Some(room) = self.own.capacity().checked_sub(self.own.leases()) else {
+            // The leases do not fit, however few objects are fetched.
+            return batch;
+        };
+        // One of the objects goes straight out, so it needs none of that room.
+        batch.min(room.saturating_add(1))
+    }
+
+    /// Moves the top batch to the shared stack, and drops the objects that do not fit there.
     #[cold]
-    fn hand_back(&self) {
-        let _surplus = self.own.unboxed(|own, ()| {
-            let start = own.len().saturating_sub(self.shared.batch);
+    fn hand_back_batch(&self) {
+        let surplus = self.own.with_objects(|own, ()| {
+            let batch_start = own.len().saturating_sub(self.shared.batch);
+            let batch_len = own.len() - batch_start;
+
             let mut shared = self.shared.lock();
             let room = self.shared.max_idle.saturating_sub(shared.len());
-            let surplus = own.split_off(own.len().min(start.saturating_add(room)));
-            shared.extend(own.drain(start..));
+            let surplus = own.split_off(batch_start + batch_len.min(room));
+            shared.extend(own.drain(batch_start..));
             surplus
         });
+
+        // Drop them only after the lock is released, since an object's `Drop` may use the pool.
+        drop(surplus);
     }
 }
 
 impl<T> Lender<T> for Local<T> {
-    fn stack(&self) -> &Stack<T, impl Sized> {
+    type Counts = ();
+
+    fn stack(&self) -> &Stack<T, ()> {
         &self.own
     }
 
-    fn clean(&self, object: &mut T) -> bool {
+    fn reset_object(&self, object: &mut T) -> bool {
         (self.shared.reset)(object)
     }
 
-    fn overflow(&self, object: T) {
+    fn take_overflow(&self, object: T) {
         self.keep(object);
+    }
+
+    fn count_as_allocated(&self) {
+        // A `Local` keeps no counts.
     }
 }
 

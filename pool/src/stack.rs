@@ -1,18 +1,26 @@
-//! One thread's idle objects, laid out so that a lease and its return move one pointer.
+//! One thread's idle objects, for both `Pool` and `Local`.
+//!
+//! The stack has two parts. The objects that came back from leases are on top, each still in the
+//! boxed node of its lease. All the others are in a `Vec` below them.
 //!
 //! ```text
-//!   lease, return ──► top ─► list ─► list      objects still in the boxed nodes of their leases
-//!                      │
-//!                      ▼ `unboxed` moves them down first
-//!   everything else ─► [ objects ]  counts     the empty nodes wait in `spare`
+//!   lease and return ──►  returned: node ─► node ─► node     the top of the stack
+//!                            │
+//!                            │ `with_objects` first moves these objects down,
+//!                            ▼ and keeps their empty nodes in `spare_nodes`
+//!   everything else ───►  objects: [ a b c ]   counts        the bottom of the stack
 //! ```
 //!
-//! An object is in a node only if nothing but leases and returns has happened since it was out. So
-//! lending it again can break no limit, set no peak, and reach no object that a trim thinks unused:
-//! it needs no check. That holds because [`Stack::unboxed`] is the only way to change the `Vec` or
-//! the owner's counts.
+//! The list makes leases fast, since a lease from it moves one pointer and checks nothing. An
+//! object is in the list only if nothing but leases and returns has happened since it was last
+//! out. So lending it again cannot break the pool's limit, set a new peak, or take an object that
+//! `trim` counts as unused.
 //!
-//! The user's code (factory, reset, `Drop`) must not run inside `unboxed`: it may use the pool.
+//! Two rules keep the stack right:
+//!
+//! - Only [`Stack::with_objects`] changes the `Vec` or the counts, and it empties the list first.
+//! - The user's code (the factory, the reset, an object's `Drop`) never runs inside
+//!   `with_objects`. That code may use the pool, and would find the `RefCell` borrowed.
 
 use alloc::{boxed::Box, vec::Vec};
 use core::{
@@ -20,39 +28,42 @@ use core::{
     mem,
 };
 
-pub type Link<T> = Option<Box<Node<T>>>;
+use crate::list::{List, Node};
 
-pub struct Node<T> {
-    /// `None` in a spare node.
-    pub object: Option<T>,
-    next: Link<T>,
+/// Idle objects, and the `Counts` that their owner keeps about them.
+pub struct Stack<T, Counts> {
+    /// The nodes that leases have given back, each with its object.
+    returned: List<T>,
+    bottom: RefCell<Bottom<T, Counts>>,
+    /// The most objects that the list and the `Vec` may hold together.
+    capacity: usize,
+    /// The most objects that the list may hold: `capacity`, less the objects in the `Vec`.
+    list_capacity: Cell<usize>,
+    /// How many nodes are in leases or in the list.
+    nodes_in_use: Cell<usize>,
+    /// Empty nodes, kept so that a new lease does not allocate.
+    spare_nodes: RefCell<Vec<Box<Node<T>>>>,
 }
 
-pub struct Stack<T, Counts> {
-    /// The first node. It is kept out of the list so that one lease at a time links nothing.
-    top: Cell<Link<T>>,
-    list: Cell<Link<T>>,
-    listed: Cell<usize>,
-    /// `capacity`, less the objects in the `Vec`.
-    room: Cell<usize>,
-    capacity: usize,
-    /// Nodes in leases, in `top` and in `list`.
-    nodes: Cell<usize>,
-    unboxed: RefCell<(Vec<T>, Counts)>,
-    spare: RefCell<Vec<Box<Node<T>>>>,
+/// The part of a stack that may change only while the list is empty.
+struct Bottom<T, Counts> {
+    objects: Vec<T>,
+    counts: Counts,
 }
 
 impl<T, Counts> Stack<T, Counts> {
     pub fn new(capacity: usize, counts: Counts) -> Self {
+        let bottom = Bottom {
+            objects: Vec::new(),
+            counts,
+        };
         Self {
-            top: Cell::new(None),
-            list: Cell::new(None),
-            listed: Cell::new(0),
-            room: Cell::new(capacity),
+            returned: List::new(),
+            bottom: RefCell::new(bottom),
             capacity,
-            nodes: Cell::new(0),
-            unboxed: RefCell::new((Vec::new(), counts)),
-            spare: RefCell::default(),
+            list_capacity: Cell::new(capacity),
+            nodes_in_use: Cell::new(0),
+            spare_nodes: RefCell::default(),
         }
     }
 
@@ -60,44 +71,56 @@ impl<T, Counts> Stack<T, Counts> {
         self.capacity
     }
 
-    /// Drops the objects that no longer fit.
+    /// Changes the capacity, and drops the objects that no longer fit.
     pub fn set_capacity(&mut self, capacity: usize) {
-        let _surplus = self.unboxed(|objects, _| objects.split_off(capacity.min(objects.len())));
+        let kept = self.len().min(capacity);
+        let surplus = self.with_objects(|objects, _| objects.split_off(kept));
+
         self.capacity = capacity;
+        self.list_capacity.set(capacity - kept);
         self.fit_spare_nodes();
+        drop(surplus);
     }
 
+    /// How many objects are idle.
     pub fn len(&self) -> usize {
-        self.capacity - self.room.get() + self.filled_nodes()
+        let in_vec = self.capacity - self.list_capacity.get();
+        in_vec + self.returned.len()
     }
 
+    /// How many leases are out.
     pub fn leases(&self) -> usize {
-        self.nodes.get() - self.filled_nodes()
+        self.nodes_in_use.get() - self.returned.len()
     }
 
+    /// A copy of the owner's counts.
     pub fn counts(&self) -> Counts
     where
         Counts: Copy,
     {
-        self.unboxed.borrow().1
+        self.bottom.borrow().counts
     }
 
-    /// Runs `change` on all the objects, bottom first. It must leave no more than the capacity.
+    /// Runs `change` on all the idle objects, bottom first, and on the counts.
+    ///
+    /// `change` must leave no more objects than the capacity, and must not run the user's code.
     #[inline]
-    pub fn unboxed<R>(&self, change: impl FnOnce(&mut Vec<T>, &mut Counts) -> R) -> R {
-        let (objects, counts) = &mut *self.unboxed.borrow_mut();
-        if self.nodes.get() > 0 {
-            self.unbox_into(objects);
+    pub fn with_objects<R>(&self, change: impl FnOnce(&mut Vec<T>, &mut Counts) -> R) -> R {
+        let mut bottom = self.bottom.borrow_mut();
+        let Bottom { objects, counts } = &mut *bottom;
+        if self.nodes_in_use.get() > 0 {
+            self.move_list_into(objects);
         }
+
         let result = change(objects, counts);
-        self.room.set(self.capacity - objects.len());
+        self.list_capacity.set(self.capacity - objects.len());
         result
     }
 
-    /// Puts `object` on top, or gives it back when the stack is full.
+    /// Puts `object` on top, or gives it back if the stack is full.
     #[inline]
     pub fn push(&self, object: T) -> Result<(), T> {
-        self.unboxed(|objects, _| {
+        self.with_objects(|objects, _| {
             if objects.len() == self.capacity {
                 return Err(object);
             }
@@ -106,122 +129,88 @@ impl<T, Counts> Stack<T, Counts> {
         })
     }
 
-    /// Leaves one spare node for each object, so that leasing them all allocates nothing.
+    /// Leaves one spare node for each idle object, so that leasing them all allocates nothing.
     pub fn fit_spare_nodes(&self) {
-        let count = self.unboxed(|objects, _| objects.len());
-        self.spare.borrow_mut().resize_with(count, Node::spare);
+        let idle = self.with_objects(|objects, _| objects.len());
+        self.spare_nodes.borrow_mut().resize_with(idle, Node::spare);
     }
 
-    /// The top object, if it is in a node.
+    /// Starts a lease with the node that came back last, if the list has any.
     #[inline]
-    pub fn pop_node(&self) -> Link<T> {
-        if let Some(node) = self.top.take() {
-            return Some(node);
-        }
-        unlikely();
-        let mut node = self.list.take()?;
-        fill(&self.list, node.next.take());
-        self.listed.set(self.listed.get() - 1);
-        Some(node)
+    pub fn pop_node(&self) -> Option<Box<Node<T>>> {
+        self.returned.pop()
     }
 
-    /// A node for a new lease, which counts as out while `take` finds its object.
-    pub fn fill_node(&self, take: impl FnOnce() -> T) -> Box<Node<T>> {
-        let mut node = self.spare.borrow_mut().pop().unwrap_or_else(Node::spare);
-        self.nodes.set(self.nodes.get() + 1);
-        node.object = Some(self.guarded(take));
+    /// Starts a lease with a spare node, and fills it with the object that `find_object` gives.
+    pub fn fill_node(&self, find_object: impl FnOnce() -> T) -> Box<Node<T>> {
+        let spare = self.spare_nodes.borrow_mut().pop();
+        let mut node = spare.unwrap_or_else(Node::spare);
+
+        // Count the lease first. `find_object` may run a factory that takes a lease of its own,
+        // and the pool's limit must hold for the two together.
+        self.nodes_in_use.update(|count| count + 1);
+        let object = self.end_lease_on_panic(find_object);
+        node.object = Some(object);
         node
     }
 
-    /// Puts a lease's node on top, or gives it back when the stack is full.
+    /// Ends a lease by putting its node on top. Gives the node back if the stack is full.
     #[inline]
-    pub fn push_node(&self, node: Box<Node<T>>) -> Link<T> {
-        let (listed, room) = (self.listed.get(), self.room.get());
-        match self.top.take() {
-            None if listed < room => {}
-            Some(mut below) if listed + 1 < room => {
-                unlikely();
-                fill(Cell::from_mut(&mut below.next), self.list.take());
-                fill(&self.list, Some(below));
-                self.listed.set(listed + 1);
-            }
-            top => {
-                unlikely();
-                fill(&self.top, top);
-                return Some(node);
-            }
+    pub fn push_node(&self, node: Box<Node<T>>) -> Result<(), Box<Node<T>>> {
+        if self.returned.len() >= self.list_capacity.get() {
+            return Err(node);
         }
-        fill(&self.top, Some(node));
-        None
+        self.returned.push(node);
+        Ok(())
     }
 
-    /// Ends a lease, and gives its object.
-    pub fn empty_node(&self, mut node: Box<Node<T>>) -> Option<T> {
+    /// Takes the object out of a node that is in use, and keeps the node as a spare. If the node
+    /// belongs to a lease, this ends the lease.
+    pub fn empty_node(&self, mut node: Box<Node<T>>) -> T {
         let object = node.object.take();
-        self.spare.borrow_mut().push(node);
-        self.nodes.set(self.nodes.get() - 1);
-        object
+        self.spare_nodes.borrow_mut().push(node);
+        self.nodes_in_use.update(|count| count - 1);
+        object.expect("a node in use holds an object")
     }
 
-    /// Runs the user's code on behalf of a lease. If that panics, the lease no longer counts.
+    /// Runs the user's code for a lease. If the code panics, the lease no longer counts as out.
     #[inline]
-    pub fn guarded<R>(&self, code: impl FnOnce() -> R) -> R {
-        struct Uncount<'a>(&'a Cell<usize>);
-
-        impl Drop for Uncount<'_> {
-            fn drop(&mut self) {
-                self.0.set(self.0.get() - 1);
-            }
-        }
-
-        let on_panic = Uncount(&self.nodes);
-        let result = code();
-        mem::forget(on_panic);
+    pub fn end_lease_on_panic<R>(&self, user_code: impl FnOnce() -> R) -> R {
+        let guard = EndLeaseOnDrop {
+            nodes_in_use: &self.nodes_in_use,
+        };
+        let result = user_code();
+        mem::forget(guard);
         result
     }
 
-    #[inline]
-    fn filled_nodes(&self) -> usize {
-        let top = self.top.take();
-        let count = self.listed.get() + usize::from(top.is_some());
-        fill(&self.top, top);
-        count
-    }
-
+    /// Moves the list's objects to the end of `objects`, and keeps the order of the stack.
     #[cold]
     #[inline(never)]
-    fn unbox_into(&self, objects: &mut Vec<T>) {
-        let bottom = objects.len();
-        while let Some(node) = self.pop_node() {
-            objects.extend(self.empty_node(node));
+    fn move_list_into(&self, objects: &mut Vec<T>) {
+        let first_moved = objects.len();
+        while let Some(node) = self.returned.pop() {
+            objects.push(self.empty_node(node));
         }
-        objects[bottom..].reverse();
+        // The list gave its top object first, but the top of the `Vec` is its end.
+        objects[first_moved..].reverse();
     }
 }
 
 impl<T, Counts> Drop for Stack<T, Counts> {
     fn drop(&mut self) {
         // Left to itself, a long list would drop by recursion and overflow the call stack.
-        self.unboxed(|_, _| ());
+        self.move_list_into(&mut self.bottom.borrow_mut().objects);
     }
 }
 
-impl<T> Node<T> {
-    fn spare() -> Box<Self> {
-        Box::new(Self {
-            object: None,
-            next: None,
-        })
+/// The guard of [`Stack::end_lease_on_panic`]. Only a panic drops it.
+struct EndLeaseOnDrop<'a> {
+    nodes_in_use: &'a Cell<usize>,
+}
+
+impl Drop for EndLeaseOnDrop<'_> {
+    fn drop(&mut self) {
+        self.nodes_in_use.update(|count| count - 1);
     }
 }
-
-/// Sets a link that is known to be empty, without the code to drop what it held.
-#[inline]
-fn fill<T>(link: &Cell<Link<T>>, value: Link<T>) {
-    mem::forget(link.replace(value));
-}
-
-/// Marks the caller's branch as rare, so that one lease at a time takes no jump.
-#[cold]
-#[inline]
-fn unlikely() {}

@@ -8,7 +8,9 @@ pub struct Census(Arc<Mutex<Vec<u32>>>);
 
 pub struct Object {
     pub id: usize,
+    /// Set by the test that uses the object, and cleared by its reset.
     pub dirty: bool,
+    /// Makes the reset refuse the object.
     pub refuse: bool,
     census: Census,
 }
@@ -31,17 +33,13 @@ impl Census {
     }
 
     pub fn alive(&self) -> usize {
-        self.0
-            .lock()
-            .unwrap()
-            .iter()
-            .filter(|&&drops| drops == 0)
-            .count()
+        let drops = self.0.lock().unwrap();
+        drops.iter().filter(|&&count| count == 0).count()
     }
 
     pub fn assert_each_dropped_once(&self) {
         let drops = self.0.lock().unwrap();
-        assert!(drops.iter().all(|&drops| drops == 1), "{drops:?}");
+        assert!(drops.iter().all(|&count| count == 1), "{drops:?}");
     }
 }
 

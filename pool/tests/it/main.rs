@@ -29,5 +29,10 @@ fn panics<T>(work: impl FnOnce() -> T) -> bool {
 fn warm_allocations(mut frame: impl FnMut()) -> u64 {
     frame();
     frame();
-    allocation_counter::measure(|| (0..10).for_each(|_| frame())).count_total
+    let allocations = allocation_counter::measure(|| {
+        for _ in 0..10 {
+            frame();
+        }
+    });
+    allocations.count_total
 }

@@ -73,13 +73,11 @@ fn a_factory_may_use_its_own_pool() {
     let pool = Rc::new_cyclic(|pool: &Weak<Pool<u32>>| {
         let pool = pool.clone();
         // Each object is made while one more lease is tried.
-        Pool::new(move || {
-            pool.upgrade()
-                .unwrap()
-                .try_lease()
-                .map_or(0, |inner| *inner + 1)
-        })
-        .limit(3)
+        let factory = move || {
+            let pool = pool.upgrade().unwrap();
+            pool.try_lease().map_or(0, |inner| *inner + 1)
+        };
+        Pool::new(factory).limit(3)
     });
     let lease = pool.lease();
     assert_eq!((*lease, pool.idle()), (2, 2));
@@ -95,7 +93,8 @@ fn the_peak_stays_right_after_a_factory_has_leased() {
         let pool = pool.clone();
         Pool::new(move || drop(pool.upgrade().unwrap().try_lease())).limit(1)
     });
-    let _out = (pool.allocate(), pool.lease());
+    let () = pool.allocate();
+    let _leased = pool.lease();
     assert_eq!((pool.stats().out, pool.stats().peak_out), (2, 2));
 }
 
@@ -143,7 +142,8 @@ fn a_dropped_object_may_use_the_pool() {
 #[test]
 fn a_pool_of_many_returned_leases_drops_without_recursion() {
     let pool = Pool::new(|| 0u8);
-    drop((0..200_000).map(|_| pool.lease()).collect::<Vec<_>>());
+    let leases: Vec<_> = (0..200_000).map(|_| pool.lease()).collect();
+    drop(leases);
     assert_eq!(pool.idle(), 200_000);
 }
 
@@ -152,12 +152,17 @@ fn a_prewarmed_pool_never_allocates() {
     let pool = Pool::new(|| String::with_capacity(8))
         .reset(String::clear)
         .prewarm(50);
-    let (mut leases, mut owned) = (Vec::with_capacity(50), Vec::with_capacity(50));
+    let mut leases = Vec::with_capacity(50);
+    let mut owned = Vec::with_capacity(50);
     let mut frame = || {
         leases.extend((0..50).map(|_| pool.lease()));
-        leases.drain(..).for_each(|mut text| text.push('a'));
+        for mut text in leases.drain(..) {
+            text.push('a');
+        }
         owned.extend((0..50).map(|_| pool.allocate()));
-        owned.drain(..).for_each(|text| assert!(pool.recycle(text)));
+        for text in owned.drain(..) {
+            assert!(pool.recycle(text));
+        }
         assert_eq!(pool.trim(), 0);
     };
     assert_eq!(allocation_counter::measure(&mut frame).count_total, 0);

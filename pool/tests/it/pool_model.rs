@@ -1,7 +1,7 @@
 //! `Pool` against a plain stack of numbers.
 
 use proptest::{collection::vec, prelude::*, sample::Index};
-use sortie_pool::Pool;
+use sortie_pool::{Lease, Pool};
 
 use crate::census::{Census, Object};
 
@@ -9,8 +9,17 @@ use crate::census::{Census, Object};
 enum Op {
     Allocate,
     Lease,
-    Recycle(Index, bool),
-    Return(Index, bool),
+    /// Recycles an allocated object. With `refuse`, its reset refuses it.
+    Recycle {
+        index: Index,
+        refuse: bool,
+    },
+    /// Drops a lease.
+    Return {
+        index: Index,
+        refuse: bool,
+    },
+    /// Ends a lease and keeps its object.
     Keep(Index),
     Trim,
 }
@@ -20,17 +29,20 @@ fn op() -> impl Strategy<Value = Op> {
     prop_oneof![
         2 => Just(Op::Allocate),
         6 => Just(Op::Lease),
-        2 => which().prop_map(|(index, refuse)| Op::Recycle(index, refuse)),
-        6 => which().prop_map(|(index, refuse)| Op::Return(index, refuse)),
+        2 => which().prop_map(|(index, refuse)| Op::Recycle { index, refuse }),
+        6 => which().prop_map(|(index, refuse)| Op::Return { index, refuse }),
         1 => any::<Index>().prop_map(Op::Keep),
         1 => Just(Op::Trim),
     ]
 }
 
-#[derive(Default)]
+struct Idle {
+    id: usize,
+    used_since_trim: bool,
+}
+
 struct Model {
-    /// Each object's number, and whether it has been out since the last trim.
-    idle: Vec<(usize, bool)>,
+    idle: Vec<Idle>,
     max_idle: usize,
     created: usize,
     reused: u64,
@@ -38,10 +50,26 @@ struct Model {
 }
 
 impl Model {
+    fn new(max_idle: usize, prewarm: usize) -> Self {
+        let created = prewarm.min(max_idle);
+        let idle = (0..created).map(|id| Idle {
+            id,
+            used_since_trim: false,
+        });
+        Self {
+            idle: idle.collect(),
+            max_idle,
+            created,
+            reused: 0,
+            peak: 0,
+        }
+    }
+
+    /// Checks that `object` is the one that the pool should have given.
     fn take(&mut self, object: &mut Object) {
         match self.idle.pop() {
-            Some((id, _)) => {
-                assert_eq!(object.id, id);
+            Some(idle) => {
+                assert_eq!(object.id, idle.id);
                 self.reused += 1;
             }
             None => {
@@ -53,17 +81,36 @@ impl Model {
         object.dirty = true;
     }
 
-    fn give(&mut self, object: &mut Object, refuse: bool) -> bool {
-        object.refuse = refuse;
-        let keep = !refuse && self.idle.len() < self.max_idle;
-        self.idle.extend(keep.then_some((object.id, true)));
-        keep
+    /// Tells whether the pool should keep `object`.
+    fn give(&mut self, object: &Object) -> bool {
+        if object.refuse || self.idle.len() >= self.max_idle {
+            return false;
+        }
+        self.idle.push(Idle {
+            id: object.id,
+            used_since_trim: true,
+        });
+        true
     }
 
     fn trim(&mut self) -> usize {
         let before = self.idle.len();
-        self.idle.retain_mut(|(_, used)| std::mem::take(used));
+        self.idle.retain(|idle| idle.used_since_trim);
+        for idle in &mut self.idle {
+            idle.used_since_trim = false;
+        }
         before - self.idle.len()
+    }
+
+    /// Compares the pool's counters with the model's, while `out` objects are out.
+    fn check_counts(&mut self, pool: &Pool<Object>, out: usize) {
+        self.peak = self.peak.max(out);
+        let stats = pool.stats();
+        assert_eq!(pool.idle(), self.idle.len());
+        assert_eq!(stats.created, self.created as u64);
+        assert_eq!(stats.reused, self.reused);
+        assert_eq!(stats.out, out);
+        assert_eq!(stats.peak_out, self.peak);
     }
 }
 
@@ -85,15 +132,10 @@ fn check(max_idle: usize, limit: usize, prewarm: usize, ops: Vec<Op>) {
     let census = Census::default();
     let pool = Pool::new(census.factory()).reset_or_drop(Object::reset);
     let pool = pool.max_idle(max_idle).limit(limit).prewarm(prewarm);
-    let created = prewarm.min(max_idle);
-    let idle = (0..created).map(|id| (id, false)).collect();
-    let mut model = Model {
-        idle,
-        max_idle,
-        created,
-        ..Model::default()
-    };
-    let (mut owned, mut leases) = (Vec::new(), Vec::new());
+    let mut model = Model::new(max_idle, prewarm);
+    let mut owned: Vec<Object> = Vec::new();
+    let mut leases: Vec<Lease<Object>> = Vec::new();
+
     for op in ops {
         match op {
             Op::Allocate => {
@@ -109,31 +151,33 @@ fn check(max_idle: usize, limit: usize, prewarm: usize, ops: Vec<Op>) {
                     leases.push(lease);
                 }
             }
-            Op::Recycle(index, refuse) if !owned.is_empty() => {
+            Op::Recycle { index, refuse } if !owned.is_empty() => {
                 let mut object = owned.remove(index.index(owned.len()));
-                let kept = model.give(&mut object, refuse);
+                object.refuse = refuse;
+                let kept = model.give(&object);
                 assert_eq!(pool.recycle(object), kept);
             }
-            Op::Return(index, refuse) if !leases.is_empty() => {
-                model.give(&mut leases.remove(index.index(leases.len())), refuse);
+            Op::Return { index, refuse } if !leases.is_empty() => {
+                let mut lease = leases.remove(index.index(leases.len()));
+                lease.refuse = refuse;
+                model.give(&lease);
+                drop(lease);
             }
             Op::Keep(index) if !leases.is_empty() => {
-                owned.push(leases.remove(index.index(leases.len())).into_inner());
+                let lease = leases.remove(index.index(leases.len()));
+                owned.push(lease.into_inner());
             }
             Op::Trim => assert_eq!(pool.trim(), model.trim()),
-            Op::Recycle(..) | Op::Return(..) | Op::Keep(_) => {}
+            Op::Recycle { .. } | Op::Return { .. } | Op::Keep(_) => {}
         }
-        let (out, stats) = (owned.len() + leases.len(), pool.stats());
-        model.peak = model.peak.max(out);
-        assert_eq!(pool.idle(), model.idle.len());
-        assert_eq!(
-            (stats.created, stats.reused),
-            (model.created as u64, model.reused)
-        );
-        assert_eq!((stats.out, stats.peak_out), (out, model.peak));
+
+        let out = owned.len() + leases.len();
+        model.check_counts(&pool, out);
         assert_eq!(census.alive(), out + model.idle.len());
     }
-    drop((owned, leases));
+
+    drop(owned);
+    drop(leases);
     drop(pool);
     census.assert_each_dropped_once();
 }

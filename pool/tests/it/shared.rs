@@ -15,6 +15,34 @@ use crate::{
     panics, warm_allocations,
 };
 
+const LOCALS: usize = 3;
+
+/// What one of the `Local`s does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Op {
+    Allocate,
+    LeaseAndKeep,
+    Recycle,
+    /// Recycles an object that the reset refuses.
+    RecycleRefused,
+    LeaseAndReturn,
+    Flush,
+    /// The `Local` is dropped, and a new one takes its place.
+    Replace,
+}
+
+fn op() -> impl Strategy<Value = Op> {
+    prop_oneof![
+        6 => Just(Op::Allocate),
+        2 => Just(Op::LeaseAndKeep),
+        8 => Just(Op::Recycle),
+        1 => Just(Op::RecycleRefused),
+        1 => Just(Op::LeaseAndReturn),
+        1 => Just(Op::Flush),
+        1 => Just(Op::Replace),
+    ]
+}
+
 proptest! {
     #![proptest_config(crate::seeded())]
 
@@ -22,59 +50,64 @@ proptest! {
     fn no_object_is_lost_shared_or_kept_beyond_the_bound(
         max_idle in 0..20usize,
         batch in 0..6usize,
-        ops in vec((0..3usize, 0..20u8), 0..300),
+        ops in vec((0..LOCALS, op()), 0..300),
     ) {
         check(max_idle, batch, ops);
     }
 }
 
-fn check(max_idle: usize, batch: usize, ops: Vec<(usize, u8)>) {
+fn check(max_idle: usize, batch: usize, ops: Vec<(usize, Op)>) {
     let census = Census::default();
     let shared = Shared::new(census.factory()).reset_or_drop(Object::reset);
     let shared = shared.max_idle(max_idle).batch(batch).prewarm(10);
     assert_eq!(shared.idle(), max_idle.min(10));
-    let mut locals = [(); 3].map(|()| shared.local());
+    let local_capacity = 2 * batch.min(max_idle).max(1);
+    let mut locals = [(); LOCALS].map(|()| shared.local());
     let mut out: Vec<Object> = Vec::new();
+
     for (who, op) in ops {
-        let (local, alive) = (&locals[who], census.alive());
+        let local = &locals[who];
+        let alive_before = census.alive();
         match op {
-            0..8 => {
+            Op::Allocate | Op::LeaseAndKeep => {
                 let reachable = local.idle() + shared.idle();
-                let mut object = if op < 6 {
+                let mut object = if op == Op::Allocate {
                     local.allocate()
                 } else {
                     local.lease().into_inner()
                 };
-                assert_eq!(census.alive() - alive, usize::from(reachable == 0));
-                assert!(!std::mem::replace(&mut object.dirty, true));
+                let created = census.alive() - alive_before;
+                assert_eq!(created, usize::from(reachable == 0));
+                assert!(!object.dirty);
+                object.dirty = true;
                 out.push(object);
             }
-            8..17 => {
+            Op::Recycle | Op::RecycleRefused => {
                 if let Some(mut object) = out.pop() {
-                    object.refuse = op == 8;
-                    assert_eq!(local.recycle(object), op != 8);
+                    object.refuse = op == Op::RecycleRefused;
+                    assert_eq!(local.recycle(object), op == Op::Recycle);
                 }
             }
-            17 => local.lease().dirty = true,
-            18 => {
+            Op::LeaseAndReturn => local.lease().dirty = true,
+            Op::Flush => {
                 local.flush();
                 assert_eq!(local.idle(), 0);
             }
-            _ => locals[who] = shared.local(),
+            Op::Replace => locals[who] = shared.local(),
         }
-        let held = locals.iter().map(Local::idle);
+
         assert!(shared.idle() <= max_idle);
-        assert!(
-            held.clone()
-                .all(|held| held <= 2 * batch.min(max_idle).max(1))
-        );
-        assert_eq!(
-            census.alive(),
-            out.len() + shared.idle() + held.sum::<usize>()
-        );
-        assert!(census.alive() >= alive || op == 8 || shared.idle() == max_idle);
+        assert!(locals.iter().all(|local| local.idle() <= local_capacity));
+        let in_locals: usize = locals.iter().map(Local::idle).sum();
+        assert_eq!(census.alive(), out.len() + shared.idle() + in_locals);
+        if census.alive() < alive_before {
+            assert!(op == Op::RecycleRefused || shared.idle() == max_idle);
+        }
     }
-    drop((out, locals, shared));
+
+    drop(out);
+    drop(locals);
+    drop(shared);
     census.assert_each_dropped_once();
 }
 
@@ -115,15 +148,20 @@ fn objects_returned_on_one_thread_are_reused_on_another() {
     let shared = Shared::new(census.factory())
         .reset_or_drop(Object::reset)
         .batch(8);
-    let (producer, consumer) = (shared.local(), shared.local());
+    let producer = shared.local();
+    let consumer = shared.local();
     let (send, receive) = mpsc::sync_channel(32);
     thread::scope(|scope| {
         scope.spawn(move || {
-            receive
-                .iter()
-                .for_each(|object| assert!(consumer.recycle(object)))
+            for object in receive {
+                assert!(consumer.recycle(object));
+            }
         });
-        scope.spawn(move || (0..5000).for_each(|_| send.send(producer.allocate()).unwrap()));
+        scope.spawn(move || {
+            for _ in 0..5000 {
+                send.send(producer.allocate()).unwrap();
+            }
+        });
     });
     // The channel, an object in each thread's hands, and two batches in each `Local`.
     assert!(census.alive() <= 32 + 2 + 4 * 8, "{}", census.alive());
@@ -176,11 +214,14 @@ fn the_factory_the_reset_and_a_drop_may_use_the_same_local() {
 fn a_warm_frame_allocates_nothing() {
     let shared = Shared::new(|| String::with_capacity(4)).reset(String::clear);
     let shared = shared.batch(16).prewarm(300);
-    let (one, other) = (shared.local(), shared.local());
+    let one = shared.local();
+    let other = shared.local();
     let mut out = Vec::new();
     let frame = || {
         out.extend((0..150).map(|_| one.allocate() + "text"));
-        out.drain(..).for_each(|text| assert!(other.recycle(text)));
+        for text in out.drain(..) {
+            assert!(other.recycle(text));
+        }
         other.lease().push('a');
     };
     assert_eq!(warm_allocations(frame), 0);
@@ -194,11 +235,12 @@ fn shared_can_be_an_engine_resource() {
 
 #[test]
 fn a_frame_whose_leases_fit_in_two_batches_keeps_them_all() {
-    for (prewarmed, leases) in
-        (16..40).flat_map(|count| (1..=16).map(move |leases| (count, leases)))
-    {
-        let local = Shared::new(|| 0).batch(8).prewarm(prewarmed).local();
-        drop(Vec::from_iter((0..leases).map(|_| local.lease())));
-        assert!(local.idle() >= leases, "{leases} of {prewarmed}");
+    for prewarmed in 16..40 {
+        for count in 1..=16 {
+            let local = Shared::new(|| 0).batch(8).prewarm(prewarmed).local();
+            let leases: Vec<_> = (0..count).map(|_| local.lease()).collect();
+            drop(leases);
+            assert!(local.idle() >= count, "{count} of {prewarmed}");
+        }
     }
 }
