@@ -7,22 +7,16 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
-// Each group of modules uses only the groups above it.
 mod handle;
+mod lender;
 mod list;
+mod pool;
 mod reset;
-
+mod slots;
 mod stack;
 
-mod lender;
-mod slots;
-
-mod pool;
-#[cfg(feature = "serde")]
-mod saved;
-
+// Listed after `pool`, so that the docs show `Pool::new` before `Pool::lease`.
 mod lease;
-
 #[cfg(feature = "std")]
 mod shared;
 

@@ -15,10 +15,9 @@ impl<T: Clone> Clone for Slots<T> {
     fn clone(&self) -> Self {
         Self {
             objects: self.objects.clone(),
-            handles: self.handles.clone(),
-            positions: self.positions.clone(),
-            sorted: self.sorted.clone(),
-            ..*self
+            table: self.table.clone(),
+            partitioner: self.partitioner.clone(),
+            despawner: self.despawner,
         }
     }
 
@@ -26,15 +25,19 @@ impl<T: Clone> Clone for Slots<T> {
     /// Each object goes through `T::clone_from`, which reuses no buffer if it is derived.
     fn clone_from(&mut self, source: &Self) {
         self.despawner = self.despawner.or(source.despawner);
-        self.truncate(source.live.min(self.live));
-        self.handles.clone_from(&source.handles);
-        self.positions.clone_from(&source.positions);
-        self.live = source.live.min(self.objects.len());
-        let (overwritten, added) = source.objects[..source.live].split_at(self.live);
-        self.objects[..self.live].clone_from_slice(overwritten);
-        for object in added {
+        if self.len() > source.len() {
+            self.truncate(source.len());
+        }
+
+        // An object is made live before it is overwritten, and a new one only once it exists. So
+        // if a clone panics, every live handle has an object, and every idle object is still reset.
+        let reused = source.len().min(self.objects.len());
+        let (to_overwrite, to_add) = source.live_objects().split_at(reused);
+        self.table.copy_from(&source.table, reused);
+        self.objects[..reused].clone_from_slice(to_overwrite);
+        for object in to_add {
             self.objects.push(object.clone());
-            self.live += 1;
+            self.table.push();
         }
     }
 }
@@ -44,9 +47,9 @@ impl<T> IntoIterator for Slots<T> {
     type IntoIter = Zip<vec::IntoIter<Handle<T>>, vec::IntoIter<T>>;
 
     fn into_iter(mut self) -> Self::IntoIter {
-        self.handles.truncate(self.live);
-        self.objects.truncate(self.live);
-        self.handles.into_iter().zip(self.objects)
+        self.objects.truncate(self.len());
+        let handles = self.table.into_live_handles();
+        handles.into_iter().zip(self.objects)
     }
 }
 
@@ -80,10 +83,10 @@ impl<T> Index<Handle<T>> for Slots<T> {
 
     #[track_caller]
     fn index(&self, handle: Handle<T>) -> &T {
-        let Some(object) = self.get(handle) else {
-            stale(handle)
-        };
-        object
+        match self.get(handle) {
+            Some(object) => object,
+            None => panic_not_live(handle),
+        }
     }
 }
 
@@ -91,15 +94,15 @@ impl<T> Index<Handle<T>> for Slots<T> {
 impl<T> IndexMut<Handle<T>> for Slots<T> {
     #[track_caller]
     fn index_mut(&mut self, handle: Handle<T>) -> &mut T {
-        let Some(object) = self.get_mut(handle) else {
-            stale(handle)
-        };
-        object
+        match self.get_mut(handle) {
+            Some(object) => object,
+            None => panic_not_live(handle),
+        }
     }
 }
 
 #[track_caller]
-fn stale<T>(handle: Handle<T>) -> ! {
+fn panic_not_live<T>(handle: Handle<T>) -> ! {
     panic!("{handle:?} has no live object")
 }
 

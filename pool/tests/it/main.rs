@@ -8,6 +8,7 @@ mod saved;
 #[cfg(feature = "std")]
 mod shared;
 mod slots;
+mod slots_model;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

@@ -3,17 +3,15 @@
 use serde_json::json;
 use sortie_pool::{Handle, Slots};
 
-/// Saves and loads, and checks that the next handles are the same.
-pub fn reload(mut slots: Slots<Vec<u8>>) -> Slots<Vec<u8>> {
-    let bytes = postcard::to_allocvec(&slots).unwrap();
-    let loaded: Slots<Vec<u8>> = postcard::from_bytes(&bytes).unwrap();
-    let mut copy = loaded.clone();
-    (0..40).for_each(|_| assert_eq!(copy.spawn().0, slots.spawn().0));
-    loaded
+/// Saves `slots`, and gives what loads.
+pub fn reload(slots: &Slots<Vec<u8>>) -> Slots<Vec<u8>> {
+    let bytes = postcard::to_allocvec(slots).unwrap();
+    postcard::from_bytes(&bytes).unwrap()
 }
 
 fn handle(slot: u32, generation: u32) -> Handle<String> {
-    Handle::try_from(u64::from(generation) << 32 | u64::from(slot)).unwrap()
+    let bits = (u64::from(generation) << 32) | u64::from(slot);
+    Handle::try_from(bits).unwrap()
 }
 
 #[test]
@@ -56,7 +54,8 @@ fn a_slot_retires_rather_than_wrap_its_generation() {
 #[test]
 fn a_save_that_breaks_an_invariant_is_refused_with_the_cause() {
     let v1 = |live, free, retired| json!({"V1": {"live": live, "free": free, "retired": retired}});
-    let (first, none) = (json!([[handle(0, 1), "a"]]), json!([]));
+    let first = json!([[handle(0, 1), "a"]]);
+    let none = json!([]);
     for (saved, cause) in [
         (v1(&first, json!([handle(0, 2)]), json!([])), "slot 0 twice"),
         (v1(&first, json!([]), json!([0])), "slot 0 twice"),

@@ -2,139 +2,9 @@
 
 use std::{collections::HashSet, rc::Rc};
 
-use proptest::{collection::vec, prelude::*, sample::Index};
 use sortie_pool::{Handle, Reset, Slots};
 
 use crate::{panics, warm_allocations};
-
-#[derive(Clone, Debug)]
-enum Op {
-    /// A value, and how many objects to spawn, counting up from it.
-    Spawn(u8, u8),
-    /// Any handle ever given, live or stale.
-    Despawn(Index),
-    Insert(u8),
-    Remove(Index),
-    /// Copies the slots over an earlier copy, and goes on with that.
-    CloneFrom,
-    DespawnMultiplesOf(u8),
-    Clear,
-    DropIdle,
-    Prewarm(usize),
-    Reload,
-}
-
-fn op() -> impl Strategy<Value = Op> {
-    prop_oneof![
-        30 => any::<u8>().prop_map(|value| Op::Spawn(value, 1)),
-        1 => (any::<u8>(), 60..140u8).prop_map(|(value, count)| Op::Spawn(value, count)),
-        20 => any::<Index>().prop_map(Op::Despawn),
-        10 => any::<u8>().prop_map(Op::Insert),
-        10 => any::<Index>().prop_map(Op::Remove),
-        4 => Just(Op::CloneFrom),
-        3 => (2..6u8).prop_map(Op::DespawnMultiplesOf),
-        1 => Just(Op::Clear),
-        1 => Just(Op::DropIdle),
-        1 => (0..20usize).prop_map(Op::Prewarm),
-        3 => Just(Op::Reload),
-    ]
-}
-
-proptest! {
-    #![proptest_config(crate::seeded())]
-
-    #[test]
-    fn slots_are_a_list_with_handles_that_never_repeat(ops in vec(op(), 0..80)) {
-        check(ops);
-    }
-}
-
-fn check(ops: Vec<Op>) {
-    let mut slots = Slots::<Vec<u8>>::new();
-    let mut model: Vec<(Handle<Vec<u8>>, u8)> = Vec::new();
-    let (mut given, mut earlier) = (Vec::new(), Slots::new());
-    for op in ops {
-        match op {
-            Op::Spawn(first, count) => {
-                for value in (0..count).map(|step| first.wrapping_add(step)) {
-                    let (handle, object) = slots.spawn();
-                    assert!(object.is_empty() && !given.contains(&handle));
-                    object.push(value);
-                    given.push(handle);
-                    model.push((handle, value));
-                }
-            }
-            Op::Despawn(index) if !given.is_empty() => {
-                let handle = *index.get(&given);
-                let place = model.iter().position(|entry| entry.0 == handle);
-                let removed = place.map(|place| model.swap_remove(place));
-                assert_eq!(slots.despawn(handle), removed.is_some());
-            }
-            Op::Insert(value) => {
-                let handle = slots.insert(vec![value]);
-                assert!(!given.contains(&handle));
-                given.push(handle);
-                model.push((handle, value));
-            }
-            Op::Remove(index) if !given.is_empty() => {
-                let handle = *index.get(&given);
-                let place = model.iter().position(|entry| entry.0 == handle);
-                let removed = place.map(|place| vec![model.swap_remove(place).1]);
-                assert_eq!(slots.remove(handle), removed);
-            }
-            Op::CloneFrom => {
-                earlier.clone_from(&slots);
-                std::mem::swap(&mut slots, &mut earlier);
-                let (mut copy, mut original) = (slots.clone(), earlier.clone());
-                (0..40).for_each(|_| assert_eq!(copy.spawn(), original.spawn()));
-            }
-            Op::DespawnMultiplesOf(divisor) => {
-                let mut seen = Vec::new();
-                slots.retain(|handle, object| {
-                    seen.push((handle, object[0]));
-                    object[0] % divisor != 0
-                });
-                assert_eq!(seen, model);
-                let dies = |value: u8| value.is_multiple_of(divisor);
-                let survivors = model.iter().filter(|entry| !dies(entry.1)).count();
-                let mut end = model.split_off(survivors);
-                end.retain(|entry| !dies(entry.1));
-                for gap in model.iter_mut().filter(|entry| dies(entry.1)) {
-                    *gap = end.remove(0);
-                }
-            }
-            Op::Clear => {
-                slots.clear();
-                model.clear();
-            }
-            Op::DropIdle => {
-                let mut before = slots.clone();
-                slots.drop_idle();
-                let mut after = slots.clone();
-                (0..40).for_each(|_| assert_eq!(after.spawn().0, before.spawn().0));
-                assert_eq!(slots.idle(), 0);
-            }
-            Op::Prewarm(count) => {
-                let idle = slots.idle().max(count);
-                slots = slots.prewarm(count);
-                assert_eq!(slots.idle(), idle);
-            }
-            #[cfg(feature = "serde")]
-            Op::Reload => slots = crate::saved::reload(slots),
-            _ => {}
-        }
-        assert_eq!(slots.len(), model.len());
-        let listed = slots.iter().map(|(handle, object)| (handle, object[0]));
-        assert_eq!(listed.collect::<Vec<_>>(), model);
-        for &handle in &given {
-            let expected = model.iter().find(|entry| entry.0 == handle);
-            assert_eq!(
-                slots.get(handle).map(|object| object[0]),
-                expected.map(|entry| entry.1)
-            );
-        }
-    }
-}
 
 #[test]
 fn a_handle_is_eight_bytes_and_a_number() {
@@ -182,40 +52,45 @@ fn a_handle_that_was_never_given_finds_nothing() {
 #[test]
 fn two_objects_can_be_changed_at_once() {
     let mut slots = Slots::<String>::new();
-    let [a, b, dead] = [(); 3].map(|()| slots.spawn().0);
+    let [first, second, dead] = [(); 3].map(|()| slots.spawn().0);
     slots.despawn(dead);
-    slots[a].push('a');
-    let [from, to] = slots.get_disjoint_mut([a, b]).unwrap();
+    slots[first].push('a');
+    let [from, to] = slots.get_disjoint_mut([first, second]).unwrap();
     std::mem::swap(from, to);
-    assert_eq!(slots[b], "a");
-    assert!(slots.get_disjoint_mut([a, a]).is_none());
-    assert!(slots.get_disjoint_mut([a, dead]).is_none());
+    assert_eq!(slots[second], "a");
+    assert!(slots.get_disjoint_mut([first, first]).is_none());
+    assert!(slots.get_disjoint_mut([first, dead]).is_none());
     assert_eq!(slots.values_mut().count(), 2);
     let handles: HashSet<_> = slots.iter_mut().map(|(handle, _)| handle).collect();
-    assert_eq!(handles, HashSet::from([a, b]));
+    assert_eq!(handles, HashSet::from([first, second]));
 }
 
 #[test]
 fn an_object_whose_reset_panics_stays_live() {
     #[derive(Default)]
-    struct Mine(bool);
+    struct Mine {
+        is_armed: bool,
+    }
 
     impl Reset for Mine {
         fn reset(&mut self) {
-            assert!(!self.0);
+            assert!(!self.is_armed);
         }
     }
 
     let mut slots = Slots::<Mine>::new();
     let [_, armed, _] = [(); 3].map(|()| slots.spawn().0);
-    slots[armed].0 = true;
+    slots[armed].is_armed = true;
     assert!(panics(|| slots.retain(|_, _| panic!())));
     assert_eq!(slots.len(), 3);
     assert!(panics(|| slots.despawn(armed)));
     assert!(panics(|| slots.clear()));
-    assert!(slots[armed].0);
+    assert!(slots[armed].is_armed);
     assert_eq!(slots.len() + slots.idle(), 3);
-    assert!((0..3).all(|_| !slots.spawn().1.0));
+    for _ in 0..3 {
+        let (_, mine) = slots.spawn();
+        assert!(!mine.is_armed);
+    }
 }
 
 #[test]
@@ -223,9 +98,9 @@ fn what_an_object_holds_is_let_go_at_its_despawn() {
     let texture = Rc::new(());
     let mut slots = Slots::<Vec<Rc<()>>>::new();
     let [first, _] = [(); 2].map(|()| slots.spawn().0);
-    slots
-        .values_mut()
-        .for_each(|held| held.push(Rc::clone(&texture)));
+    for held in slots.values_mut() {
+        held.push(Rc::clone(&texture));
+    }
     slots.despawn(first);
     assert_eq!(Rc::strong_count(&texture), 2);
     drop(slots);
@@ -252,18 +127,24 @@ fn a_loop_sees_the_live_objects_and_no_idle_one() {
     for (_, text) in &mut slots {
         text.push('b');
     }
-    assert_eq!(Vec::from_iter(&slots), [(handle, &"ab".into())]);
-    assert_eq!(Vec::from_iter(slots), [(handle, "ab".into())]);
+    let borrowed: Vec<_> = (&slots).into_iter().collect();
+    assert_eq!(borrowed, [(handle, &"ab".into())]);
+    let owned: Vec<_> = slots.into_iter().collect();
+    assert_eq!(owned, [(handle, "ab".into())]);
 }
 
 #[test]
 fn a_warm_rollback_allocates_nothing() {
-    let (mut world, mut snapshot) = (Slots::<String>::new(), Slots::new());
+    let mut world = Slots::<String>::new();
+    let mut snapshot = Slots::new();
     let [first, ..] = [(); 50].map(|()| world.insert("unit".into()));
     let frame = || {
         snapshot.clone_from(&world);
         world.despawn(first);
-        (0..50).for_each(|_| world.spawn().1.push_str("shot"));
+        for _ in 0..50 {
+            let (_, text) = world.spawn();
+            text.push_str("shot");
+        }
         world.clone_from(&snapshot);
         assert!(world.iter().eq(&snapshot) && world.contains(first));
     };
@@ -274,8 +155,13 @@ fn a_warm_rollback_allocates_nothing() {
 fn a_warm_frame_allocates_nothing() {
     let mut slots = Slots::<String>::new();
     let frame = || {
-        (0..100).for_each(|_| slots.spawn().1.push('a'));
-        slots.values_mut().for_each(|text| text.push('b'));
+        for _ in 0..100 {
+            let (_, text) = slots.spawn();
+            text.push('a');
+        }
+        for text in slots.values_mut() {
+            text.push('b');
+        }
         slots.retain(|_, text| text.len() < 3);
     };
     assert_eq!(warm_allocations(frame), 0);

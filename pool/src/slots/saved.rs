@@ -1,14 +1,18 @@
-//! The stored form of `Slots`. Names and their order are the format: a change is a new variant
-//! of `Saved`.
+//! The saved form of `Slots` and `Handle`.
+//!
+//! The names in `Saved` and their order are the format. To change it, add a variant.
 
 use alloc::{format, string::String, vec, vec::Vec};
-use core::{mem, num::NonZeroU64};
+use core::num::NonZeroU64;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
-use crate::{Handle, Slots};
+use super::{Slots, table::HandleTable};
+use crate::Handle;
 
 /// Every slot is in exactly one of the lists. Idle objects hold no values, and are left out.
+///
+/// The lists are generic so that saving can borrow what loading must own.
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Slots")]
 enum Saved<Live, Free> {
@@ -22,16 +26,18 @@ enum Saved<Live, Free> {
     },
 }
 
+/// `Saved`, as it is loaded.
+type Loaded<T> = Saved<Vec<(Handle<T>, T)>, Vec<Handle<T>>>;
+
 impl<T: Serialize> Serialize for Slots<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (free, retired) = self.unused();
-        let live = Vec::from_iter(self);
-        Saved::V1 {
+        let live: Vec<(Handle<T>, &T)> = self.iter().collect();
+        let saved = Saved::V1 {
             live,
-            free,
-            retired,
-        }
-        .serialize(serializer)
+            free: self.table.free_handles(),
+            retired: self.table.retired_slots(),
+        };
+        saved.serialize(serializer)
     }
 }
 
@@ -42,30 +48,40 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Slots<T> {
             live,
             free,
             retired,
-        } = Saved::<Vec<(Handle<T>, T)>, Vec<Handle<T>>>::deserialize(deserializer)?;
-        let count = live.len() + free.len() + retired.len();
-        let (mut handles, objects): (Vec<_>, _) = live.into_iter().unzip();
+        } = Loaded::deserialize(deserializer)?;
+
+        let (mut handles, objects): (Vec<Handle<T>>, Vec<T>) = live.into_iter().unzip();
         handles.extend(free);
-        let slots = handles.iter().map(|handle| handle.slot());
-        let slots = slots.chain(retired.iter().map(|&slot| slot as usize));
-        check_each_once(slots, count).map_err(D::Error::custom)?;
-        Ok(Self::from_parts(handles, objects, count))
+        let slot_count = check_slots(&handles, &retired).map_err(D::Error::custom)?;
+
+        let table = HandleTable::from_handles(handles, objects.len(), slot_count);
+        Ok(Self {
+            objects,
+            table,
+            ..Self::new()
+        })
     }
 }
 
-fn check_each_once(slots: impl Iterator<Item = usize>, count: usize) -> Result<(), String> {
+/// Checks that the two lists together name each slot exactly once, and gives the number of slots.
+fn check_slots<T>(handles: &[Handle<T>], retired: &[u32]) -> Result<usize, String> {
+    let count = handles.len() + retired.len();
+    let handle_slots = handles.iter().map(|handle| handle.slot());
+    let retired_slots = retired.iter().map(|&slot| slot as usize);
+
     let mut seen = vec![false; count];
-    for slot in slots {
-        let Some(seen) = seen.get_mut(slot) else {
+    for slot in handle_slots.chain(retired_slots) {
+        if slot >= count {
             return Err(format!(
                 "saved slots name slot {slot}, but hold only {count}"
             ));
-        };
-        if mem::replace(seen, true) {
+        }
+        if seen[slot] {
             return Err(format!("saved slots name slot {slot} twice"));
         }
+        seen[slot] = true;
     }
-    Ok(())
+    Ok(count)
 }
 
 /// As its `u64`.
