@@ -58,6 +58,15 @@ impl<T> Slots<T> {
         }
     }
 
+    /// No objects, but room to insert `capacity` of them without allocating.
+    ///
+    /// This makes no objects. To make them ahead of a spawn, use [`prewarm`](Self::prewarm).
+    pub fn with_capacity(capacity: usize) -> Self {
+        let mut slots = Self::new();
+        slots.reserve_total(capacity);
+        slots
+    }
+
     /// How many objects are live.
     pub fn len(&self) -> usize {
         self.table.len()

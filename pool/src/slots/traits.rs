@@ -1,4 +1,4 @@
-//! The standard traits of `Slots`: cloning, loops and indexing.
+//! The standard traits of `Slots`: cloning, collecting, loops and indexing.
 
 use alloc::vec;
 use core::{
@@ -38,6 +38,34 @@ impl<T: Clone> Clone for Slots<T> {
         for object in to_add {
             self.objects.push(object.clone());
             self.table.push();
+        }
+    }
+}
+
+/// Inserts each object in turn. [`Slots::iter`] then gives their handles, in the same order.
+///
+/// ```
+/// let mut party: sortie_pool::Slots<&str> = ["Ash", "Bea"].into_iter().collect();
+/// party.extend(["Cid"]);
+/// assert!(party.values().eq(&["Ash", "Bea", "Cid"]));
+/// ```
+impl<T> FromIterator<T> for Slots<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(objects: I) -> Self {
+        let mut slots = Self::new();
+        slots.extend(objects);
+        slots
+    }
+}
+
+/// Inserts each object in turn, so that they come last in [`Slots::iter`].
+impl<T> Extend<T> for Slots<T> {
+    fn extend<I: IntoIterator<Item = T>>(&mut self, objects: I) {
+        let objects = objects.into_iter();
+        let (at_least, _) = objects.size_hint();
+        self.reserve_total(self.len().saturating_add(at_least));
+
+        for object in objects {
+            self.insert(object);
         }
     }
 }

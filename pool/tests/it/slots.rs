@@ -134,6 +134,30 @@ fn a_loop_sees_the_live_objects_and_no_idle_one() {
 }
 
 #[test]
+fn collecting_gives_the_handles_that_inserting_gives() {
+    let collected: Slots<u32> = (0..5).collect();
+    let mut inserted = Slots::new();
+    for number in 0..5 {
+        inserted.insert(number);
+    }
+    assert!(collected.iter().eq(&inserted));
+}
+
+#[test]
+fn the_first_frame_within_the_capacity_allocates_nothing() {
+    let mut slots = Slots::with_capacity(100);
+    assert_eq!((slots.len(), slots.idle()), (0, 0));
+    let allocations = allocation_counter::measure(|| {
+        for number in 0..100 {
+            slots.insert(number);
+        }
+        slots.retain(|_, number| *number < 50);
+        slots.extend(0..50);
+    });
+    assert_eq!(allocations.count_total, 0);
+}
+
+#[test]
 fn a_warm_rollback_allocates_nothing() {
     let mut world = Slots::<String>::new();
     let mut snapshot = Slots::new();

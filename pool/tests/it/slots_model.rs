@@ -18,6 +18,7 @@ enum Op {
     /// The index picks any handle ever given, live or stale.
     Despawn(Index),
     Insert(u8),
+    Extend(Vec<u8>),
     Remove(Index),
     /// Copies the slots over an earlier copy, and goes on with that.
     CloneFrom,
@@ -35,6 +36,7 @@ fn op() -> impl Strategy<Value = Op> {
         1 => (any::<u8>(), 60..140u8).prop_map(|(first, count)| Op::Spawn { first, count }),
         20 => any::<Index>().prop_map(Op::Despawn),
         10 => any::<u8>().prop_map(Op::Insert),
+        3 => vec(any::<u8>(), 0..8).prop_map(Op::Extend),
         10 => any::<Index>().prop_map(Op::Remove),
         4 => Just(Op::CloneFrom),
         3 => (2..6u8).prop_map(Op::Retain),
@@ -142,6 +144,7 @@ impl Run {
             }
             Op::Despawn(index) => self.despawn(index),
             Op::Insert(value) => self.insert(value),
+            Op::Extend(values) => self.extend(&values),
             Op::Remove(index) => self.remove(index),
             Op::CloneFrom => self.continue_in_earlier_copy(),
             Op::Retain(divisor) => self.retain(divisor),
@@ -174,6 +177,16 @@ impl Run {
     fn insert(&mut self, value: u8) {
         let handle = self.slots.insert(vec![value]);
         self.model.add(handle, value);
+    }
+
+    /// `extend` must give the handles that `insert` gives.
+    fn extend(&mut self, values: &[u8]) {
+        let mut one_by_one = self.slots.clone();
+        for &value in values {
+            let handle = one_by_one.insert(vec![value]);
+            self.model.add(handle, value);
+        }
+        self.slots.extend(values.iter().map(|&value| vec![value]));
     }
 
     fn remove(&mut self, index: Index) {
