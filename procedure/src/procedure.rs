@@ -89,6 +89,7 @@ pub enum Step<S> {
 
 /// The time, as an update sees it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Tick {
     /// The length of this frame.
     #[doc(alias = "deltaTime", alias = "elapseSeconds")]
@@ -96,4 +97,29 @@ pub struct Tick {
     /// The time spent in this state, this frame included.
     #[doc(alias = "CurrentStateTime")]
     pub elapsed: Duration,
+}
+
+impl Tick {
+    /// A tick for calling [`Procedure::update`] without a machine, as a test of one state does.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use sortie_procedure::{Procedure, Step, Tick};
+    ///
+    /// struct Logo;
+    ///
+    /// impl Procedure<()> for Logo {
+    ///     fn update(&mut self, _: &mut (), tick: Tick) -> Step<Self> {
+    ///         if tick.elapsed.as_secs() < 2 { Step::Stay } else { Step::Pop }
+    ///     }
+    /// }
+    ///
+    /// let dt = Duration::from_millis(16);
+    /// let elapsed = Duration::from_secs(2);
+    /// let step = Logo.update(&mut (), Tick::new(dt, elapsed));
+    /// assert!(matches!(step, Step::Pop));
+    /// ```
+    pub const fn new(dt: Duration, elapsed: Duration) -> Self {
+        Self { dt, elapsed }
+    }
 }
