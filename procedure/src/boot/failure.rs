@@ -7,11 +7,26 @@ use super::Stage;
 
 /// A stage that did not finish, and why. `E` is the host's error.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Failure<E> {
     /// The stage.
     pub stage: Stage,
     /// What went wrong, at the last attempt.
     pub cause: Cause<E>,
+}
+
+impl<E> Failure<E> {
+    /// A failure to compare with in a test, or to try out an error screen with.
+    ///
+    /// ```
+    /// use sortie_procedure::boot::{Cause, Failure, Stage};
+    ///
+    /// let failure = Failure::new(Stage::CheckVersion, Cause::Host("no network"));
+    /// assert_eq!(failure.to_string(), "CheckVersion failed: no network");
+    /// ```
+    pub const fn new(stage: Stage, cause: Cause<E>) -> Self {
+        Self { stage, cause }
+    }
 }
 
 /// What went wrong in a stage.

@@ -290,8 +290,7 @@ impl<E> Boot<E> {
         // The player can decline in the middle of an attempt.
         self.worker.end_attempt(host);
 
-        let stage = self.stage();
-        let failure = Failure { stage, cause };
+        let failure = Failure::new(self.stage(), cause);
         let decision = recovery::after_update_failure(
             &failure,
             self.position.retries,
@@ -332,10 +331,7 @@ impl<E> Boot<E> {
                 self.update.may_repair = false;
                 self.restart_update();
             }
-            LoadRecovery::Stop => {
-                let stage = self.stage();
-                self.stop(Failure { stage, cause });
-            }
+            LoadRecovery::Stop => self.stop(Failure::new(self.stage(), cause)),
         }
     }
 

@@ -5,7 +5,7 @@ use core::time::Duration;
 use super::{Cause, Failure, Progress};
 
 /// What the flow is doing, or is waiting for. Match every variant: a game that ignores a question
-/// waits for ever.
+/// waits for ever. `Retrying` and `Asking` may gain fields, so match them with `..`.
 ///
 /// ```
 /// use sortie_procedure::boot::{Boot, Status};
@@ -13,8 +13,8 @@ use super::{Cause, Failure, Progress};
 /// fn draw(boot: &mut Boot<std::io::Error>, pressed_ok: bool) -> String {
 ///     let text = match boot.status() {
 ///         Status::Working(progress) => format!("{:.0}%", 100.0 * progress.fraction()),
-///         Status::Retrying { cause, wait } => format!("{cause}; again in {wait:?}"),
-///         Status::Asking { bytes } => format!("Download {} MB?", bytes / 1_000_000),
+///         Status::Retrying { cause, wait, .. } => format!("{cause}; again in {wait:?}"),
+///         Status::Asking { bytes, .. } => format!("Download {} MB?", bytes / 1_000_000),
 ///         Status::Failed(failure) => format!("{failure}. Try again?"),
 ///         Status::NeedsNewerApp => "Please update the app. Check again?".into(),
 ///         Status::Ready | Status::Quit => String::new(),
@@ -34,6 +34,7 @@ pub enum Status<'a, E> {
     /// The stage is under way.
     Working(Progress),
     /// An attempt failed, and the flow will try again by itself.
+    #[non_exhaustive]
     Retrying {
         /// What went wrong.
         cause: &'a Cause<E>,
@@ -41,6 +42,7 @@ pub enum Status<'a, E> {
         wait: Duration,
     },
     /// Waiting for [`accept`](super::Boot::accept) or [`decline`](super::Boot::decline).
+    #[non_exhaustive]
     Asking {
         /// The size of the download.
         bytes: u64,

@@ -76,7 +76,7 @@ fn a_download_waits_for_the_player_however_long() {
     for _ in 0..100 {
         assert_eq!(run.tick(SECOND), None);
     }
-    assert_eq!(run.boot.status(), Status::Asking { bytes: 5000 });
+    run.assert_asks(5000);
     assert_eq!(run.attempts(Stage::UpdateResources), 0);
     run.boot.accept();
     assert_eq!(run.progress().total, 5000);

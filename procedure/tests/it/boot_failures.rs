@@ -56,7 +56,7 @@ fn the_pause_between_retries_doubles() {
     let mut waits = Vec::new();
     while run.is_busy() {
         run.tick(DT);
-        if let Status::Retrying { cause, wait } = run.boot.status() {
+        if let Status::Retrying { cause, wait, .. } = run.boot.status() {
             assert_eq!(cause, &Cause::Host(Fault::Network));
             waits.push(wait);
         }
@@ -115,7 +115,7 @@ fn a_game_with_complete_assets_starts_offline_and_can_tell() {
             run = run.playable();
             assert_eq!(run.settle(), Some("Menu"));
             let cause = Cause::Host(fault);
-            assert_eq!(run.boot.offline(), Some(&Failure { stage, cause }));
+            assert_eq!(run.boot.offline(), Some(&Failure::new(stage, cause)));
         }
     }
 }
@@ -147,7 +147,7 @@ fn declining_starts_offline_or_fails_and_a_retry_asks_again() {
     run.assert_fails(Stage::UpdateResources, Cause::Declined);
     run.boot.retry();
     run.settle();
-    assert_eq!(run.boot.status(), Status::Asking { bytes: 5000 });
+    run.assert_asks(5000);
     run = run.playable();
     run.boot.decline();
     assert_eq!(run.settle(), Some("Menu"));

@@ -358,11 +358,19 @@ impl Run {
     }
 
     #[track_caller]
+    pub fn assert_asks(&self, download_size: u64) {
+        match self.boot.status() {
+            Status::Asking { bytes, .. } => assert_eq!(bytes, download_size),
+            status => panic!("{status:?}"),
+        }
+    }
+
+    #[track_caller]
     pub fn assert_fails(&mut self, stage: Stage, cause: Cause<Fault>) {
         assert_eq!(self.settle(), None);
         assert_eq!(
             self.boot.status(),
-            Status::Failed(&Failure { stage, cause })
+            Status::Failed(&Failure::new(stage, cause))
         );
     }
 }
