@@ -264,7 +264,7 @@ impl<S> Machine<S> {
         top.enter(context)
     }
 
-    /// Leaves the top state, and hands it to the state below. Gives the step that this one returns.
+    /// Leaves the top state, and hands it to the state below. Gives the step from `resume`.
     fn pop_and_resume<C: ?Sized>(&mut self, context: &mut C) -> Step<S>
     where
         S: Procedure<C>,

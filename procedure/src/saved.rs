@@ -8,12 +8,13 @@ use crate::machine::{Entry, Machine};
 /// The fields are generic so that saving can use references, and loading can use owned values.
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Machine")]
-enum Saved<Stack, Step> {
+enum Saved<Stack, Pending> {
     V1 {
         /// The states, bottom first, each with the time spent in it.
         stack: Stack,
-        /// The pending step.
-        owed: Step,
+        /// The pending step. The format calls it `owed`.
+        #[serde(rename = "owed")]
+        pending: Pending,
     },
 }
 
@@ -21,7 +22,7 @@ impl<S: Serialize> Serialize for Machine<S> {
     fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
         let saved = Saved::V1 {
             stack: &self.stack,
-            owed: &self.pending,
+            pending: &self.pending,
         };
         saved.serialize(serializer)
     }
@@ -30,10 +31,10 @@ impl<S: Serialize> Serialize for Machine<S> {
 /// The machine goes on where it was saved: its states get `loaded`, and no `enter`.
 impl<'de, S: Deserialize<'de>> Deserialize<'de> for Machine<S> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Saved::V1 { stack, owed } = Saved::deserialize(deserializer)?;
+        let Saved::V1 { stack, pending } = Saved::deserialize(deserializer)?;
         Ok(Self {
             stack,
-            pending: owed,
+            pending,
             just_loaded: true,
         })
     }

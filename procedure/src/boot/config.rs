@@ -68,8 +68,10 @@ impl Config {
 
     /// How many more times a stage of the update is tried after a time-out or a transient
     /// error, and the pause before the first of them. Each further pause is twice as long.
-    /// The default is 3 retries, from half a second. A game that can start offline does so at the
-    /// first failure of [`CheckVersion`](super::Stage::CheckVersion).
+    /// The default is 3 retries, from half a second. Each stage has its own count.
+    ///
+    /// [`CheckVersion`](super::Stage::CheckVersion) is not retried if the game can start on its
+    /// installed assets.
     pub fn retries(mut self, count: u32, first_pause: Duration) -> Self {
         self.retries = count;
         self.first_pause = first_pause;

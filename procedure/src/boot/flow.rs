@@ -59,7 +59,7 @@ impl<E> Boot<E> {
             Phase::LaunchingBuiltIn(cause) => self.launch_built_in(host, cause, dt),
             Phase::Splash { shown, next } => self.show_splash(shown, next, dt),
             Phase::Retrying { cause, wait } => self.wait_to_retry(cause, wait, dt),
-            Phase::Declined(cause) => self.fail_update(host, cause),
+            Phase::Declined(cause) => self.handle_update_failure(host, cause),
             Phase::Asking
             | Phase::NeedsNewerApp
             | Phase::Failed(_)
@@ -144,7 +144,7 @@ impl<E> Boot<E> {
         self.position.phase = Phase::Declined(cause);
     }
 
-    /// Tries again after a stop. An updatable game checks for a release, plans and repairs afresh,
+    /// Tries again after a stop. An updatable game starts over at [`Stage::CheckVersion`],
     /// whichever stage had failed. Any other game enters the failed stage again.
     pub fn retry(&mut self) {
         if !matches!(self.position.phase, Phase::Failed(_) | Phase::NeedsNewerApp) {
@@ -202,18 +202,21 @@ impl<E> Boot<E> {
         let task = self.worker.task_for(self.stage());
         match self.worker.poll(task, host, &self.config, dt) {
             Attempt::Running => {}
-            Attempt::Done(next) => return self.go_on(host, next),
-            Attempt::Failed(cause) if self.stage().is_update() => self.fail_update(host, cause),
-            Attempt::Failed(cause) => self.fail_load(task, cause),
+            Attempt::Done(next) => return self.finish_task(host, next),
+            Attempt::Failed(cause) if self.stage().is_update() => {
+                self.handle_update_failure(host, cause);
+            }
+            Attempt::Failed(cause) => self.handle_load_failure(task, cause),
         }
         None
     }
 
     /// Goes where a finished task leads. Gives the scene's procedure if the task loaded a scene.
-    fn go_on<P>(&mut self, host: &mut impl Host, next: Next<P>) -> Option<P> {
+    fn finish_task<P>(&mut self, host: &mut impl Host, next: Next<P>) -> Option<P> {
         match next {
             Next::Launched if self.stage() == Stage::Launch => self.leave_launch(host),
-            // This was a launch in `Preload`. That stage's own loads come next.
+            // `Preload` launches again if the assets have changed. The flow stays in that stage,
+            // and the next tick starts its loads.
             Next::Launched => {}
             Next::Stage(Stage::Preload) => self.enter_preload(host),
             Next::Stage(stage) => self.enter(stage),
@@ -221,6 +224,7 @@ impl<E> Boot<E> {
             Next::NeedsNewerApp => self.position.phase = Phase::NeedsNewerApp,
             Next::Scene(procedure) => {
                 self.position.phase = Phase::Ready;
+                // Once the game is running, a failed load must not start an update by itself.
                 self.update.may_repair = false;
                 return Some(procedure);
             }
@@ -262,11 +266,10 @@ impl<E> Boot<E> {
         }
     }
 
-    /// Enters `Preload`, unless the player has declined a newer app and the site had nothing that
-    /// completes the installed release.
+    /// Enters `Preload`. If the player has declined a newer app and the installed release is still
+    /// incomplete, the game cannot start, so the flow stops instead.
     fn enter_preload(&mut self, host: &mut impl Host) {
-        let was_completing_installed = self.update.offline.is_some();
-        if was_completing_installed
+        if self.update.is_completing_installed()
             && !recovery::can_start_offline(&self.config, expect_update_host(host))
         {
             self.stop_for_newer_app();
@@ -286,7 +289,7 @@ impl<E> Boot<E> {
 // Acting on failures.
 impl<E> Boot<E> {
     /// Handles a failure in an update stage, or the player's "no".
-    fn fail_update(&mut self, host: &mut impl Host<Error = E>, cause: Cause<E>) {
+    fn handle_update_failure(&mut self, host: &mut impl Host<Error = E>, cause: Cause<E>) {
         // The player can decline in the middle of an attempt.
         self.worker.end_attempt(host);
 
@@ -317,6 +320,7 @@ impl<E> Boot<E> {
             }
             UpdateRecovery::StopForNewerApp => self.stop_for_newer_app(),
             UpdateRecovery::Stop => {
+                // The game does not start, so `Boot::offline` must not say that it did.
                 self.update.offline = None;
                 self.stop(failure);
             }
@@ -324,7 +328,7 @@ impl<E> Boot<E> {
     }
 
     /// Handles the failure of `task` in a stage that is no part of the update.
-    fn fail_load(&mut self, task: Task, cause: Cause<E>) {
+    fn handle_load_failure(&mut self, task: Task, cause: Cause<E>) {
         match recovery::after_load_failure(task, &cause, &self.update) {
             LoadRecovery::LaunchBuiltIn => self.position.phase = Phase::LaunchingBuiltIn(cause),
             LoadRecovery::Repair => {
@@ -337,7 +341,7 @@ impl<E> Boot<E> {
 
     /// Polls the launch on the built-in assets once. `cause` is why the installed assets failed.
     ///
-    /// This launch only gives the game a screen. The same step follows if it fails too.
+    /// This launch only gives the game a screen, so its own success or failure is ignored.
     fn launch_built_in(&mut self, host: &mut impl Host<Error = E>, cause: Cause<E>, dt: Duration) {
         let task = Task::Launch(Source::BuiltIn);
         let attempt = self.worker.poll(task, host, &self.config, dt);
@@ -349,7 +353,7 @@ impl<E> Boot<E> {
             self.leave_launch(host);
         } else {
             // The update is over, so the failure of the installed assets stands.
-            self.fail_load(task, cause);
+            self.handle_load_failure(task, cause);
         }
     }
 

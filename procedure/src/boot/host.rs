@@ -7,8 +7,8 @@ use super::Stage;
 /// Whether a piece of the host's work is finished.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Poll<T> {
-    /// Still going. It counts as progress, which restarts the time-out, when `done` is higher than
-    /// ever before in this attempt.
+    /// Still going. Progress restarts the time-out. Only a `done` above all earlier ones in this
+    /// attempt is progress: after 5 and then 2, a 4 is not, and a 6 is.
     Pending {
         /// How much is finished: bytes for a download, any unit elsewhere.
         done: u64,

@@ -12,6 +12,9 @@
 //! [`Boot`] decides what comes next, and keeps the clocks. The game's [`Host`] does the work, with
 //! an [`UpdateHost`] if the game updates. The manual's `boot.md` has one to copy.
 //!
+//! A *release* is one version of the game's assets, and the *site* is the server that offers
+//! releases. The *app* is the program itself, which the flow cannot update.
+//!
 //! ```
 //! use sortie_procedure::boot::{Boot, Config, Host, Mode, Poll, Polled, Status};
 //!

@@ -24,13 +24,15 @@ pub(super) enum UpdateRecovery {
 pub(super) enum LoadRecovery {
     /// Launch on the built-in assets, so that the game has a screen to show.
     LaunchBuiltIn,
-    /// Run the update again. A load that meets damage notes it, and the next update repairs it.
+    /// Run the update again. If the host found damaged assets while it loaded, its
+    /// `check_resources` can now plan to download them.
     Repair,
     /// Stop, and report this failure.
     Stop,
 }
 
 /// Decides what follows `failure` in an update stage, which has had `retries` retries so far.
+/// The first rule that applies wins.
 pub(super) fn after_update_failure<E>(
     failure: &Failure<E>,
     retries: u32,
@@ -40,26 +42,29 @@ pub(super) fn after_update_failure<E>(
 ) -> UpdateRecovery {
     let can_start = can_start_offline(config, host);
 
-    // A player who could be playing does not wait for a site that is out of reach.
-    let skips_retries = failure.stage == Stage::CheckVersion && can_start;
-    let is_worth_retrying = !skips_retries && is_transient(&failure.cause, host);
-    if is_worth_retrying && retries < config.retries {
-        return UpdateRecovery::Retry;
-    }
-
     // The player has declined a newer app. The site works, so the installed release can still
-    // get a group, a language or a repair from it.
+    // download the assets that it lacks.
     if matches!(failure.cause, Cause::NeedsNewerApp) && !config.require_update {
         return UpdateRecovery::CompleteInstalled;
+    }
+
+    // A player who could be playing does not wait for retries to reach the site.
+    if failure.stage == Stage::CheckVersion && can_start {
+        return UpdateRecovery::StartOffline;
+    }
+
+    let is_transient = is_transient(&failure.cause, host);
+    if is_transient && retries < config.retries {
+        return UpdateRecovery::Retry;
     }
 
     if can_start {
         return UpdateRecovery::StartOffline;
     }
 
-    // If the installed release can never be completed, only the newer app can help the player.
-    let was_completing_installed = update.offline.is_some();
-    if was_completing_installed && !is_worth_retrying {
+    // After a permanent failure or a declined download, only the newer app can help the player.
+    // A transient failure is reported as it is, because `Boot::retry` may still succeed.
+    if update.is_completing_installed() && !is_transient {
         return UpdateRecovery::StopForNewerApp;
     }
 

@@ -28,4 +28,10 @@ impl<E> UpdateState<E> {
             may_repair: true,
         }
     }
+
+    /// Whether the player has declined a newer app, and the flow is downloading what the installed
+    /// release lacks. Ask only before `Preload`: from then on, `offline` can hold other reasons.
+    pub fn is_completing_installed(&self) -> bool {
+        self.offline.is_some()
+    }
 }

@@ -71,7 +71,7 @@ fn the_pause_between_retries_doubles() {
 }
 
 #[test]
-fn an_error_that_cannot_pass_is_not_retried() {
+fn a_permanent_error_is_not_retried() {
     for stage in UPDATE {
         let mut run = updatable().with(stage, &[FORGED]);
         run.assert_fails(stage, Cause::Host(Fault::Signature));
