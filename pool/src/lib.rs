@@ -8,6 +8,7 @@ extern crate alloc;
 extern crate std;
 
 mod handle;
+pub mod iter;
 mod lender;
 mod list;
 mod pool;

@@ -8,13 +8,12 @@ mod table;
 mod traits;
 
 use alloc::vec::Vec;
-use core::{
-    iter::{Copied, Zip},
-    slice,
-};
 
 use self::{partition::Partitioner, table::HandleTable};
-use crate::Handle;
+use crate::{
+    Handle,
+    iter::{Iter, IterMut, Values, ValuesMut},
+};
 
 /// Objects behind [`Handle`]s.
 ///
@@ -44,8 +43,6 @@ pub struct Slots<T> {
     /// `despawn_from`, once a spawn, despawn or prewarm has shown that `T` is `Reset`.
     despawner: Option<fn(&mut Self, usize)>,
 }
-
-type WithHandles<'a, T, Objects> = Zip<Copied<slice::Iter<'a, Handle<T>>>, Objects>;
 
 impl<T> Slots<T> {
     /// No objects, and no memory yet.
@@ -175,27 +172,26 @@ impl<T> Slots<T> {
     }
 
     /// The live objects, with their handles.
-    pub fn iter(&self) -> WithHandles<'_, T, slice::Iter<'_, T>> {
-        let handles = self.table.live_handles();
-        handles.iter().copied().zip(self.live_objects())
+    pub fn iter(&self) -> Iter<'_, T> {
+        Iter::new(self.table.live_handles(), self.live_objects())
     }
 
     /// The live objects, with their handles.
-    pub fn iter_mut(&mut self) -> WithHandles<'_, T, slice::IterMut<'_, T>> {
+    pub fn iter_mut(&mut self) -> IterMut<'_, T> {
         let handles = self.table.live_handles();
         let objects = &mut self.objects[..handles.len()];
-        handles.iter().copied().zip(objects)
+        IterMut::new(handles, objects)
     }
 
     /// The live objects.
-    pub fn values(&self) -> slice::Iter<'_, T> {
-        self.live_objects().iter()
+    pub fn values(&self) -> Values<'_, T> {
+        Values::new(self.live_objects())
     }
 
     /// The live objects.
-    pub fn values_mut(&mut self) -> slice::IterMut<'_, T> {
+    pub fn values_mut(&mut self) -> ValuesMut<'_, T> {
         let live = self.len();
-        self.objects[..live].iter_mut()
+        ValuesMut::new(&mut self.objects[..live])
     }
 
     /// Drops the idle objects, and the memory in them. Handles are not affected.

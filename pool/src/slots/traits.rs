@@ -1,15 +1,15 @@
 //! The standard traits of `Slots`: cloning, collecting, loops and indexing.
 
-use alloc::vec;
 use core::{
     fmt,
-    iter::Zip,
     ops::{Index, IndexMut},
-    slice,
 };
 
-use super::{Slots, WithHandles};
-use crate::Handle;
+use super::Slots;
+use crate::{
+    Handle,
+    iter::{IntoIter, Iter, IterMut},
+};
 
 impl<T: Clone> Clone for Slots<T> {
     fn clone(&self) -> Self {
@@ -72,18 +72,18 @@ impl<T> Extend<T> for Slots<T> {
 
 impl<T> IntoIterator for Slots<T> {
     type Item = (Handle<T>, T);
-    type IntoIter = Zip<vec::IntoIter<Handle<T>>, vec::IntoIter<T>>;
+    type IntoIter = IntoIter<T>;
 
     fn into_iter(mut self) -> Self::IntoIter {
         self.objects.truncate(self.len());
         let handles = self.table.into_live_handles();
-        handles.into_iter().zip(self.objects)
+        IntoIter::new(handles, self.objects)
     }
 }
 
 impl<'a, T> IntoIterator for &'a Slots<T> {
     type Item = (Handle<T>, &'a T);
-    type IntoIter = WithHandles<'a, T, slice::Iter<'a, T>>;
+    type IntoIter = Iter<'a, T>;
 
     fn into_iter(self) -> Self::IntoIter {
         self.iter()
@@ -92,7 +92,7 @@ impl<'a, T> IntoIterator for &'a Slots<T> {
 
 impl<'a, T> IntoIterator for &'a mut Slots<T> {
     type Item = (Handle<T>, &'a mut T);
-    type IntoIter = WithHandles<'a, T, slice::IterMut<'a, T>>;
+    type IntoIter = IterMut<'a, T>;
 
     fn into_iter(self) -> Self::IntoIter {
         self.iter_mut()

@@ -1,6 +1,7 @@
 //! The crate's behaviour, through its public API.
 
 mod census;
+mod iter;
 mod pool;
 mod pool_model;
 #[cfg(feature = "serde")]
