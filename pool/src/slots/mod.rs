@@ -29,8 +29,17 @@ use crate::{
 /// assert_eq!(health.remove(knight), Some(30));
 /// ```
 ///
-/// A type with buffers to keep implements [`Reset`](crate::Reset), and uses [`spawn`](Self::spawn) and
-/// [`despawn`](Self::despawn). Its dead objects stay here, idle, for later spawns.
+/// A type with buffers to keep implements [`Reset`](crate::Reset), and uses a second set of calls.
+/// They reset a dead object and keep it here, *idle*, for a later spawn.
+///
+/// | To | Drop the dead, or hand them to you | Reset and keep them |
+/// |---|---|---|
+/// | add an object | [`insert`](Self::insert) | [`spawn`](Self::spawn) |
+/// | end one | [`remove`](Self::remove) | [`despawn`](Self::despawn) |
+/// | end some | [`retain`](Self::retain) | [`retain_or_despawn`](Self::retain_or_despawn) |
+/// | end all | [`clear`](Self::clear) | [`despawn_all`](Self::despawn_all) |
+///
+/// The two sets can be mixed, and they give the same handles and the same order.
 ///
 /// The live objects lie side by side. They are visited in the order in which they came, except
 /// that gaps are filled from the end: the same calls always give the same order.
@@ -40,8 +49,6 @@ pub struct Slots<T> {
     objects: Vec<T>,
     table: HandleTable<T>,
     partitioner: Partitioner,
-    /// `despawn_from`, once a spawn, despawn or prewarm has shown that `T` is `Reset`.
-    despawner: Option<fn(&mut Self, usize)>,
 }
 
 impl<T> Slots<T> {
@@ -51,7 +58,6 @@ impl<T> Slots<T> {
             objects: Vec::new(),
             table: HandleTable::new(),
             partitioner: Partitioner::new(),
-            despawner: None,
         }
     }
 
@@ -101,8 +107,8 @@ impl<T> Slots<T> {
         Some(self.objects.swap_remove(last))
     }
 
-    /// Visits every live object in order, then ends the life of those for which `keep` was false.
-    /// They are despawned if this `Slots` has ever spawned, despawned or prewarmed, else dropped.
+    /// Visits every live object in order, then drops those for which `keep` was false. To keep
+    /// them for later spawns, use [`retain_or_despawn`](Self::retain_or_despawn).
     ///
     /// ```
     /// let mut fuses = sortie_pool::Slots::new();
@@ -123,12 +129,13 @@ impl<T> Slots<T> {
     #[inline]
     pub fn retain(&mut self, keep: impl FnMut(Handle<T>, &mut T) -> bool) {
         let kept = self.move_kept_to_front(keep);
-        self.truncate(kept);
+        self.drop_from(kept);
     }
 
-    /// Ends the life of every object, as [`retain`](Self::retain) does.
+    /// Drops every live object. To keep them for later spawns, use
+    /// [`despawn_all`](Self::despawn_all). Objects that are already idle stay.
     pub fn clear(&mut self) {
-        self.truncate(0);
+        self.drop_from(0);
     }
 
     /// Whether the handle's object is live.
@@ -228,14 +235,11 @@ impl<T> Slots<T> {
         self.partitioner.partition(&mut self.table, objects, keep)
     }
 
-    /// Ends the life of all but the first `count` objects.
-    fn truncate(&mut self, count: usize) {
-        if let Some(despawn_from) = self.despawner {
-            return despawn_from(self, count);
-        }
-        while self.len() > count {
-            self.table.expire_last();
-        }
-        self.objects.truncate(count);
+    /// Drops the live objects from position `start` on. The idle objects stay.
+    fn drop_from(&mut self, start: usize) {
+        let end = self.len();
+        // Expire the handles first, so that none is left without an object if a `Drop` panics.
+        self.table.expire_from(start);
+        self.objects.drain(start..end);
     }
 }

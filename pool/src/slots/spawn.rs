@@ -52,16 +52,39 @@ impl<T: Reset> Slots<T> {
         true
     }
 
+    /// Visits every live object in order, then despawns those for which `keep` was false.
+    ///
+    /// ```
+    /// let mut paths = sortie_pool::Slots::<Vec<u32>>::new();
+    /// let (_, path) = paths.spawn();
+    /// path.push(7);
+    ///
+    /// paths.retain_or_despawn(|_, path| {
+    ///     path.pop();
+    ///     !path.is_empty()
+    /// });
+    /// assert_eq!(paths.len(), 0);
+    /// assert_eq!(paths.idle(), 1);
+    /// ```
+    #[inline]
+    pub fn retain_or_despawn(&mut self, keep: impl FnMut(Handle<T>, &mut T) -> bool) {
+        let kept = self.move_kept_to_front(keep);
+        self.despawn_from(kept);
+    }
+
+    /// Resets every live object, and keeps it for a later spawn.
+    pub fn despawn_all(&mut self) {
+        self.despawn_from(0);
+    }
+
     #[cold]
     fn add_idle(&mut self) {
-        self.despawner = Some(Self::despawn_from);
         self.objects.push(T::default());
     }
 
     /// Despawns the live objects from position `start` on.
     #[inline]
     fn despawn_from(&mut self, start: usize) {
-        self.despawner = Some(Self::despawn_from);
         let end = self.len();
         for object in self.objects[start..end].iter_mut().rev() {
             // Reset first. If that panics, the object stays live, and no spawn takes it for new.

@@ -95,6 +95,13 @@ impl<T> HandleTable<T> {
         self.live = position;
     }
 
+    /// Makes the live handles from position `start` on stale.
+    pub fn expire_from(&mut self, start: usize) {
+        while self.live > start {
+            self.expire_last();
+        }
+    }
+
     /// Exchanges the handles at two positions. The caller must exchange their objects too.
     #[inline]
     pub fn swap(&mut self, first: usize, second: usize) {

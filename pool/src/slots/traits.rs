@@ -17,16 +17,27 @@ impl<T: Clone> Clone for Slots<T> {
             objects: self.objects.clone(),
             table: self.table.clone(),
             partitioner: self.partitioner.clone(),
-            despawner: self.despawner,
         }
     }
 
     /// Takes or restores a snapshot in the memory that `self` has, and keeps its idle objects.
     /// Each object goes through `T::clone_from`, which reuses no buffer if it is derived.
+    ///
+    /// If `self` has more live objects than `source`, the extra ones are dropped. To keep them
+    /// for later spawns, call [`Slots::despawn_all`] first:
+    ///
+    /// ```
+    /// let mut world = sortie_pool::Slots::<String>::new();
+    /// let snapshot = world.clone();
+    /// world.spawn();
+    ///
+    /// world.despawn_all();
+    /// world.clone_from(&snapshot);
+    /// assert_eq!(world.idle(), 1);
+    /// ```
     fn clone_from(&mut self, source: &Self) {
-        self.despawner = self.despawner.or(source.despawner);
         if self.len() > source.len() {
-            self.truncate(source.len());
+            self.drop_from(source.len());
         }
 
         // An object is made live before it is overwritten, and a new one only once it exists. So

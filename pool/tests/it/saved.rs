@@ -3,6 +3,8 @@
 use serde_json::json;
 use sortie_pool::{Handle, Slots};
 
+use crate::slots::{assert_the_call_decides, four_spawned};
+
 /// Saves `slots`, and gives what loads.
 pub fn reload(slots: &Slots<Vec<u8>>) -> Slots<Vec<u8>> {
     let bytes = postcard::to_allocvec(slots).unwrap();
@@ -33,6 +35,11 @@ fn version_1_is_pinned() {
             [handle(1, 3), handle(4, 1)]
         );
     }
+}
+
+#[test]
+fn loaded_slots_drop_and_keep_the_dead_as_the_saved_ones_did() {
+    assert_the_call_decides(|| reload(&four_spawned()));
 }
 
 #[test]

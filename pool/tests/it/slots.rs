@@ -82,9 +82,10 @@ fn an_object_whose_reset_panics_stays_live() {
     let [_, armed, _] = [(); 3].map(|()| slots.spawn().0);
     slots[armed].is_armed = true;
     assert!(panics(|| slots.retain(|_, _| panic!())));
+    assert!(panics(|| slots.retain_or_despawn(|_, _| panic!())));
     assert_eq!(slots.len(), 3);
     assert!(panics(|| slots.despawn(armed)));
-    assert!(panics(|| slots.clear()));
+    assert!(panics(|| slots.despawn_all()));
     assert!(slots[armed].is_armed);
     assert_eq!(slots.len() + slots.idle(), 3);
     for _ in 0..3 {
@@ -118,6 +119,60 @@ fn a_type_without_reset_is_dropped_by_retain_and_clear() {
     slots.clear();
     assert_eq!((Rc::strong_count(&texture), slots.idle()), (1, 0));
     assert!(![first, second, third].contains(&slots.insert(texture)));
+}
+
+/// Checks what each call does with the dead, on a `Slots` of four live objects from `make`.
+pub fn assert_the_call_decides(make: impl Fn() -> Slots<Vec<u8>>) {
+    let idle_after = |call: fn(&mut Slots<Vec<u8>>)| {
+        let mut slots = make();
+        assert_eq!((slots.len(), slots.idle()), (4, 0));
+        call(&mut slots);
+        slots.idle()
+    };
+    assert_eq!(idle_after(Slots::clear), 0);
+    assert_eq!(idle_after(Slots::despawn_all), 4);
+    assert_eq!(idle_after(|slots| slots.retain(|_, _| false)), 0);
+    assert_eq!(idle_after(|slots| slots.retain_or_despawn(|_, _| false)), 4);
+    assert_eq!(idle_after(|slots| slots.clone_from(&Slots::new())), 0);
+}
+
+pub fn four_spawned() -> Slots<Vec<u8>> {
+    let mut slots = Slots::new();
+    for _ in 0..4 {
+        slots.spawn();
+    }
+    slots
+}
+
+#[test]
+fn the_call_decides_whether_the_dead_are_kept_and_the_history_does_not() {
+    assert_the_call_decides(four_spawned);
+    assert_the_call_decides(|| (0..4).map(|value| vec![value]).collect());
+    assert_the_call_decides(|| four_spawned().clone());
+    assert_the_call_decides(|| {
+        let mut copy = Slots::new();
+        copy.clone_from(&four_spawned());
+        copy
+    });
+}
+
+#[test]
+fn a_drop_that_panics_in_clear_leaves_no_handle_live() {
+    struct Mine {
+        is_armed: bool,
+    }
+
+    impl Drop for Mine {
+        fn drop(&mut self) {
+            assert!(!self.is_armed);
+        }
+    }
+
+    let mut slots = Slots::new();
+    let handles = [false, true, false].map(|is_armed| slots.insert(Mine { is_armed }));
+    assert!(panics(|| slots.clear()));
+    assert_eq!((slots.len(), slots.idle()), (0, 0));
+    assert!(handles.iter().all(|&handle| !slots.contains(handle)));
 }
 
 #[test]
@@ -169,6 +224,7 @@ fn a_warm_rollback_allocates_nothing() {
             let (_, text) = world.spawn();
             text.push_str("shot");
         }
+        world.despawn_all();
         world.clone_from(&snapshot);
         assert!(world.iter().eq(&snapshot) && world.contains(first));
     };
@@ -186,7 +242,7 @@ fn a_warm_frame_allocates_nothing() {
         for text in slots.values_mut() {
             text.push('b');
         }
-        slots.retain(|_, text| text.len() < 3);
+        slots.retain_or_despawn(|_, text| text.len() < 3);
     };
     assert_eq!(warm_allocations(frame), 0);
 }

@@ -22,9 +22,12 @@ enum Op {
     Remove(Index),
     /// Copies the slots over an earlier copy, and goes on with that.
     CloneFrom,
-    /// Rejects the multiples of this number.
+    /// Drops the multiples of this number.
     Retain(u8),
+    /// Despawns the multiples of this number.
+    RetainOrDespawn(u8),
     Clear,
+    DespawnAll,
     DropIdle,
     Prewarm(usize),
     Reload,
@@ -40,7 +43,9 @@ fn op() -> impl Strategy<Value = Op> {
         10 => any::<Index>().prop_map(Op::Remove),
         4 => Just(Op::CloneFrom),
         3 => (2..6u8).prop_map(Op::Retain),
+        3 => (2..6u8).prop_map(Op::RetainOrDespawn),
         1 => Just(Op::Clear),
+        1 => Just(Op::DespawnAll),
         1 => Just(Op::DropIdle),
         1 => (0..20usize).prop_map(Op::Prewarm),
         3 => Just(Op::Reload),
@@ -79,6 +84,7 @@ impl Entry {
 struct Model {
     /// The live objects, in the order of iteration.
     live: Vec<Entry>,
+    idle: usize,
     /// Every handle that the slots have given.
     given: Vec<Handle<Object>>,
 }
@@ -88,6 +94,7 @@ impl Model {
         assert!(!self.given.contains(&handle));
         self.given.push(handle);
         self.live.push(Entry { handle, value });
+        self.idle = self.idle.saturating_sub(1);
     }
 
     fn remove(&mut self, handle: Handle<Object>) -> Option<Object> {
@@ -111,6 +118,7 @@ impl Model {
 
     fn assert_matches(&self, slots: &Slots<Object>) {
         assert_eq!(slots.len(), self.live.len());
+        assert_eq!(slots.idle(), self.idle);
         let listed: Vec<Entry> = slots
             .iter()
             .map(|(handle, object)| Entry::new(handle, object))
@@ -148,6 +156,12 @@ impl Run {
             Op::Remove(index) => self.remove(index),
             Op::CloneFrom => self.continue_in_earlier_copy(),
             Op::Retain(divisor) => self.retain(divisor),
+            Op::RetainOrDespawn(divisor) => self.retain_or_despawn(divisor),
+            Op::DespawnAll => {
+                self.slots.despawn_all();
+                self.model.idle += self.model.live.len();
+                self.model.live.clear();
+            }
             Op::Clear => {
                 self.slots.clear();
                 self.model.live.clear();
@@ -172,6 +186,9 @@ impl Run {
         let handle = *index.get(&self.model.given);
         let was_live = self.model.remove(handle).is_some();
         assert_eq!(self.slots.despawn(handle), was_live);
+        if was_live {
+            self.model.idle += 1;
+        }
     }
 
     fn insert(&mut self, value: u8) {
@@ -199,6 +216,10 @@ impl Run {
     }
 
     fn continue_in_earlier_copy(&mut self) {
+        // The copy first overwrites its live objects, and then its idle ones.
+        let idle_overwritten = self.slots.len().saturating_sub(self.earlier.len());
+        self.model.idle = self.earlier.idle().saturating_sub(idle_overwritten);
+
         self.earlier.clone_from(&self.slots);
         mem::swap(&mut self.slots, &mut self.earlier);
         assert_same_spawns(&self.slots, &self.earlier);
@@ -214,17 +235,27 @@ impl Run {
         self.model.remove_multiples_of(divisor);
     }
 
+    fn retain_or_despawn(&mut self, divisor: u8) {
+        let mut seen = Vec::new();
+        self.slots.retain_or_despawn(|handle, object| {
+            seen.push(Entry::new(handle, object));
+            !object[0].is_multiple_of(divisor)
+        });
+        assert_eq!(seen, self.model.live);
+        self.model.remove_multiples_of(divisor);
+        self.model.idle += seen.len() - self.model.live.len();
+    }
+
     fn drop_idle(&mut self) {
         let before = self.slots.clone();
         self.slots.drop_idle();
         assert_same_spawns(&self.slots, &before);
-        assert_eq!(self.slots.idle(), 0);
+        self.model.idle = 0;
     }
 
     fn prewarm(&mut self, count: usize) {
-        let expected = self.slots.idle().max(count);
         self.slots = mem::take(&mut self.slots).prewarm(count);
-        assert_eq!(self.slots.idle(), expected);
+        self.model.idle = self.model.idle.max(count);
     }
 
     /// Saves the slots, and goes on with what loads.
@@ -234,6 +265,7 @@ impl Run {
             let loaded = crate::saved::reload(&self.slots);
             assert_same_spawns(&loaded, &self.slots);
             self.slots = loaded;
+            self.model.idle = 0;
         }
     }
 }
