@@ -152,3 +152,18 @@ impl<T> IntoIter<T> {
 }
 
 forward_to_inner!(IntoIter, Item = (Handle<T>, T));
+
+/// Objects and the handles that they had, from [`Slots::drain`](crate::Slots::drain). Dropping
+/// it drops the objects that it has not given.
+pub struct Drain<'a, T> {
+    inner: Zip<vec::Drain<'a, Handle<T>>, vec::Drain<'a, T>>,
+}
+
+impl<'a, T> Drain<'a, T> {
+    pub(crate) fn new(handles: vec::Drain<'a, Handle<T>>, objects: vec::Drain<'a, T>) -> Self {
+        let inner = handles.zip(objects);
+        Self { inner }
+    }
+}
+
+forward_to_inner!(Drain<'a>, Item = (Handle<T>, T));

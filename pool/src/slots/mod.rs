@@ -12,7 +12,7 @@ use alloc::vec::Vec;
 use self::{partition::Partitioner, table::HandleTable};
 use crate::{
     Handle,
-    iter::{Iter, IterMut, Values, ValuesMut},
+    iter::{Drain, Iter, IterMut, Values, ValuesMut},
 };
 
 /// Objects behind [`Handle`]s.
@@ -37,7 +37,7 @@ use crate::{
 /// | add an object | [`insert`](Self::insert) | [`spawn`](Self::spawn) |
 /// | end one | [`remove`](Self::remove) | [`despawn`](Self::despawn) |
 /// | end some | [`retain`](Self::retain) | [`retain_or_despawn`](Self::retain_or_despawn) |
-/// | end all | [`clear`](Self::clear) | [`despawn_all`](Self::despawn_all) |
+/// | end all | [`clear`](Self::clear), [`drain`](Self::drain) | [`despawn_all`](Self::despawn_all) |
 ///
 /// The two sets can be mixed, and they give the same handles and the same order.
 ///
@@ -49,6 +49,8 @@ pub struct Slots<T> {
     objects: Vec<T>,
     table: HandleTable<T>,
     partitioner: Partitioner,
+    /// Scratch space for `drain`: the handles that it has expired, and has yet to give.
+    drained_handles: Vec<Handle<T>>,
 }
 
 impl<T> Slots<T> {
@@ -58,6 +60,7 @@ impl<T> Slots<T> {
             objects: Vec::new(),
             table: HandleTable::new(),
             partitioner: Partitioner::new(),
+            drained_handles: Vec::new(),
         }
     }
 
@@ -136,6 +139,29 @@ impl<T> Slots<T> {
     /// [`despawn_all`](Self::despawn_all). Objects that are already idle stay.
     pub fn clear(&mut self) {
         self.drop_from(0);
+    }
+
+    /// Takes every live object out, with the handle that it had. All those handles are stale at
+    /// once, and the objects that you do not take are dropped. Idle objects stay.
+    ///
+    /// ```
+    /// let mut chest = sortie_pool::Slots::new();
+    /// let sword = chest.insert("sword");
+    /// let loot: Vec<_> = chest.drain().collect();
+    /// assert_eq!(loot, [(sword, "sword")]);
+    /// assert!(!chest.contains(sword));
+    /// ```
+    pub fn drain(&mut self) -> Drain<'_, T> {
+        let live = self.len();
+
+        // Copy the handles first, since expiring them overwrites them.
+        self.drained_handles
+            .extend_from_slice(self.table.live_handles());
+        self.table.expire_from(0);
+
+        let handles = self.drained_handles.drain(..);
+        let objects = self.objects.drain(..live);
+        Drain::new(handles, objects)
     }
 
     /// Whether the handle's object is live.

@@ -1,5 +1,6 @@
 //! The standard traits of `Slots`: cloning, collecting, loops and indexing.
 
+use alloc::vec::Vec;
 use core::{
     fmt,
     ops::{Index, IndexMut},
@@ -17,6 +18,7 @@ impl<T: Clone> Clone for Slots<T> {
             objects: self.objects.clone(),
             table: self.table.clone(),
             partitioner: self.partitioner.clone(),
+            drained_handles: Vec::new(),
         }
     }
 

@@ -1,11 +1,13 @@
 //! The iterators of `Slots`.
 
-use std::{fmt::Debug, iter::FusedIterator};
+use std::{fmt::Debug, iter::FusedIterator, mem};
 
 use sortie_pool::{
     Slots,
-    iter::{IntoIter, Iter, IterMut, Values, ValuesMut},
+    iter::{Drain, IntoIter, Iter, IterMut, Values, ValuesMut},
 };
+
+use crate::warm_allocations;
 
 /// Four live objects, "a" to "d", and some idle ones.
 fn letters() -> Slots<String> {
@@ -34,6 +36,7 @@ fn each_iterator_knows_its_length_and_runs_from_both_ends() {
     assert_visits_letters::<IterMut<String>>(slots.iter_mut(), |(_, text)| text.clone());
     assert_visits_letters::<Values<String>>(slots.values(), String::clone);
     assert_visits_letters::<ValuesMut<String>>(slots.values_mut(), |text| text.clone());
+    assert_visits_letters::<Drain<String>>(letters().drain(), |(_, text)| text);
     assert_visits_letters::<IntoIter<String>>(slots.into_iter(), |(_, text)| text);
 }
 
@@ -49,4 +52,27 @@ fn an_iterator_that_only_reads_can_be_cloned_for_any_object() {
     let mut values = slots.values();
     values.next();
     assert_eq!(values.clone().count(), values.len());
+}
+
+#[test]
+fn a_drain_that_is_leaked_still_makes_every_handle_stale() {
+    let mut slots = letters();
+    let old_handles: Vec<_> = slots.iter().map(|(handle, _)| handle).collect();
+    mem::forget(slots.drain());
+    assert!(slots.is_empty());
+
+    let (handle, text) = slots.spawn();
+    assert!(text.is_empty());
+    assert!(!old_handles.contains(&handle));
+    assert!(slots.drain().eq([(handle, String::new())]));
+}
+
+#[test]
+fn a_warm_drain_allocates_nothing() {
+    let mut slots = Slots::new();
+    let frame = || {
+        slots.extend(0..100);
+        assert_eq!(slots.drain().count(), 100);
+    };
+    assert_eq!(warm_allocations(frame), 0);
 }

@@ -130,6 +130,7 @@ pub fn assert_the_call_decides(make: impl Fn() -> Slots<Vec<u8>>) {
         slots.idle()
     };
     assert_eq!(idle_after(Slots::clear), 0);
+    assert_eq!(idle_after(|slots| drop(slots.drain())), 0);
     assert_eq!(idle_after(Slots::despawn_all), 4);
     assert_eq!(idle_after(|slots| slots.retain(|_, _| false)), 0);
     assert_eq!(idle_after(|slots| slots.retain_or_despawn(|_, _| false)), 4);

@@ -28,6 +28,8 @@ enum Op {
     RetainOrDespawn(u8),
     Clear,
     DespawnAll,
+    /// Takes at most this many objects from a drain, and then drops it.
+    Drain(usize),
     DropIdle,
     Prewarm(usize),
     Reload,
@@ -46,6 +48,7 @@ fn op() -> impl Strategy<Value = Op> {
         3 => (2..6u8).prop_map(Op::RetainOrDespawn),
         1 => Just(Op::Clear),
         1 => Just(Op::DespawnAll),
+        1 => (0..20usize).prop_map(Op::Drain),
         1 => Just(Op::DropIdle),
         1 => (0..20usize).prop_map(Op::Prewarm),
         3 => Just(Op::Reload),
@@ -166,6 +169,7 @@ impl Run {
                 self.slots.clear();
                 self.model.live.clear();
             }
+            Op::Drain(count) => self.drain(count),
             Op::DropIdle => self.drop_idle(),
             Op::Prewarm(count) => self.prewarm(count),
             Op::Reload => self.reload(),
@@ -244,6 +248,15 @@ impl Run {
         assert_eq!(seen, self.model.live);
         self.model.remove_multiples_of(divisor);
         self.model.idle += seen.len() - self.model.live.len();
+    }
+
+    fn drain(&mut self, count: usize) {
+        let drained = self
+            .slots
+            .drain()
+            .map(|(handle, object)| Entry::new(handle, &object));
+        let expected = self.model.live.drain(..);
+        assert!(drained.take(count).eq(expected.take(count)));
     }
 
     fn drop_idle(&mut self) {
