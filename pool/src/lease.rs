@@ -52,8 +52,8 @@ impl<T> Pool<T> {
 #[must_use = "a lease that is not kept goes straight back"]
 #[doc(alias = "PooledObject")]
 pub struct Lease<'a, T, L: Lender<T> = Pool<T>> {
-    /// `None` once the lease has ended. `drop` always takes the node, and `ManuallyDrop` saves
-    /// every lease from checking for it a second time.
+    /// `None` once the lease has ended. Our `drop` always leaves `None` here, so nothing leaks.
+    /// Without `ManuallyDrop`, the compiler would check the field again after each `drop`.
     node: ManuallyDrop<Option<Box<Node<T>>>>,
     lender: &'a L,
 }
@@ -76,7 +76,7 @@ impl<'a, T, L: Lender<T>> Lease<'a, T, L> {
     /// ```
     pub fn into_inner(mut self) -> T {
         let node = self.node.take().expect("a lease holds its object");
-        let object = self.lender.stack().empty_node(node);
+        let object = self.lender.stack().take_object(node);
         self.lender.count_as_allocated();
         object
     }
@@ -127,7 +127,7 @@ impl<T, L: Lender<T>> Drop for Lease<'_, T, L> {
 #[cold]
 #[inline(never)]
 fn end_refused<T>(lender: &impl Lender<T>, node: Box<Node<T>>) {
-    let object = lender.stack().empty_node(node);
+    let object = lender.stack().take_object(node);
     drop(object);
 }
 
@@ -135,7 +135,7 @@ fn end_refused<T>(lender: &impl Lender<T>, node: Box<Node<T>>) {
 #[cold]
 #[inline(never)]
 fn end_without_room<T>(lender: &impl Lender<T>, node: Box<Node<T>>) {
-    let object = lender.stack().empty_node(node);
+    let object = lender.stack().take_object(node);
     lender.take_overflow(object);
 }
 

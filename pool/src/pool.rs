@@ -43,15 +43,16 @@ pub struct Pool<T> {
     stack: Stack<T, Counts>,
     factory: Box<dyn Fn() -> T>,
     reset: ResetFn<T>,
-    /// How often an idle object went out. Every lease adds to this, so it is not in `Counts`,
-    /// where each change empties the stack's list.
+    /// How often an idle object went out. It is not in `Counts`, because a fast lease adds to it,
+    /// and changing `Counts` would make the next lease slow: see `stack.rs`.
     reused: Cell<u64>,
 }
 
 /// Resets an object, and tells whether to keep it.
 type ResetFn<T> = Box<dyn Fn(&mut T) -> bool>;
 
-/// The numbers that a lease from the stack's list need not check or update.
+/// The pool's lease limit and counters. A fast lease neither checks nor updates them: `stack.rs`
+/// explains why that is safe.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Counts {
     /// The most leases that may be out at once.
@@ -148,9 +149,10 @@ impl<T> Pool<T> {
 
         while self.idle() < target {
             let object = self.create();
-            self.keep(object);
+            self.make_idle(object);
         }
 
+        // The next trim drops each of these objects that has not gone out by then.
         self.stack
             .with_objects(|objects, counts| counts.unused = objects.len());
         self.stack.fit_spare_nodes();
@@ -176,7 +178,7 @@ impl<T> Pool<T> {
         if !self.reset_object(&mut object) {
             return false;
         }
-        self.keep(object)
+        self.make_idle(object)
     }
 
     /// How many objects wait in the pool.
@@ -243,7 +245,7 @@ impl<T> Pool<T> {
             return None;
         }
 
-        let node = self.stack.fill_node(|| self.take_or_create());
+        let node = self.stack.start_lease_with(|| self.take_or_create());
         self.change_counts(|counts| self.update_peak(counts));
         Some(node)
     }
@@ -270,7 +272,7 @@ impl<T> Pool<T> {
 
     /// Makes `object` idle. If the pool is full, drops it and gives false.
     #[inline]
-    fn keep(&self, object: T) -> bool {
+    fn make_idle(&self, object: T) -> bool {
         self.stack.push(object).is_ok()
     }
 

@@ -88,7 +88,7 @@ impl<T> Shared<T> {
         let objects = mem::take(&mut *self.lock());
         let local = self.local();
         for object in objects {
-            local.keep(object);
+            local.make_idle(object);
         }
         local.flush();
         self
@@ -111,7 +111,7 @@ impl<T> Shared<T> {
 
         let local = self.local();
         for _ in 0..missing {
-            local.keep(self.create());
+            local.make_idle(self.create());
         }
         local.flush();
         self
@@ -198,7 +198,7 @@ impl<T> Local<T> {
         if !self.reset_object(&mut object) {
             return false;
         }
-        self.keep(object);
+        self.make_idle(object);
         true
     }
 
@@ -226,11 +226,11 @@ impl<T> Local<T> {
 
     /// Makes `object` idle. If this `Local` is full, it hands a batch back first.
     #[inline]
-    fn keep(&self, mut object: T) {
+    fn make_idle(&self, mut object: T) {
         // One batch may not be enough: handing it back can drop objects, and their `Drop` may
         // fill this `Local` again.
-        while let Err(refused) = self.own.push(object) {
-            object = refused;
+        while let Err(overflow) = self.own.push(object) {
+            object = overflow;
             self.hand_back_batch();
         }
     }
@@ -238,7 +238,7 @@ impl<T> Local<T> {
     /// The slow way to start a lease, for when no returned node is waiting.
     #[cold]
     fn start_lease_in_spare_node(&self) -> Box<Node<T>> {
-        self.own.fill_node(|| self.allocate())
+        self.own.start_lease_with(|| self.allocate())
     }
 
     /// Fetches a batch and gives its top object, or a new object if the shared stack is empty.
@@ -254,9 +254,10 @@ impl<T> Local<T> {
         top.unwrap_or_else(|| self.shared.create())
     }
 
-    /// How many objects to fetch: a batch, or fewer if that leaves room for the leases that are
-    /// out. Otherwise a frame whose leases just fit would hand a batch back when they return,
-    /// and fetch it again in every later frame.
+    /// How many objects to fetch: a batch, or fewer, to leave room for the leases that are out.
+    ///
+    /// Without that room, this `Local` would overflow when the leases return, and hand a batch
+    /// back. It would then fetch and hand back that batch in every frame.
     fn fetch_count(&self) -> usize {
         let batch = self.shared.batch;
         let Some(room) = self.own.capacity().checked_sub(self.own.leases()) else {
@@ -276,7 +277,8 @@ impl<T> Local<T> {
 
             let mut shared = self.shared.lock();
             let room = self.shared.max_idle.saturating_sub(shared.len());
-            let surplus = own.split_off(batch_start + batch_len.min(room));
+            let surplus_start = batch_start + batch_len.min(room);
+            let surplus = own.split_off(surplus_start);
             shared.extend(own.drain(batch_start..));
             surplus
         });
@@ -298,7 +300,7 @@ impl<T> Lender<T> for Local<T> {
     }
 
     fn take_overflow(&self, object: T) {
-        self.keep(object);
+        self.make_idle(object);
     }
 
     fn count_as_allocated(&self) {

@@ -11,10 +11,10 @@
 //!   everything else ───►  objects: [ a b c ]   counts        the bottom of the stack
 //! ```
 //!
-//! The list makes leases fast, since a lease from it moves one pointer and checks nothing. An
-//! object is in the list only if nothing but leases and returns has happened since it was last
-//! out. So lending it again cannot break the pool's limit, set a new peak, or take an object that
-//! `trim` counts as unused.
+//! The list, `returned`, makes leases fast: a lease from it moves one pointer and checks nothing.
+//! No check is needed, because every other change to the stack empties the list. So a lease from
+//! the list only takes the place of a lease that has ended since the counts last changed. It cannot
+//! break the pool's limit, set a new peak, or take an object that `trim` counts as unused.
 //!
 //! Two rules keep the stack right:
 //!
@@ -35,7 +35,8 @@ pub struct Stack<T, Counts> {
     /// The nodes that leases have given back, each with its object.
     returned: List<T>,
     bottom: RefCell<Bottom<T, Counts>>,
-    /// The most objects that the list and the `Vec` may hold together.
+    /// The most objects that the list and the `Vec` may hold together. This is a limit, and
+    /// reserves no memory.
     capacity: usize,
     /// The most objects that the list may hold: `capacity`, less the objects in the `Vec`.
     list_capacity: Cell<usize>,
@@ -108,6 +109,7 @@ impl<T, Counts> Stack<T, Counts> {
     pub fn with_objects<R>(&self, change: impl FnOnce(&mut Vec<T>, &mut Counts) -> R) -> R {
         let mut bottom = self.bottom.borrow_mut();
         let Bottom { objects, counts } = &mut *bottom;
+        // With no node in use, the list must be empty, and the call can be skipped.
         if self.nodes_in_use.get() > 0 {
             self.move_list_into(objects);
         }
@@ -142,7 +144,7 @@ impl<T, Counts> Stack<T, Counts> {
     }
 
     /// Starts a lease with a spare node, and fills it with the object that `find_object` gives.
-    pub fn fill_node(&self, find_object: impl FnOnce() -> T) -> Box<Node<T>> {
+    pub fn start_lease_with(&self, find_object: impl FnOnce() -> T) -> Box<Node<T>> {
         let spare = self.spare_nodes.borrow_mut().pop();
         let mut node = spare.unwrap_or_else(Node::spare);
 
@@ -166,7 +168,7 @@ impl<T, Counts> Stack<T, Counts> {
 
     /// Takes the object out of a node that is in use, and keeps the node as a spare. If the node
     /// belongs to a lease, this ends the lease.
-    pub fn empty_node(&self, mut node: Box<Node<T>>) -> T {
+    pub fn take_object(&self, mut node: Box<Node<T>>) -> T {
         let object = node.object.take();
         self.spare_nodes.borrow_mut().push(node);
         self.nodes_in_use.update(|count| count - 1);
@@ -190,7 +192,7 @@ impl<T, Counts> Stack<T, Counts> {
     fn move_list_into(&self, objects: &mut Vec<T>) {
         let first_moved = objects.len();
         while let Some(node) = self.returned.pop() {
-            objects.push(self.empty_node(node));
+            objects.push(self.take_object(node));
         }
         // The list gave its top object first, but the top of the `Vec` is its end.
         objects[first_moved..].reverse();

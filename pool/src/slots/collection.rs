@@ -23,9 +23,9 @@ use crate::{
 /// ```
 ///
 /// A type with buffers to keep implements [`Reset`](crate::Reset), and uses a second set of calls.
-/// They reset a dead object and keep it here, *idle*, for a later spawn.
+/// When an object ends, they reset it and keep it here, *idle*, for a later spawn.
 ///
-/// | To | Drop the dead, or hand them to you | Reset and keep them |
+/// | To | Without reuse | With reuse |
 /// |---|---|---|
 /// | add an object | [`insert`](Self::insert) | [`spawn`](Self::spawn) |
 /// | end one | [`remove`](Self::remove) | [`despawn`](Self::despawn) |

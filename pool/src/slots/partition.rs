@@ -53,6 +53,7 @@ impl Partitioner {
 
         let already_in_place = kept.partition_point(|&position| (position as usize) < new_end);
         let past_the_end = &kept[already_in_place..];
+        // The lowest rejected positions are the gaps. `zip` stops before it reaches the others.
         let gaps = rejected.iter().rev();
         for (&from, &gap) in past_the_end.iter().zip(gaps) {
             table.swap(from as usize, gap as usize);

@@ -71,7 +71,7 @@ impl<T> HandleTable<T> {
         self.positions.reserve(new_slots);
     }
 
-    /// Makes the position after the last live one live too, and gives its handle.
+    /// Makes the first free handle live, and gives it. If none is free, adds a slot first.
     #[inline]
     pub fn push(&mut self) -> Handle<T> {
         let position = self.live;

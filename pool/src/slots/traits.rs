@@ -23,7 +23,8 @@ impl<T: Clone> Clone for Slots<T> {
     }
 
     /// Takes or restores a snapshot in the memory that `self` has, and keeps its idle objects.
-    /// Each object goes through `T::clone_from`, which reuses no buffer if it is derived.
+    /// Objects are overwritten with `T::clone_from`. To reuse their buffers, write that method by
+    /// hand: `#[derive(Clone)]` does not reuse them.
     ///
     /// If `self` has more live objects than `source`, the extra ones are dropped. To keep them
     /// for later spawns, call [`Slots::despawn_all`] first:
@@ -44,10 +45,10 @@ impl<T: Clone> Clone for Slots<T> {
 
         // An object is made live before it is overwritten, and a new one only once it exists. So
         // if a clone panics, every live handle has an object, and every idle object is still reset.
-        let reused = source.len().min(self.objects.len());
-        let (to_overwrite, to_add) = source.live_objects().split_at(reused);
-        self.table.copy_from(&source.table, reused);
-        self.objects[..reused].clone_from_slice(to_overwrite);
+        let overwritten = source.len().min(self.objects.len());
+        let (to_overwrite, to_add) = source.live_objects().split_at(overwritten);
+        self.table.copy_from(&source.table, overwritten);
+        self.objects[..overwritten].clone_from_slice(to_overwrite);
         for object in to_add {
             self.objects.push(object.clone());
             self.table.push();
