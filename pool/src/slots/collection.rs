@@ -87,11 +87,16 @@ impl<T> Slots<T> {
     /// Beyond 2³² objects.
     pub fn insert(&mut self, object: T) -> Handle<T> {
         let position = self.len();
-        match self.objects.get_mut(position) {
-            Some(idle) => *idle = object,
-            None => self.objects.push(object),
-        }
-        self.table.push()
+        let Some(idle) = self.objects.get_mut(position) else {
+            self.objects.push(object);
+            return self.table.push();
+        };
+
+        // Make the position live first. If the idle object's `Drop` panics, `object` still takes
+        // its place, and a later spawn must not give it out as new.
+        let handle = self.table.push();
+        *idle = object;
+        handle
     }
 
     /// Takes the handle's object out, if it is live.

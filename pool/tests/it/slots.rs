@@ -177,6 +177,44 @@ fn a_drop_that_panics_in_clear_leaves_no_handle_live() {
 }
 
 #[test]
+fn an_inserted_object_is_live_even_if_the_idle_one_panics_in_drop() {
+    #[derive(Default)]
+    struct Mine {
+        damage: u32,
+        panics_in_drop: bool,
+    }
+
+    impl Reset for Mine {
+        fn reset(&mut self) {
+            // `panics_in_drop` stays, so that the test can choose which idle object panics.
+            self.damage = 0;
+        }
+    }
+
+    impl Drop for Mine {
+        fn drop(&mut self) {
+            assert!(!self.panics_in_drop);
+        }
+    }
+
+    let mut slots = Slots::<Mine>::new();
+    let (handle, mine) = slots.spawn();
+    mine.panics_in_drop = true;
+    slots.despawn(handle);
+
+    let inserted = Mine {
+        damage: 7,
+        panics_in_drop: false,
+    };
+    assert!(panics(|| slots.insert(inserted)));
+
+    let (_, spawned) = slots.spawn();
+    assert_eq!(spawned.damage, 0);
+    let damages: Vec<u32> = slots.values().map(|mine| mine.damage).collect();
+    assert_eq!(damages, [7, 0]);
+}
+
+#[test]
 fn a_loop_sees_the_live_objects_and_no_idle_one() {
     let mut slots = Slots::<String>::new().prewarm(3);
     let handle = slots.insert("a".into());
