@@ -1,26 +1,21 @@
-//! The arguments of every benchmark binary, `[PREFIX [OLD NEW]]`, and the folder that it works in.
+//! The arguments of every benchmark binary: `[PREFIX [OLD NEW]]`.
 
-use std::env::{args, args_os, current_exe};
-use std::{path::PathBuf, process::Command};
+use std::env;
 
-use tempfile::TempDir;
+use crate::content::ReleaseFolders;
 
+/// Whether the command line asks for the row or bound with this name.
 pub fn is_selected(name: &str) -> bool {
-    name.starts_with(&args().nth(1).unwrap_or_default())
+    let prefix = env::args().nth(1).unwrap_or_default();
+    name.starts_with(&prefix)
 }
 
 /// Two releases of a game's assets, if they were given.
-pub fn assets() -> Option<[PathBuf; 2]> {
-    Some([args_os().nth(2)?.into(), args_os().nth(3)?.into()])
-}
-
-/// An empty folder, removed on drop. It lies beside this binary and so on a real disk: the system's
-/// temporary folder may be in memory, where a sync is free.
-pub fn scratch() -> TempDir {
-    TempDir::with_prefix_in("scratch-", current_exe().unwrap().parent().unwrap()).unwrap()
-}
-
-/// The release build of the program `sortie-bundle`, which `cargo xtask bench scale` makes.
-pub fn sortie_bundle() -> Command {
-    Command::new(current_exe().unwrap().with_file_name("sortie-bundle"))
+pub fn assets() -> Option<ReleaseFolders> {
+    let old = env::args_os().nth(2)?;
+    let new = env::args_os().nth(3)?;
+    Some(ReleaseFolders {
+        old: old.into(),
+        new: new.into(),
+    })
 }

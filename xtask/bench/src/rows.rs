@@ -1,44 +1,39 @@
-//! Sortie beside its peers.
+//! Rows and their cases, as a benchmark declares them.
 
 use std::cell::RefCell;
 
-use human_repr::{HumanCount, HumanDuration};
-use serde_json::{Value, json};
+use crate::args::is_selected;
+use crate::race::{Entrant, race};
+use crate::report::{Goal, PeerFigure, Report, Unit};
+use crate::work::Work;
 
-use crate::work::{Work, median_nanoseconds};
-
-/// Entrants take turns, and each keeps its best median, so that a noisy moment hurts none alone.
-const ROUNDS: usize = 3;
-
-/// A peer that is this many times slower than the best peer sits out the later rounds.
-const OUT_OF_THE_RACE: f64 = 2.0;
-
-/// Work that takes this many nanoseconds gets one round, of ten samples.
-const SLOW: f64 = 100e6;
-
-/// What a row must reach.
-pub enum Goal {
-    /// The best peer's figure divided by ours.
-    Ratio(f64),
-    /// A time of our own, where the peer is itself at the limit.
-    Nanoseconds(f64),
-}
-
-/// If the command line selects the row, calls `cases`, and reports the one furthest behind the goal.
-pub fn row(name: &'static str, goal: Goal, cases: impl FnOnce(&Row)) {
-    if crate::args::is_selected(name) {
-        let worst = RefCell::new((f64::INFINITY, Value::Null));
-        let row = Row { name, goal, worst };
-        cases(&row);
-        eprintln!("{}", row.worst.take().1);
+/// Runs a row's cases, and reports the one that does worst against the goal. It does nothing unless
+/// the command line selects the row.
+pub fn row(name: &'static str, goal: Goal, run_cases: impl FnOnce(&Row)) {
+    if !is_selected(name) {
+        return;
     }
+    let row = Row {
+        name,
+        goal,
+        reports: RefCell::default(),
+    };
+    run_cases(&row);
+
+    let reports = row.reports.into_inner();
+    let worst = reports
+        .iter()
+        .min_by(|left, right| left.share_of_goal().total_cmp(&right.share_of_goal()))
+        .expect("a row has a case");
+    worst.print_json();
 }
 
+/// A row that is being measured.
 pub struct Row {
     name: &'static str,
     goal: Goal,
-    /// The least share of the goal that a case has reached, and that case's line.
-    worst: RefCell<(f64, Value)>,
+    /// One for each case that has run.
+    reports: RefCell<Vec<Report>>,
 }
 
 impl Row {
@@ -48,40 +43,31 @@ impl Row {
             row: self,
             name: name.into(),
             operations: 1,
-            entrants: vec![("sortie", Box::new(ours))],
+            ours: Entrant::new("sortie", ours),
+            peers: Vec::new(),
         }
     }
 
-    /// Records a case that counts bytes instead of time.
+    /// Records a case that counts bytes instead of time. Each peer is a name and its bytes.
     pub fn bytes(&self, case: &str, ours: u64, peers: &[(&str, u64)]) {
-        let peers = Vec::from_iter(peers.iter().map(|&(name, bytes)| (name, bytes as f64)));
-        self.report(case, "bytes", ours as f64, &peers);
+        let peers = peers.iter().map(|&(name, bytes)| PeerFigure {
+            name: name.into(),
+            figure: bytes as f64,
+        });
+        self.record(case, Unit::Bytes, ours as f64, peers.collect());
     }
 
-    fn report(&self, case: &str, unit: &str, ours: f64, peers: &[(&str, f64)]) {
-        let best = peers.iter().min_by(|a, b| a.1.total_cmp(&b.1));
-        let &(peer_name, peer) = best.expect("a case has a peer");
-        let (row, ratio) = (self.name, peer / ours);
-        let (goal, least_ratio) = match self.goal {
-            Goal::Ratio(ratio) => (ratio.to_string(), ratio),
-            Goal::Nanoseconds(limit) => (format!("under {limit} ns"), peer / limit),
+    fn record(&self, case: &str, unit: Unit, ours: f64, peers: Vec<PeerFigure>) {
+        let report = Report {
+            row: self.name,
+            goal: self.goal,
+            case: case.into(),
+            unit,
+            ours,
+            peers,
         };
-        eprintln!("{row} [{case}]: ratio {ratio:.2}, goal {goal}; {unit}: {ours:.2}, {peers:.2?}");
-        let show = |count: f64| match unit {
-            "ns" => (count / 1e9).human_duration().to_string(),
-            _ => count.human_count_bytes().to_string(),
-        };
-        let goal = goal + if ratio < least_ratio { ", short" } else { "" };
-        let line = json!({
-            "cells": [row, case, show(ours), peer_name, show(peer), format!("{ratio:.2}"), goal],
-            "figures": {
-                "row": row, "unit": unit, "ours": ours, "peer": peer, "peer_name": peer_name, "ratio": ratio,
-            },
-            "least_ratio": least_ratio,
-        });
-        if ratio / least_ratio < self.worst.borrow().0 {
-            self.worst.replace((ratio / least_ratio, line));
-        }
+        report.print_figures();
+        self.reports.borrow_mut().push(report);
     }
 }
 
@@ -90,42 +76,35 @@ impl Row {
 pub struct Case<'a> {
     row: &'a Row,
     name: String,
+    /// How many operations one iteration holds.
     operations: usize,
-    /// Each one's name and work. Sortie comes first.
-    entrants: Vec<(&'a str, Box<dyn Work + 'a>)>,
+    ours: Entrant<'a>,
+    peers: Vec<Entrant<'a>>,
 }
 
 impl<'a> Case<'a> {
-    /// Says that one iteration holds this many operations. The figures are for one.
+    /// Says that one iteration holds this many operations. The figures are then for one operation.
     pub fn per(self, operations: usize) -> Self {
         Self { operations, ..self }
     }
 
-    /// A peer's way to do the work.
+    /// Adds a peer's way to do the work.
     pub fn peer(mut self, name: &'a str, work: impl Work + 'a) -> Self {
-        self.entrants.push((name, Box::new(work)));
+        self.peers.push(Entrant::new(name, work));
         self
-    }
-
-    /// A peer that can do only some of the cases.
-    pub fn peer_if(self, can: bool, name: &'a str, work: impl Work + 'a) -> Self {
-        if can { self.peer(name, work) } else { self }
     }
 
     /// Times everyone. Criterion's report goes to standard output, the result to standard error.
     pub fn run(mut self) {
-        let mut bests = vec![f64::INFINITY; self.entrants.len()];
-        for round in 0..ROUNDS {
-            let cut = OUT_OF_THE_RACE * bests[1..].iter().copied().fold(f64::INFINITY, f64::min);
-            for (nth, (_, work)) in self.entrants.iter_mut().enumerate() {
-                if round == 0 || (bests[nth] < SLOW && (nth == 0 || bests[nth] < cut)) {
-                    bests[nth] = bests[nth].min(median_nanoseconds(&mut **work));
-                }
-            }
-        }
-        let times = bests.iter().map(|best| best / self.operations as f64);
-        let figures = Vec::from_iter(self.entrants.iter().map(|it| it.0).zip(times));
+        race(&mut self.ours, &mut self.peers);
+
+        let operations = self.operations as f64;
+        let ours = self.ours.nanoseconds / operations;
+        let peers = self.peers.iter().map(|peer| PeerFigure {
+            name: peer.name.into(),
+            figure: peer.nanoseconds / operations,
+        });
         self.row
-            .report(&self.name, "ns", figures[0].1, &figures[1..]);
+            .record(&self.name, Unit::Nanoseconds, ours, peers.collect());
     }
 }

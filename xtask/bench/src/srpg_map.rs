@@ -1,4 +1,4 @@
-//! The battlefields that the benchmarks are fought on.
+//! The battlefields and the army that the rows and the bounds of `sortie-srpg-map` work on.
 
 use fastrand::Rng;
 use sortie_srpg_map::{Cell, Grid, Layout, Map, MoveClass, Range, Team, Terrain, Threat, Wall};
@@ -9,101 +9,173 @@ pub const HILL: Terrain = Terrain(2);
 pub const WALL: Terrain = Terrain(3);
 
 pub const HEX: Grid = Grid::Hex(Layout::OddRows);
-pub const EIGHT: Grid = Grid::Square8 {
-    diagonal_percent: 141,
+pub const SQUARE_8: Grid = Grid::Square8 {
+    diagonal_percent: DIAGONAL_PERCENT,
 };
+/// What a diagonal step costs, beside a straight one.
+pub const DIAGONAL_PERCENT: u8 = 141;
+
 /// The team whose units ask the queries.
 pub const RED: Team = Team(0);
 pub const BLUE: Team = Team(1);
 
-/// How far up and down each weapon reaches, in an army that heeds heights.
-pub const VERTICAL: [(u8, u8); 4] = [(2, 2), (2, 2), (3, 255), (3, 255)];
-/// The jump of each class, in such an army.
-pub const JUMPS: [u8; 3] = [2, 1, 4];
+pub const CLASSES: usize = 3;
+pub const WEAPONS: usize = 4;
 
-/// The red units, which have every pairing of a class and a weapon in turn.
+/// How many levels a weapon reaches above and below its bearer.
+#[derive(Clone, Copy)]
+pub struct VerticalRange {
+    pub up: u8,
+    pub down: u8,
+}
+
+/// The vertical range of each weapon, in an army that heeds heights.
+pub const VERTICAL_RANGES: [VerticalRange; WEAPONS] = [
+    VerticalRange { up: 2, down: 2 },
+    VerticalRange { up: 2, down: 2 },
+    VerticalRange { up: 3, down: 255 },
+    VerticalRange { up: 3, down: 255 },
+];
+
+/// How many levels each class can jump, in an army that heeds heights.
+pub const JUMPS: [u8; CLASSES] = [2, 1, 4];
+
+/// How one class of unit moves, and how far.
+pub struct UnitClass {
+    pub movement: MoveClass,
+    pub points: u32,
+}
+
+impl UnitClass {
+    pub fn infantry() -> Self {
+        Self {
+            movement: MoveClass::new([(PLAIN, 1), (FOREST, 2), (HILL, 3)]),
+            points: 5,
+        }
+    }
+
+    fn cavalry() -> Self {
+        Self {
+            movement: MoveClass::new([(PLAIN, 1), (FOREST, 3)]),
+            points: 8,
+        }
+    }
+
+    fn flier() -> Self {
+        Self {
+            movement: MoveClass::new([(PLAIN, 1), (FOREST, 1), (HILL, 1)]),
+            points: 7,
+        }
+    }
+}
+
+/// The red units. They take the classes in turn and the weapons in turn, so that twelve units have
+/// every pairing.
 pub struct Army {
-    /// Infantry, cavalry and fliers, each with its points.
-    pub classes: [(MoveClass, u32); 3],
+    /// Infantry, cavalry and fliers.
+    pub classes: [UnitClass; CLASSES],
     /// A sword, a javelin, a bow and a longbow.
-    pub weapons: [Range; 4],
+    pub weapons: [Range; WEAPONS],
     pub step_rule: Option<&'static dyn Fn(Cell, Cell) -> Option<u8>>,
 }
 
 impl Army {
+    /// An army that ignores heights and has no step rule.
     pub fn plain() -> Self {
         Self {
             classes: [
-                (MoveClass::new([(PLAIN, 1), (FOREST, 2), (HILL, 3)]), 5),
-                (MoveClass::new([(PLAIN, 1), (FOREST, 3)]), 8),
-                (MoveClass::new([(PLAIN, 1), (FOREST, 1), (HILL, 1)]), 7),
+                UnitClass::infantry(),
+                UnitClass::cavalry(),
+                UnitClass::flier(),
             ],
             weapons: [1..=1, 1..=2, 2..=2, 2..=3].map(Range::new),
             step_rule: None,
         }
     }
 
+    /// Gives the classes their [`JUMPS`], and the weapons their [`VERTICAL_RANGES`].
     pub fn heeding_heights(mut self) -> Self {
-        for ((class, _), jump) in self.classes.iter_mut().zip(JUMPS) {
-            *class = class.clone().jumping(jump);
+        for (class, jump) in self.classes.iter_mut().zip(JUMPS) {
+            class.movement = class.movement.clone().jumping(jump);
         }
-        for (weapon, (up, down)) in self.weapons.iter_mut().zip(VERTICAL) {
-            *weapon = weapon.vertical(up, down);
+        for (weapon, vertical) in self.weapons.iter_mut().zip(VERTICAL_RANGES) {
+            *weapon = weapon.vertical(vertical.up, vertical.down);
         }
         self
     }
 
-    /// The first `units` ids.
+    /// The threats of the units whose ids are below `units`.
     pub fn threats(&self, units: u64) -> impl Iterator<Item = Threat<'_>> {
         (0..units).map(|unit| {
-            let (class, points) = &self.classes[unit as usize % 3];
-            let (mover, range) = (class.points(*points), self.weapons[unit as usize % 4]);
-            let mover = self.step_rule.map_or(mover, |rule| mover.step_rule(rule));
+            let class = &self.classes[unit as usize % CLASSES];
+            let range = self.weapons[unit as usize % WEAPONS];
+            let mut mover = class.movement.points(class.points);
+            if let Some(rule) = self.step_rule {
+                mover = mover.step_rule(rule);
+            }
             Threat { unit, mover, range }
         })
     }
 }
 
-/// Terraces from 0 to 7 high.
+/// The height of a cell, on terraces that run across the map in slanting bands.
 #[inline]
 pub fn height((x, y): Cell) -> u8 {
-    b"0112245776433210"[((x >> 1) + (y >> 2)) as usize % 16] - b'0'
+    /// One digit for each band.
+    const HEIGHTS: &[u8; 16] = b"0112245776433210";
+
+    let band = ((x >> 1) + (y >> 2)) as usize;
+    HEIGHTS[band % HEIGHTS.len()] - b'0'
 }
 
-/// A step rule: climbing costs a point for each level, and no unit climbs two.
+/// A step rule: climbing one level costs a point, and no unit climbs two.
 #[inline]
 pub fn climb(from: Cell, to: Cell) -> Option<u8> {
-    Some(height(to).saturating_sub(height(from))).filter(|&rise| rise < 2)
+    let rise = height(to).saturating_sub(height(from));
+    (rise < 2).then_some(rise)
 }
 
-/// Adds the terraces, and a wall or a ledge beside a tenth of the cells.
+/// Adds the terraces, and puts a wall, a fence or a ledge beside a tenth of the cells.
 pub fn add_heights_and_walls(map: &mut Map, rng: &mut Rng) {
-    for (cell, _) in Vec::from_iter(map.cells()) {
+    let cells: Vec<Cell> = map.cells().map(|(cell, _)| cell).collect();
+    for cell in cells {
         map.set_height(cell, height(cell)).unwrap();
+
         let wall = rng.choice([Wall::Solid, Wall::Fence, Wall::LedgeDown]);
         if rng.u8(..10) == 0 {
-            // Where the side is the map's edge, it needs no wall.
-            _ = map.set_wall(cell, map.grid().step(cell, rng.usize(..6)), wall);
+            let neighbour = map.grid().step(cell, rng.usize(..6));
+            // This fails at the map's edge, which needs no wall.
+            _ = map.set_wall(cell, neighbour, wall);
         }
     }
 }
 
-/// A map of 60% plain, 20% forest, 10% hills and 10% opaque walls. The red units have the lowest ids.
-pub fn field(grid: Grid, side: i32, reds: u64, blues: u64, rng: &mut Rng) -> Map {
-    let mix = [&[PLAIN; 6][..], &[FOREST, FOREST, HILL, WALL]].concat();
-    let mut map = Map::from_fn(grid, 0..side, 0..side, |_| rng.choice(&mix).copied()).unwrap();
+/// A map of `side` by `side` cells, with so many red and blue units. The red ones have the lowest
+/// ids. Its walls block sight.
+pub fn battlefield(grid: Grid, side: i32, reds: u64, blues: u64, rng: &mut Rng) -> Map {
+    const TERRAIN_MIX: [Terrain; 10] = [
+        PLAIN, PLAIN, PLAIN, PLAIN, PLAIN, PLAIN, FOREST, FOREST, HILL, WALL,
+    ];
+
+    let mut map = Map::from_fn(grid, 0..side, 0..side, |_| rng.choice(TERRAIN_MIX)).unwrap();
     map.set_opaque(WALL, true);
     for id in 0..reds + blues {
-        let (cell, team) = (free_cell(&map, rng), if id < reds { RED } else { BLUE });
+        let cell = free_cell(&map, rng);
+        let team = if id < reds { RED } else { BLUE };
         map.place(id, cell, team).unwrap();
     }
     map
 }
 
-/// A plain cell with nothing on it.
+/// A random plain cell with nothing on it.
 pub fn free_cell(map: &Map, rng: &mut Rng) -> Cell {
-    let (xs, ys) = map.bounds();
-    std::iter::repeat_with(|| (rng.i32(xs.clone()), rng.i32(ys.clone())))
-        .find(|&cell| map.terrain(cell) == Some(PLAIN) && map.object_at(cell).is_none())
-        .unwrap()
+    let (columns, rows) = map.bounds();
+    loop {
+        let x = rng.i32(columns.clone());
+        let y = rng.i32(rows.clone());
+        let cell = (x, y);
+        if map.terrain(cell) == Some(PLAIN) && map.object_at(cell).is_none() {
+            return cell;
+        }
+    }
 }

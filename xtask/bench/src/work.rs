@@ -1,9 +1,9 @@
-//! What an entrant does, and how criterion times it.
+//! The ways to say what an entrant does, and which part of it is timed.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use criterion::{BatchSize, Bencher, Criterion, SamplingMode};
+use criterion::{BatchSize, Bencher};
 
 /// Something to time. A closure is timed whole, with the drop of its result.
 pub trait Work {
@@ -16,9 +16,10 @@ impl<T, F: FnMut() -> T> Work for F {
     }
 }
 
-struct Custom<F>(F);
+/// Work that chooses its own timing loop from criterion's.
+struct CustomLoop<F>(F);
 
-impl<F: FnMut(&mut Bencher)> Work for Custom<F> {
+impl<F: FnMut(&mut Bencher)> Work for CustomLoop<F> {
     fn sample(&mut self, bencher: &mut Bencher) {
         self.0(bencher);
     }
@@ -26,17 +27,24 @@ impl<F: FnMut(&mut Bencher)> Work for Custom<F> {
 
 /// Does `work` on each of `items`.
 pub fn over<I, T>(items: &[I], mut work: impl FnMut(&I) -> T) -> impl Work {
-    move || items.iter().for_each(|item| drop(black_box(work(item))))
+    move || {
+        for item in items {
+            black_box(work(item));
+        }
+    }
 }
 
-/// Times neither `setup`, nor the drop of its result or of `work`'s.
+/// Gives `work` a new result of `setup` each time. The setup is not timed, and nor is the drop of
+/// either result.
 pub fn with_setup<I, T>(setup: impl Fn() -> I, work: impl Fn(&mut I) -> T) -> impl Work {
-    Custom(move |it: &mut Bencher| it.iter_batched_ref(&setup, &work, BatchSize::PerIteration))
+    CustomLoop(move |bencher: &mut Bencher| {
+        bencher.iter_batched_ref(&setup, &work, BatchSize::PerIteration);
+    })
 }
 
 /// `work` is given a number of iterations, and says how long they took.
 pub fn self_timed(mut work: impl FnMut(u64) -> Duration) -> impl Work {
-    Custom(move |bencher: &mut Bencher| bencher.iter_custom(&mut work))
+    CustomLoop(move |bencher: &mut Bencher| bencher.iter_custom(&mut work))
 }
 
 /// How long `work` takes, without the drop of its result.
@@ -44,22 +52,4 @@ pub fn stopwatch<T>(work: impl FnOnce() -> T) -> Duration {
     let start = Instant::now();
     let _result = work();
     start.elapsed()
-}
-
-pub(crate) fn median_nanoseconds(work: &mut dyn Work) -> f64 {
-    let folder = crate::scratch();
-    let mut criterion = Criterion::default()
-        .output_directory(folder.path())
-        .without_plots()
-        .nresamples(1001)
-        .sample_size(10)
-        .warm_up_time(Duration::from_millis(60))
-        .measurement_time(Duration::from_millis(240));
-    let mut group = criterion.benchmark_group("case");
-    group.sampling_mode(SamplingMode::Flat);
-    group.bench_function("work", |bencher| work.sample(bencher));
-    group.finish();
-    let estimates = std::fs::read(folder.path().join("case/work/new/estimates.json")).unwrap();
-    let estimates: serde_json::Value = serde_json::from_slice(&estimates).unwrap();
-    estimates["median"]["point_estimate"].as_f64().unwrap()
 }

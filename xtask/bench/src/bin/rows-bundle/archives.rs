@@ -10,58 +10,81 @@ use zip::{ZipArchive, ZipWriter};
 
 use crate::release::{Release, walk};
 
-/// Kinds of file that are compressed already.
-const MEDIA: &str = "png jpg jpeg webp ogg mp3 mp4 gz xz zst";
+/// The extensions of files that are compressed already.
+const MEDIA_EXTENSIONS: [&str; 10] = [
+    "png", "jpg", "jpeg", "webp", "ogg", "mp3", "mp4", "gz", "xz", "zst",
+];
 
 pub type Zip = ZipArchive<BufReader<File>>;
 
-/// Zips a release's folder, with its media stored, and syncs the file as `pack` does.
+/// Zips a release's folder, and returns the zip's path. Media files are stored as they are.
 pub fn write_zip(release: &Release, method: CompressionMethod) -> PathBuf {
-    let archive = release.archive(&format!("{method:?}.zip"));
-    let mut zip = ZipWriter::new(BufWriter::new(File::create(&archive).unwrap()));
-    for (name, path) in walk(&release.folder) {
-        let (_, kind) = name.rsplit_once('.').unwrap_or_default();
-        let is_media = MEDIA.split(' ').any(|media| media == kind);
-        let method = if is_media { Stored } else { method };
+    let path = release.archive_path(&format!("{method:?}.zip"));
+    let file = File::create(&path).unwrap();
+    let mut zip = ZipWriter::new(BufWriter::new(file));
+
+    for source in walk(&release.folder) {
+        let method = if is_media(&source.name) {
+            Stored
+        } else {
+            method
+        };
         let options = SimpleFileOptions::default().compression_method(method);
-        zip.start_file(name, options).unwrap();
-        zip.write_all(&fs::read(path).unwrap()).unwrap();
+        zip.start_file(source.name, options).unwrap();
+        let bytes = fs::read(source.path).unwrap();
+        zip.write_all(&bytes).unwrap();
     }
-    let file = zip.finish().unwrap().into_inner().unwrap();
+
+    // `pack` syncs its file too.
+    let writer = zip.finish().unwrap();
+    let file = writer.into_inner().unwrap();
     file.sync_all().unwrap();
-    archive
+    path
 }
 
-pub fn open_zip(file: &Path) -> Zip {
-    ZipArchive::new(BufReader::new(File::open(file).unwrap())).unwrap()
+fn is_media(name: &str) -> bool {
+    name.rsplit_once('.')
+        .is_some_and(|(_, extension)| MEDIA_EXTENSIONS.contains(&extension))
 }
 
-/// Reading to the end checks the entry's CRC.
+pub fn open_zip(path: &Path) -> Zip {
+    let file = File::open(path).unwrap();
+    ZipArchive::new(BufReader::new(file)).unwrap()
+}
+
+/// Reads an entry to its end, which checks its CRC.
 pub fn read_zip(zip: &mut Zip, name: &str) -> Vec<u8> {
     let entry = zip.by_name(name).unwrap();
-    read_all(entry.size(), entry)
+    read_entry(entry.size(), entry)
 }
 
-pub fn read_all(size: u64, mut entry: impl Read) -> Vec<u8> {
+/// Reads an entry of a zip or a tar, with one allocation.
+pub fn read_entry(size: u64, mut entry: impl Read) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(size as usize);
     entry.read_to_end(&mut bytes).unwrap();
     bytes
 }
 
-/// Sorted, and with no times or owners, so that two releases differ only where their files do.
+/// A tar of the release. It is sorted and has no times or owners, so that two releases differ only
+/// where their files do.
 pub fn tar(release: &Release) -> Vec<u8> {
     let mut tar = tar::Builder::new(Vec::new());
     for (name, bytes) in &release.files {
         let mut header = tar::Header::new_gnu();
         header.set_size(bytes.len() as u64);
-        tar.append_data(&mut header, name, &bytes[..]).unwrap();
+        tar.append_data(&mut header, name, bytes.as_slice())
+            .unwrap();
     }
     tar.into_inner().unwrap()
 }
 
-pub fn write_tar_zstd(release: &Release, file: &Path) {
-    let mut encoder = zstd::Encoder::new(File::create(file).unwrap(), 0).unwrap();
+/// Compresses a tar of the release at zstd's default level, and returns the file's path.
+pub fn write_tar_zstd(release: &Release) -> PathBuf {
+    let path = release.archive_path("tar.zst");
+    let file = File::create(&path).unwrap();
+    let mut encoder = zstd::Encoder::new(file, 0).unwrap();
     encoder.include_checksum(true).unwrap();
     encoder.write_all(&tar(release)).unwrap();
     encoder.finish().unwrap();
+    path
 }

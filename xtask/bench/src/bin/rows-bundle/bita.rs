@@ -17,31 +17,45 @@ pub async fn compress(tar: &[u8], archive: &Path) {
     file.flush().await.unwrap();
 }
 
-/// Rebuilds the archive at `url` as the synced file `output`, fetching only what `seed` lacks.
+/// Rebuilds the archive at `url` as the synced file `output`, and fetches only what the file `seed`
+/// lacks.
 pub async fn clone(url: &str, seed: &Path, output: &Path) {
     let reader = HttpReader::from_url(url.parse().unwrap());
     let mut archive = Archive::try_init(reader).await.unwrap();
     let file = File::create(output).await.unwrap();
     let mut output = CloneOutput::new(file, archive.build_source_index());
 
+    // First take the chunks that the seed has.
     let seed = File::open(seed).await.unwrap();
-    let seeded = archive.chunker_config().new_chunker(seed);
-    let hashed = seeded.map(|chunk| spawn_blocking(|| chunk.unwrap().1.verify()));
-    feed(&mut output, hashed).await;
+    let seed_chunks = archive.chunker_config().new_chunker(seed);
+    let hashing = seed_chunks.map(|result| {
+        spawn_blocking(|| {
+            let (_offset, chunk) = result.unwrap();
+            chunk.verify()
+        })
+    });
+    write_chunks(&mut output, hashing).await;
 
-    let fetched = archive.chunk_stream(output.chunks());
-    let unpacked = fetched
-        .map(|chunk| spawn_blocking(|| chunk.unwrap().decompress().unwrap().verify().unwrap()));
-    feed(&mut output, unpacked).await;
+    // Then fetch those that the output still lacks.
+    let fetched_chunks = archive.chunk_stream(output.chunks());
+    let unpacking = fetched_chunks.map(|result| {
+        spawn_blocking(|| {
+            let chunk = result.unwrap().decompress().unwrap();
+            chunk.verify().unwrap()
+        })
+    });
+    write_chunks(&mut output, unpacking).await;
+
     output.into_inner().sync_all().await.unwrap();
 }
 
-/// Keeps as many chunks in work as the program does.
-async fn feed(
+/// Writes the chunk that each task gives. It runs as many tasks at once as the `bita` program does.
+async fn write_chunks(
     output: &mut CloneOutput<File>,
-    chunks: impl Stream<Item = JoinHandle<VerifiedChunk>> + Unpin,
+    tasks: impl Stream<Item = JoinHandle<VerifiedChunk>> + Unpin,
 ) {
-    let mut chunks = chunks.buffered(CreateArchiveOptions::default().num_chunk_buffers);
+    let tasks_at_once = CreateArchiveOptions::default().num_chunk_buffers;
+    let mut chunks = tasks.buffered(tasks_at_once);
     while let Some(chunk) = chunks.next().await {
         output.feed(&chunk.unwrap()).await.unwrap();
     }

@@ -9,17 +9,26 @@ mod updating;
 
 use std::cell::LazyCell;
 
-use harness::{Goal::Ratio, content::generate, row};
-use release::Release;
+use harness::Goal::Ratio;
+use harness::content::generate;
+use harness::row;
+
+use crate::release::Releases;
+use crate::updating::Sites;
+
+/// How many assets to generate, if the command line gives none.
+const GENERATED_ASSETS: usize = 3500;
 
 fn main() {
-    let generated = harness::scratch();
+    // The releases and the sites are slow to make, so they wait for a row that needs them.
+    let scratch = harness::scratch();
     let releases = LazyCell::new(|| {
-        let folders = harness::assets().unwrap_or_else(|| generate(generated.path(), 3500));
-        folders.map(Release::read)
+        let folders =
+            harness::assets().unwrap_or_else(|| generate(scratch.path(), GENERATED_ASSETS));
+        Releases::read(folders)
     });
-    let sites = LazyCell::new(|| updating::Sites::publish(&releases[0], &releases[1]));
-    let new = || &releases[1];
+    let sites = LazyCell::new(|| Sites::publish(&releases));
+    let new = || &releases.new;
 
     row("bundle/open", Ratio(20.0), |row| reading::open(row, new()));
     row("bundle/read", Ratio(2.0), |row| reading::read(row, new()));

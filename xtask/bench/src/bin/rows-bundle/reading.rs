@@ -8,73 +8,115 @@ use harness::{Row, Work};
 use sortie_bundle::Bundle;
 use zip::CompressionMethod::{Stored, Zstd};
 
-use crate::archives::{open_zip, read_all, read_zip, write_tar_zstd, write_zip};
+use crate::archives::{open_zip, read_entry, read_zip, write_tar_zstd, write_zip};
 use crate::release::Release;
 
+/// Opens an archive, and reads the asset of median size.
 pub fn open(row: &Row, release: &Release) {
-    let (pack, zip) = (release.pack(), write_zip(release, Stored));
+    let pack = release.pack();
+    let zip = write_zip(release, Stored);
+
     let mut by_size: Vec<_> = release.files.iter().collect();
     by_size.sort_by_key(|(_, bytes)| bytes.len());
     let (name, bytes) = by_size[by_size.len() / 2];
 
     let ours = || Bundle::open(&pack).unwrap().read(name).unwrap();
     let theirs = || read_zip(&mut open_zip(&zip), name);
-    assert!(ours() == bytes && theirs() == *bytes);
+    assert!(ours() == bytes);
+    assert!(theirs() == *bytes);
+
     row.case(format!("the median of {}", release.describe()), ours)
         .peer("zip", theirs)
         .run();
 }
 
-/// Is given each asset, in the order of their names.
-type Visit<'a> = &'a mut dyn FnMut(&[u8]);
-
+/// Opens an archive, and reads every asset.
 pub fn read(row: &Row, release: &Release) {
-    let (pack, tar) = (release.pack(), release.archive("tar.zst"));
-    let [stored, zstd] = [Stored, Zstd].map(|method| write_zip(release, method));
-    write_tar_zstd(release, &tar);
+    let pack = release.pack();
+    let stored_zip = write_zip(release, Stored);
+    let zstd_zip = write_zip(release, Zstd);
+    let tar = write_tar_zstd(release);
 
-    let names = || release.files.keys();
-    let ours = |visit: Visit| {
-        let bundle = Bundle::open(&pack).unwrap();
-        names().for_each(|name| visit(&bundle.read(name).unwrap()));
-    };
-    let loose = |visit: Visit| {
-        names().for_each(|name| visit(&fs::read(release.folder.join(name)).unwrap()));
-    };
-    let zip = |file: &Path, visit: Visit| {
-        let mut zip = open_zip(file);
-        names().for_each(|name| visit(&read_zip(&mut zip, name)));
-    };
-    let tar = |visit: Visit| {
-        let mut tar = tar::Archive::new(zstd::Decoder::new(File::open(&tar).unwrap()).unwrap());
-        for entry in tar.entries().unwrap().map(Result::unwrap) {
-            visit(&read_all(entry.size(), entry));
-        }
-    };
-    row.case(release.describe(), checked(release, ours))
-        .peer("loose files", checked(release, loose))
-        .peer("zip, stored", checked(release, |visit| zip(&stored, visit)))
-        .peer("zip, zstd", checked(release, |visit| zip(&zstd, visit)))
-        .peer("tar + zstd", checked(release, tar))
+    let ours = checked(release, |visit| visit_pack(release, &pack, visit));
+    let loose = checked(release, |visit| visit_folder(release, visit));
+    let stored_zip = checked(release, |visit| visit_zip(release, &stored_zip, visit));
+    let zstd_zip = checked(release, |visit| visit_zip(release, &zstd_zip, visit));
+    let tar = checked(release, |visit| visit_tar(&tar, visit));
+    row.case(release.describe(), ours)
+        .peer("loose files", loose)
+        .peer("zip, stored", stored_zip)
+        .peer("zip, zstd", zstd_zip)
+        .peer("tar + zstd", tar)
         .run();
 }
 
-fn checked(release: &Release, read: impl Fn(Visit)) -> impl Work {
-    let mut expected = release.files.values();
-    read(&mut |bytes| assert!(bytes == expected.next().unwrap()));
-    assert!(expected.next().is_none());
-    move || read(&mut |bytes| _ = black_box(bytes))
+/// A function that is given the bytes of each asset, in the order of their names.
+type Visit<'a> = &'a mut dyn FnMut(&[u8]);
+
+fn visit_pack(release: &Release, pack: &Path, visit: Visit) {
+    let bundle = Bundle::open(pack).unwrap();
+    for name in release.files.keys() {
+        visit(&bundle.read(name).unwrap());
+    }
 }
 
+fn visit_folder(release: &Release, visit: Visit) {
+    for name in release.files.keys() {
+        visit(&fs::read(release.folder.join(name)).unwrap());
+    }
+}
+
+fn visit_zip(release: &Release, zip: &Path, visit: Visit) {
+    let mut zip = open_zip(zip);
+    for name in release.files.keys() {
+        visit(&read_zip(&mut zip, name));
+    }
+}
+
+fn visit_tar(tar: &Path, visit: Visit) {
+    let file = File::open(tar).unwrap();
+    let decoder = zstd::Decoder::new(file).unwrap();
+    let mut archive = tar::Archive::new(decoder);
+    for entry in archive.entries().unwrap() {
+        let entry = entry.unwrap();
+        visit(&read_entry(entry.size(), entry));
+    }
+}
+
+/// Checks that `visit_all` finds the release's files. The work is to visit them again.
+fn checked(release: &Release, visit_all: impl Fn(Visit)) -> impl Work {
+    let mut expected = release.files.values();
+    visit_all(&mut |bytes| {
+        let expected_bytes = expected.next().unwrap();
+        assert!(bytes == expected_bytes);
+    });
+    assert!(expected.next().is_none());
+
+    move || {
+        visit_all(&mut |bytes| {
+            black_box(bytes);
+        });
+    }
+}
+
+/// Makes an archive of a folder.
 pub fn pack(row: &Row, release: &Release) {
-    let (pack, zip) = (release.pack(), write_zip(release, Zstd));
-    release.assert_is(&Bundle::open(&pack).unwrap());
+    let pack = release.pack();
+    let zip = write_zip(release, Zstd);
+    release.assert_matches(&Bundle::open(&pack).unwrap());
     assert_eq!(open_zip(&zip).len(), release.files.len());
 
-    let [ours, theirs] = [&pack, &zip].map(|file| file.metadata().unwrap().len() as f64 / 1e6);
-    let input = release.describe();
-    let name = format!("{input} into {ours:.1} MB; zip {theirs:.1} MB");
+    let name = format!(
+        "{} into {:.1} MB; zip {:.1} MB",
+        release.describe(),
+        megabytes(&pack),
+        megabytes(&zip),
+    );
     row.case(name, || release.pack())
         .peer("zip, zstd", || write_zip(release, Zstd))
         .run();
+}
+
+fn megabytes(file: &Path) -> f64 {
+    file.metadata().unwrap().len() as f64 / 1e6
 }

@@ -5,22 +5,22 @@ use std::ops::DerefMut;
 
 pub type Buffer = Vec<u8>;
 
+const CAPACITY: usize = 1024;
+
 /// The most buffers that a thread holds.
 pub const MANY: usize = 1000;
 
-pub const CASES: [(&str, usize); 2] = [("one at a time", 1), ("1,000 at a time", MANY)];
-
-pub fn buffer() -> Buffer {
-    Vec::with_capacity(1024)
+pub fn new_buffer() -> Buffer {
+    Vec::with_capacity(CAPACITY)
 }
 
 /// How `opool` makes and resets a buffer.
-pub struct Buffers;
+pub struct OpoolAllocator;
 
-impl opool::PoolAllocator<Buffer> for Buffers {
+impl opool::PoolAllocator<Buffer> for OpoolAllocator {
     #[inline]
     fn allocate(&self) -> Buffer {
-        buffer()
+        new_buffer()
     }
 
     #[inline]
@@ -29,39 +29,71 @@ impl opool::PoolAllocator<Buffer> for Buffers {
     }
 }
 
-/// A buffer in use, however it is held.
+/// A buffer in use: a pool's guard, or an [`Owned`].
 pub trait Held: DerefMut<Target = Buffer> {}
-impl<G: DerefMut<Target = Buffer>> Held for G {}
+impl<H: DerefMut<Target = Buffer>> Held for H {}
 
 /// A buffer held by value.
 #[derive(derive_more::Deref, derive_more::DerefMut)]
 pub struct Owned(pub Buffer);
 
-/// Checks that `take` gives an empty 1 KiB buffer, also after a used one has come back.
-pub fn check<G: Held>(take: impl Fn() -> G, give: impl Fn(G)) {
-    for _ in 0..5 * MANY {
-        let mut buffer = take();
-        assert_eq!((buffer.len(), buffer.capacity()), (0, 1024));
-        buffer.push(1);
-        give(buffer);
+/// How many buffers a thread takes before it returns them.
+#[derive(Clone, Copy)]
+pub enum AtOnce {
+    One,
+    Many,
+}
+
+impl AtOnce {
+    pub const ALL: [Self; 2] = [Self::One, Self::Many];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::One => "one at a time",
+            Self::Many => "1,000 at a time",
+        }
+    }
+
+    pub fn count(self) -> usize {
+        match self {
+            Self::One => 1,
+            Self::Many => MANY,
+        }
     }
 }
 
-/// Takes and returns `MANY` buffers, `rounds` times, holding `at_once` of them: 1 or `MANY`.
+/// Checks that `take` gives an empty 1 KiB buffer, also after a used one has come back.
+pub fn check_pool<H: Held>(take: impl Fn() -> H, give_back: impl Fn(H)) {
+    for _ in 0..5 * MANY {
+        let mut buffer = take();
+        assert_eq!(buffer.len(), 0);
+        assert_eq!(buffer.capacity(), CAPACITY);
+        buffer.push(1);
+        give_back(buffer);
+    }
+}
+
+/// Takes [`MANY`] buffers in each round, and returns them by dropping them.
 #[inline(never)]
-pub fn cycle<G: Held>(rounds: u64, at_once: usize, take: impl Fn() -> G) {
-    let used = || {
+pub fn take_and_return<H: Held>(rounds: u64, at_once: AtOnce, take: impl Fn() -> H) {
+    let take_and_use = || {
         let mut buffer = take();
         black_box(&mut *buffer);
         buffer
     };
-    let mut held = Vec::with_capacity(at_once);
+    let mut held = Vec::with_capacity(at_once.count());
     for _ in 0..rounds {
-        if at_once == 1 {
-            (0..MANY).for_each(|_| drop(used()));
-        } else {
-            held.extend((0..MANY).map(|_| used()));
-            held.clear();
+        match at_once {
+            AtOnce::One => {
+                for _ in 0..MANY {
+                    drop(take_and_use());
+                }
+            }
+            AtOnce::Many => {
+                // A loop of `push` would add a check of the capacity to each buffer's time.
+                held.extend((0..MANY).map(|_| take_and_use()));
+                held.clear();
+            }
         }
     }
 }

@@ -1,27 +1,33 @@
-//! A lease and its return, on one thread.
+//! The row `pool/lease`: a lease and its return, on one thread.
 
 use harness::{Row, Work, self_timed, stopwatch};
 use lifeguard::{StartingSize, Supplier};
 use sortie_pool::Pool;
 
-use crate::buffer::{Buffers, CASES, Held, MANY, Owned, buffer, check, cycle};
+use crate::buffer::{
+    AtOnce, Held, MANY, OpoolAllocator, Owned, check_pool, new_buffer, take_and_return,
+};
 
-pub fn row(row: &Row) {
-    for (name, at_once) in CASES {
-        let ours = Pool::new(buffer).reset(Vec::clear).prewarm(at_once);
-        let opool = opool::LocalPool::new_prefilled(at_once, Buffers);
-        let lifeguard = lifeguard::pool().with(StartingSize(at_once));
-        let lifeguard = lifeguard.with(Supplier(buffer)).build();
-        row.case(name, entrant(at_once, || ours.lease()))
+pub fn cases(row: &Row) {
+    for at_once in AtOnce::ALL {
+        let size = at_once.count();
+        let ours = Pool::new(new_buffer).reset(Vec::clear).prewarm(size);
+        let opool = opool::LocalPool::new_prefilled(size, OpoolAllocator);
+        let lifeguard = lifeguard::pool()
+            .with(StartingSize(size))
+            .with(Supplier(new_buffer))
+            .build();
+
+        row.case(at_once.name(), entrant(at_once, || ours.lease()))
             .per(MANY)
             .peer("opool", entrant(at_once, || opool.get()))
             .peer("lifeguard", entrant(at_once, || lifeguard.new()))
-            .peer("mimalloc", entrant(at_once, || Owned(buffer())))
+            .peer("mimalloc", entrant(at_once, || Owned(new_buffer())))
             .run();
     }
 }
 
-fn entrant<G: Held>(at_once: usize, take: impl Fn() -> G + Copy) -> impl Work {
-    check(take, drop);
-    self_timed(move |rounds| stopwatch(|| cycle(rounds, at_once, take)))
+fn entrant<H: Held>(at_once: AtOnce, take: impl Fn() -> H + Copy) -> impl Work {
+    check_pool(take, drop);
+    self_timed(move |rounds| stopwatch(|| take_and_return(rounds, at_once, take)))
 }

@@ -2,17 +2,20 @@
 
 mod buffer;
 mod frame;
+mod handoff;
 mod lease;
+mod shared_peers;
 mod threads;
 
-use harness::{Goal::Ratio, row};
+use harness::Goal::Ratio;
+use harness::row;
 
 #[global_allocator]
 static HEAP: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
-    row("pool/lease", Ratio(1.4), lease::row);
-    row("pool/frame", Ratio(2.5), frame::row);
-    row("pool/threads", Ratio(2.0), threads::row);
-    row("pool/handoff", Ratio(1.5), threads::handoff);
+    row("pool/lease", Ratio(1.4), lease::cases);
+    row("pool/frame", Ratio(2.5), frame::cases);
+    row("pool/threads", Ratio(2.0), threads::cases);
+    row("pool/handoff", Ratio(1.5), handoff::cases);
 }

@@ -4,46 +4,81 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use redb::{ReadableDatabase, ReadableTable};
+use harness::prefs::Setting;
+use hashbrown::HashMap;
+use redb::{Database, ReadableDatabase, ReadableTable, TableDefinition};
 use rusqlite::Connection;
 use serde_json::Value;
 use sortie_prefs::Prefs;
 
-pub type Settings = [(String, i64)];
-
 pub trait Store: Sized {
-    fn open(path: &Path) -> Self;
-    /// Sets these keys, and returns when they are on the disk.
-    fn save(&mut self, changes: &Settings);
-    /// Asks for each key by name, and adds up the values. A database is quickest if scanned into a
-    /// map first.
-    fn sum(&self, settings: &Settings) -> i64;
+    const FILE_NAME: &str;
 
-    fn filled(path: &Path, settings: &Settings) -> Self {
+    /// Opens the file, or starts an empty store if there is none.
+    fn open(path: &Path) -> Self;
+
+    /// Sets these keys, and returns when they are on the disk.
+    fn save(&mut self, changes: &[Setting]);
+
+    /// Asks for each key by name, and adds up the values.
+    fn sum(&self, settings: &[Setting]) -> i64;
+
+    /// Where this store's file goes, in a folder that it shares with the others.
+    fn file_in(folder: &Path) -> PathBuf {
+        folder.join(Self::FILE_NAME)
+    }
+
+    /// Opens the file, and saves `settings` in it.
+    fn filled(path: &Path, settings: &[Setting]) -> Self {
         let mut store = Self::open(path);
         store.save(settings);
         store
     }
 }
 
+/// One store of each kind.
+pub struct Stores {
+    pub ours: Prefs,
+    pub json: Json,
+    pub redb: Database,
+    pub sqlite: Connection,
+}
+
+impl Stores {
+    /// Opens each store's file in `folder`, and saves `settings` in it.
+    pub fn filled(folder: &Path, settings: &[Setting]) -> Self {
+        Self {
+            ours: Store::filled(&Prefs::file_in(folder), settings),
+            json: Store::filled(&Json::file_in(folder), settings),
+            redb: Store::filled(&Database::file_in(folder), settings),
+            sqlite: Store::filled(&Connection::file_in(folder), settings),
+        }
+    }
+}
+
 impl Store for Prefs {
+    const FILE_NAME: &str = "ours";
+
     fn open(path: &Path) -> Self {
         Prefs::open(path).unwrap()
     }
 
-    fn save(&mut self, changes: &Settings) {
-        changes.iter().for_each(|(key, n)| self.set(key, n));
+    fn save(&mut self, changes: &[Setting]) {
+        for Setting { key, value } in changes {
+            self.set(key, value);
+        }
         Prefs::save(self).unwrap();
     }
 
-    fn sum(&self, settings: &Settings) -> i64 {
-        settings.iter().map(|(key, _)| self.get_or(key, 0)).sum()
+    fn sum(&self, settings: &[Setting]) -> i64 {
+        let values = settings.iter().map(|setting| self.get_or(&setting.key, 0));
+        values.sum()
     }
 }
 
 /// A map with our hasher, in a JSON file that is replaced atomically.
 pub struct Json {
-    map: hashbrown::HashMap<String, Value>,
+    map: HashMap<String, Value>,
     path: PathBuf,
 }
 
@@ -55,102 +90,132 @@ impl Json {
 
     /// Allocates only for a new key.
     #[inline]
-    pub fn set(&mut self, key: &str, n: i64) {
-        match self.map.get_mut(key) {
-            Some(value) => *value = n.into(),
-            None => drop(self.map.insert(key.into(), n.into())),
+    pub fn set(&mut self, key: &str, value: i64) {
+        if let Some(stored) = self.map.get_mut(key) {
+            *stored = value.into();
+        } else {
+            self.map.insert(key.into(), value.into());
         }
     }
 }
 
 impl Store for Json {
-    fn open(path: &Path) -> Self {
-        let map = fs::read_to_string(path).map(|text| serde_json::from_str(&text).unwrap());
-        let (map, path) = (map.unwrap_or_default(), path.into());
-        Self { map, path }
-    }
+    const FILE_NAME: &str = "json";
 
-    fn save(&mut self, changes: &Settings) {
-        changes.iter().for_each(|(key, n)| self.set(key, *n));
-        let draft = self.path.with_extension("draft");
-        let (mut file, json) = (File::create(&draft).unwrap(), serde_json::to_vec(&self.map));
-        file.write_all(&json.unwrap()).unwrap();
-        file.sync_data().unwrap();
-        fs::rename(draft, &self.path).unwrap();
-        if cfg!(unix) {
-            let folder = File::open(self.path.parent().unwrap());
-            folder.unwrap().sync_all().unwrap();
+    fn open(path: &Path) -> Self {
+        let map = fs::read_to_string(path)
+            .map(|text| serde_json::from_str(&text).unwrap())
+            .unwrap_or_default();
+        Self {
+            map,
+            path: path.into(),
         }
     }
 
-    fn sum(&self, settings: &Settings) -> i64 {
-        settings.iter().map(|(key, _)| self.get(key)).sum()
+    fn save(&mut self, changes: &[Setting]) {
+        for change in changes {
+            self.set(&change.key, change.value);
+        }
+
+        // The bytes are synced before the rename, and the folder after it.
+        let draft = self.path.with_extension("draft");
+        let mut file = File::create(&draft).unwrap();
+        let json = serde_json::to_vec(&self.map).unwrap();
+        file.write_all(&json).unwrap();
+        drop(json);
+        file.sync_data().unwrap();
+        fs::rename(draft, &self.path).unwrap();
+        if cfg!(unix) {
+            let folder = File::open(self.path.parent().unwrap()).unwrap();
+            folder.sync_all().unwrap();
+        }
+    }
+
+    fn sum(&self, settings: &[Setting]) -> i64 {
+        settings.iter().map(|setting| self.get(&setting.key)).sum()
     }
 }
 
-pub const TABLE: redb::TableDefinition<&str, i64> = redb::TableDefinition::new("prefs");
+pub const TABLE: TableDefinition<&str, i64> = TableDefinition::new("prefs");
 
-impl Store for redb::Database {
+impl Store for Database {
+    const FILE_NAME: &str = "redb";
+
     fn open(path: &Path) -> Self {
         Self::create(path).unwrap()
     }
 
-    fn save(&mut self, changes: &Settings) {
+    fn save(&mut self, changes: &[Setting]) {
         let transaction = self.begin_write().unwrap();
         let mut table = transaction.open_table(TABLE).unwrap();
-        for (key, n) in changes {
-            table.insert(&**key, n).unwrap();
+        for Setting { key, value } in changes {
+            table.insert(key.as_str(), value).unwrap();
         }
         drop(table);
         transaction.commit().unwrap();
     }
 
-    fn sum(&self, settings: &Settings) -> i64 {
+    fn sum(&self, settings: &[Setting]) -> i64 {
         let table = self.begin_read().unwrap().open_table(TABLE).unwrap();
-        let rows = table.iter().unwrap().map(Result::unwrap);
-        let rows = rows.map(|(key, n)| (key.value().into(), n.value()));
-        sum_by_name(rows, settings)
+        let rows = table.iter().unwrap().map(|row| {
+            let (key, value) = row.unwrap();
+            (key.value().into(), value.value())
+        });
+        scan_and_sum(rows, settings)
     }
 }
 
+pub const SELECT: &str = "SELECT value FROM prefs WHERE key = ?1";
 pub const UPSERT: &str =
     "INSERT INTO prefs VALUES (?1, ?2) ON CONFLICT (key) DO UPDATE SET value = excluded.value";
 
 impl Store for Connection {
+    const FILE_NAME: &str = "sqlite";
+
     fn open(path: &Path) -> Self {
         let is_new = !path.exists();
-        let db = Connection::open(path).unwrap();
-        // One owner at a time, as with ours, spares SQLite its shared memory and its locking.
-        db.execute_batch("PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = FULL")
-            .unwrap();
+        let database = Connection::open(path).unwrap();
+
+        // Our file has one owner at a time. The same rule spares SQLite its shared memory and its
+        // locking.
+        let options = "PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = FULL";
+        database.execute_batch(options).unwrap();
         if is_new {
-            let table = "CREATE TABLE prefs (key TEXT PRIMARY KEY, value) WITHOUT ROWID";
-            db.execute_batch(&format!("PRAGMA journal_mode = WAL; {table}"))
-                .unwrap();
+            let schema = "PRAGMA journal_mode = WAL; \
+                          CREATE TABLE prefs (key TEXT PRIMARY KEY, value) WITHOUT ROWID";
+            database.execute_batch(schema).unwrap();
         }
-        db
+        database
     }
 
-    fn save(&mut self, changes: &Settings) {
-        let transaction = (changes.len() > 1).then(|| self.unchecked_transaction().unwrap());
+    fn save(&mut self, changes: &[Setting]) {
+        // A single statement commits itself.
+        let transaction = if changes.len() > 1 {
+            Some(self.unchecked_transaction().unwrap())
+        } else {
+            None
+        };
         let mut upsert = self.prepare_cached(UPSERT).unwrap();
-        for (key, n) in changes {
-            assert_eq!(upsert.execute((key, n)), Ok(1));
+        for Setting { key, value } in changes {
+            let changed_rows = upsert.execute((key, value));
+            assert_eq!(changed_rows, Ok(1));
         }
         if let Some(transaction) = transaction {
             transaction.commit().unwrap();
         }
     }
 
-    fn sum(&self, settings: &Settings) -> i64 {
+    fn sum(&self, settings: &[Setting]) -> i64 {
         let mut select = self.prepare_cached("SELECT key, value FROM prefs").unwrap();
         let rows = select.query_map((), |row| row.try_into()).unwrap();
-        sum_by_name(rows.map(Result::unwrap), settings)
+        scan_and_sum(rows.map(Result::unwrap), settings)
     }
 }
 
-fn sum_by_name(rows: impl Iterator<Item = (String, i64)>, settings: &Settings) -> i64 {
-    let mut map = hashbrown::HashMap::with_capacity(settings.len());
+/// A database's quickest way to [`Store::sum`]: it reads all its rows into a map, and looks the keys
+/// up there.
+fn scan_and_sum(rows: impl Iterator<Item = (String, i64)>, settings: &[Setting]) -> i64 {
+    let mut map = HashMap::with_capacity(settings.len());
     map.extend(rows);
-    settings.iter().map(|(key, _)| map[key]).sum()
+    settings.iter().map(|setting| map[&setting.key]).sum()
 }

@@ -1,69 +1,96 @@
-//! The rows about whole structs: store and load. The peers, too, keep fields by name.
+//! The rows that store and load whole structs. The peers, too, keep fields by name.
 
 use std::hint::black_box;
+use std::mem;
 
 use harness::prefs::{Player, player};
 use harness::{Row, Work, with_setup};
-use serde::{Serialize, de::DeserializeOwned};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use sortie_prefs::Prefs;
+
+const ITEMS: usize = 1000;
 
 trait Data: Serialize + DeserializeOwned + PartialEq {}
 impl<T: Serialize + DeserializeOwned + PartialEq> Data for T {}
 
-const NUMBERS: fn() -> Player<u16> = || player(1000, |kind| kind);
-const STRINGS: fn() -> Player<String> = || player(1000, |kind| format!("Iron sword +{kind}"));
+fn player_with_numbers() -> Player<u16> {
+    player(ITEMS, |kind| kind)
+}
+
+fn player_with_strings() -> Player<String> {
+    player(ITEMS, |kind| format!("Iron sword +{kind}"))
+}
 
 pub fn store(row: &Row) {
-    store_case(row, "numbers", NUMBERS);
-    store_case(row, "a string in each item", STRINGS);
+    store_case(row, "numbers", player_with_numbers);
+    store_case(row, "a string in each item", player_with_strings);
+}
+
+fn store_case<Kind: Data>(row: &Row, name: &str, new_player: fn() -> Player<Kind>) {
+    let mut prefs = Prefs::in_memory();
+    let ours = change_and_store(new_player(), |_, player| {
+        prefs.store("player", player).unwrap();
+    });
+    let rmp = change_and_store(new_player(), |buffer, player| {
+        rmp_serde::encode::write_named(buffer, player).unwrap();
+    });
+    let cbor = change_and_store(new_player(), |buffer, player| {
+        *buffer = cbor4ii::serde::to_vec(mem::take(buffer), player).unwrap();
+    });
+    let json = change_and_store(new_player(), |buffer, player| {
+        serde_json::to_writer(buffer, player).unwrap();
+    });
+    row.case(name, ours)
+        .peer("rmp-serde", rmp)
+        .peer("cbor4ii", cbor)
+        .peer("serde_json", json)
+        .run();
+
+    let stored: Player<Kind> = prefs.load("player").unwrap().unwrap();
+    assert!(stored.items == new_player().items);
+}
+
+/// Changes the player and stores it. `store` is given the same buffer each time, emptied, so that a
+/// peer need not allocate.
+fn change_and_store<Kind>(
+    mut player: Player<Kind>,
+    mut store: impl FnMut(&mut Vec<u8>, &Player<Kind>),
+) -> impl Work {
+    let mut buffer = Vec::new();
+    move || {
+        player.gold ^= 1;
+        buffer.clear();
+        store(&mut buffer, black_box(&player));
+        black_box(&buffer);
+    }
 }
 
 pub fn load(row: &Row) {
-    load_case(row, "numbers", &NUMBERS());
-    load_case(row, "a string in each item", &STRINGS());
+    load_case(row, "numbers", &player_with_numbers());
+    load_case(row, "a string in each item", &player_with_strings());
 }
 
-fn store_case<K: Data>(row: &Row, case: &str, player: fn() -> Player<K>) {
-    /// The value changes each time, and a peer keeps its buffer.
-    fn each<K>(mut value: Player<K>, mut store: impl FnMut(&mut Vec<u8>, &Player<K>)) -> impl Work {
-        let mut buffer = Vec::new();
-        move || {
-            value.gold ^= 1;
-            buffer.clear();
-            store(&mut buffer, black_box(&value));
-            black_box(&buffer);
-        }
-    }
+fn load_case<T: Data>(row: &Row, name: &str, player: &T) {
     let mut prefs = Prefs::in_memory();
-    let ours = |_: &mut _, player: &_| prefs.store("player", player).unwrap();
-    let rmp = |out: &mut _, player: &_| rmp_serde::encode::write_named(out, player).unwrap();
-    let cbor = |out: &mut _, p: &_| *out = cbor4ii::serde::to_vec(std::mem::take(out), p).unwrap();
-    let json = |out: &mut Vec<u8>, player: &_| serde_json::to_writer(out, player).unwrap();
-    row.case(case, each(player(), ours))
-        .peer("rmp-serde", each(player(), rmp))
-        .peer("cbor4ii", each(player(), cbor))
-        .peer("serde_json", each(player(), json))
+    prefs.store("player", player).unwrap();
+    let rmp_bytes = rmp_serde::to_vec_named(player).unwrap();
+    let cbor_bytes = cbor4ii::serde::to_vec(Vec::new(), player).unwrap();
+    let json_text = serde_json::to_string(player).unwrap();
+
+    let ours = checked_load(player, || prefs.load("player").unwrap().unwrap());
+    let rmp = checked_load(player, || rmp_serde::from_slice(&rmp_bytes).unwrap());
+    let cbor = checked_load(player, || cbor4ii::serde::from_slice(&cbor_bytes).unwrap());
+    let json = checked_load(player, || serde_json::from_str(&json_text).unwrap());
+    row.case(name, ours)
+        .peer("rmp-serde", rmp)
+        .peer("cbor4ii", cbor)
+        .peer("serde_json", json)
         .run();
-    let stored: Player<K> = prefs.load("player").unwrap().unwrap();
-    assert!(stored.items == player().items);
 }
 
-fn load_case<T: Data>(row: &Row, case: &str, value: &T) {
-    fn each<T: PartialEq>(value: &T, load: impl Fn() -> T) -> impl Work {
-        assert!(load() == *value);
-        with_setup(|| (), move |()| load())
-    }
-    let mut prefs = Prefs::in_memory();
-    prefs.store("player", value).unwrap();
-    let rmp = rmp_serde::to_vec_named(value).unwrap();
-    let cbor = cbor4ii::serde::to_vec(Vec::new(), value).unwrap();
-    let json = serde_json::to_string(value).unwrap();
-    let rmp = || rmp_serde::from_slice(&rmp).unwrap();
-    let cbor = || cbor4ii::serde::from_slice(&cbor).unwrap();
-    let json = || serde_json::from_str(&json).unwrap();
-    row.case(case, each(value, || prefs.load("player").unwrap().unwrap()))
-        .peer("rmp-serde", each(value, rmp))
-        .peer("cbor4ii", each(value, cbor))
-        .peer("serde_json", each(value, json))
-        .run();
+/// Checks that `load` gives `expected`. The work is to load it, without the drop of the result.
+fn checked_load<T: PartialEq>(expected: &T, load: impl Fn() -> T) -> impl Work {
+    assert!(load() == *expected);
+    with_setup(|| (), move |()| load())
 }

@@ -1,8 +1,10 @@
 //! Measures time and peak heap.
 
+use std::fs;
+use std::hint::black_box;
 use std::process::{Command, Stdio};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{fs, hint, thread};
 
 use peak_alloc::PeakAlloc;
 
@@ -16,30 +18,40 @@ pub struct Meter {
 
 impl Meter {
     /// Measures a call into a library. Its heap is what Rust allocates beyond what was in use.
-    pub fn time<T>(&mut self, work: impl FnOnce() -> T) -> T {
-        let before = PeakAlloc.current_usage();
+    pub fn measure<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let heap_before = PeakAlloc.current_usage();
         PeakAlloc.reset_peak_usage();
+
         let start = Instant::now();
-        let output = hint::black_box(work());
+        let output = black_box(work());
         self.time += start.elapsed();
-        let heap = PeakAlloc.peak_usage().saturating_sub(before);
+
+        let heap = PeakAlloc.peak_usage().saturating_sub(heap_before);
         self.heap = self.heap.max(heap as u64);
         output
     }
 
-    /// Measures a program, which must succeed. Its heap is its anonymous resident memory, sampled
-    /// each millisecond on Linux: that counts C libraries, and leaves out mapped files.
+    /// Measures a program, which must succeed.
+    ///
+    /// Its heap is its anonymous resident memory, sampled each millisecond on Linux. That counts
+    /// C libraries, and leaves out mapped files.
     pub fn run(&mut self, command: &mut Command) {
+        command.stdout(Stdio::null());
+
         let start = Instant::now();
-        let child = command.stdout(Stdio::null()).spawn();
-        let mut child = child.unwrap_or_else(|error| panic!("{command:?}: {error}"));
+        let mut child = command
+            .spawn()
+            .unwrap_or_else(|error| panic!("{command:?}: {error}"));
         while child.try_wait().unwrap().is_none() {
-            let kilobytes = proc_figure(&format!("{}/status", child.id()), "RssAnon:");
-            self.heap = self.heap.max(1024 * kilobytes.unwrap_or(0));
+            let status_file = format!("{}/status", child.id());
+            let kibibytes = proc_figure(&status_file, "RssAnon:").unwrap_or(0);
+            self.heap = self.heap.max(1024 * kibibytes);
             thread::sleep(Duration::from_millis(1));
         }
         self.time += start.elapsed();
-        assert!(child.wait().unwrap().success(), "{command:?} failed");
+
+        let status = child.wait().unwrap();
+        assert!(status.success(), "{command:?} failed");
     }
 }
 
@@ -47,5 +59,6 @@ impl Meter {
 pub fn proc_figure(file: &str, label: &str) -> Option<u64> {
     let text = fs::read_to_string(format!("/proc/{file}")).ok()?;
     let (_, rest) = text.split_once(label)?;
-    rest.split_whitespace().next()?.parse().ok()
+    let number = rest.split_whitespace().next()?;
+    number.parse().ok()
 }

@@ -2,24 +2,41 @@
 
 use std::collections::BTreeMap;
 
-use harness::{prefs::*, scratch};
+use harness::prefs::{Item, Setting, player, settings};
+use harness::scratch;
 use serde::{Deserialize, Serialize};
 use sortie_prefs::Prefs;
 
-use crate::{check::*, meter::Meter};
+use crate::bounds::{Comparison, bound, compare, growth, warm_frame};
+use crate::meter::Meter;
 
-/// Integers, floats and strings.
-fn fill(prefs: &mut Prefs, settings: &[(String, i64)], frame: i64) {
-    for (key, n) in settings {
-        match n % 3 {
-            0 => prefs.set(key, prefs.get_or(key, *n) + frame),
-            1 => prefs.set(key, (n + frame) as f32),
+pub fn check() {
+    growth("prefs/save-and-open", "keys", 10_000, save_and_open);
+    growth("prefs/json", "items", 10_000, export_and_import_json);
+    growth("prefs/unity", "keys", 10_000, import_unity);
+    growth("prefs/load-map", "keys", 10_000, store_and_load_map);
+    check_new_fields(1000);
+    check_new_fields(100_000);
+    check_large_value("prefs/set-100-mb", Call::Set);
+    check_large_value("prefs/store-100-mb", Call::Store);
+    check_warm_frame();
+}
+
+/// Sets each key to an integer, a float or a string. The numbers change with `frame`.
+fn set_all(prefs: &mut Prefs, settings: &[Setting], frame: i64) {
+    for Setting { key, value } in settings {
+        match value % 3 {
+            0 => {
+                let stored = prefs.get_or(key, *value);
+                prefs.set(key, stored + frame);
+            }
+            1 => prefs.set(key, (value + frame) as f32),
             _ => prefs.set(key, key),
         }
     }
 }
 
-/// A board of 256 cells and a long list. Its next version has three more fields in each cell.
+/// A saved game, with a board of 256 cells and a long list.
 #[derive(Serialize, Deserialize, Default)]
 struct Save<Cell> {
     board: [[Cell; 16]; 16],
@@ -32,6 +49,7 @@ struct OldCell {
     height: u8,
 }
 
+/// The next version of [`OldCell`], with three more fields.
 #[derive(Serialize, Deserialize, Default)]
 struct NewCell {
     terrain: u8,
@@ -41,63 +59,116 @@ struct NewCell {
     light: f32,
 }
 
-fn saved<Cell: Serialize + Default>(items: usize) -> Prefs {
-    let (board, items) = (Default::default(), player(items, |kind| kind).items);
+/// Preferences that hold a [`Save`] with this many items, under the key `save`.
+fn prefs_with_save<Cell: Serialize + Default>(items: usize) -> Prefs {
+    let save = Save::<Cell> {
+        board: Default::default(),
+        items: player(items, |kind| kind).items,
+    };
     let mut prefs = Prefs::in_memory();
-    prefs.store("save", &Save::<Cell> { board, items }).unwrap();
+    prefs.store("save", &save).unwrap();
     prefs
 }
 
-pub fn check() {
-    growth("prefs/save-and-open", "keys", 10_000, |keys, meter| {
-        let (folder, settings) = (scratch(), settings(keys));
-        let open = || Prefs::open(folder.path().join("prefs")).unwrap();
-        meter.time(|| fill(&mut open(), &settings, 0));
-        assert_eq!(meter.time(open).len(), keys);
-    });
-    growth("prefs/json", "items", 10_000, |items, meter| {
-        let mut prefs = saved::<OldCell>(items);
-        meter.time(|| prefs.import_json(prefs.export_json().unwrap()).unwrap());
-    });
-    growth("prefs/unity", "keys", 10_000, |keys, meter| {
-        let line = |(key, n)| format!("<int name='{key}' value='{n}'/>\n");
-        let lines: String = settings(keys).into_iter().map(line).collect();
-        let import = || Prefs::in_memory().import_unity(format!("<map>{lines}</map>"));
-        assert_eq!(meter.time(import).unwrap(), keys);
-    });
-    growth("prefs/load-map", "keys", 10_000, |keys, meter| {
-        let (mut prefs, map) = (Prefs::in_memory(), BTreeMap::from_iter(settings(keys)));
-        meter.time(|| prefs.store("map", &map).unwrap());
-        assert!(map == meter.time(|| prefs.load_or_default::<BTreeMap<_, _>>("map").unwrap()));
-    });
+fn save_and_open(keys: usize, meter: &mut Meter) {
+    let folder = scratch();
+    let settings = settings(keys);
+    let open = || Prefs::open(folder.path().join("prefs")).unwrap();
 
-    for items in [1000, 100_000] {
-        let name = &format!("prefs/fill-new-fields/{items}-items");
-        let saves = [&saved::<NewCell>(items), &saved::<OldCell>(items)];
-        against(name, "an unchanged load", 10, saves, |prefs, meter| {
-            let save: Save<NewCell> = meter.time(|| prefs.load_or_default("save")).unwrap();
-            assert_eq!(save.items.len(), items);
-        });
+    meter.measure(|| {
+        let mut prefs = open();
+        set_all(&mut prefs, &settings, 0);
+        // Dropping them saves them.
+        drop(prefs);
+    });
+    let reopened = meter.measure(open);
+    assert_eq!(reopened.len(), keys);
+}
+
+fn export_and_import_json(items: usize, meter: &mut Meter) {
+    let mut prefs = prefs_with_save::<OldCell>(items);
+    meter.measure(|| {
+        let json = prefs.export_json().unwrap();
+        prefs.import_json(json).unwrap()
+    });
+}
+
+fn import_unity(keys: usize, meter: &mut Meter) {
+    let mut lines = String::new();
+    for Setting { key, value } in settings(keys) {
+        lines += &format!("<int name='{key}' value='{value}'/>\n");
     }
-    for (name, by_serde) in [("prefs/set-100-mb", false), ("prefs/store-100-mb", true)] {
-        bound(name, "bytes of heap", 400_000_000, || {
-            let (folder, bytes, mut meter) =
-                (scratch(), vec![200_u8; 100_000_000], Meter::default());
-            let mut prefs = Prefs::open(folder.path().join("prefs")).unwrap();
-            meter.time(|| {
-                match by_serde {
-                    true => prefs.store("world", &bytes).unwrap(),
-                    false => prefs.set("world", &bytes),
-                }
-                prefs.save().unwrap();
-            });
-            meter.heap
+    let imported = meter.measure(|| {
+        let mut prefs = Prefs::in_memory();
+        prefs.import_unity(format!("<map>{lines}</map>"))
+    });
+    assert_eq!(imported.unwrap(), keys);
+}
+
+fn store_and_load_map(keys: usize, meter: &mut Meter) {
+    let mut prefs = Prefs::in_memory();
+    let map: BTreeMap<String, i64> = settings(keys)
+        .into_iter()
+        .map(|setting| (setting.key, setting.value))
+        .collect();
+
+    meter.measure(|| prefs.store("map", &map).unwrap());
+    let loaded: BTreeMap<String, i64> = meter.measure(|| prefs.load_or_default("map").unwrap());
+    assert!(loaded == map);
+}
+
+/// Compares loading a save whose cells lack three fields with loading one that has them.
+fn check_new_fields(items: usize) {
+    let current = prefs_with_save::<NewCell>(items);
+    let outdated = prefs_with_save::<OldCell>(items);
+    let comparison = Comparison {
+        baseline: &current,
+        baseline_name: "an unchanged load",
+        case: &outdated,
+        max_times: 10,
+    };
+    let name = format!("prefs/fill-new-fields/{items}-items");
+    compare(&name, comparison, |prefs, meter| {
+        let save: Save<NewCell> = meter.measure(|| prefs.load_or_default("save")).unwrap();
+        assert_eq!(save.items.len(), items);
+    });
+}
+
+/// The two calls that can put bytes under a key.
+enum Call {
+    Set,
+    /// This one goes through serde.
+    Store,
+}
+
+/// Checks the heap while a value of 100 MB is put under a key and saved.
+fn check_large_value(name: &str, call: Call) {
+    bound(name, "bytes of heap", 400_000_000, || {
+        let folder = scratch();
+        let bytes = vec![200_u8; 100_000_000];
+        let mut prefs = Prefs::open(folder.path().join("prefs")).unwrap();
+
+        let mut meter = Meter::default();
+        meter.measure(|| {
+            match call {
+                Call::Set => prefs.set("world", &bytes),
+                Call::Store => prefs.store("world", &bytes).unwrap(),
+            }
+            prefs.save().unwrap();
         });
-    }
-    let (mut prefs, settings, mut frames) = (Prefs::in_memory(), settings(1000), 0..);
-    fill(&mut prefs, &settings, 0);
+        meter.heap
+    });
+}
+
+fn check_warm_frame() {
+    let mut prefs = Prefs::in_memory();
+    let settings = settings(1000);
+    set_all(&mut prefs, &settings, 0);
     prefs.save().unwrap();
+
+    let mut frame = 0;
     warm_frame("prefs/warm-frame", || {
-        fill(&mut prefs, &settings, frames.next().unwrap())
+        set_all(&mut prefs, &settings, frame);
+        frame += 1;
     });
 }

@@ -2,11 +2,15 @@
 
 use std::time::Duration;
 
-use sortie_procedure::{Machine, Procedure, Step, Tick, boot::match_language};
+use serde::{Deserialize, Serialize};
+use sortie_procedure::boot::match_language;
+use sortie_procedure::{Machine, Procedure, Step, Tick};
 
-use crate::check::{growth, warm_frame};
+use crate::bounds::{growth, warm_frame};
+use crate::meter::Meter;
 
-#[derive(serde::Serialize, serde::Deserialize)]
+/// A state that makes way for a new one on every tick.
+#[derive(Serialize, Deserialize)]
 struct State;
 
 impl Procedure<()> for State {
@@ -16,23 +20,33 @@ impl Procedure<()> for State {
 }
 
 pub fn check() {
-    growth("procedure/push-save-load", "states", 1000, |size, meter| {
-        let loaded: Machine<State> = meter.time(|| {
-            let mut machine = Machine::start(State, &mut ());
-            (1..size).for_each(|_| _ = machine.apply(Step::Push(State), &mut ()));
-            postcard::from_bytes(&postcard::to_allocvec(&machine).unwrap()).unwrap()
-        });
-        assert_eq!(loaded.states().count(), size);
-    });
-    growth("procedure/language", "languages", 40, |size, meter| {
-        let tags: Vec<_> = (0..size).map(|region| format!("es-{region:03}")).collect();
-        let found = meter.time(|| match_language(&tags, "es_039.UTF-8"));
-        assert_eq!(found, Some("es-039"));
-    });
+    growth("procedure/push-save-load", "states", 1000, push_save_load);
+    growth("procedure/language", "languages", 40, find_language);
+
     let mut machine = Machine::start(State, &mut ());
     warm_frame("procedure/warm-frame", || {
         machine.apply(Step::Push(State), &mut ());
         machine.tick(&mut (), Duration::from_millis(16));
         machine.apply(Step::Pop, &mut ())
     });
+}
+
+fn push_save_load(states: usize, meter: &mut Meter) {
+    let loaded: Machine<State> = meter.measure(|| {
+        let mut machine = Machine::start(State, &mut ());
+        for _ in 1..states {
+            machine.apply(Step::Push(State), &mut ());
+        }
+        let bytes = postcard::to_allocvec(&machine).unwrap();
+        postcard::from_bytes(&bytes).unwrap()
+    });
+    assert_eq!(loaded.states().count(), states);
+}
+
+fn find_language(languages: usize, meter: &mut Meter) {
+    let tags: Vec<String> = (0..languages)
+        .map(|region| format!("es-{region:03}"))
+        .collect();
+    let found = meter.measure(|| match_language(&tags, "es_039.UTF-8"));
+    assert_eq!(found, Some("es-039"));
 }

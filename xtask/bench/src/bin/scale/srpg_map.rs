@@ -1,15 +1,53 @@
 //! The bounds of `sortie-srpg-map`.
 
 use fastrand::Rng;
-use harness::srpg_map::*;
-use sortie_srpg_map::{Cell, Danger, Goal, Grid, Map, Path, Range};
+use harness::srpg_map::{
+    Army, BLUE, HEX, RED, SQUARE_8, UnitClass, WALL, WEAPONS, add_heights_and_walls, battlefield,
+    climb, free_cell,
+};
+use sortie_srpg_map::{
+    Cell, CellSet, Danger, DangerCounts, Goal, Grid, Map, Mover, Path, Range, Reach, Vision,
+};
 
-use crate::{check::*, meter::Meter};
+use crate::bounds::{Comparison, compare, growth, warm_frame};
+use crate::meter::Meter;
 
-/// A map of about so many cells that uses every rule, with a red unit for each 80 cells.
+/// The red unit that asks the queries about one unit.
+const HERO: u64 = 0;
+
+const SIGHT_RADIUS: u8 = 6;
+
+pub fn check() {
+    let army = Army::plain().heeding_heights();
+    let mut results = Results::default();
+    check_growth(&army, &mut results);
+    check_warm_frame(&army, &mut results);
+    check_danger_rules();
+    check_unreachable_goals();
+}
+
+/// What the queries write their answers to. A game keeps these between frames.
+#[derive(Default)]
+struct Results {
+    reach: Reach,
+    cells: CellSet,
+    path: Path,
+    vision: Vision,
+    danger: Danger,
+    counts: DangerCounts,
+}
+
+/// How many units each team has in a [`battle`] of this many cells.
+fn team_size(cells: usize) -> u64 {
+    cells as u64 / 80
+}
+
+/// A map of about so many cells that uses every rule.
 fn battle(cells: usize) -> Map {
-    let (units, rng) = (cells as u64 / 80, &mut Rng::with_seed(1));
-    let mut map = field(Grid::Square, cells.isqrt() as i32, units, units, rng);
+    let rng = &mut Rng::with_seed(1);
+    let side = cells.isqrt() as i32;
+    let units = team_size(cells);
+    let mut map = battlefield(Grid::Square, side, units, units, rng);
     add_heights_and_walls(&mut map, rng);
     add_links(&mut map);
     map.set_zone_of_control(true);
@@ -19,128 +57,255 @@ fn battle(cells: usize) -> Map {
 fn add_links(map: &mut Map) {
     let rng = &mut Rng::with_seed(2);
     for _ in 0..8 {
-        let (from, to) = (free_cell(map, rng), free_cell(map, rng));
+        let from = free_cell(map, rng);
+        let to = free_cell(map, rng);
         map.set_link(from, to, Some(1)).unwrap();
     }
 }
 
-/// Times so many calls, after one that warms the results.
-fn warm<T>(meter: &mut Meter, calls: usize, mut query: impl FnMut() -> T) {
+fn flier(army: &Army) -> Mover<'_> {
+    let [_infantry, _cavalry, flier] = &army.classes;
+    flier.movement.points(flier.points)
+}
+
+/// Measures so many calls of `query`, after one that gives its results their memory.
+fn measure_warm(meter: &mut Meter, calls: usize, mut query: impl FnMut()) {
     query();
-    meter.time(|| (0..calls).for_each(|_| drop(query())));
-}
-
-pub fn check() {
-    let army = Army::plain().heeding_heights();
-    let (mover, bow) = (army.classes[2].0.points(7), army.weapons[3].in_sight());
-    let (mut reach, mut cells, mut path, mut vision, mut danger, mut counts, mut copy) =
-        Default::default();
-    let feature = |name: &str, work: &mut dyn FnMut(&Map, u64)| {
-        let name = format!("srpg-map/{name}");
-        growth(&name, "cells", 10_000, |cells, meter| {
-            let map = battle(cells);
-            warm(meter, 3, || work(&map, cells as u64 / 80));
-        });
-    };
-    feature("save-and-load", &mut |map, _| {
-        postcard::from_bytes::<Map>(&postcard::to_allocvec(map).unwrap()).unwrap();
-    });
-    feature("vision", &mut |map, _| map.vision(RED, |_| 6, &mut vision));
-    feature("danger-counts", &mut |map, units| {
-        map.danger_counts(army.threats(units), &mut counts).unwrap()
-    });
-    feature("path-across", &mut |map, _| {
-        for corner in [0, map.bounds().0.end - 1] {
-            let goal = Goal::at((corner, corner)).or_nearest();
-            map.path(0, &mover, goal, &mut path).unwrap();
+    meter.measure(|| {
+        for _ in 0..calls {
+            query();
         }
     });
+}
 
-    let map = battle(48 * 48);
+fn check_growth(army: &Army, results: &mut Results) {
+    let mover = flier(army);
+
+    growth_with_map("srpg-map/save-and-load", |map, _| {
+        let bytes = postcard::to_allocvec(map).unwrap();
+        postcard::from_bytes::<Map>(&bytes).unwrap();
+    });
+    growth_with_map("srpg-map/vision", |map, _| {
+        map.vision(RED, |_| SIGHT_RADIUS, &mut results.vision);
+    });
+    growth_with_map("srpg-map/danger-counts", |map, reds| {
+        map.danger_counts(army.threats(reds), &mut results.counts)
+            .unwrap();
+    });
+    growth_with_map("srpg-map/path-across", |map, _| {
+        let (columns, _) = map.bounds();
+        let last = columns.end - 1;
+        for corner in [(0, 0), (last, last)] {
+            let goal = Goal::at(corner).or_nearest();
+            map.path(HERO, &mover, goal, &mut results.path).unwrap();
+        }
+    });
+}
+
+/// Checks how `query` grows with the map. It is given a [`battle`], and its number of red units.
+fn growth_with_map(name: &str, mut query: impl FnMut(&Map, u64)) {
+    growth(name, "cells", 10_000, |cells, meter| {
+        let map = battle(cells);
+        measure_warm(meter, 3, || query(&map, team_size(cells)));
+    });
+}
+
+/// A frame copies the map, and asks every kind of query on the copy.
+fn check_warm_frame(army: &Army, results: &mut Results) {
+    const CELLS: usize = 48 * 48;
+    const TARGET: Cell = (9, 9);
+
+    let Results {
+        reach,
+        cells,
+        path,
+        vision,
+        danger,
+        counts,
+    } = results;
+    let map = battle(CELLS);
+    let reds = team_size(CELLS);
+    let [.., longbow] = army.weapons;
+    let longbow = longbow.in_sight();
+    let mut copy = Map::default();
+
     warm_frame("srpg-map/warm-frame", || {
-        let (trial, goal): (&mut Map, _) = (&mut copy, Goal::within(bow, (9, 9)).or_nearest());
-        trial.clone_from(&map);
-        trial.vision(RED, |_| 6, &mut vision);
-        let mover = mover.in_fog(&vision);
-        trial.move_range(0, &mover, &mut reach).unwrap();
-        trial.attack_positions(&reach, bow, (9, 9), &mut cells);
-        trial.attack_range(&reach, bow, &mut cells);
-        trial.show(&reach, &cells);
-        trial.danger_zone(army.threats(28), &mut danger).unwrap();
-        trial.danger_counts(army.threats(28), &mut counts).unwrap();
+        copy.clone_from(&map);
+        copy.vision(RED, |_| SIGHT_RADIUS, vision);
+
+        let mover = flier(army).in_fog(vision);
+        copy.move_range(HERO, &mover, reach).unwrap();
+        copy.attack_positions(reach, longbow, TARGET, cells);
+        copy.attack_range(reach, longbow, cells);
+        copy.show(reach, &*cells);
+
+        copy.danger_zone(army.threats(reds), danger).unwrap();
+        copy.danger_counts(army.threats(reds), counts).unwrap();
+
         let cursor = reach.ends().last().unwrap();
-        trial.arrow(0, &mover, cursor, &mut path).unwrap();
-        trial.path(0, &mover, goal, &mut path).unwrap();
-        trial.walk(0, &mover, path.steps()).unwrap()
+        copy.arrow(HERO, &mover, cursor, path).unwrap();
+        let goal = Goal::within(longbow, TARGET).or_nearest();
+        copy.path(HERO, &mover, goal, path).unwrap();
+        copy.walk(HERO, &mover, path.steps()).unwrap()
     });
-    danger_zones();
-    unmet_goals();
 }
 
-/// Each rule against none, on 48² with 60 units, half of which threaten.
-fn danger_zones() {
-    let (mut danger, artillery) = (Danger::default(), Range::new(3..=12));
-    let mut zones = |rules: &str, meter: &mut Meter| {
-        for seed in 0..16 {
-            let grid = match rules {
-                "hexagons" => HEX,
-                "8-neighbours" => EIGHT,
-                _ => Grid::Square,
-            };
-            let mut map = field(grid, 48, 30, 30, &mut Rng::with_seed(seed));
-            let mut army = Army::plain();
-            if rules.contains("heights") {
-                add_heights_and_walls(&mut map, &mut Rng::with_seed(2));
-                army = army.heeding_heights();
-            }
-            match rules {
-                "zones" => map.set_zone_of_control(true),
-                "step-rule" => army.step_rule = Some(&climb),
-                "links" => add_links(&mut map),
-                "8-neighbours" => army.weapons = [artillery; 4],
-                // Those that have no room stay small.
-                "large-units" => (0..30).for_each(|id| _ = map.set_size(id, (2, 2))),
-                "sight" | "sight-and-heights" => army.weapons = [artillery.in_sight(); 4],
-                "none" | "hexagons" | "heights-and-walls" => {}
-                other => panic!("there is no rule named {other}"),
-            }
-            let zone = || map.danger_zone(army.threats(30), &mut danger).unwrap();
-            warm(meter, 10, zone);
+/// What a game can add to the plain danger zone.
+#[derive(Clone, Copy, PartialEq)]
+enum Rules {
+    Plain,
+    ZonesOfControl,
+    StepRule,
+    HeightsAndWalls,
+    Links,
+    Hexagons,
+    EightNeighbours,
+    LargeUnits,
+    Sight,
+    SightAndHeights,
+}
+
+/// The size of each team in the checks of the danger zone.
+const DANGER_UNITS: u64 = 30;
+
+impl Rules {
+    fn grid(self) -> Grid {
+        match self {
+            Self::Hexagons => HEX,
+            Self::EightNeighbours => SQUARE_8,
+            _ => Grid::Square,
         }
-    };
-    let all = "zones step-rule heights-and-walls links hexagons 8-neighbours large-units";
-    for rules in all.split(' ').chain(["sight", "sight-and-heights"]) {
-        let times = if rules.contains("sight") { 100 } else { 12 };
-        let name = format!("srpg-map/danger-with-{rules}");
-        against(&name, "the plain zone", times, ["none", rules], &mut zones);
+    }
+
+    fn has_heights(self) -> bool {
+        matches!(self, Self::HeightsAndWalls | Self::SightAndHeights)
+    }
+
+    fn needs_sight(self) -> bool {
+        matches!(self, Self::Sight | Self::SightAndHeights)
+    }
+
+    fn map(self, seed: u64) -> Map {
+        let rng = &mut Rng::with_seed(seed);
+        let mut map = battlefield(self.grid(), 48, DANGER_UNITS, DANGER_UNITS, rng);
+        if self.has_heights() {
+            add_heights_and_walls(&mut map, &mut Rng::with_seed(2));
+        }
+        match self {
+            Self::ZonesOfControl => map.set_zone_of_control(true),
+            Self::Links => add_links(&mut map),
+            Self::LargeUnits => {
+                for unit in 0..DANGER_UNITS {
+                    // This fails for a unit that has no room, which then stays small.
+                    _ = map.set_size(unit, (2, 2));
+                }
+            }
+            _ => {}
+        }
+        map
+    }
+
+    fn army(self) -> Army {
+        let artillery = Range::new(3..=12);
+        let mut army = Army::plain();
+        if self.has_heights() {
+            army = army.heeding_heights();
+        }
+        match self {
+            Self::StepRule => army.step_rule = Some(&climb),
+            Self::EightNeighbours => army.weapons = [artillery; WEAPONS],
+            Self::Sight | Self::SightAndHeights => army.weapons = [artillery.in_sight(); WEAPONS],
+            _ => {}
+        }
+        army
     }
 }
 
-/// A goal five cells away that cannot be met, on the same ground in a corner of each map.
-fn unmet_goals() {
-    let (army, mut path, goal) = (Army::plain(), Path::default(), (25, 20));
-    let mut check = |name: &str, block: &dyn Fn(&mut Map, Cell)| {
-        let name = format!("srpg-map/path-to-{name}");
-        against(&name, "its time on 48²", 3, [48, 1024], |side, meter| {
-            let ground = field(Grid::Square, 1024, 0, 0, &mut Rng::with_seed(1));
-            let terrain = |cell| ground.terrain(cell);
-            let mut map = Map::from_fn(Grid::Square, 0..side, 0..side, terrain).unwrap();
-            map.place(0, (20, 20), RED).unwrap();
-            block(&mut map, goal);
-            let (mover, nearest) = (army.classes[0].0.points(5), Goal::at(goal).or_nearest());
-            warm(meter, 100, || {
-                map.path(0, &mover, goal, &mut path).unwrap_err();
-                map.path(0, &mover, nearest, &mut path).unwrap();
-            });
+/// Compares the danger zone under each set of rules with the plain one, on sixteen maps.
+fn check_danger_rules() {
+    let checks = [
+        ("zones", Rules::ZonesOfControl),
+        ("step-rule", Rules::StepRule),
+        ("heights-and-walls", Rules::HeightsAndWalls),
+        ("links", Rules::Links),
+        ("hexagons", Rules::Hexagons),
+        ("8-neighbours", Rules::EightNeighbours),
+        ("large-units", Rules::LargeUnits),
+        ("sight", Rules::Sight),
+        ("sight-and-heights", Rules::SightAndHeights),
+    ];
+    let mut danger = Danger::default();
+    for (name, rules) in checks {
+        let name = format!("srpg-map/danger-with-{name}");
+        let comparison = Comparison {
+            baseline: Rules::Plain,
+            baseline_name: "the plain zone",
+            case: rules,
+            max_times: if rules.needs_sight() { 100 } else { 12 },
+        };
+        compare(&name, comparison, |rules, meter| {
+            for seed in 0..16 {
+                let map = rules.map(seed);
+                let army = rules.army();
+                measure_warm(meter, 10, || {
+                    map.danger_zone(army.threats(DANGER_UNITS), &mut danger)
+                        .unwrap();
+                });
+            }
         });
+    }
+}
+
+/// A search for a near goal that it cannot reach must not cost more on a larger map.
+fn check_unreachable_goals() {
+    let mut path = Path::default();
+    check_blocked_goal("srpg-map/path-to-occupied-goal", occupy, &mut path);
+    check_blocked_goal("srpg-map/path-to-walled-in-goal", wall_in, &mut path);
+}
+
+/// `block` changes a map so that no unit can reach the given cell.
+fn check_blocked_goal(name: &str, block: fn(&mut Map, Cell), path: &mut Path) {
+    const LARGE_SIDE: i32 = 1024;
+    const START: Cell = (20, 20);
+    const GOAL: Cell = (25, 20);
+
+    let infantry = UnitClass::infantry();
+    let mover = infantry.movement.points(infantry.points);
+    let comparison = Comparison {
+        baseline: 48,
+        baseline_name: "its time on 48²",
+        case: LARGE_SIDE,
+        max_times: 3,
     };
-    check("occupied-goal", &|map, goal| {
-        map.place(1, goal, BLUE).unwrap()
+    compare(name, comparison, |side, meter| {
+        // The small map is a corner of the large one, so both searches meet the same ground.
+        let ground = battlefield(Grid::Square, LARGE_SIDE, 0, 0, &mut Rng::with_seed(1));
+        let terrain_at = |cell| ground.terrain(cell);
+        let mut map = Map::from_fn(Grid::Square, 0..side, 0..side, terrain_at).unwrap();
+        map.place(HERO, START, RED).unwrap();
+        block(&mut map, GOAL);
+
+        let nearest = Goal::at(GOAL).or_nearest();
+        measure_warm(meter, 100, || {
+            map.path(HERO, &mover, GOAL, path).unwrap_err();
+            map.path(HERO, &mover, nearest, path).unwrap();
+        });
     });
-    check("walled-in-goal", &|map, goal| {
-        let around = map.cells().filter(|it| EIGHT.distance(it.0, goal) == 3);
-        for (cell, _) in Vec::from_iter(around) {
-            map.set_terrain(cell, Some(WALL)).unwrap();
-        }
-    });
+}
+
+/// Puts an enemy on the cell.
+fn occupy(map: &mut Map, cell: Cell) {
+    map.place(1, cell, BLUE).unwrap();
+}
+
+/// Builds a square of walls, three cells from `centre`.
+fn wall_in(map: &mut Map, centre: Cell) {
+    let ring: Vec<Cell> = map
+        .cells()
+        .map(|(cell, _)| cell)
+        .filter(|&cell| SQUARE_8.distance(cell, centre) == 3)
+        .collect();
+    for cell in ring {
+        map.set_terrain(cell, Some(WALL)).unwrap();
+    }
 }
