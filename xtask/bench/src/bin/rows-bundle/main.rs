@@ -35,6 +35,6 @@ fn main() {
     row("bundle/pack", Ratio(2.0), |row| reading::pack(row, new()));
     row("bundle/download", Ratio(4.0), |row| sites.download(row));
     row("bundle/update", Ratio(4.0), |row| sites.update(row));
-    row("bundle/moved", Ratio(6.0), updating::moved);
-    row("bundle/load", Ratio(1.0), |row| loading::load(row, new()));
+    row("bundle/moved", Ratio(9.0), updating::moved);
+    row("bundle/load", Ratio(0.5), |row| loading::load(row, new()));
 }

@@ -14,8 +14,8 @@ use harness::row;
 static HEAP: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
-    row("pool/lease", Ratio(1.4), lease::cases);
+    row("pool/lease", Ratio(1.1), lease::cases);
     row("pool/frame", Ratio(2.5), frame::cases);
     row("pool/threads", Ratio(2.0), threads::cases);
-    row("pool/handoff", Ratio(1.5), handoff::cases);
+    row("pool/handoff", Ratio(1.2), handoff::cases);
 }

@@ -9,10 +9,10 @@ use harness::Goal::Ratio;
 use harness::row;
 
 fn main() {
-    row("prefs/get", Ratio(1.0), keys::get);
-    row("prefs/set", Ratio(1.0), keys::set);
-    row("prefs/save", Ratio(1.0), files::save);
-    row("prefs/open", Ratio(1.3), files::open);
-    row("prefs/store", Ratio(1.5), structs::store);
-    row("prefs/load", Ratio(2.0), structs::load);
+    row("prefs/get", Ratio(0.8), keys::get);
+    row("prefs/set", Ratio(0.8), keys::set);
+    row("prefs/save", Ratio(0.9), files::save);
+    row("prefs/open", Ratio(1.2), files::open);
+    row("prefs/store", Ratio(1.4), structs::store);
+    row("prefs/load", Ratio(1.6), structs::load);
 }

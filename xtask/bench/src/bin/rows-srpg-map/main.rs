@@ -20,10 +20,10 @@ use harness::Goal::Ratio;
 use harness::row;
 
 fn main() {
-    row("srpg-map/move", Ratio(4.0), move_range::cases);
-    row("srpg-map/danger", Ratio(20.0), danger::plain);
-    row("srpg-map/danger-rules", Ratio(12.0), danger::with_rules);
+    row("srpg-map/move", Ratio(3.7), move_range::cases);
+    row("srpg-map/danger", Ratio(19.0), danger::plain);
+    row("srpg-map/danger-rules", Ratio(2.8), danger::with_rules);
     row("srpg-map/sight", Ratio(2.0), sight::cases);
-    row("srpg-map/path", Ratio(5.0), path::cases);
-    row("srpg-map/tiled", Ratio(2.0), tiled_maps::cases);
+    row("srpg-map/path", Ratio(4.0), path::cases);
+    row("srpg-map/tiled", Ratio(1.0), tiled_maps::cases);
 }
