@@ -84,7 +84,7 @@ impl<const BYTES: usize> World for Slots<Bullet<BYTES>> {
 
     #[inline]
     fn update(&mut self, checksum: &mut u64) {
-        self.retain(|_, bullet| bullet.update(checksum));
+        self.retain_or_despawn(|_, bullet| bullet.update(checksum));
     }
 }
 

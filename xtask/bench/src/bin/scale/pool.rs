@@ -39,7 +39,7 @@ fn lease_and_return(size: usize, meter: &mut Meter) {
 
 /// Despawns about half of the objects, and spawns until there are `size`.
 fn replace_half(slots: &mut Slots<String>, size: usize, rng: &mut Rng) {
-    slots.retain(|_, _| rng.bool());
+    slots.retain_or_despawn(|_, _| rng.bool());
     for _ in slots.len()..size {
         let (_, text) = slots.spawn();
         text.push_str("unit");
