@@ -1,6 +1,7 @@
 //! The rules for asset names, and for choosing among a name's variants.
 
 use std::borrow::Cow;
+use std::iter;
 use std::sync::Arc;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
@@ -27,14 +28,17 @@ pub(crate) fn normalize(name: &str) -> Cow<'_, str> {
 pub(crate) fn normalize_all<S: for<'a> From<Cow<'a, str>>>(
     names: impl IntoIterator<Item: AsRef<str>>,
 ) -> Vec<S> {
-    Vec::from_iter(names.into_iter().map(|it| normalize(it.as_ref()).into()))
+    names
+        .into_iter()
+        .map(|name| normalize(name.as_ref()).into())
+        .collect()
 }
 
 /// Says why `name` cannot be an asset's.
 pub(crate) fn check(name: &str) -> Result<(), String> {
     if name.len() > MAX_NAME_LEN {
         Err(format!("a name may have at most {MAX_NAME_LEN} bytes"))
-    } else if name.contains(|c: char| c == '\\' || c.is_control()) {
+    } else if name.contains(|character: char| character == '\\' || character.is_control()) {
         Err("a name may hold no backslash and no control character".into())
     } else if name.split('/').any(|part| matches!(part, "" | "." | "..")) {
         Err("a name may have no empty, `.` or `..` part".into())
@@ -45,7 +49,10 @@ pub(crate) fn check(name: &str) -> Result<(), String> {
 
 /// `name`, and then each folder that it is in: `a/b/c`, `a/b`, `a`.
 pub(crate) fn ancestors(name: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(name), |name| Some(name.rsplit_once('/')?.0))
+    iter::successors(Some(name), |path| {
+        let (folder, _) = path.rsplit_once('/')?;
+        Some(folder)
+    })
 }
 
 /// The variants that a game reads: its language, then the others, best first. The plain entry,
@@ -57,14 +64,14 @@ pub(crate) struct Preference {
 }
 
 impl Preference {
-    /// Lower is better, and `None` is never chosen. Case is ignored: systems write both `zh-CN`
-    /// and `zh-cn`.
+    /// How much the game wants `variant`: lower is better, and `None` means not at all. Case is
+    /// ignored, because systems write both `zh-CN` and `zh-cn`.
     pub(crate) fn rank(&self, variant: &str) -> Option<usize> {
         if variant.is_empty() {
             return Some(usize::MAX);
         }
-        let mut wanted = [&self.language].into_iter().chain(&*self.variants);
-        wanted.position(|v| v.eq_ignore_ascii_case(variant))
+        let mut best_first = iter::once(&self.language).chain(self.variants.iter());
+        best_first.position(|wanted| wanted.eq_ignore_ascii_case(variant))
     }
 
     /// The one among a name's entries that the game reads.
@@ -73,8 +80,11 @@ impl Preference {
         entries: impl IntoIterator<Item = T>,
         variant: impl Fn(&T) -> &str,
     ) -> Option<T> {
-        let ranked = |entry| Some((self.rank(variant(&entry))?, entry));
-        let entries = entries.into_iter().filter_map(ranked);
-        Some(entries.min_by_key(|(rank, _)| *rank)?.1)
+        let ranked = entries.into_iter().filter_map(|entry| {
+            let rank = self.rank(variant(&entry))?;
+            Some((rank, entry))
+        });
+        let (_, best) = ranked.min_by_key(|(rank, _)| *rank)?;
+        Some(best)
     }
 }

@@ -39,7 +39,7 @@ pub(crate) struct Location {
 }
 
 impl Location {
-    /// That of the bytes `stored`, which are being written there.
+    /// The location of the bytes `stored`, which are being written at `offset` in `pack`.
     pub(crate) fn new(pack: u32, offset: u64, stored: &[u8]) -> Self {
         Self {
             pack,
@@ -52,11 +52,12 @@ impl Location {
     /// The range of `pack` that holds the stored bytes, once they have passed their check.
     pub(crate) fn check(&self, pack: &[u8]) -> Result<Range<usize>, Damage> {
         let start = usize::try_from(self.offset).map_err(|_| Damage)?;
-        let range = start..start.checked_add(self.len as usize).ok_or(Damage)?;
-        match pack.get(range.clone()) {
-            Some(stored) if checksum(stored) == self.checksum => Ok(range),
-            _ => Err(Damage),
+        let end = start.checked_add(self.len as usize).ok_or(Damage)?;
+        let stored = pack.get(start..end).ok_or(Damage)?;
+        if checksum(stored) != self.checksum {
+            return Err(Damage);
         }
+        Ok(start..end)
     }
 }
 
@@ -74,15 +75,25 @@ pub(crate) fn unpack(stored: &[u8], size: usize, out: &mut Vec<u8>) -> Result<()
     }
 }
 
-/// A block in LZ4, if that saves an eighth. A smaller saving is not worth decompressing at every
-/// read.
+/// Compresses a block with LZ4, in `buffer`. Gives `None` if that saves no more than an eighth,
+/// since so small a saving is not worth decompressing at every read.
 pub(crate) fn compress<'a>(block: &[u8], buffer: &'a mut Vec<u8>) -> Option<&'a [u8]> {
-    if COMPRESSED_FORMATS.iter().any(|f| block.starts_with(f)) {
+    let is_compressed = COMPRESSED_FORMATS
+        .iter()
+        .any(|signature| block.starts_with(signature));
+    if is_compressed {
         return None;
     }
-    let longest = block.len().checked_sub(block.len() / 8 + 1)?;
+    let least_saving = block.len() / 8 + 1;
+    let longest_useful = block.len().checked_sub(least_saving)?;
+
     let room = lz4_flex::block::get_maximum_output_size(block.len());
-    buffer.resize(buffer.len().max(room), 0);
+    if buffer.len() < room {
+        buffer.resize(room, 0);
+    }
     let len = lz4_flex::block::compress_into(block, buffer).ok()?;
-    (len <= longest).then(|| &buffer[..len])
+    if len > longest_useful {
+        return None;
+    }
+    Some(&buffer[..len])
 }

@@ -25,6 +25,7 @@ const FOOTER: usize = 24;
 /// What [`Error::Damaged`] calls any part of a catalog.
 pub(crate) const NAME: &str = "the catalog";
 
+/// The small part of a catalog, which is decoded whole when a pack is opened.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Summary {
     pub(crate) origin: Origin,
@@ -53,27 +54,46 @@ pub(crate) struct Origin {
     pub(crate) builtin: Option<u64>,
 }
 
-/// A kind of entry that is not on this device: its group, its variant, and all the variants that its
-/// name has. There are few kinds, so asking whether a group is here needs no walk of the index.
+/// A kind of entry that is not on this device. There are few kinds, so asking whether a group is
+/// here needs no walk of the index.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 pub(crate) struct Missing {
     pub(crate) group: String,
     pub(crate) variant: String,
+    /// All the variants that the entry's name has.
     pub(crate) among: Vec<String>,
 }
 
-impl Summary {
-    pub(crate) fn has_group(&self, group: &str, preference: &Preference) -> bool {
-        let rest = &self.missing[self.missing.partition_point(|kind| *kind.group < *group)..];
-        let mut kinds = rest.iter().take_while(|kind| kind.group == group);
-        let known = self.groups.binary_search_by_key(&group, String::as_str);
-        known.is_ok()
-            && !kinds.any(|kind| preference.choose(&kind.among, |v| v) == Some(&kind.variant))
+impl Missing {
+    /// Whether a game with this `preference` would read an entry of this kind.
+    fn is_wanted(&self, preference: &Preference) -> bool {
+        let chosen = preference.choose(&self.among, |variant| variant);
+        chosen == Some(&self.variant)
     }
 }
 
+impl Summary {
+    /// Whether the release has `group`, and this device has every entry of it that a game with this
+    /// `preference` reads.
+    pub(crate) fn has_group(&self, group: &str, preference: &Preference) -> bool {
+        let position = self.groups.binary_search_by_key(&group, String::as_str);
+        if position.is_err() {
+            return false;
+        }
+        let first = self
+            .missing
+            .partition_point(|kind| kind.group.as_str() < group);
+        let mut missing = self.missing[first..]
+            .iter()
+            .take_while(|kind| kind.group == group);
+        !missing.any(|kind| kind.is_wanted(preference))
+    }
+}
+
+/// A catalog that has been opened. Its index and its manifest are checked when they are used.
 pub(crate) struct Catalog {
     pub(crate) path: PathBuf,
+    /// The summary's checksum, which tells one pack from another.
     pub(crate) id: u64,
     pub(crate) summary: Summary,
     pub(crate) index: Index,
@@ -85,31 +105,31 @@ pub(crate) struct Catalog {
 impl Catalog {
     /// Reads the catalog that `pack` ends with.
     pub(crate) fn parse(pack: &Bytes, path: &Path) -> Result<Self> {
-        Self::split(pack.clone(), path).map_err(|Damage| {
-            if pack.starts_with(&MAGIC) || pack.ends_with(&MAGIC) {
-                return Error::damaged(NAME, path);
-            }
-            let newer = check_version(pack, &MAGIC, path.display()).err();
-            newer.unwrap_or_else(|| Error::invalid(path.display(), "not a pack"))
-        })
+        Self::split(pack.clone(), path).map_err(|Damage| explain_failure(pack, path))
     }
 
+    /// Cuts the catalog's parts off the end of `pack`, the last one first.
     fn split(mut pack: Bytes, path: &Path) -> Result<Self, Damage> {
-        let mut take = |len: u64| {
-            let at = (pack.len() as u64).checked_sub(len).ok_or(Damage)?;
-            Ok(pack.split_off(at as usize))
-        };
-        let mut footer = take(FOOTER as u64)?;
-        let (summary, id) = (take(footer.get_u64_le())?, footer.get_u64_le());
-        if footer[..] != MAGIC || checksum(&summary) != id {
+        let mut footer = take_end(&mut pack, FOOTER as u64)?;
+        let summary_size = footer.get_u64_le();
+        let id = footer.get_u64_le();
+        if footer[..] != MAGIC {
+            return Err(Damage);
+        }
+
+        let summary = take_end(&mut pack, summary_size)?;
+        if checksum(&summary) != id {
             return Err(Damage);
         }
         let summary: Summary = postcard::from_bytes(&summary).map_err(|_| Damage)?;
+
+        let index = take_end(&mut pack, summary.lengths.size())?;
+        let manifest = take_end(&mut pack, summary.manifest_size)?;
         Ok(Self {
             path: path.into(),
             id,
-            index: Index::new(summary.lengths, take(summary.lengths.size())?),
-            manifest: take(summary.manifest_size)?,
+            index: Index::new(summary.lengths, index),
+            manifest,
             hashes: OnceLock::new(),
             summary,
         })
@@ -117,7 +137,26 @@ impl Catalog {
 
     /// The release's manifest, as the site has it.
     pub(crate) fn manifest(&self) -> Result<&Bytes, Damage> {
-        let sound = checksum(&self.manifest) == self.summary.manifest_checksum;
-        sound.then_some(&self.manifest).ok_or(Damage)
+        if checksum(&self.manifest) != self.summary.manifest_checksum {
+            return Err(Damage);
+        }
+        Ok(&self.manifest)
+    }
+}
+
+/// Removes the last `len` bytes from `bytes`, and gives them.
+fn take_end(bytes: &mut Bytes, len: u64) -> Result<Bytes, Damage> {
+    let start = (bytes.len() as u64).checked_sub(len).ok_or(Damage)?;
+    Ok(bytes.split_off(start as usize))
+}
+
+/// Why `file` has no catalog that can be read: it is a damaged pack, a newer one, or no pack at all.
+fn explain_failure(file: &[u8], path: &Path) -> Error {
+    if file.starts_with(&MAGIC) || file.ends_with(&MAGIC) {
+        return Error::damaged(NAME, path);
+    }
+    match check_version(file, &MAGIC, path.display()) {
+        Err(newer_format) => newer_format,
+        Ok(()) => Error::invalid(path.display(), "not a pack"),
     }
 }

@@ -14,6 +14,7 @@ pub(crate) const MAGIC: Magic = *b"SRTHEAD\x01";
 pub(crate) struct Claims {
     pub(crate) release: u64,
     pub(crate) min_app: u64,
+    /// The hash and the size of the manifest, when it is not compressed.
     pub(crate) manifest: Hash,
     pub(crate) manifest_size: u32,
     /// The manifest, compressed.
@@ -47,29 +48,42 @@ pub(crate) struct Signed {
 }
 
 impl Signed {
+    /// Encodes `claims` and signs them.
     pub(crate) fn new(claims: Claims, secret: &SigningKey) -> Self {
         let key = secret.verifying_key();
         let mut bytes = postcard::to_extend(&claims, MAGIC.to_vec()).expect("plain data encodes");
         bytes.extend(key.as_bytes());
-        bytes.extend(secret.sign(&bytes).to_bytes());
+        let signature = secret.sign(&bytes);
+        bytes.extend(signature.to_bytes());
         Self { claims, key, bytes }
     }
 
-    /// Fails with the reason.
+    /// Checks the signature, and only then decodes the claims. The error is the reason, in words.
     pub(crate) fn parse(bytes: &[u8]) -> Result<Self, &'static str> {
         const NOT_A_HEAD: &str = "it is not a head";
         const UNSIGNED: &str = "its signature does not fit its content";
+
         let rest = bytes.strip_prefix(&MAGIC).ok_or(NOT_A_HEAD)?;
         let (rest, signature) = rest.split_last_chunk().ok_or(UNSIGNED)?;
         let (body, key) = rest.split_last_chunk().ok_or(UNSIGNED)?;
+
         let key = VerifyingKey::from_bytes(key).map_err(|_| UNSIGNED)?;
         let signed = &bytes[..bytes.len() - signature.len()];
-        (key.verify_strict(signed, &Signature::from_bytes(signature))).map_err(|_| UNSIGNED)?;
+        let signature = Signature::from_bytes(signature);
+        key.verify_strict(signed, &signature)
+            .map_err(|_| UNSIGNED)?;
+
         // The zeros give a head of version 0.1 its last two lists, both empty.
         let body = [body, &[0, 0]].concat();
-        let claims = postcard::from_bytes(&body).ok().filter(Claims::is_sound);
-        let (claims, bytes) = (claims.ok_or(NOT_A_HEAD)?, bytes.into());
-        Ok(Self { claims, key, bytes })
+        let claims: Claims = postcard::from_bytes(&body).map_err(|_| NOT_A_HEAD)?;
+        if !claims.is_sound() {
+            return Err(NOT_A_HEAD);
+        }
+        Ok(Self {
+            claims,
+            key,
+            bytes: bytes.into(),
+        })
     }
 }
 
@@ -86,27 +100,34 @@ impl Claims {
 
     /// Every delta of a manifest. Each comes after those that give its base.
     pub(crate) fn manifest_deltas(&self) -> impl Iterator<Item = ManifestDelta> {
-        let direct = self.deltas.iter().rev();
-        let direct = direct.map(|&(base, file)| self.delta_from(base, file));
+        let oldest_first = self.deltas.iter().rev();
+        let direct = oldest_first.map(|&(base, file)| self.delta_from(base, file));
         self.chain.iter().copied().chain(direct)
     }
 
     /// The deltas that lead from the manifest `from` to this release's, if any do.
-    pub(crate) fn chain_from(&self, mut from: Hash) -> Option<Vec<ManifestDelta>> {
+    pub(crate) fn chain_from(&self, from: Hash) -> Option<Vec<ManifestDelta>> {
         let mut chain = Vec::new();
-        for delta in self.manifest_deltas() {
-            if delta.base == from && from != self.manifest {
-                from = delta.result;
-                chain.push(delta);
-            }
+        let mut reached = from;
+        let mut deltas = self.manifest_deltas();
+        while reached != self.manifest {
+            let next = deltas.find(|delta| delta.base == reached)?;
+            reached = next.result;
+            chain.push(next);
         }
-        (from == self.manifest).then_some(chain)
+        Some(chain)
     }
 
+    /// Whether every size is within its bounds, so that a player can allocate by it.
     fn is_sound(&self) -> bool {
-        let fits =
-            |file: SiteFile, size: u32| file.size <= size.into() && size as usize <= MAX_INDEX_SIZE;
-        fits(self.whole, self.manifest_size)
-            && (self.manifest_deltas()).all(|delta| fits(delta.file, delta.result_size))
+        has_sound_sizes(self.whole, self.manifest_size)
+            && self
+                .manifest_deltas()
+                .all(|delta| has_sound_sizes(delta.file, delta.result_size))
     }
+}
+
+/// A manifest is within the limit, and the `file` that holds it compressed is no larger.
+fn has_sound_sizes(file: SiteFile, manifest_size: u32) -> bool {
+    file.size <= u64::from(manifest_size) && manifest_size as usize <= MAX_INDEX_SIZE
 }

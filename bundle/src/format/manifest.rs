@@ -9,7 +9,8 @@ use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 use super::block::{self, BLOCK};
-use super::{Damage, Magic, catalog::Catalog};
+use super::catalog::Catalog;
+use super::{Damage, Magic};
 use crate::name::{self, BASE, MAX_LABELS};
 
 const MAGIC: Magic = *b"SRTLIST\x01";
@@ -29,6 +30,7 @@ pub(crate) fn hash(bytes: &[u8]) -> Hash {
 
 #[derive(Debug, Default, Deserialize, Serialize)]
 pub(crate) struct Manifest {
+    /// The site's data files that the spans point into.
     pub(crate) files: BTreeMap<FileId, SiteFile>,
     /// Sorted by name, then variant.
     pub(crate) assets: Vec<Asset>,
@@ -46,6 +48,7 @@ pub(crate) struct SiteFile {
     pub(crate) size: u64,
 }
 
+/// One variant of one name, which is also called an *entry*.
 #[derive(Debug, Deserialize, Serialize)]
 pub(crate) struct Asset {
     pub(crate) name: String,
@@ -59,15 +62,17 @@ pub(crate) struct Asset {
 #[derive(Debug, PartialEq, Deserialize, Serialize)]
 pub(crate) struct Block {
     pub(crate) hash: Hash,
-    /// `None` in a release that was packed and never published.
+    /// Where the site has the block on its own. `None` in a release that was packed and never
+    /// published.
     pub(crate) whole: Option<Span>,
 }
 
 /// Blocks laid end to end, compressed against other blocks laid end to end.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Delta {
+    /// The blocks that a player must have to apply it.
     pub(crate) base: Vec<Hash>,
-    /// With their sizes.
+    /// The blocks that it gives, each with its size.
     pub(crate) blocks: Vec<(Hash, u32)>,
     pub(crate) span: Span,
 }
@@ -82,7 +87,8 @@ pub(crate) struct Span {
 
 impl Span {
     pub(crate) fn range(self) -> std::ops::Range<u64> {
-        self.offset.into()..u64::from(self.offset) + u64::from(self.len)
+        let start = u64::from(self.offset);
+        start..start + u64::from(self.len)
     }
 
     /// Its part of the bytes of its `file`.
@@ -94,10 +100,18 @@ impl Span {
 impl Delta {
     /// Each block that it gives, with its offset among them and its size.
     pub(crate) fn sized_blocks(&self) -> impl Iterator<Item = (&Hash, usize, usize)> {
-        self.blocks.iter().scan(0, |end, (hash, size)| {
-            let offset = std::mem::replace(end, *end + *size as usize);
-            Some((hash, offset, *size as usize))
+        self.blocks.iter().scan(0, |next_offset, (hash, size)| {
+            let offset = *next_offset;
+            let size = *size as usize;
+            *next_offset += size;
+            Some((hash, offset, size))
         })
+    }
+
+    /// Whether it gives no more than one block's worth of bytes.
+    fn is_sound(&self) -> bool {
+        let size: u64 = self.blocks.iter().map(|&(_, size)| u64::from(size)).sum();
+        size <= BLOCK as u64
     }
 }
 
@@ -108,21 +122,33 @@ impl Asset {
         self.blocks.iter().zip(sizes)
     }
 
+    /// The name and the variant, by which a manifest is sorted.
     pub(crate) fn key(&self) -> (&str, &str) {
         (&self.name, &self.variant)
+    }
+
+    /// Whether a game could ask for it, and it has the right number of blocks for its size.
+    fn is_sound(&self) -> bool {
+        name::check(&self.name).is_ok()
+            && name::normalize(&self.variant) == self.variant
+            && self.blocks.len() as u64 == block::count(self.size)
     }
 }
 
 impl Manifest {
     /// The entries of each name.
     pub(crate) fn names(&self) -> impl Iterator<Item = &[Asset]> {
-        self.assets.chunk_by(|a, b| a.name == b.name)
+        self.assets.chunk_by(|asset, next| asset.name == next.name)
     }
 
     /// The entries of one name.
     pub(crate) fn entries(&self, name: &str) -> &[Asset] {
-        let rest = &self.assets[self.assets.partition_point(|asset| *asset.name < *name)..];
-        &rest[..rest.iter().take_while(|asset| asset.name == name).count()]
+        let first = self
+            .assets
+            .partition_point(|asset| asset.name.as_str() < name);
+        let rest = &self.assets[first..];
+        let count = rest.iter().take_while(|asset| asset.name == name).count();
+        &rest[..count]
     }
 
     /// The entry with the name and the variant of `other`.
@@ -131,19 +157,24 @@ impl Manifest {
         self.assets.get(position.ok()?)
     }
 
+    /// Every block of every asset. A block that several assets share comes once for each.
     pub(crate) fn blocks(&self) -> impl Iterator<Item = &Block> {
         self.assets.iter().flat_map(|asset| &asset.blocks)
     }
 
+    /// The span of every whole block and of every delta.
     pub(crate) fn spans(&self) -> impl Iterator<Item = Span> {
+        let wholes = self.blocks().filter_map(|block| block.whole);
         let deltas = self.deltas.iter().map(|delta| delta.span);
-        self.blocks().filter_map(|block| block.whole).chain(deltas)
+        wholes.chain(deltas)
     }
 
+    /// The groups, sorted. `base` is always among them.
     pub(crate) fn groups(&self) -> Vec<String> {
         self.labels(BASE, |asset| &asset.group)
     }
 
+    /// The variants, sorted. That of the plain entries, `""`, is always among them.
     pub(crate) fn variants(&self) -> Vec<String> {
         self.labels("", |asset| &asset.variant)
     }
@@ -156,25 +187,23 @@ impl Manifest {
 
     /// Checks every invariant that the rest of the crate relies on.
     fn is_sound(&self) -> bool {
-        let span = |span: Span| {
-            let in_file = |file: &SiteFile| span.range().end <= file.size;
-            (1..=BLOCK).contains(&(span.len as usize))
-                && self.files.get(&span.file).is_some_and(in_file)
+        // The one more is for the group `base`, and for the plain variant.
+        let max_labels = MAX_LABELS + 1;
+        self.assets
+            .is_sorted_by(|asset, next| asset.key() < next.key())
+            && self.assets.iter().all(Asset::is_sound)
+            && self.deltas.iter().all(Delta::is_sound)
+            && self.spans().all(|span| self.is_span_sound(span))
+            && self.groups().len() <= max_labels
+            && self.variants().len() <= max_labels
+    }
+
+    /// Whether `span` has a length that a block could have, and lies within a listed file.
+    fn is_span_sound(&self, span: Span) -> bool {
+        let Some(file) = self.files.get(&span.file) else {
+            return false;
         };
-        let delta = |delta: &Delta| {
-            let sizes = delta.blocks.iter().map(|&(_, size)| u64::from(size));
-            sizes.sum::<u64>() <= BLOCK as u64
-        };
-        let asset = |asset: &Asset| {
-            name::check(&asset.name).is_ok()
-                && name::normalize(&asset.variant) == asset.variant
-                && asset.blocks.len() as u64 == block::count(asset.size)
-        };
-        self.assets.is_sorted_by(|a, b| a.key() < b.key())
-            && self.assets.iter().all(asset)
-            && self.deltas.iter().all(delta)
-            && self.spans().all(span)
-            && self.groups().len().max(self.variants().len()) <= MAX_LABELS + 1
+        (1..=BLOCK).contains(&(span.len as usize)) && span.range().end <= file.size
     }
 }
 
@@ -202,9 +231,11 @@ impl Release {
     }
 
     pub(crate) fn decode(bytes: Bytes) -> Result<Self, Damage> {
-        let body = bytes.strip_prefix(&MAGIC);
-        let manifest = body.and_then(|body| postcard::from_bytes(body).ok());
-        let manifest = manifest.filter(Manifest::is_sound).ok_or(Damage)?;
+        let body = bytes.strip_prefix(&MAGIC).ok_or(Damage)?;
+        let manifest: Manifest = postcard::from_bytes(body).map_err(|_| Damage)?;
+        if !manifest.is_sound() {
+            return Err(Damage);
+        }
         Ok(Self { manifest, bytes })
     }
 }
@@ -224,7 +255,8 @@ mod tests {
         let mut manifest = Manifest::default();
         manifest.assets.extend(["a", "b"].map(asset));
         change(&mut manifest.assets[1]);
-        Release::decode(Release::encode(manifest).unwrap().bytes).is_ok()
+        let release = Release::encode(manifest).unwrap();
+        Release::decode(release.bytes).is_ok()
     }
 
     #[test]

@@ -19,15 +19,18 @@ pub(crate) type Magic = [u8; 8];
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Damage;
 
-/// Fails if `bytes`, which are those of `what`, start as a later version of the format `magic`.
+/// Fails if `bytes` start with the name in `magic` and a later version. `what` is the file or the
+/// address that they came from, for the error.
 pub(crate) fn check_version(bytes: &[u8], magic: &Magic, what: impl ToString) -> crate::Result<()> {
-    match (bytes.strip_prefix(&magic[..7]), magic[7]) {
-        (Some(&[found, ..]), known) if found > known => {
-            let what = what.to_string();
-            Err(crate::Error::NewerFormat { what, found, known })
-        }
-        _ => Ok(()),
+    let [format_name @ .., known] = *magic;
+    let Some(&[found, ..]) = bytes.strip_prefix(&format_name) else {
+        return Ok(());
+    };
+    if found > known {
+        let what = what.to_string();
+        return Err(crate::Error::NewerFormat { what, found, known });
     }
+    Ok(())
 }
 
 /// The checksum of stored bytes.

@@ -6,6 +6,19 @@ use zstd_safe::{CCtx, CParameter, DCtx};
 use super::Damage;
 use super::manifest::{Hash, hash};
 
+/// A delta gets zstd's slowest level only if its base and its bytes together are at most this long.
+const SMALL_DELTA: usize = 2 << 20;
+/// zstd's usual tables forget most of a base that is longer than this.
+const LONG_BASE: usize = 32 << 10;
+/// The smallest window that zstd accepts, as a power of two.
+const MIN_WINDOW_LOG: u32 = 10;
+
+/// Two levels of zstd. The thorough one is tried only if the quick one shows that it could pay.
+struct Levels {
+    quick: i32,
+    thorough: i32,
+}
+
 /// Turns `wire` back into `size` bytes, which are still to be checked.
 pub(crate) fn expand<'a>(
     wire: &'a [u8],
@@ -36,48 +49,69 @@ pub(crate) fn decode(
 ) -> Result<Vec<u8>, Damage> {
     let mut buffer = Vec::new();
     let bytes = expand(wire, base, size, &mut buffer)?;
-    let is_right = hash(bytes) == *expected;
-    is_right.then(|| bytes.into()).ok_or(Damage)
-}
-
-/// `bytes` on their own.
-pub(crate) fn whole(bytes: &[u8]) -> Vec<u8> {
-    encode(bytes, &[], [1, 9])
-}
-
-/// `bytes` for a player who has `base`. Most players fetch this, so it gets more time.
-pub(crate) fn delta(bytes: &[u8], base: &[u8]) -> Vec<u8> {
-    // Below level 5, zstd skips over short matches in compressed data.
-    let small = base.len() + bytes.len() <= 2 << 20;
-    encode(bytes, base, [5, if small { 19 } else { 9 }])
-}
-
-fn encode(bytes: &[u8], base: &[u8], [quick, thorough]: [i32; 2]) -> Vec<u8> {
-    let mut best = compress(bytes, base, quick);
-    // Most of a game is compressed already, or is all but unchanged. The quick try finds that out.
-    if (bytes.len() / 256..bytes.len() - bytes.len() / 64).contains(&best.len()) {
-        best = std::cmp::min_by_key(best, compress(bytes, base, thorough), Vec::len);
+    if hash(bytes) != *expected {
+        return Err(Damage);
     }
-    let is_shorter = best.len() < bytes.len();
-    if is_shorter { best } else { bytes.into() }
+    Ok(bytes.into())
+}
+
+/// Compresses `bytes` on their own.
+pub(crate) fn whole(bytes: &[u8]) -> Vec<u8> {
+    let levels = Levels {
+        quick: 1,
+        thorough: 9,
+    };
+    encode(bytes, &[], levels)
+}
+
+/// Compresses `bytes` for a player who has `base`. Most players fetch this, so it gets more time.
+pub(crate) fn delta(bytes: &[u8], base: &[u8]) -> Vec<u8> {
+    let is_small = base.len() + bytes.len() <= SMALL_DELTA;
+    let levels = Levels {
+        // Below level 5, zstd skips over short matches in compressed data.
+        quick: 5,
+        thorough: if is_small { 19 } else { 9 },
+    };
+    encode(bytes, base, levels)
+}
+
+fn encode(bytes: &[u8], base: &[u8], levels: Levels) -> Vec<u8> {
+    let mut best = compress(bytes, base, levels.quick);
+
+    // Most of a game is compressed already, or is almost unchanged. The quick try finds that out.
+    let hardly_shrinks = best.len() >= bytes.len() - bytes.len() / 64;
+    let is_tiny = best.len() < bytes.len() / 256;
+    if !hardly_shrinks && !is_tiny {
+        let thorough = compress(bytes, base, levels.thorough);
+        if thorough.len() < best.len() {
+            best = thorough;
+        }
+    }
+
+    if best.len() < bytes.len() {
+        best
+    } else {
+        bytes.into()
+    }
 }
 
 fn compress(bytes: &[u8], base: &[u8], level: i32) -> Vec<u8> {
     const VALID: &str = "zstd takes these settings, and the buffer has room";
-    let window = (base.len() + bytes.len()).next_power_of_two().ilog2();
+
+    let window_log = (base.len() + bytes.len()).next_power_of_two().ilog2();
     let mut context = CCtx::create();
     for parameter in [
         CParameter::CompressionLevel(level),
-        CParameter::WindowLog(window.max(10)),
+        CParameter::WindowLog(window_log.max(MIN_WINDOW_LOG)),
         CParameter::ContentSizeFlag(false),
-        // The usual tables forget most of a long base.
-        CParameter::EnableLongDistanceMatching(base.len() > 32 << 10),
+        CParameter::EnableLongDistanceMatching(base.len() > LONG_BASE),
         // The default of 64 bytes finds nothing between edits that are closer together.
         CParameter::LdmMinMatch(16),
     ] {
         context.set_parameter(parameter).expect(VALID);
     }
     context.ref_prefix(base).expect(VALID);
+
     let mut out = Vec::with_capacity(zstd_safe::compress_bound(bytes.len()));
     context.compress2(&mut out, bytes).expect(VALID);
     out.shrink_to_fit();
