@@ -1,18 +1,20 @@
 //! `bundle.toml`: which files are assets, their groups and variants, and which are built in.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::fs;
 use std::path::Path;
+use std::{fmt, fs};
 
 use glob::{MatchOptions, Pattern};
 use serde::Deserialize;
 
+use super::file::{File, is_absent};
 use crate::error::At;
 use crate::name::{self, BASE, MAX_LABELS};
 use crate::{Error, Result};
 
 pub(super) const FILE: &str = "bundle.toml";
 
+/// The content of `bundle.toml`.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Rules {
@@ -22,9 +24,34 @@ pub(crate) struct Rules {
     builtin: Builtin,
 }
 
+/// The table `[groups]` or `[variants]`: each label, with the globs that choose its files.
 type Labels = BTreeMap<Label, Vec<Glob>>;
 
-/// A list that is left out means all.
+/// What a table of labels holds.
+#[derive(Clone, Copy, PartialEq)]
+enum LabelKind {
+    Group,
+    Variant,
+}
+
+impl fmt::Display for LabelKind {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Group => "group",
+            Self::Variant => "variant",
+        })
+    }
+}
+
+/// The entry that the rules make of a file.
+pub(crate) struct Assignment {
+    pub(crate) name: String,
+    /// Empty for a plain entry.
+    pub(crate) variant: String,
+    pub(crate) group: String,
+}
+
+/// The table `[builtin]`: what ships in the app. A list that is left out means all.
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Builtin {
@@ -36,6 +63,12 @@ struct Builtin {
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(try_from = "String")]
 struct Label(String);
+
+impl Label {
+    fn as_str(&self) -> &str {
+        &self.0
+    }
+}
 
 impl TryFrom<String> for Label {
     type Error = String;
@@ -58,131 +91,217 @@ impl TryFrom<String> for Glob {
             return Err("a glob separates folders with `/`, and has no `{a,b}`: list each".into());
         }
         let glob = name::normalize(glob.trim_start_matches("./").trim_matches('/'));
-        Pattern::new(&glob).map(Self).map_err(|e| e.to_string())
+        let pattern = Pattern::new(&glob).map_err(|error| error.to_string())?;
+        Ok(Self(pattern))
     }
 }
 
-/// Whether a glob matches `path`, or a folder that it is in.
-fn matches(globs: &[Glob], path: &str) -> bool {
-    // Names that differ only by case are refused, so this is never ambiguous.
-    const OPTIONS: MatchOptions = MatchOptions {
-        case_sensitive: false,
-        require_literal_separator: true,
-        require_literal_leading_dot: false,
-    };
-    let fits = |Glob(glob): &Glob| name::ancestors(path).any(|p| glob.matches_with(p, OPTIONS));
-    globs.iter().any(fits)
+impl Glob {
+    /// Whether it matches `path`, or a folder that `path` is in.
+    fn matches(&self, path: &str) -> bool {
+        // Names that differ only by case are refused, so ignoring case is never ambiguous.
+        const OPTIONS: MatchOptions = MatchOptions {
+            case_sensitive: false,
+            require_literal_separator: true,
+            require_literal_leading_dot: false,
+        };
+        name::ancestors(path).any(|ancestor| self.0.matches_with(ancestor, OPTIONS))
+    }
+}
+
+fn any_matches(globs: &[Glob], path: &str) -> bool {
+    globs.iter().any(|glob| glob.matches(path))
 }
 
 impl Rules {
+    /// Reads the file at `path`. If there is none, every file is a plain asset in the group `base`.
     pub(super) fn load(path: &Path) -> Result<Self> {
-        match fs::read(path) {
-            Err(error) if super::is_absent(&error) => Ok(Self::default()),
-            bytes => Self::parse(&bytes.at(path)?).map_err(|r| Error::invalid(path.display(), r)),
-        }
+        let bytes = match fs::read(path) {
+            Err(error) if is_absent(&error) => return Ok(Self::default()),
+            result => result.at(path)?,
+        };
+        Self::parse(&bytes).map_err(|reason| Error::invalid(path.display(), reason))
     }
 
     pub(crate) fn parse(bytes: &[u8]) -> Result<Self, String> {
         let text = str::from_utf8(bytes).map_err(|_| "TOML must be saved as UTF-8")?;
-        let rules: Self = toml::from_str(text).map_err(|e| e.to_string().trim_end().to_owned())?;
-        check_labels("group", &rules.groups, &rules.builtin.groups)?;
-        check_labels("variant", &rules.variants, &rules.builtin.variants)?;
+        let rules: Self =
+            toml::from_str(text).map_err(|error| error.to_string().trim_end().to_owned())?;
+        check_labels(
+            LabelKind::Group,
+            &rules.groups,
+            rules.builtin.groups.as_deref(),
+        )?;
+        check_labels(
+            LabelKind::Variant,
+            &rules.variants,
+            rules.builtin.variants.as_deref(),
+        )?;
         Ok(rules)
     }
 
     pub(super) fn ignores(&self, path: &str) -> bool {
-        matches(&self.ignore, path)
+        any_matches(&self.ignore, path)
     }
 
     /// The name, variant and group of the file at `path`.
-    pub(crate) fn assign(&self, path: String) -> Result<(String, String, String), String> {
-        let variant = only("variants", &self.variants, |globs| matches(globs, &path))?;
-        let name = variant.map(|variant| strip(&path, variant)).transpose()?;
-        let group = only("groups", &self.groups, |globs| {
-            matches(globs, &path) || name.as_ref().is_some_and(|name| matches(globs, name))
-        })?;
-        let (variant, group) = (variant.unwrap_or_default(), group.unwrap_or(BASE));
-        Ok((name.unwrap_or(path), variant.into(), group.into()))
+    pub(crate) fn assign(&self, path: String) -> Result<Assignment, String> {
+        let variant = find_label(LabelKind::Variant, &self.variants, &[&path])?;
+        let Some(variant) = variant else {
+            let group = find_label(LabelKind::Group, &self.groups, &[&path])?;
+            return Ok(Assignment {
+                name: path,
+                variant: String::new(),
+                group: group.unwrap_or(BASE).into(),
+            });
+        };
+
+        // A variant's file is in a group if either its path or its asset's name matches.
+        let name = strip_variant(&path, variant)?;
+        let group = find_label(LabelKind::Group, &self.groups, &[&path, &name])?;
+        Ok(Assignment {
+            name,
+            variant: variant.into(),
+            group: group.unwrap_or(BASE).into(),
+        })
     }
 
     /// `path` without the folders that are named after a variant. A file's path and its asset's
     /// name have the same folders in this form.
     pub(crate) fn without_variants(&self, path: &str) -> String {
-        let labels = || self.variants.keys().flat_map(|label| label.0.split('/'));
-        let is_plain = |part: &&str| !labels().any(|label| label.eq_ignore_ascii_case(part));
-        Vec::from_iter(path.split('/').filter(is_plain)).join("/")
+        let plain_parts: Vec<&str> = path
+            .split('/')
+            .filter(|part| !self.is_variant_folder(part))
+            .collect();
+        plain_parts.join("/")
     }
 
+    /// Whether `folder` is a variant's label, or a part of a label that has slashes.
+    fn is_variant_folder(&self, folder: &str) -> bool {
+        let mut parts = self
+            .variants
+            .keys()
+            .flat_map(|label| label.as_str().split('/'));
+        parts.any(|part| part.eq_ignore_ascii_case(folder))
+    }
+
+    /// Every group, sorted. `base` is always among them.
     pub(crate) fn groups(&self) -> Vec<String> {
-        let groups = self.groups.keys().map(|label| &*label.0).chain([BASE]);
-        Vec::from_iter(BTreeSet::from_iter(groups.map(String::from)))
+        let mut groups: BTreeSet<&str> = self.groups.keys().map(Label::as_str).collect();
+        groups.insert(BASE);
+        groups.into_iter().map(String::from).collect()
     }
 
     /// Whether entries of this group and variant ship in the app.
     pub(crate) fn is_builtin(&self, group: &str, variant: &str) -> bool {
-        let listed = |list: &Option<Vec<Label>>, label: &str| {
-            (list.as_ref()).is_none_or(|list| list.iter().any(|listed| listed.0 == label))
-        };
-        listed(&self.builtin.groups, group)
-            && (variant.is_empty() || listed(&self.builtin.variants, variant))
+        let Builtin { groups, variants } = &self.builtin;
+        let is_plain = variant.is_empty();
+        is_listed(groups.as_deref(), group) && (is_plain || is_listed(variants.as_deref(), variant))
     }
 
-    /// A group or variant that gets no file has a mistyped glob. Its files would be
-    /// shipped in `base`, or as plain assets.
-    pub(crate) fn refuse_unused(&self, files: &[super::File]) -> Result<()> {
-        let group = (self.groups.keys()).find(|l| files.iter().all(|file| file.group != l.0));
-        let variant = (self.variants.keys()).find(|l| files.iter().all(|file| file.variant != l.0));
-        let reason = match (group, variant) {
-            (Some(Label(group)), _) => format!("no file matches the group {group:?}"),
-            (_, Some(Label(variant))) => format!("no file matches the variant {variant:?}"),
-            (None, None) => return Ok(()),
-        };
-        Err(Error::invalid(FILE, reason))
+    /// Fails if a group or a variant gets none of `files`. It then has a mistyped glob, and its
+    /// files would be shipped in `base`, or as plain assets.
+    pub(crate) fn refuse_unused(&self, files: &[File]) -> Result<()> {
+        for Label(group) in self.groups.keys() {
+            if !files.iter().any(|file| file.group == *group) {
+                let reason = format!("no file matches the group {group:?}");
+                return Err(Error::invalid(FILE, reason));
+            }
+        }
+        for Label(variant) in self.variants.keys() {
+            if !files.iter().any(|file| file.variant == *variant) {
+                let reason = format!("no file matches the variant {variant:?}");
+                return Err(Error::invalid(FILE, reason));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether a list of `[builtin]` has `label`. A list that is left out has every label.
+fn is_listed(list: Option<&[Label]>, label: &str) -> bool {
+    match list {
+        Some(list) => list.iter().any(|listed| listed.as_str() == label),
+        None => true,
     }
 }
 
 /// Checks the table of groups or of variants, and the list of those that are `builtin`.
-fn check_labels(kind: &str, labels: &Labels, builtin: &Option<Vec<Label>>) -> Result<(), String> {
-    let mut folded = HashSet::new();
-    let is_known = |l: &&Label| labels.contains_key(l) || (kind == "group" && l.0 == BASE);
-    Err(if labels.len() > MAX_LABELS {
-        format!("there may be at most {MAX_LABELS} {kind}s")
-    } else if let Some(Label(twin)) = labels.keys().find(|l| !folded.insert(l.0.to_lowercase())) {
-        format!("the {kind} {twin:?} differs from another only by case")
-    } else if let Some(Label(unknown)) = builtin.iter().flatten().find(|label| !is_known(label)) {
-        format!("[builtin] lists {unknown:?}, which is not in [{kind}s]")
-    } else {
-        return Ok(());
-    })
-}
-
-/// The label whose globs match, if any. Two are an error, since a TOML table has no order.
-fn only<'a>(
-    kind: &str,
-    labels: &'a Labels,
-    fit: impl Fn(&[Glob]) -> bool,
-) -> Result<Option<&'a str>, String> {
-    let found = labels.iter().filter(|(_, globs)| fit(globs));
-    let mut found = found.map(|(label, _)| &*label.0);
-    match (found.next(), found.next()) {
-        (Some(a), Some(b)) => Err(format!("{FILE} puts it in two {kind}, {a:?} and {b:?}")),
-        (only, _) => Ok(only),
+fn check_labels(kind: LabelKind, labels: &Labels, builtin: Option<&[Label]>) -> Result<(), String> {
+    if labels.len() > MAX_LABELS {
+        return Err(format!("there may be at most {MAX_LABELS} {kind}s"));
     }
+
+    let mut seen = HashSet::new();
+    for Label(label) in labels.keys() {
+        let is_new = seen.insert(label.to_lowercase());
+        if !is_new {
+            return Err(format!(
+                "the {kind} {label:?} differs from another only by case"
+            ));
+        }
+    }
+
+    for label in builtin.unwrap_or_default() {
+        let name = label.as_str();
+        let is_base = kind == LabelKind::Group && name == BASE;
+        if !is_base && !labels.contains_key(label) {
+            return Err(format!(
+                "[builtin] lists {name:?}, which is not in [{kind}s]"
+            ));
+        }
+    }
+    Ok(())
 }
 
-/// `path` without the folder, or else the dotted part of its file name, that spells `variant`.
-fn strip(path: &str, variant: &str) -> Result<String, String> {
-    let (padded, variant) = (format!("/{path}."), variant.to_ascii_lowercase());
-    let folded = padded.to_ascii_lowercase();
-    let leaf = padded.rfind('/').unwrap_or_default() + 1;
-    let in_leaf = || Some(leaf + folded[leaf..].find(&format!(".{variant}."))?);
-    let Some(at) = folded.find(&format!("/{variant}/")).or_else(in_leaf) else {
+/// The label whose globs match one of `paths`, if any. Two such labels are an error, since a TOML
+/// table has no order.
+fn find_label<'a>(
+    kind: LabelKind,
+    labels: &'a Labels,
+    paths: &[&str],
+) -> Result<Option<&'a str>, String> {
+    let mut found = None;
+    for (Label(label), globs) in labels {
+        if !paths.iter().any(|path| any_matches(globs, path)) {
+            continue;
+        }
+        if let Some(first) = found {
+            return Err(format!(
+                "{FILE} puts it in two {kind}s, {first:?} and {label:?}"
+            ));
+        }
+        found = Some(label.as_str());
+    }
+    Ok(found)
+}
+
+/// The name of the asset at `path`. It is `path` without the folder that spells `variant`, or else
+/// without that dotted part of the file's name: `text/fr/menu.txt` and `text/menu.fr.txt` both give
+/// `text/menu.txt`.
+fn strip_variant(path: &str, variant: &str) -> Result<String, String> {
+    // With this padding, the first folder has a slash before it and the last part a dot after it.
+    let mut padded = format!("/{path}.");
+    let variant = variant.to_ascii_lowercase();
+    let Some(separator) = find_variant(&padded.to_ascii_lowercase(), &variant) else {
         return Err(format!(
             "{FILE} gives it the variant {variant:?}, so it must be in a folder `{variant}` \
              or be named like `title.{variant}.png`"
         ));
     };
-    let padded = [&padded[..at], &padded[at + 1 + variant.len()..]].concat();
+    padded.replace_range(separator..=separator + variant.len(), "");
+
     let name = &padded[1..padded.len() - 1];
-    name::check(name).map(|()| name.into())
+    name::check(name)?;
+    Ok(name.into())
+}
+
+/// The position of the slash or the dot before `variant` in a padded path.
+fn find_variant(padded: &str, variant: &str) -> Option<usize> {
+    if let Some(slash) = padded.find(&format!("/{variant}/")) {
+        return Some(slash);
+    }
+    let file_name_start = padded.rfind('/')? + 1;
+    let dot = padded[file_name_start..].find(&format!(".{variant}."))?;
+    Some(file_name_start + dot)
 }

@@ -3,6 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+/// The tick of a file system's clock that keeps only whole seconds. FAT's is the longest.
+const COARSE_TICK: Duration = Duration::from_secs(2);
+/// The longest tick of a clock that keeps fractions of a second.
+const FINE_TICK: Duration = Duration::from_millis(20);
+
 /// When a path was last modified, as a scan saw it.
 #[derive(Debug)]
 pub(crate) struct Stamp {
@@ -24,18 +29,22 @@ impl Stamp {
         }
     }
 
+    /// Whether the path is sure not to have been modified since the scan.
     pub(crate) fn is_current(&self) -> bool {
         !self.was_recent && modified(&self.path) == self.modified
     }
 }
 
+/// Whether `time` is within one tick of now, on the clock of the file system that gave it.
 fn is_recent(time: SystemTime) -> bool {
-    // FAT ticks every 2 s. The clocks that keep fractions of a second tick within 20 ms.
-    let fraction = time
-        .duration_since(UNIX_EPOCH)
-        .map_or(0, |since| since.subsec_nanos());
-    let tick = Duration::from_millis(if fraction == 0 { 2000 } else { 20 });
-    time.elapsed().unwrap_or_else(|ahead| ahead.duration()) <= tick
+    let since_epoch = time.duration_since(UNIX_EPOCH).unwrap_or_default();
+    let tick = if since_epoch.subsec_nanos() == 0 {
+        COARSE_TICK
+    } else {
+        FINE_TICK
+    };
+    let distance = time.elapsed().unwrap_or_else(|ahead| ahead.duration());
+    distance <= tick
 }
 
 fn modified(path: &Path) -> Option<SystemTime> {
