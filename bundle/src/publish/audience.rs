@@ -14,18 +14,25 @@ pub(super) struct Audience {
 }
 
 impl Audience {
+    /// Who downloads `asset`, which is in `manifest`.
     pub(super) fn of(asset: &Asset, manifest: &Manifest) -> Self {
-        let entries = manifest.entries(&asset.name).iter();
-        let variants = entries.filter(|entry| !entry.variant.is_empty());
+        let mut choices = 0;
+        for entry in manifest.entries(&asset.name) {
+            if !entry.variant.is_empty() {
+                choices ^= checksum(entry.variant.as_bytes());
+            }
+        }
         Self {
             group: checksum(asset.group.as_bytes()),
             variant: checksum(asset.variant.as_bytes()),
-            choices: variants.fold(0, |all, entry| all ^ checksum(entry.variant.as_bytes())),
+            choices,
         }
     }
 
     /// Whether every player in `other` is in this audience too.
     pub(super) fn includes(self, other: Self) -> bool {
-        self == other || (self.group == other.group && self.choices == 0)
+        // Every player of a group downloads its names that have no variants.
+        let is_whole_group = self.choices == 0;
+        self == other || (is_whole_group && self.group == other.group)
     }
 }

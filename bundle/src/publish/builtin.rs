@@ -19,10 +19,21 @@ use crate::{Error, Result};
 
 /// The file is synced whenever it has grown by a sixteenth, and by at least this many bytes.
 const MIN_SYNC_SIZE: u64 = 2 << 20;
+const WRITE_BUFFER_SIZE: usize = 256 << 10;
+/// How the name of an unfinished built-in file starts.
+const TEMPORARY_PREFIX: &str = ".sortie-pack-";
 
-/// It is written under a temporary name, and deleted if dropped before it is put in place.
+/// A block as a pack stores it: in LZ4, or raw.
+pub(super) struct StoredBlock {
+    hash: Hash,
+    bytes: Vec<u8>,
+}
+
+/// A built-in file that is being written. It has a temporary name, and is deleted if it is dropped
+/// before it is put in place.
 pub(crate) struct BuiltinFile {
     out: BufWriter<NamedTempFile>,
+    /// Where it will be put.
     path: PathBuf,
     len: u64,
     /// The length at the last sync.
@@ -36,14 +47,15 @@ impl BuiltinFile {
         if path.is_dir() {
             return Err(io::ErrorKind::IsADirectory.into()).at(&path);
         }
-        if path.is_file() && key::read_start(&path).is_ok_and(|old| key::find(&old).is_some()) {
+        if path.is_file() && holds_key(&path) {
             let reason = "it holds a secret key, which would be lost";
             return Err(Error::invalid(path.display(), reason));
         }
-        let mut file = temporary_in(path.parent().unwrap_or(&path)).at(&path)?;
+
+        let mut file = temporary_in(folder_of(&path)).at(&path)?;
         file.write_all(&MAGIC).at(&path)?;
         Ok(Self {
-            out: BufWriter::with_capacity(256 << 10, file),
+            out: BufWriter::with_capacity(WRITE_BUFFER_SIZE, file),
             path,
             len: MAGIC.len() as u64,
             synced: 0,
@@ -51,16 +63,18 @@ impl BuiltinFile {
         })
     }
 
-    /// Adds those of `blocks`, each in its stored form, that the file does not have yet.
-    pub(super) fn add(&mut self, blocks: &[(Hash, Vec<u8>)]) -> Result<()> {
-        for (hash, stored) in blocks {
-            if let Entry::Vacant(slot) = self.locations.entry(*hash) {
-                slot.insert(Location::new(BUILTIN, self.len, stored));
-                self.write(stored)?;
+    /// Adds those of `blocks` that the file does not have yet.
+    pub(super) fn add(&mut self, blocks: &[StoredBlock]) -> Result<()> {
+        for block in blocks {
+            if let Entry::Vacant(slot) = self.locations.entry(block.hash) {
+                slot.insert(Location::new(BUILTIN, self.len, &block.bytes));
+                self.write(&block.bytes)?;
             }
         }
-        // The other threads read on meanwhile, and the last sync then has little left to wait for.
-        if self.len > self.synced + MIN_SYNC_SIZE.max(self.synced / 16) {
+
+        // The other threads read on during a sync, and the last sync then has little left to wait for.
+        let unsynced = self.len - self.synced;
+        if unsynced > MIN_SYNC_SIZE.max(self.synced / 16) {
             self.sync()?;
         }
         Ok(())
@@ -70,11 +84,13 @@ impl BuiltinFile {
     pub(super) fn finish(&mut self, release: &Release, origin: Origin) -> Result<u64> {
         let catalog = encode_catalog(release, origin, |hash| self.locations.get(hash).copied());
         self.write(&catalog)?;
-        self.sync().map(|()| self.len)
+        self.sync()?;
+        Ok(self.len)
     }
 
+    /// Gives the file its real name. [`finish`](Self::finish) must come first, since it syncs.
     pub(crate) fn put_in_place(self) -> Result<()> {
-        let folder = Folder::new(self.path.parent().unwrap_or(&self.path));
+        let folder = Folder::new(folder_of(&self.path));
         folder.rename(self.out.get_ref().path(), &self.path)?;
         folder.sync()
     }
@@ -92,34 +108,76 @@ impl BuiltinFile {
 }
 
 /// Those of `pieces` that are built in, each in its stored form.
-pub(super) fn compress(pieces: Vec<Piece>, input: &Input) -> Vec<(Hash, Vec<u8>)> {
-    let (rules, mut stored, mut buffer) = (&input.source.rules, Vec::new(), Vec::new());
+pub(super) fn compress(pieces: Vec<Piece>, input: &Input) -> Vec<StoredBlock> {
+    let rules = &input.source.rules;
+    let mut stored = Vec::new();
+    let mut buffer = Vec::new();
     for piece in pieces {
-        if rules.is_builtin(&piece.asset.group, &piece.asset.variant) {
-            let lz4 = block::compress(&piece.bytes, &mut buffer);
-            stored.push((piece.hash, lz4.map_or(piece.bytes, Vec::from)));
+        if !rules.is_builtin(&piece.asset.group, &piece.asset.variant) {
+            continue;
         }
+        let bytes = match block::compress(&piece.bytes, &mut buffer) {
+            Some(lz4) => lz4.to_vec(),
+            None => piece.bytes,
+        };
+        stored.push(StoredBlock {
+            hash: piece.hash,
+            bytes,
+        });
     }
     stored
 }
 
-/// Makes a temporary file, and deletes those of runs that were killed. A live run locks its own.
+fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(file)
+}
+
+fn holds_key(file: &Path) -> bool {
+    key::read_start(file).is_ok_and(|start| key::find(&start).is_some())
+}
+
+/// Makes a temporary file, which is locked for as long as this run lives.
 fn temporary_in(folder: &Path) -> io::Result<NamedTempFile> {
-    const PREFIX: &str = ".sortie-pack-";
     fs::create_dir_all(folder)?;
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry.file_name().to_string_lossy().starts_with(PREFIX)
-            && let Ok(file) = File::open(entry.path())
-            && file.try_lock().is_ok()
+    remove_abandoned(folder);
+    // Made this way it gets the usual permissions, and not a temporary file's private ones.
+    Builder::new()
+        .prefix(TEMPORARY_PREFIX)
+        .make_in(folder, create_locked)
+}
+
+/// Deletes the temporary files that nobody has locked, which are those of runs that were killed.
+/// This only tidies up, so it ignores errors.
+fn remove_abandoned(folder: &Path) {
+    let Ok(entries) = fs::read_dir(folder) else {
+        return;
+    };
+    for entry in entries.flatten() {
+        if !entry
+            .file_name()
+            .to_string_lossy()
+            .starts_with(TEMPORARY_PREFIX)
         {
+            continue;
+        }
+        let Ok(file) = File::open(entry.path()) else {
+            continue;
+        };
+        // The lock is held during the removal, so a run that has just made this file notices.
+        if file.try_lock().is_ok() {
             let _ = fs::remove_file(entry.path());
         }
     }
-    // Made this way it gets the usual permissions, and not a temporary file's private ones.
-    let create = |path: &Path| match File::create_new(path)? {
-        // Another run deleted it before it was locked. This error asks for a new name.
-        file if file.lock().is_ok() && !path.exists() => Err(io::ErrorKind::AlreadyExists.into()),
-        file => Ok(file),
-    };
-    Builder::new().prefix(PREFIX).make_in(folder, create)
+}
+
+/// Makes a new file and locks it. On a file system that has no locks, it goes without.
+fn create_locked(path: &Path) -> io::Result<File> {
+    let file = File::create_new(path)?;
+    let is_locked = file.lock().is_ok();
+    // Lock first, then look: until it was locked, another run could delete it as abandoned.
+    if is_locked && !path.exists() {
+        // This error makes `tempfile` try a new name.
+        return Err(io::ErrorKind::AlreadyExists.into());
+    }
+    Ok(file)
 }

@@ -8,25 +8,36 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::anchors::Anchors;
 use super::audience::Audience;
-use super::bases::{self, join};
+use super::bases::{self, Ages};
 use super::pipeline::Piece;
 use super::recent::{OldBlock, Recent};
 use crate::Result;
 use crate::format::manifest::{Hash, Manifest};
 use crate::format::wire;
 
-/// What is encoded, and last its bytes for a data file.
+/// About what a hash takes in a manifest, in bytes, once that is compressed.
+const HASH_COST: usize = 4;
+
+/// A whole block or a delta. `wire` is its bytes for a data file.
 pub(super) enum Encoded {
-    Whole(Hash, Vec<u8>),
-    /// After the age of the newest release that has the base: the base, and the blocks with their
-    /// sizes.
-    Delta(usize, Vec<Hash>, Vec<(Hash, u32)>, Vec<u8>),
+    Whole {
+        hash: Hash,
+        wire: Vec<u8>,
+    },
+    Delta {
+        /// The age of the newest release that has the base.
+        age: usize,
+        base: Vec<Hash>,
+        /// The blocks that it gives, each with its size.
+        blocks: Vec<(Hash, u32)>,
+        wire: Vec<u8>,
+    },
 }
 
 /// Blocks share a delta only if all of this is equal, so that no player loses by the sharing.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Sharing {
-    ages: (usize, usize),
+    ages: Ages,
     audience: Audience,
     holders: BTreeSet<Audience>,
     /// A block with no anchor in its base is probably all new, and would swell the others' delta.
@@ -35,65 +46,122 @@ struct Sharing {
     on_site: Option<Hash>,
 }
 
-/// A delta that is not compressed yet: its base, and each piece with its length when sent whole.
-type Draft<'a> = (Vec<&'a OldBlock>, Vec<(&'a Piece<'a>, usize)>);
-
-/// `new` lists the assets that `pieces` are of.
-pub(super) fn encode(pieces: &[Piece], new: &Manifest, old: &Anchors) -> Result<Vec<Encoded>> {
-    let (mut encoded, mut drafts) = (Vec::new(), BTreeMap::<Sharing, Vec<Draft>>::new());
+/// Encodes `pieces`, which are blocks of the assets in `outline`.
+pub(super) fn encode(
+    pieces: &[Piece],
+    outline: &Manifest,
+    anchors: &Anchors,
+) -> Result<Vec<Encoded>> {
+    let mut encoded = Vec::new();
+    let mut drafts: BTreeMap<Sharing, Vec<Draft>> = BTreeMap::new();
     for piece in pieces {
-        let on_site = old.recent.blocks.get(&piece.hash);
-        let mut whole_len = on_site.map_or(0, |block| block.whole.len as usize);
-        if on_site.is_none() {
+        let on_site = anchors.recent.blocks.get(&piece.hash);
+        let whole_len;
+        if let Some(block) = on_site {
+            whole_len = block.whole.len as usize;
+        } else {
             let wire = wire::whole(&piece.bytes);
             whole_len = wire.len();
-            encoded.push(Encoded::Whole(piece.hash, wire));
+            encoded.push(Encoded::Whole {
+                hash: piece.hash,
+                wire,
+            });
         }
-        let audience = Audience::of(piece.asset, new);
-        let mut bases = bases::for_piece(piece, audience, old);
-        // With no base, a block gains only from its neighbours. That is worth one delta.
-        bases.retain(|base| !base.blocks.is_empty() || (base.ages.0 == 0 && on_site.is_none()));
-        for base in bases {
+
+        let audience = Audience::of(piece.asset, outline);
+        for base in bases::for_piece(piece, audience, anchors) {
+            // With no base, a block gains only from its neighbours. That is worth one delta: the one
+            // for the last release, when the block is new.
+            let is_first_delta = base.ages.newest == 0 && on_site.is_none();
+            if base.blocks.is_empty() && !is_first_delta {
+                continue;
+            }
             let sharing = Sharing {
                 ages: base.ages,
                 audience,
                 holders: base.holders,
-                is_similar: base.anchors > 0,
+                is_similar: base.shared_anchors > 0,
                 on_site: on_site.map(|block| block.hash),
             };
-            // The piece joins the last draft, or starts one if their bases do not fit together.
-            let drafts = drafts.entry(sharing).or_default();
-            let last = drafts.pop_if(|(last, _)| join(last, &base.blocks));
-            let (base, mut pieces) = last.unwrap_or((base.blocks, Vec::new()));
-            if pieces.iter().all(|(other, _)| other.hash != piece.hash) {
-                pieces.push((piece, whole_len));
-            }
-            drafts.push((base, pieces));
+            let draft = draft_with_room(drafts.entry(sharing).or_default(), &base.blocks);
+            draft.add(piece, whole_len, &base.blocks);
         }
     }
+
     for (sharing, drafts) in drafts {
         for draft in drafts {
-            encoded.extend(compress(draft, sharing.ages.0, old.recent)?);
+            if let Some(delta) = draft.compress(sharing.ages.newest, anchors.recent)? {
+                encoded.push(delta);
+            }
         }
     }
     Ok(encoded)
 }
 
-/// `None` if the delta would save too little.
-fn compress((base, pieces): Draft, age: usize, recent: &Recent) -> Result<Option<Encoded>> {
-    if base.is_empty() && pieces.len() == 1 {
-        return Ok(None);
+/// The last of `drafts` if its base has room for the blocks of `base`, and a new last one if not.
+fn draft_with_room<'list, 'a>(
+    drafts: &'list mut Vec<Draft<'a>>,
+    base: &[&OldBlock],
+) -> &'list mut Draft<'a> {
+    let last_has_room = drafts
+        .last()
+        .is_some_and(|last| bases::has_room(&last.base, base));
+    if !last_has_room {
+        drafts.push(Draft::default());
     }
-    let (mut bytes, mut blocks, mut whole_len) = (Vec::new(), Vec::new(), 0);
-    for (piece, len) in pieces {
-        bytes.extend_from_slice(&piece.bytes);
-        blocks.push((piece.hash, piece.bytes.len() as u32));
-        whole_len += len;
+    drafts.last_mut().expect("there is a draft by now")
+}
+
+/// A delta that is not compressed yet.
+#[derive(Default)]
+struct Draft<'a> {
+    base: Vec<&'a OldBlock>,
+    pieces: Vec<&'a Piece<'a>>,
+    /// The bytes that a player would fetch to get all the pieces whole.
+    whole_len: usize,
+}
+
+impl<'a> Draft<'a> {
+    /// Adds `piece` and its `base`. A piece with the same bytes as an earlier one is given only once.
+    fn add(&mut self, piece: &'a Piece<'a>, whole_len: usize, base: &[&'a OldBlock]) {
+        bases::add_blocks(&mut self.base, base);
+        let is_repeat = self.pieces.iter().any(|other| other.hash == piece.hash);
+        if !is_repeat {
+            self.pieces.push(piece);
+            self.whole_len += whole_len;
+        }
     }
-    let base_bytes = base.iter().map(|block| recent.read_block(block));
-    let wire = wire::delta(&bytes, &base_bytes.collect::<Result<Vec<_>>>()?.concat());
-    // It also costs its hashes in the manifest, where they compress to a few bytes each.
-    let pays = wire.len() + 4 * (base.len() + blocks.len()) < whole_len - whole_len / 32;
-    let base = base.iter().map(|block| block.hash).collect();
-    Ok(pays.then_some(Encoded::Delta(age, base, blocks, wire)))
+
+    /// Makes the delta, or gives `None` if it would save too little.
+    fn compress(self, age: usize, recent: &Recent) -> Result<Option<Encoded>> {
+        // One block with no base is the same as that block whole.
+        if self.base.is_empty() && self.pieces.len() == 1 {
+            return Ok(None);
+        }
+
+        let mut bytes = Vec::new();
+        let mut blocks = Vec::new();
+        for piece in &self.pieces {
+            bytes.extend_from_slice(&piece.bytes);
+            blocks.push((piece.hash, piece.bytes.len() as u32));
+        }
+        let mut base_blocks = Vec::new();
+        for block in &self.base {
+            base_blocks.push(recent.read_block(block)?);
+        }
+        let wire = wire::delta(&bytes, &base_blocks.concat());
+
+        let cost = wire.len() + HASH_COST * (self.base.len() + blocks.len());
+        let least_saving = self.whole_len / 32;
+        if cost + least_saving >= self.whole_len {
+            return Ok(None);
+        }
+        let base = self.base.iter().map(|block| block.hash).collect();
+        Ok(Some(Encoded::Delta {
+            age,
+            base,
+            blocks,
+            wire,
+        }))
+    }
 }

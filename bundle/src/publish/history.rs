@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
+use super::key::SecretKey;
 use crate::disk::Folder;
 use crate::error::At;
 use crate::format::head::{self, Signed};
@@ -31,23 +32,38 @@ pub(super) struct Heads {
 
 impl Heads {
     pub(super) fn read(site: &Folder) -> Result<Self> {
-        let (mut heads, mut live) = (BTreeMap::new(), None);
+        // The file `head` is a copy of another, and the two get one key.
+        let mut heads = BTreeMap::new();
+        let mut live_key = None;
         for name in site.names()? {
-            if name == head::FILE || Kind::Head.matches(&name) {
-                let path = site.path.join(&name);
-                let bytes = fs::read(&path).at(&path)?;
-                check_version(&bytes, &head::MAGIC, path.display())?;
-                let head = Signed::parse(&bytes)
-                    .map_err(|reason| Error::invalid(path.display(), reason))?;
-                let key = (Reverse(head.claims.release), hash(&head.bytes));
-                live = live.or((name == head::FILE).then_some(key));
-                heads.insert(key, head);
+            let is_live = name == head::FILE;
+            if !is_live && !Kind::Head.matches(&name) {
+                continue;
             }
+            let head = read_head(&site.path.join(&name))?;
+            let key = (Reverse(head.claims.release), hash(&head.bytes));
+            if is_live {
+                live_key = Some(key);
+            }
+            heads.insert(key, head);
         }
-        let live = heads.keys().position(|key| Some(*key) == live);
+
+        let live = heads.keys().position(|key| Some(*key) == live_key);
         let all = heads.into_values().collect();
         Ok(Self { all, live })
     }
+
+    /// The position of the live head. It fails if there is none, since `folder` is then no site.
+    pub(super) fn require_live(&self, folder: &Folder) -> Result<usize> {
+        self.live
+            .ok_or_else(|| Error::invalid(folder.path.display(), "not a site: it has no head"))
+    }
+}
+
+fn read_head(path: &Path) -> Result<Signed> {
+    let bytes = fs::read(path).at(path)?;
+    check_version(&bytes, &head::MAGIC, path.display())?;
+    Signed::parse(&bytes).map_err(|reason| Error::invalid(path.display(), reason))
 }
 
 /// A release that is on the site.
@@ -57,13 +73,16 @@ pub(super) struct SiteRelease {
 }
 
 impl SiteRelease {
+    /// Reads and checks the manifest that `head` names.
     pub(super) fn load(site: &Path, head: Signed) -> Result<Self> {
         let claims = &head.claims;
         let path = site.join(Kind::Manifest.file_name(&claims.whole.hash));
+        let compressed = fs::read(&path).at(&path)?;
+
+        let damaged = |Damage| Error::damaged(MANIFEST, &path);
         let size = claims.manifest_size as usize;
-        let release = wire::decode(&fs::read(&path).at(&path)?, &[], &claims.manifest, size)
-            .and_then(|bytes| Release::decode(bytes.into()))
-            .map_err(|Damage| Error::damaged(MANIFEST, &path))?;
+        let bytes = wire::decode(&compressed, &[], &claims.manifest, size).map_err(damaged)?;
+        let release = Release::decode(bytes.into()).map_err(damaged)?;
         Ok(Self { head, release })
     }
 
@@ -71,15 +90,33 @@ impl SiteRelease {
         self.head.claims.release
     }
 
+    pub(super) fn is_signed_by(&self, key: &SecretKey) -> bool {
+        self.head.key == key.0.verifying_key()
+    }
+
     pub(super) fn manifest(&self) -> &Manifest {
         &self.release.manifest
+    }
+
+    /// The manifest files and the data files that it uses, by name.
+    pub(super) fn files(&self) -> BTreeMap<String, SiteFile> {
+        let claims = &self.head.claims;
+        let mut files = BTreeMap::new();
+        for delta in claims.manifest_deltas() {
+            files.insert(Kind::Manifest.file_name(&delta.file.hash), delta.file);
+        }
+        files.insert(Kind::Manifest.file_name(&claims.whole.hash), claims.whole);
+        for &file in self.manifest().files.values() {
+            files.insert(Kind::Data.file_name(&file.hash), file);
+        }
+        files
     }
 }
 
 /// The bytes of a site's file, once they have matched its signed hash.
 pub(super) fn read_file(path: &Path, file: &SiteFile) -> Result<Vec<u8>> {
     let bytes = fs::read(path).at(path)?;
-    if (hash(&bytes), bytes.len() as u64) != (file.hash, file.size) {
+    if bytes.len() as u64 != file.size || hash(&bytes) != file.hash {
         return Err(Error::damaged(DATA, path));
     }
     Ok(bytes)

@@ -6,7 +6,7 @@ use std::iter;
 use super::history::Heads;
 use crate::disk::Folder;
 use crate::format::head::{self, Signed};
-use crate::format::manifest::hash;
+use crate::format::manifest::{Manifest, hash};
 use crate::job::Reporter;
 use crate::net::Client;
 use crate::site::Kind;
@@ -36,6 +36,16 @@ pub struct ReleaseInfo {
     pub key: String,
 }
 
+impl ReleaseInfo {
+    fn of(head: &Signed) -> Self {
+        Self {
+            release: head.claims.release,
+            min_app: head.claims.min_app,
+            key: hex::encode(head.key),
+        }
+    }
+}
+
 /// Describes `site`, which is a folder or an `http://` or `https://` address. It needs the features
 /// `pack` and `update`.
 ///
@@ -49,32 +59,34 @@ pub struct ReleaseInfo {
 ///
 /// Those of [`Updater::check`](crate::Updater::check), but any key is accepted.
 pub fn site_info(site: &str) -> Job<SiteInfo> {
-    let (client, folder) = (Client::new(site), Folder::new(site.as_ref()));
+    let client = Client::new(site);
+    let folder = Folder::new(site.as_ref());
     Job::spawn("sortie-info", move |reporter| {
         let client = client?;
         let live = client.head(head::FILE, reporter)?;
         let release = client.manifest(&live.claims, iter::empty(), reporter)?;
-        let mut groups = BTreeMap::new();
-        for asset in release.manifest.assets {
-            let (count, size) = groups.entry(asset.group).or_insert((0, 0));
-            (*count, *size) = (*count + 1, asset.size.saturating_add(*size));
-        }
         let heads = if folder.path.is_dir() {
             Heads::read(&folder)?.all
         } else {
             follow_previous(&client, live.clone(), reporter)?
         };
-        let describe = |head: &Signed| ReleaseInfo {
-            release: head.claims.release,
-            min_app: head.claims.min_app,
-            key: hex::encode(head.key),
-        };
         Ok(SiteInfo {
-            live: describe(&live),
-            groups,
-            history: heads.iter().map(describe).collect(),
+            live: ReleaseInfo::of(&live),
+            groups: count_groups(release.manifest),
+            history: heads.iter().map(ReleaseInfo::of).collect(),
         })
     })
+}
+
+/// Each group, with the number of its assets and their size.
+fn count_groups(manifest: Manifest) -> BTreeMap<String, (usize, u64)> {
+    let mut groups = BTreeMap::new();
+    for asset in manifest.assets {
+        let (count, size) = groups.entry(asset.group).or_insert((0, 0));
+        *count += 1;
+        *size = asset.size.saturating_add(*size);
+    }
+    groups
 }
 
 /// `live`, and each head before it that has not been pruned.

@@ -1,7 +1,7 @@
 //! The studio's signing key, and its file.
 
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 use std::str::FromStr;
 use std::{fmt, fs};
@@ -38,7 +38,8 @@ impl SecretKey {
     /// [`Error::Invalid`] if the system has no source of randomness.
     pub fn generate() -> Result<Self> {
         let mut seed = [0; 32];
-        getrandom::fill(&mut seed).map_err(|e| Error::invalid("the system's randomness", e))?;
+        getrandom::fill(&mut seed)
+            .map_err(|error| Error::invalid("the system's randomness", error))?;
         Ok(Self(SigningKey::from_bytes(&seed)))
     }
 
@@ -52,12 +53,20 @@ impl SecretKey {
         let mut options = File::options();
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let mut file = options.write(true).create_new(true).open(path).at(path)?;
+        let file = options.write(true).create_new(true).open(path).at(path)?;
+
+        let result = self.write_and_close(file);
+        if result.is_err() {
+            // Half a key is of no use, and would be in the way of the next try.
+            let _ = fs::remove_file(path);
+        }
+        result.at(path)
+    }
+
+    fn write_and_close(&self, mut file: File) -> io::Result<()> {
         let line = format!("{PREFIX}{}\n", hex::encode(self.0.as_bytes()));
-        let written = file.write_all(line.as_bytes());
-        let synced = written.and_then(|()| disk::sync(&file, File::sync_all));
-        drop(file);
-        synced.inspect_err(|_| drop(fs::remove_file(path))).at(path)
+        file.write_all(line.as_bytes())?;
+        disk::sync(&file, File::sync_all)
     }
 
     /// Reads a file that [`save`](Self::save) wrote, however an editor has saved it since.
@@ -66,7 +75,9 @@ impl SecretKey {
     ///
     /// [`Error::Io`] if the file cannot be read, and [`Error::Invalid`] if it holds no key.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        parse(&read_start(path.as_ref())?, path.as_ref().display())
+        let path = path.as_ref();
+        let start = read_start(path)?;
+        parse(&start, path.display())
     }
 
     /// The public key, as the 64 hex digits that go into the game.
@@ -77,8 +88,11 @@ impl SecretKey {
 
 /// As much of a file as is searched for a key.
 pub(super) fn read_start(path: &Path) -> Result<Vec<u8>> {
-    let (mut start, mut bytes) = (File::open(path).at(path)?.take(SEARCHED as u64), Vec::new());
-    start.read_to_end(&mut bytes).at(path)?;
+    let file = File::open(path).at(path)?;
+    let mut bytes = Vec::new();
+    file.take(SEARCHED as u64)
+        .read_to_end(&mut bytes)
+        .at(path)?;
     Ok(bytes)
 }
 
@@ -87,24 +101,30 @@ pub(super) fn read_start(path: &Path) -> Result<Vec<u8>> {
 ///
 /// A key is ASCII, so leaving out zeros and all other bytes reads it in UTF-8 and UTF-16 alike.
 pub(super) fn find(bytes: &[u8]) -> Option<String> {
-    // Most assets are binary, and end the search within a few bytes.
+    // The search ends at the first control character that text does not have. Most assets are
+    // binary, and have one within a few bytes.
     let is_binary = |byte: &u8| matches!(byte, 1..=8 | 14..=31);
-    let text = bytes[..bytes.len().min(SEARCHED)].split(is_binary).next()?;
+    let start = &bytes[..bytes.len().min(SEARCHED)];
+    let text = start.split(is_binary).next()?;
+
     let mut ascii = text.to_ascii_lowercase();
     ascii.retain(|byte| matches!(byte, 1..=127));
-    let (_, digits) = str::from_utf8(&ascii).ok()?.split_once(PREFIX)?;
+    let ascii = str::from_utf8(&ascii).ok()?;
+    let (_, digits) = ascii.split_once(PREFIX)?;
     Some(digits.trim().into())
 }
 
 /// An error never quotes the text, which may be a secret.
 fn parse(bytes: &[u8], what: impl fmt::Display) -> Result<SecretKey> {
-    let mut seed = [0; 32];
-    let reason = match find(bytes).map(|digits| hex::decode_to_slice(digits, &mut seed)) {
-        Some(Ok(())) => return Ok(SecretKey(SigningKey::from_bytes(&seed))),
-        Some(Err(_)) => format!("a secret key has 64 hex digits after `{PREFIX}`, and no more"),
-        None => format!("not a secret key, which starts with `{PREFIX}`"),
+    let Some(digits) = find(bytes) else {
+        let reason = format!("not a secret key, which starts with `{PREFIX}`");
+        return Err(Error::invalid(what, reason));
     };
-    Err(Error::invalid(what, reason))
+    let Ok(seed) = hex::FromHex::from_hex(digits) else {
+        let reason = format!("a secret key has 64 hex digits after `{PREFIX}`, and no more");
+        return Err(Error::invalid(what, reason));
+    };
+    Ok(SecretKey(SigningKey::from_bytes(&seed)))
 }
 
 impl FromStr for SecretKey {

@@ -1,8 +1,12 @@
 //! The studio's side: a source folder becomes a built-in file, or a release on a site.
 //!
-//! `release` runs a publication. It reads the site (`history`, `recent`, `anchors`), refuses likely
-//! mistakes (`review`), sends the source through `pipeline`, `bases` and `deltas` into `writer`, and
-//! adds the old deltas that are still of use (`chains`).
+//! `release` runs a publication, in these steps:
+//!
+//! 1. `history`, `recent` and `anchors` read what the site holds.
+//! 2. `review` refuses likely mistakes.
+//! 3. `pipeline` reads the source. `bases` and `deltas` encode its blocks, and `writer` writes them.
+//! 4. `chains` adds the old deltas that are still of use.
+//! 5. `sizes` works out what players will download.
 
 mod anchors;
 mod audience;
@@ -10,10 +14,12 @@ mod bases;
 pub(crate) mod builtin;
 mod chains;
 mod deltas;
+mod files;
 mod history;
 #[cfg(feature = "update")]
 mod info;
 mod key;
+mod options;
 pub(crate) mod pack;
 mod parallel;
 pub(crate) mod pipeline;
@@ -21,14 +27,18 @@ pub(crate) mod prune;
 mod recent;
 pub(crate) mod release;
 mod review;
+mod sizes;
+mod verify;
 mod writer;
 
 pub use chains::CHAIN_RELEASES;
 #[cfg(feature = "update")]
 pub use info::{ReleaseInfo, SiteInfo, site_info};
 pub use key::SecretKey;
+pub use options::{PublishOptions, Published};
 pub use pack::{Packed, pack};
-pub use prune::{Pruned, prune, verify_site};
+pub use prune::{Pruned, prune};
 pub use recent::DELTA_RELEASES;
-pub use release::{PublishOptions, Published, publish};
+pub use release::publish;
 pub use review::{Allow, Changes};
+pub use verify::verify_site;

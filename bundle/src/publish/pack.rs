@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::builtin::{self, BuiltinFile};
-use super::pipeline::{Input, Piece};
+use super::pipeline::Input;
 use crate::format::manifest::Release;
 use crate::job::Reporter;
 use crate::{Job, Result};
@@ -42,18 +42,25 @@ pub struct Packed {
 /// - `file` is inside `source`, even through a link.
 #[doc(alias = "BuildAssetBundles")]
 pub fn pack(source: impl AsRef<Path>, file: impl AsRef<Path>) -> Job<Packed> {
-    let (source, file) = (source.as_ref().to_owned(), file.as_ref().to_owned());
+    let source = source.as_ref().to_owned();
+    let file = file.as_ref().to_owned();
     Job::spawn("sortie-pack", move |reporter| {
-        run(&Input::scan(&source, [&*file])?, &file, reporter)
+        let input = Input::scan(&source, [file.as_path()])?;
+        run(&input, &file, reporter)
     })
 }
 
 pub(crate) fn run(input: &Input, file: &Path, reporter: &Reporter) -> Result<Packed> {
     let mut builtin = BuiltinFile::create(file)?;
-    let compress = |pieces: Vec<Piece>| Ok(builtin::compress(pieces, input));
-    let release = Release::encode(input.run(reporter, compress, |blocks| builtin.add(&blocks))?)?;
+    let manifest = input.run(
+        reporter,
+        |pieces| Ok(builtin::compress(pieces, input)),
+        |blocks| builtin.add(&blocks),
+    )?;
+    let release = Release::encode(manifest)?;
     let file_size = builtin.finish(&release, input.origin())?;
     builtin.put_in_place()?;
+
     Ok(Packed {
         assets: release.manifest.assets.len(),
         source_size: release.manifest.assets.iter().map(|asset| asset.size).sum(),

@@ -18,19 +18,30 @@ pub(super) fn in_order<I: Sync, T: Send>(
     work: impl Fn(&I) -> Result<T> + Sync,
     mut finish: impl FnMut(&I, T) -> Result<()>,
 ) -> Result<()> {
+    let work = &work;
     thread::scope(|scope| {
-        // The threads take the items in rotation, so their results come back in order.
-        let start = |first: usize| {
+        // The threads take the items in rotation. The receivers belong to this closure: an early
+        // return drops them, which stops the threads before the scope waits for them.
+        let mut receivers = Vec::new();
+        for first in 0..threads.min(items.len()) {
             let (sender, receiver) = mpsc::sync_channel(AHEAD);
-            let mut results = items.iter().skip(first).step_by(threads).map(&work);
-            scope.spawn(move || results.all(|result| sender.send(result).is_ok()));
-            receiver
-        };
-        let workers: Vec<_> = (0..threads.min(items.len())).map(start).collect();
-        for (item, worker) in items.iter().zip(workers.iter().cycle()) {
+            receivers.push(receiver);
+            scope.spawn(move || {
+                for item in items[first..].iter().step_by(threads) {
+                    let result = work(item);
+                    if sender.send(result).is_err() {
+                        break;
+                    }
+                }
+            });
+        }
+
+        // Asking the threads in the same rotation gives the results in order.
+        for (item, receiver) in items.iter().zip(receivers.iter().cycle()) {
             reporter.check_cancelled()?;
-            // A worker hangs up only by a panic, which the scope then passes on.
-            finish(item, worker.recv().map_err(|_| Error::Cancelled)??)?;
+            // A thread hangs up only by a panic, which the scope then passes on.
+            let result = receiver.recv().map_err(|_| Error::Cancelled)?;
+            finish(item, result?)?;
         }
         Ok(())
     })

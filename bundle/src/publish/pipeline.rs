@@ -1,10 +1,11 @@
 //! Reads and hashes a source on every core, and hands its blocks on in a fixed order.
 
 use std::fs::{File, Metadata};
-use std::io::{self, Read, Seek, SeekFrom};
-use std::path::{Component, Path, PathBuf};
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
 use std::thread;
 
+use super::files::{read_at, resolve};
 use super::key;
 use super::parallel::in_order;
 use crate::batch::batches;
@@ -30,13 +31,20 @@ pub(crate) struct Input {
 /// One block of a source file.
 pub(super) struct Piece<'a> {
     pub(super) asset: &'a Asset,
+    /// Which of the asset's blocks it is.
     pub(super) nth: usize,
     pub(super) hash: Hash,
     pub(super) bytes: Vec<u8>,
 }
 
-/// The position of an asset, and the number of a block in it.
-type Task = (usize, usize);
+/// A block to read.
+struct Task {
+    /// The position of its asset in the outline, and of its file in the source.
+    position: usize,
+    /// Which of the asset's blocks it is.
+    nth: usize,
+    size: usize,
+}
 
 impl Input {
     /// `outputs` are the paths that will be written, which the next run must not take for assets.
@@ -45,21 +53,16 @@ impl Input {
         outputs: impl IntoIterator<Item = &'a Path>,
     ) -> Result<Self> {
         let source = Source::scan(root)?;
-        let outputs = Vec::from_iter(outputs.into_iter().map(|path| (path, resolve(path))));
-        for path in source.links.iter().chain([&root.into()]) {
-            // This refuses a dangling link, which may be a missing folder of assets.
-            let real = path.canonicalize().at(path)?;
-            if let Some((output, _)) = outputs.iter().find(|(_, to)| to.starts_with(&real)) {
-                let reason = format!("it is inside the source, at {}", path.display());
-                return Err(Error::invalid(output.display(), reason));
-            }
-        }
+        refuse_outputs_inside(&source, root, outputs)?;
         source.rules.refuse_unused(&source.files)?;
-        let threads = thread::available_parallelism().map_or(1, |n| n.get().min(MAX_THREADS));
+
+        let cores = thread::available_parallelism().map_or(1, NonZero::get);
+        let threads = cores.min(MAX_THREADS);
         Ok(Self { source, threads })
     }
 
-    /// An asset for each of the source's files, in the same order, with no blocks yet.
+    /// The source's *outline*: a manifest with an asset for each file, in the same order, and with
+    /// no blocks yet.
     pub(super) fn outline(&self) -> Manifest {
         let asset = |file: &source::File| Asset {
             name: file.name.clone(),
@@ -68,17 +71,21 @@ impl Input {
             size: file.metadata.len(),
             blocks: Vec::new(),
         };
-        let mut outline = Manifest::default();
-        outline.assets.extend(self.source.files.iter().map(asset));
-        outline
+        Manifest {
+            assets: self.source.files.iter().map(asset).collect(),
+            ..Manifest::default()
+        }
     }
 
     /// The origin of a built-in file of this source that belongs to no site.
     pub(super) fn origin(&self) -> Origin {
-        let (rules, mut origin) = (&self.source.rules, Origin::default());
-        origin.installed = rules.groups();
-        origin.installed.retain(|group| rules.is_builtin(group, ""));
-        origin
+        let rules = &self.source.rules;
+        let mut installed = rules.groups();
+        installed.retain(|group| rules.is_builtin(group, ""));
+        Origin {
+            installed,
+            ..Origin::default()
+        }
     }
 
     /// Gives the outline with its blocks. Each batch of them goes through `prepare` on any thread,
@@ -90,48 +97,110 @@ impl Input {
         mut finish: impl FnMut(T) -> Result<()>,
     ) -> Result<Manifest> {
         let mut manifest = self.outline();
-        let (assets, mut tasks, mut hashes) = (&manifest.assets, Vec::new(), Vec::new());
+        let assets = &manifest.assets;
         reporter.set_left(assets.iter().map(|asset| asset.size).sum());
-        for (position, asset) in assets.iter().enumerate() {
-            tasks.extend((0..block::count(asset.size) as usize).map(|nth| (position, nth)));
-        }
-        // What is downloaded together lies together. The sort is stable, so names stay in order.
-        tasks.sort_by_key(|&(position, _)| (&assets[position].group, &assets[position].variant));
-        let size = |&(position, nth): &Task| block::size(assets[position].size, nth);
-        let batches = Vec::from_iter(batches(&tasks, BLOCK, |task| size(task) + FILE_COST));
+        let tasks = tasks_for(assets);
+        let batches: Vec<&[Task]> = batches(&tasks, BLOCK, |task| task.size + FILE_COST).collect();
 
-        let read = |&(at, nth): &Task| read(&self.source.files[at], &assets[at], nth);
-        let work = |tasks: &&[Task]| {
-            let pieces: Vec<_> = tasks.iter().map(read).collect::<Result<_>>()?;
-            let hashes = Vec::from_iter(pieces.iter().map(|piece| piece.hash));
-            Ok((hashes, prepare(pieces)?))
-        };
-        in_order(&batches, self.threads, reporter, work, |tasks, done| {
-            hashes.extend(done.0);
-            reporter.advance(tasks.iter().map(size).sum::<usize>() as u64);
-            finish(done.1)
-        })?;
-        for ((position, _), hash) in tasks.into_iter().zip(hashes) {
+        // The hash of each task's block.
+        let mut hashes = Vec::new();
+        in_order(
+            &batches,
+            self.threads,
+            reporter,
+            |batch| {
+                let pieces = self.read_batch(batch, assets)?;
+                let batch_hashes: Vec<Hash> = pieces.iter().map(|piece| piece.hash).collect();
+                let prepared = prepare(pieces)?;
+                Ok((batch_hashes, prepared))
+            },
+            |batch, (batch_hashes, prepared)| {
+                hashes.extend(batch_hashes);
+                reporter.advance(batch.iter().map(|task| task.size as u64).sum());
+                finish(prepared)
+            },
+        )?;
+
+        for (task, hash) in tasks.iter().zip(hashes) {
             let block = Block { hash, whole: None };
-            manifest.assets[position].blocks.push(block);
+            manifest.assets[task.position].blocks.push(block);
         }
         Ok(manifest)
     }
+
+    fn read_batch<'a>(&self, batch: &[Task], assets: &'a [Asset]) -> Result<Vec<Piece<'a>>> {
+        let mut pieces = Vec::with_capacity(batch.len());
+        for task in batch {
+            let file = &self.source.files[task.position];
+            pieces.push(read_piece(file, &assets[task.position], task.nth)?);
+        }
+        Ok(pieces)
+    }
+}
+
+/// Fails if one of `outputs` is under `root`, or under a link that the source follows.
+fn refuse_outputs_inside<'a>(
+    source: &Source,
+    root: &Path,
+    outputs: impl IntoIterator<Item = &'a Path>,
+) -> Result<()> {
+    let outputs: Vec<(&Path, PathBuf)> = outputs
+        .into_iter()
+        .map(|output| (output, resolve(output)))
+        .collect();
+    let links = source.links.iter().map(PathBuf::as_path);
+    for input in links.chain([root]) {
+        // This refuses a dangling link, which may be a missing folder of assets.
+        let real_input = input.canonicalize().at(input)?;
+        for (output, real_output) in &outputs {
+            if real_output.starts_with(&real_input) {
+                let reason = format!("it is inside the source, at {}", input.display());
+                return Err(Error::invalid(output.display(), reason));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A task for each block of `assets`, in the order in which the blocks will be stored.
+fn tasks_for(assets: &[Asset]) -> Vec<Task> {
+    let mut tasks = Vec::new();
+    for (position, asset) in assets.iter().enumerate() {
+        for nth in 0..block::count(asset.size) as usize {
+            let size = block::size(asset.size, nth);
+            tasks.push(Task {
+                position,
+                nth,
+                size,
+            });
+        }
+    }
+    // What is downloaded together lies together. The sort is stable, so names stay in order.
+    tasks.sort_by_key(|task| {
+        let asset = &assets[task.position];
+        (&asset.group, &asset.variant)
+    });
+    tasks
 }
 
 /// Reads and hashes a block of the version of the file that the scan saw.
-fn read<'a>(scanned: &source::File, asset: &'a Asset, nth: usize) -> Result<Piece<'a>> {
-    let (path, size) = (&scanned.path, block::size(asset.size, nth));
-    let refuse = |reason| Err(Error::invalid(path.display(), reason));
+fn read_piece<'a>(scanned: &source::File, asset: &'a Asset, nth: usize) -> Result<Piece<'a>> {
+    let path = &scanned.path;
     let file = File::open(path).at(path)?;
-    let bytes = read_at(&file, block::start(nth), size);
-    // Checked after the read, so that a write during it shows.
-    if version(&file.metadata().at(path)?) != version(&scanned.metadata) {
-        return refuse("it changed while it was being packed");
+    let read = read_at(&file, block::start(nth), block::size(asset.size, nth));
+
+    // The version is taken after the read, so that a write during it shows. It is judged before the
+    // read's own error, since a file that has shrunk fails the read too.
+    let metadata = file.metadata().at(path)?;
+    if version(&metadata) != version(&scanned.metadata) {
+        let reason = "it changed while it was being packed";
+        return Err(Error::invalid(path.display(), reason));
     }
-    let bytes = bytes.at(path)?;
+    let bytes = read.at(path)?;
+
     if key::find(&bytes).is_some() {
-        return refuse("it holds a secret key, and must not be shipped");
+        let reason = "it holds a secret key, and must not be shipped";
+        return Err(Error::invalid(path.display(), reason));
     }
     Ok(Piece {
         asset,
@@ -139,27 +208,6 @@ fn read<'a>(scanned: &source::File, asset: &'a Asset, nth: usize) -> Result<Piec
         hash: hash(&bytes),
         bytes,
     })
-}
-
-/// The `len` bytes from `offset` on of a `file` that has just been opened.
-pub(super) fn read_at(mut file: &File, offset: u64, len: usize) -> io::Result<Vec<u8>> {
-    if offset > 0 {
-        file.seek(SeekFrom::Start(offset))?;
-    }
-    let mut bytes = vec![0; len];
-    file.read_exact(&mut bytes).map(|()| bytes)
-}
-
-/// The canonical form of a path that need not exist yet.
-pub(super) fn resolve(path: &Path) -> PathBuf {
-    let mut real = PathBuf::new();
-    for part in std::path::absolute(path).unwrap_or_default().components() {
-        match part {
-            Component::ParentDir => _ = real.pop(),
-            part => real = real.join(part).canonicalize().unwrap_or(real.join(part)),
-        }
-    }
-    real
 }
 
 /// What tells two versions of a file apart, even if a tool gave them one size and modified time.

@@ -1,8 +1,9 @@
 //! What a release changes, and the changes that `publish` refuses unless they are allowed.
 
 use super::history::SiteRelease;
-use crate::format::manifest::{Asset, Block, Manifest};
-use crate::{Error, Result, SecretKey};
+use super::key::SecretKey;
+use crate::format::manifest::{Asset, Manifest};
+use crate::{Error, Result};
 
 /// A change that is usually a mistake, so that [`publish`](super::publish()) must be told to allow it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,29 +35,43 @@ pub struct Changes {
 
 impl Changes {
     pub(super) fn between(old: &Manifest, new: &Manifest) -> Self {
-        let label = |asset: &Asset| match asset.key() {
-            (name, "") => name.to_owned(),
-            (name, variant) => format!("{name} ({variant})"),
-        };
         let mut changes = Self::default();
         for asset in &new.assets {
             let Some(before) = old.find(asset) else {
                 changes.added.push(label(asset));
                 continue;
             };
-            let hash = |block: &Block| block.hash;
-            if !(before.blocks.iter().map(hash)).eq(asset.blocks.iter().map(hash)) {
+            if !has_same_bytes(before, asset) {
                 changes.changed.push(label(asset));
             }
             if before.group != asset.group {
-                let (from, to) = (before.group.clone(), asset.group.clone());
+                let from = before.group.clone();
+                let to = asset.group.clone();
                 changes.moved.push((label(asset), from, to));
             }
         }
-        let is_gone = |asset: &&Asset| new.find(asset).is_none();
-        changes.removed = old.assets.iter().filter(is_gone).map(label).collect();
+        for asset in &old.assets {
+            if new.find(asset).is_none() {
+                changes.removed.push(label(asset));
+            }
+        }
         changes
     }
+}
+
+/// How `asset` stands in a list of [`Changes`].
+fn label(asset: &Asset) -> String {
+    if asset.variant.is_empty() {
+        asset.name.clone()
+    } else {
+        format!("{} ({})", asset.name, asset.variant)
+    }
+}
+
+fn has_same_bytes(old: &Asset, new: &Asset) -> bool {
+    let old_hashes = old.blocks.iter().map(|block| block.hash);
+    let new_hashes = new.blocks.iter().map(|block| block.hash);
+    old_hashes.eq(new_hashes)
 }
 
 /// Fails with every likely mistake in publishing the assets of `new` after `last`, less those
@@ -67,32 +82,62 @@ pub(super) fn refuse_mistakes(
     key: &SecretKey,
     allowed: &[Allow],
 ) -> Result<()> {
-    let (old, mut mistakes) = (last.manifest(), Vec::new());
+    let old = last.manifest();
     if new.assets.is_empty() && !old.assets.is_empty() {
         let reason = "it has no files, and would delete every player's assets";
         return Err(Error::invalid("the source folder", reason));
     }
-    if last.head.key != key.0.verifying_key() && !allowed.contains(&Allow::Key) {
-        let old = hex::encode(last.head.key);
-        mistakes.push(format!("was signed by another key, {old} (--allow key)"));
+
+    let mut mistakes = Vec::new();
+    if !allowed.contains(&Allow::Key) && !last.is_signed_by(key) {
+        let old_key = hex::encode(last.head.key);
+        mistakes.push(format!(
+            "was signed by another key, {old_key} (--allow key)"
+        ));
     }
-    let (mut dropped, groups) = (old.groups(), new.groups());
-    dropped.retain(|group| groups.binary_search(group).is_err());
-    if !dropped.is_empty() && !allowed.contains(&Allow::Group) {
-        mistakes.push(format!("would lose the groups {dropped:?} (--allow group)"));
+    if !allowed.contains(&Allow::Group)
+        && let Some(mistake) = lost_groups(old, new)
+    {
+        mistakes.push(mistake);
     }
-    let mut gone = Vec::from_iter(old.names().map(|entries| &entries[0].name));
-    let all = gone.len();
-    gone.retain(|name| new.entries(name).is_empty());
-    if 2 * gone.len() > all && !allowed.contains(&Allow::Removal) {
-        let (gone, first) = (gone.len(), gone[0]);
-        let loss = format!("would lose {gone} of its {all} names, such as {first:?}");
-        mistakes.push(loss + " (--allow removal)");
+    if !allowed.contains(&Allow::Removal)
+        && let Some(mistake) = lost_names(old, new)
+    {
+        mistakes.push(mistake);
     }
     if mistakes.is_empty() {
         return Ok(());
     }
-    let (release, mistakes) = (last.number(), mistakes.join(", and "));
-    let reason = format!("the site's release {release} {mistakes}");
+
+    let mistakes = mistakes.join(", and ");
+    let reason = format!("the site's release {} {mistakes}", last.number());
     Err(Error::invalid("nothing was published", reason))
+}
+
+/// Describes the mistake, if `new` lacks a group of `old`.
+fn lost_groups(old: &Manifest, new: &Manifest) -> Option<String> {
+    let new_groups = new.groups();
+    let mut lost = old.groups();
+    lost.retain(|group| new_groups.binary_search(group).is_err());
+    if lost.is_empty() {
+        return None;
+    }
+    Some(format!("would lose the groups {lost:?} (--allow group)"))
+}
+
+/// Describes the mistake, if `new` lacks over half of the names of `old`.
+fn lost_names(old: &Manifest, new: &Manifest) -> Option<String> {
+    let old_count = old.names().count();
+    let old_names = old.names().map(|entries| &entries[0].name);
+    let lost: Vec<&String> = old_names
+        .filter(|name| new.entries(name).is_empty())
+        .collect();
+    let lost_count = lost.len();
+    if 2 * lost_count <= old_count {
+        return None;
+    }
+    let example = lost[0];
+    Some(format!(
+        "would lose {lost_count} of its {old_count} names, such as {example:?} (--allow removal)"
+    ))
 }

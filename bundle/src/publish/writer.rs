@@ -1,6 +1,7 @@
 //! Writing a new release's files into a site folder.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, HashMap};
 use std::mem::take;
 
 use super::chains;
@@ -19,9 +20,21 @@ const MAX_DATA_FILE: usize = 16 << 20;
 /// How the name of an unfinished file starts.
 pub(super) const UNFINISHED: &str = ".part-";
 
-/// Spans in one series go into the same data files, so that what a player needs lies side by side.
-/// It is the release that first published them, and 0 for whole blocks or 1 plus a delta's age.
-type Series = (u64, usize);
+/// Spans of one series go into the same data files, so that what a player needs lies side by side.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Series {
+    /// The release that first published them.
+    release: u64,
+    /// For new deltas, the age of the newest release that has their base. `None` for whole blocks,
+    /// and for all that is copied out of an old file.
+    base_age: Option<usize>,
+}
+
+/// A data file that is still in memory, and can take more spans.
+struct OpenFile {
+    id: FileId,
+    data: Vec<u8>,
+}
 
 #[derive(Default)]
 pub(super) struct Writer<'a> {
@@ -29,7 +42,7 @@ pub(super) struct Writer<'a> {
     site: Option<&'a Folder>,
     /// The finished data files, old and new.
     files: BTreeMap<FileId, SiteFile>,
-    open: BTreeMap<Series, (FileId, Vec<u8>)>,
+    open: BTreeMap<Series, OpenFile>,
     /// The highest number in any file's id.
     last_number: u32,
     /// The whole blocks and the deltas that have been added.
@@ -41,24 +54,40 @@ pub(super) struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub(super) fn new(site: Option<&'a Folder>, recent: &Recent) -> Self {
+        let numbers = recent.files.keys().map(|&(_release, number)| number);
         Self {
             site,
             files: recent.files.clone(),
-            last_number: recent.files.keys().map(|id| id.1).max().unwrap_or(0),
+            last_number: numbers.max().unwrap_or(0),
             ..Self::default()
         }
     }
 
+    /// Puts a `batch` of the new `release` into data files. A block that comes twice is stored once.
     pub(super) fn add(&mut self, release: u64, batch: Vec<Encoded>) -> Result<()> {
         for encoded in batch {
             match encoded {
-                Encoded::Whole(hash, _) if self.wholes.contains_key(&hash) => {}
-                Encoded::Whole(hash, wire) => {
-                    let span = self.append((release, 0), &wire)?;
-                    self.wholes.insert(hash, span);
+                Encoded::Whole { hash, wire } => {
+                    if !self.wholes.contains_key(&hash) {
+                        let series = Series {
+                            release,
+                            base_age: None,
+                        };
+                        let span = self.append(series, &wire)?;
+                        self.wholes.insert(hash, span);
+                    }
                 }
-                Encoded::Delta(age, base, blocks, wire) => {
-                    let span = self.append((release, 1 + age), &wire)?;
+                Encoded::Delta {
+                    age,
+                    base,
+                    blocks,
+                    wire,
+                } => {
+                    let series = Series {
+                        release,
+                        base_age: Some(age),
+                    };
+                    let span = self.append(series, &wire)?;
                     self.deltas.push(Delta { base, blocks, span });
                 }
             }
@@ -67,87 +96,162 @@ impl<'a> Writer<'a> {
     }
 
     /// Finishes the data files, and completes `manifest` with its spans, deltas and files.
-    ///
-    /// One live span keeps its whole file on the site. So if less than half of a file is in use,
-    /// that part is copied to a new one, and `prune` can delete the old one later.
     pub(super) fn finish(&mut self, mut manifest: Manifest, recent: &Recent) -> Result<Release> {
         self.close_files()?;
-        for block in manifest.assets.iter_mut().flat_map(|a| &mut a.blocks) {
-            let old = recent.blocks.get(&block.hash).map(|old| &old.whole);
-            block.whole = old.or(self.wholes.get(&block.hash)).copied();
-        }
-        manifest.deltas = chains::block_deltas(&manifest, take(&mut self.deltas), recent);
 
-        let spans = Vec::from_iter(BTreeSet::from_iter(manifest.spans()));
-        let mut copies = HashMap::new();
-        for spans in spans.chunk_by(|a, b| a.file == b.file) {
-            let (id, used) = (spans[0].file, spans.iter().map(|span| u64::from(span.len)));
-            if 2 * used.sum::<u64>() + (MAGIC.len() as u64) < self.files[&id].size {
-                let data = recent.read_file(id)?;
-                for span in spans {
-                    copies.insert(*span, self.append((id.0, 0), span.cut(&data))?);
-                }
-                self.close_files()?;
+        for block in manifest
+            .assets
+            .iter_mut()
+            .flat_map(|asset| &mut asset.blocks)
+        {
+            block.whole = match recent.blocks.get(&block.hash) {
+                Some(old) => Some(old.whole),
+                None => self.wholes.get(&block.hash).copied(),
+            };
+        }
+        let new_deltas = take(&mut self.deltas);
+        manifest.deltas = chains::block_deltas(&manifest, new_deltas, recent);
+
+        let copies = self.copy_from_sparse_files(&manifest, recent)?;
+        let mut used_files = BTreeMap::new();
+        for span in spans_mut(&mut manifest) {
+            if let Some(&copy) = copies.get(span) {
+                *span = copy;
             }
+            used_files.insert(span.file, self.files[&span.file]);
         }
-        let blocks = manifest.assets.iter_mut().flat_map(|a| &mut a.blocks);
-        let deltas = manifest.deltas.iter_mut().map(|delta| &mut delta.span);
-        for span in blocks.flat_map(|block| &mut block.whole).chain(deltas) {
-            *span = *copies.get(span).unwrap_or(span);
-            manifest.files.insert(span.file, self.files[&span.file]);
-        }
+        manifest.files = used_files;
+
         Release::encode(manifest)
     }
 
-    fn append(&mut self, series: Series, wire: &[u8]) -> Result<Span> {
-        let open = self.open.get(&series);
-        if open.is_some_and(|(_, data)| data.len() + wire.len() > MAX_DATA_FILE) {
+    /// If `manifest` uses less than half of an old data file, this copies that part to a new file.
+    /// It gives the new place of each span that it copied.
+    ///
+    /// One span in use keeps its whole file on the site. After the copy, `prune` can delete it.
+    fn copy_from_sparse_files(
+        &mut self,
+        manifest: &Manifest,
+        recent: &Recent,
+    ) -> Result<HashMap<Span, Span>> {
+        let mut spans: Vec<Span> = manifest.spans().collect();
+        spans.sort_unstable();
+        spans.dedup();
+
+        let mut copies = HashMap::new();
+        for same_file in spans.chunk_by(|span, next| span.file == next.file) {
+            let id = same_file[0].file;
+            let used: u64 = same_file.iter().map(|span| u64::from(span.len)).sum();
+            let is_sparse = 2 * used + (MAGIC.len() as u64) < self.files[&id].size;
+            if !is_sparse {
+                continue;
+            }
+
+            let data = recent.read_file(id)?;
+            let (release, _) = id;
+            let series = Series {
+                release,
+                base_age: None,
+            };
+            for &span in same_file {
+                let copy = self.append(series, span.cut(&data))?;
+                copies.insert(span, copy);
+            }
             self.close_files()?;
         }
-        let (file, data) = self.open.entry(series).or_insert_with(|| {
-            self.last_number += 1;
-            ((series.0, self.last_number), MAGIC.into())
-        });
-        let (file, offset, len) = (*file, data.len() as u32, wire.len() as u32);
-        data.extend_from_slice(wire);
-        Ok(Span { file, offset, len })
+        Ok(copies)
     }
 
+    /// Adds `wire` to the open file of `series`. If that is full, every open file is written first.
+    fn append(&mut self, series: Series, wire: &[u8]) -> Result<Span> {
+        if let Some(file) = self.open.get(&series)
+            && file.data.len() + wire.len() > MAX_DATA_FILE
+        {
+            self.close_files()?;
+        }
+
+        let file = match self.open.entry(series) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                self.last_number += 1;
+                entry.insert(OpenFile {
+                    id: (series.release, self.last_number),
+                    data: MAGIC.into(),
+                })
+            }
+        };
+        let span = Span {
+            file: file.id,
+            offset: file.data.len() as u32,
+            len: wire.len() as u32,
+        };
+        file.data.extend_from_slice(wire);
+        Ok(span)
+    }
+
+    /// Writes every open file to the site.
     fn close_files(&mut self) -> Result<()> {
-        for (id, data) in take(&mut self.open).into_values() {
-            let file = self.write(Kind::Data, &data)?;
-            self.files.insert(id, file);
+        for open in take(&mut self.open).into_values() {
+            let file = self.write(Kind::Data, &open.data)?;
+            self.files.insert(open.id, file);
         }
         Ok(())
     }
 
     /// Writes a file under its hash.
     pub(super) fn write(&mut self, kind: Kind, bytes: &[u8]) -> Result<SiteFile> {
-        let (hash, size) = (hash(bytes), bytes.len() as u64);
-        self.write_as(&kind.file_name(&hash), bytes)?;
-        Ok(SiteFile { hash, size })
+        let file = SiteFile {
+            hash: hash(bytes),
+            size: bytes.len() as u64,
+        };
+        self.write_as(&kind.file_name(&file.hash), bytes)?;
+        Ok(file)
     }
 
-    /// Makes the release live, once all its files are durable. The copy under its hash stays when
-    /// `head` is replaced, even by an older one.
+    /// Makes the release live. Its head is written twice: as `head`, and as a copy under its hash.
+    /// The copy stays when `head` is replaced, even by an older one.
     pub(super) fn write_head(&mut self, head: &Signed, recent: &Recent) -> Result<()> {
         // Version 0.1 made no such copy of the head that it published.
-        let copy = |head: &Signed| recent.site.join(Kind::Head.file_name(&hash(&head.bytes)));
-        if let Some(last) = recent.releases.first().filter(|l| !copy(&l.head).exists()) {
-            self.write(Kind::Head, &last.head.bytes)?;
+        if let Some(last) = recent.last() {
+            let copy_name = Kind::Head.file_name(&hash(&last.head.bytes));
+            if !recent.site.join(copy_name).exists() {
+                self.write(Kind::Head, &last.head.bytes)?;
+            }
         }
-        self.site.map_or(Ok(()), Folder::sync)?;
+
+        // Sync first: every file of the release must be durable before a head names it.
+        self.sync_folder()?;
         self.write(Kind::Head, &head.bytes)?;
         self.write_as(head::FILE, &head.bytes)?;
-        self.site.map_or(Ok(()), Folder::sync)
+        self.sync_folder()
     }
 
     fn write_as(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
         self.size += bytes.len() as u64;
         let Some(site) = self.site else { return Ok(()) };
+
+        // Sync, then rename, so that a file with its real name is always whole.
         let output = site.append_to(format!("{UNFINISHED}file"), 0)?;
         output.append(bytes)?;
         output.sync()?;
         output.rename(name)
     }
+
+    fn sync_folder(&self) -> Result<()> {
+        match self.site {
+            Some(site) => site.sync(),
+            None => Ok(()),
+        }
+    }
+}
+
+/// The span of every whole block and of every delta.
+fn spans_mut(manifest: &mut Manifest) -> impl Iterator<Item = &mut Span> {
+    let blocks = manifest
+        .assets
+        .iter_mut()
+        .flat_map(|asset| &mut asset.blocks);
+    let wholes = blocks.filter_map(|block| block.whole.as_mut());
+    let deltas = manifest.deltas.iter_mut().map(|delta| &mut delta.span);
+    wholes.chain(deltas)
 }

@@ -1,0 +1,56 @@
+//! What [`publish`](super::publish()) is told, and what it tells.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use super::review::{Allow, Changes};
+
+/// The options of [`publish`](super::publish()). Start from `PublishOptions::default()`, and set fields.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[non_exhaustive]
+pub struct PublishOptions {
+    /// The release's number, which must rise. With one, a release is added even if nothing has
+    /// changed. It is the next number by default, and required for an empty site, so that a fresh
+    /// build machine cannot start again from 1 by accident.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
+    pub release: Option<u64>,
+    /// The least app version that may use the release. By default it is the last release's, or 0.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
+    pub min_app: Option<u64>,
+    /// Where to write the same release as a built-in file, to ship in the app.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub builtin: Option<PathBuf>,
+    /// The changes that are usually mistakes, and are meant this time.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "CHANGE"))]
+    pub allow: Vec<Allow>,
+    /// Tell what would be published, and write nothing.
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub dry_run: bool,
+}
+
+/// What [`publish`](super::publish()) did, or would do in a dry run.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Published {
+    /// The site's newest release.
+    pub release: u64,
+    /// `false` if the source, the key and the least app version were those of the last release, and
+    /// no number was given.
+    pub added: bool,
+    /// The least app version, as given or as inherited from the last release.
+    pub min_app: u64,
+    /// Whether another key signed the last release. Only apps that hold this one can update.
+    pub new_key: bool,
+    /// The number of source files.
+    pub assets: usize,
+    /// How the assets differ from the last release's.
+    pub changes: Changes,
+    /// The bytes added to the site.
+    pub upload_size: u64,
+    /// The bytes that a player on the last release downloads, with every group and variant, the
+    /// manifest and the head. `None` for a site's first release.
+    pub update_size: Option<u64>,
+    /// The bytes that such a player downloads for each group alone. For a first release, all of it.
+    pub group_sizes: BTreeMap<String, u64>,
+}
