@@ -1,5 +1,7 @@
 //! Why a scene could not be read or instantiated.
 
+pub(super) type Result<T> = std::result::Result<T, SceneError>;
+
 /// Why a scene could not be read or instantiated.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

@@ -1,7 +1,9 @@
 //! Scene tables: what stands where in a level, and what it looks like.
 
+mod attributes;
 mod error;
 mod parts;
+mod table;
 mod text;
 mod transform;
 mod walk;
@@ -9,7 +11,6 @@ mod xml;
 
 use std::sync::Arc;
 
-use hashbrown::HashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub use error::SceneError;
@@ -17,8 +18,7 @@ pub use parts::{Group, Lightmap, Mesh, Node};
 pub use transform::Transform;
 pub use walk::{Step, Walk};
 
-/// The lightmap indexes that mean "none": two of Unity 4, and two of later versions.
-const NO_LIGHTMAP: [u32; 4] = [254, 255, 65534, 65535];
+use table::Table;
 
 /// A level's groups and nodes, as a Unity exporter writes them. Cheap to clone.
 ///
@@ -35,29 +35,6 @@ const NO_LIGHTMAP: [u32; 4] = [254, 255, 65534, 65535];
 /// It is `Serialize` and `Deserialize`, so a build step can turn the XML into a compact format.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scene(Arc<Table>);
-
-#[derive(Debug, PartialEq)]
-struct Table {
-    level: String,
-    groups: Vec<Group>,
-    /// The groups that have a name, and so become parents.
-    parents: Vec<usize>,
-    /// Every node, in the order of the file.
-    all_nodes: Vec<NodeRef>,
-    /// The first node that uses each asset.
-    resources: Vec<NodeRef>,
-    /// The first node that uses each material, and which of its meshes does.
-    materials: Vec<(NodeRef, usize)>,
-}
-
-/// Where a node is in the table, and which of the parents and resources are its own.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct NodeRef {
-    group: usize,
-    node: usize,
-    parent: Option<usize>,
-    resource: usize,
-}
 
 impl Scene {
     /// Reads a table: UTF-8, UTF-16 with a byte order mark, or the encoding that it declares.
@@ -78,7 +55,9 @@ impl Scene {
     /// [`SceneError::Encoding`] for an encoding that cannot be read. [`SceneError::Invalid`], with
     /// the line, for broken XML, a value that cannot be read, or an element at the wrong depth.
     pub fn from_xml(bytes: &[u8]) -> Result<Self, SceneError> {
-        xml::parse(&text::decode(bytes)?)
+        let text = text::decode(bytes)?;
+        let table = xml::parse(&text)?;
+        Ok(Self(Arc::new(table)))
     }
 
     /// The root's `level` attribute, or the empty string.
@@ -94,7 +73,7 @@ impl Scene {
     /// The assets that the scene uses: each node name once, in the order first seen.
     pub fn resources(&self) -> impl ExactSizeIterator<Item = &str> {
         let first_users = self.0.resources.iter();
-        first_users.map(|&at| self.node(at).name.as_str())
+        first_users.map(|&node_ref| self.0.node(node_ref).name.as_str())
     }
 
     /// Starts a walk that tells the engine what to create.
@@ -123,7 +102,8 @@ impl Scene {
         &self,
         mut asset: impl FnMut(&str) -> Option<A>,
     ) -> Result<Walk<A>, SceneError> {
-        let (mut assets, mut missing) = (Vec::new(), Vec::new());
+        let mut assets = Vec::new();
+        let mut missing = Vec::new();
         for name in self.resources() {
             match asset(name) {
                 Some(asset) => assets.push(asset),
@@ -133,59 +113,7 @@ impl Scene {
         if !missing.is_empty() {
             return Err(SceneError::MissingAssets(missing));
         }
-        Ok(Walk {
-            scene: self.clone(),
-            assets,
-            done: 0,
-        })
-    }
-
-    fn node(&self, at: NodeRef) -> &Node {
-        &self.0.groups[at.group].nodes[at.node]
-    }
-
-    /// Works out all that follows from the groups. None of it is stored, so it cannot be damaged.
-    fn new(level: String, mut groups: Vec<Group>) -> Self {
-        let (mut all_nodes, mut resources, mut materials) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut resource_ids, mut material_ids) = (HashMap::new(), HashMap::new());
-        let mut parents = Vec::new();
-        for (group, Group { name, nodes, .. }) in groups.iter_mut().enumerate() {
-            let parent = (!name.is_empty()).then_some(parents.len());
-            parents.extend(parent.and(Some(group)));
-            for (node, Node { name, meshes, .. }) in nodes.iter_mut().enumerate() {
-                let resource = *resource_ids.entry(&*name).or_insert(resources.len());
-                let at = NodeRef {
-                    group,
-                    node,
-                    parent,
-                    resource,
-                };
-                all_nodes.push(at);
-                if resource == resources.len() {
-                    resources.push(at);
-                }
-                for (index, mesh) in meshes.iter_mut().enumerate() {
-                    let is_baked = |map: &Lightmap| !NO_LIGHTMAP.contains(&map.index);
-                    mesh.lightmap = mesh.lightmap.filter(|map| mesh.is_static && is_baked(map));
-                    // Adding zero turns -0 into 0, which is the same colour.
-                    let color = mesh.color.map(|rgba| rgba.map(|c| (c + 0.0).to_bits()));
-                    let key = (resource, index, &mesh.shader, color);
-                    mesh.material = *material_ids.entry(key).or_insert(materials.len());
-                    if mesh.material == materials.len() {
-                        materials.push((at, index));
-                    }
-                }
-            }
-        }
-        drop((resource_ids, material_ids));
-        Self(Arc::new(Table {
-            level,
-            groups,
-            parents,
-            all_nodes,
-            resources,
-            materials,
-        }))
+        Ok(Walk::new(Arc::clone(&self.0), assets))
     }
 }
 
@@ -198,14 +126,18 @@ enum Stored<Level, Groups> {
 
 impl Serialize for Scene {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (level, groups) = (self.level(), self.groups());
-        Stored::V1 { level, groups }.serialize(serializer)
+        let stored = Stored::V1 {
+            level: self.level(),
+            groups: self.groups(),
+        };
+        stored.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Scene {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let Stored::V1 { level, groups } = Stored::deserialize(deserializer)?;
-        Ok(Self::new(level, groups))
+        let table = Table::new(level, groups);
+        Ok(Self(Arc::new(table)))
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Transform;
+use super::transform::Transform;
 
 /// Nodes that share a parent.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

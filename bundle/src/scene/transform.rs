@@ -4,6 +4,9 @@ use std::array;
 
 use serde::{Deserialize, Serialize};
 
+/// A rotation, as `[x, y, z, w]`.
+type Quaternion = [f32; 4];
+
 /// Where a group or a node stands, on Unity's axes: X right, Y up, Z forward.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Transform {
@@ -30,12 +33,9 @@ impl Default for Transform {
 impl Transform {
     /// The rotation in world space as a quaternion, `[x, y, z, w]`.
     pub fn quaternion(&self) -> [f32; 4] {
-        let [x, y, z] = array::from_fn(|axis| {
-            let mut turn = [0.0; 4];
-            (turn[axis], turn[3]) = (self.rotation[axis].to_radians() / 2.0).sin_cos();
-            turn
-        });
-        multiply(multiply(y, x), z)
+        let [about_x, about_y, about_z] =
+            array::from_fn(|axis| turn_about(axis, self.rotation[axis]));
+        multiply(multiply(about_y, about_x), about_z)
     }
 
     /// The position and quaternion that put this in its place as a child of `parent`.
@@ -51,20 +51,44 @@ impl Transform {
     /// ```
     #[doc(alias = "localPosition", alias = "localRotation")]
     pub fn relative_to(&self, parent: &Self) -> ([f32; 3], [f32; 4]) {
-        let turn @ [x, y, z, w] = parent.quaternion();
-        let back = [-x, -y, -z, w];
-        let [x, y, z] = array::from_fn(|axis| self.position[axis] - parent.position[axis]);
-        let offset = multiply(multiply(back, [x, y, z, 0.0]), turn);
-        let position = array::from_fn(|axis| match parent.scale[axis] {
-            // The parent flattens this axis: every value gives the same place.
-            0.0 => 0.0,
-            scale => offset[axis] / scale,
+        let undo_parent = inverse(parent.quaternion());
+        let world_offset = array::from_fn(|axis| self.position[axis] - parent.position[axis]);
+        let offset = rotate(world_offset, undo_parent);
+        let position = array::from_fn(|axis| {
+            let scale = parent.scale[axis];
+            // A parent with no size on this axis flattens it: every value gives the same place.
+            if scale == 0.0 {
+                0.0
+            } else {
+                offset[axis] / scale
+            }
         });
-        (position, multiply(back, self.quaternion()))
+        let rotation = multiply(undo_parent, self.quaternion());
+        (position, rotation)
     }
 }
 
-fn multiply([ax, ay, az, aw]: [f32; 4], [bx, by, bz, bw]: [f32; 4]) -> [f32; 4] {
+/// The rotation by `degrees` about one axis: 0 for X, 1 for Y or 2 for Z.
+fn turn_about(axis: usize, degrees: f32) -> Quaternion {
+    let half_angle = degrees.to_radians() / 2.0;
+    let (sin, cos) = half_angle.sin_cos();
+    let mut turn = [0.0, 0.0, 0.0, cos];
+    turn[axis] = sin;
+    turn
+}
+
+fn inverse([x, y, z, w]: Quaternion) -> Quaternion {
+    [-x, -y, -z, w]
+}
+
+fn rotate([x, y, z]: [f32; 3], rotation: Quaternion) -> [f32; 3] {
+    let point = [x, y, z, 0.0];
+    let [rotated @ .., _] = multiply(multiply(rotation, point), inverse(rotation));
+    rotated
+}
+
+/// The rotation that does the second one, and then the first.
+fn multiply([ax, ay, az, aw]: Quaternion, [bx, by, bz, bw]: Quaternion) -> Quaternion {
     [
         aw * bx + ax * bw + ay * bz - az * by,
         aw * by - ax * bz + ay * bw + az * bx,

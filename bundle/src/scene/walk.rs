@@ -1,18 +1,20 @@
 //! Telling an engine what to create for a scene, a few steps a frame.
 
 use std::iter;
+use std::sync::Arc;
 
-use super::{Group, Node, Scene};
+use super::parts::{Group, Node};
+use super::table::{MeshRef, Table};
 
-/// A walk through a scene, from [`Scene::instantiate`]. It owns its data, and so can be kept
-/// between frames. `A` is the game's handle to a loaded asset.
+/// A walk through a scene, from [`Scene::instantiate`](super::Scene::instantiate). It owns its
+/// data, and so can be kept between frames. `A` is the game's handle to a loaded asset.
 #[derive(Clone, Debug)]
 pub struct Walk<A> {
-    pub(super) scene: Scene,
+    table: Arc<Table>,
     /// One for each of the scene's resources.
-    pub(super) assets: Vec<A>,
+    assets: Vec<A>,
     /// How many steps have been taken.
-    pub(super) done: usize,
+    done: usize,
 }
 
 /// One thing for the engine to create: first all groups, then all materials, then all nodes.
@@ -53,41 +55,61 @@ pub enum Step<'a, A> {
 }
 
 impl<A> Walk<A> {
+    pub(super) fn new(table: Arc<Table>, assets: Vec<A>) -> Self {
+        Self {
+            table,
+            assets,
+            done: 0,
+        }
+    }
+
     /// The steps not yet taken. Stop at any point, as with `.take(100)` in each frame, and the
     /// next call goes on from there. It does not allocate.
     pub fn steps(&mut self) -> impl Iterator<Item = Step<'_, A>> {
-        let (scene, assets, done) = (&self.scene, &self.assets, &mut self.done);
-        iter::from_fn(move || step(scene, assets, *done).inspect(|_| *done += 1))
+        let Self {
+            table,
+            assets,
+            done,
+        } = self;
+        iter::from_fn(|| {
+            let step = nth_step(table, assets, *done)?;
+            *done += 1;
+            Some(step)
+        })
     }
 
     /// How many steps are left. The scene is whole at 0.
     pub fn remaining(&self) -> usize {
-        let table = &self.scene.0;
-        table.parents.len() + table.materials.len() + table.all_nodes.len() - self.done
+        let table = &self.table;
+        let total = table.parents.len() + table.materials.len() + table.all_nodes.len();
+        total - self.done
     }
 }
 
-fn step<'a, A>(scene: &'a Scene, assets: &'a [A], id: usize) -> Option<Step<'a, A>> {
-    let table = &scene.0;
-    if let Some(&group) = table.parents.get(id) {
-        let group = &table.groups[group];
-        return Some(Step::Group { id, group });
+/// The step after `nth` others, or `None` past the last one.
+fn nth_step<'a, A>(table: &'a Table, assets: &'a [A], nth: usize) -> Option<Step<'a, A>> {
+    if let Some(&position) = table.parents.get(nth) {
+        let group = &table.groups[position];
+        return Some(Step::Group { id: nth, group });
     }
-    let id = id - table.parents.len();
-    if let Some(&(at, mesh_index)) = table.materials.get(id) {
-        let mesh = &scene.node(at).meshes[mesh_index];
+
+    let nth_material = nth - table.parents.len();
+    if let Some(&MeshRef { node, mesh_index }) = table.materials.get(nth_material) {
+        let mesh = &table.node(node).meshes[mesh_index];
         return Some(Step::Material {
-            id,
-            asset: &assets[at.resource],
+            id: nth_material,
+            asset: &assets[node.resource],
             mesh_index,
             shader: &mesh.shader,
             color: mesh.color,
         });
     }
-    let &at = table.all_nodes.get(id - table.materials.len())?;
+
+    let nth_node = nth_material - table.materials.len();
+    let &node_ref = table.all_nodes.get(nth_node)?;
     Some(Step::Node {
-        parent: at.parent,
-        asset: &assets[at.resource],
-        node: scene.node(at),
+        parent: node_ref.parent,
+        asset: &assets[node_ref.resource],
+        node: table.node(node_ref),
     })
 }
