@@ -8,33 +8,43 @@ use std::path::{Path, PathBuf};
 use sortie_bundle::{Bundle, Error, Stream};
 
 use crate::bar::bar;
-use crate::{Result, at};
+use crate::error::{Result, at};
 
 pub fn run(bundle: &Bundle, folder: &Path) -> Result<String> {
-    let (names, plain) = (bundle.list("")?, bundle.clone().variants([""; 0]));
+    let names = bundle.list("")?;
+    let no_variants: [&str; 0] = [];
+    let plain = bundle.clone().variants(no_variants);
     fs::create_dir_all(folder).map_err(|error| at(folder, error))?;
-    let (mut written, mut absent) = (0, BTreeSet::new());
+
+    let mut written = 0;
+    let mut absent_groups = BTreeSet::new();
     let bar = bar("extracting", "{pos}/{len} files");
     bar.set_length(names.len() as u64);
     for name in bar.wrap_iter(names.iter()) {
         match bundle.stream(name) {
-            Err(Error::NotDownloaded { .. }) if plain.stream(name).is_ok() => {
-                return Err(format!("the variant of {name:?} is not downloaded").into());
-            }
-            Err(Error::NotDownloaded { group, .. }) => _ = absent.insert(group),
-            stream => {
-                let (stream, path) = (stream?, make_folders(folder, name)?);
+            Ok(stream) => {
+                let path = make_folders(folder, name)?;
                 write(stream, &path).map_err(|error| at(&path, error))?;
                 written += 1;
             }
+            // The group is here, so a variant was asked for that was never fetched.
+            Err(Error::NotDownloaded { .. }) if plain.stream(name).is_ok() => {
+                return Err(format!("the variant of {name:?} is not downloaded").into());
+            }
+            Err(Error::NotDownloaded { group, .. }) => {
+                absent_groups.insert(group);
+            }
+            Err(error) => return Err(error.into()),
         }
     }
-    let mut said = format!("extracted {written} assets of release {}", bundle.release());
-    if let skipped @ 1.. = names.len() - written {
-        said += &format!("\nleft out {skipped} that are not downloaded: ");
-        said += &format!("their groups {absent:?}, or their variants");
+
+    let mut text = format!("extracted {written} assets of release {}", bundle.release());
+    let skipped = names.len() - written;
+    if skipped > 0 {
+        text += &format!("\nleft out {skipped} that are not downloaded: ");
+        text += &format!("their groups {absent_groups:?}, or their variants");
     }
-    Ok(said)
+    Ok(text)
 }
 
 /// The path for `name`, with its folders made.
@@ -42,9 +52,11 @@ fn make_folders(folder: &Path, name: &str) -> Result<PathBuf> {
     let mut path = folder.to_owned();
     for (depth, part) in name.split('/').enumerate() {
         // A built-in file is not signed, so its names may be anything.
-        if Path::new(part).file_name() != Some(part.as_ref()) {
+        let is_plain_name = Path::new(part).file_name() == Some(part.as_ref());
+        if !is_plain_name {
             return Err(at(folder, format!("the name {name:?} could lead outside")));
         }
+        // `path` is now the folder that `part` goes in. Only the one that was given may be a link.
         match path.symlink_metadata() {
             Ok(found) if found.is_dir() || depth == 0 => {}
             Ok(_) => return Err(at(&path, "a file or a link stands in place of this folder")),
@@ -60,9 +72,15 @@ fn write(mut stream: Stream, path: &Path) -> io::Result<u64> {
     if path.symlink_metadata().is_ok() {
         fs::remove_file(path)?;
     }
-    let copied = io::copy(&mut stream, &mut File::create_new(path)?);
-    // Half an asset would pass for a whole one.
-    copied.inspect_err(|_| drop(fs::remove_file(path)))
+    let mut file = File::create_new(path)?;
+    let copied = io::copy(&mut stream, &mut file);
+    drop(file);
+
+    if copied.is_err() {
+        // Half an asset would pass for a whole one.
+        let _ = fs::remove_file(path);
+    }
+    copied
 }
 
 #[cfg(test)]
@@ -73,13 +91,11 @@ mod tests {
     fn names_that_could_leave_the_folder_are_refused() {
         let folder = tempfile::tempdir().unwrap();
         let path = |name| make_folders(folder.path(), name);
-        let windows = ["C:x", "a/C:x", "a\\..\\..\\x"]
-            .into_iter()
-            .filter(|_| cfg!(windows));
-        for name in ["../x", "a/../../x", "/x", "a//x", ".", ""]
-            .into_iter()
-            .chain(windows)
-        {
+        let mut refused = vec!["../x", "a/../../x", "/x", "a//x", ".", ""];
+        if cfg!(windows) {
+            refused.extend(["C:x", "a/C:x", "a\\..\\..\\x"]);
+        }
+        for name in refused {
             assert!(path(name).is_err(), "{name}");
         }
         assert_eq!(path("a/..b").unwrap(), folder.path().join("a/..b"));

@@ -1,62 +1,94 @@
 //! What the commands `publish` and `info` print.
 
 use indicatif::DecimalBytes as Size;
-use sortie_bundle::{Published, SiteInfo};
+use sortie_bundle::{Changes, PublishOptions, Published, SiteInfo};
 
 /// The most names that are printed for each kind of change.
 const MAX_NAMES: usize = 10;
+/// How many digits of a key the history shows.
+const KEY_DIGITS: usize = 8;
 
-pub fn published(published: &Published, dry_run: bool) -> String {
-    let (release, assets, changes) = (published.release, published.assets, &published.changes);
+pub fn published(published: &Published, options: &PublishOptions) -> String {
+    let release = published.release;
     if !published.added {
         return format!("nothing has changed since release {release}");
     }
-    let size = Size(published.upload_size);
-    let mut text = match dry_run {
-        true => format!("would publish release {release}: {assets} assets, {size} to upload"),
-        false => format!("published release {release}: {assets} assets, {size} to upload"),
+
+    let verb = if options.dry_run {
+        "would publish"
+    } else {
+        "published"
     };
-    let moved = changes.moved.iter();
-    let moved = moved.map(|(name, from, to)| format!("{name}: from {from} to {to}"));
-    for (change, names) in [
-        ("added", &changes.added),
-        ("changed", &changes.changed),
-        ("removed", &changes.removed),
-        ("moved", &moved.collect()),
-    ] {
-        text += &format!("\n{change} {}", names.len());
-        text.extend(names.iter().take(MAX_NAMES).map(|n| format!("\n  {n}")));
-        if names.len() > MAX_NAMES {
-            text += &format!("\n  and {} more", names.len() - MAX_NAMES);
-        }
-    }
-    text += &match published.update_size.map(Size) {
-        Some(size) => format!("\na player on the last release will download {size} in all"),
-        None => "\na new player will download".into(),
-    };
+    let assets = published.assets;
+    let upload_size = Size(published.upload_size);
+    let mut lines = vec![format!(
+        "{verb} release {release}: {assets} assets, {upload_size} to upload"
+    )];
+    add_changes(&mut lines, &published.changes);
+
+    lines.push(match published.update_size.map(Size) {
+        Some(size) => format!("a player on the last release will download {size} in all"),
+        None => "a new player will download".into(),
+    });
     for (group, &size) in &published.group_sizes {
-        text += &format!("\n  {group}: {}", Size(size));
+        lines.push(format!("  {group}: {}", Size(size)));
     }
-    if let app @ 1.. = published.min_app {
-        text += &format!("\nonly apps of version {app} or later can update");
+
+    let min_app = published.min_app;
+    if min_app > 0 {
+        lines.push(format!(
+            "only apps of version {min_app} or later can update"
+        ));
     }
     if published.new_key {
-        text += "\nthe key has changed: only apps that hold this one can update";
+        lines.push("the key has changed: only apps that hold this one can update".into());
     }
-    text
+    lines.join("\n")
 }
 
-pub fn site(info: SiteInfo) -> String {
-    let (release, app, key) = (info.live.release, info.live.min_app, &info.live.key);
-    let mut text = format!("release {release}\nleast app version {app}\nkey {key}\ngroups");
-    for (group, (assets, size)) in info.groups {
-        text += &format!("\n  {group}: {assets} assets, {}", Size(size));
+fn add_changes(lines: &mut Vec<String>, changes: &Changes) {
+    let moved: Vec<String> = changes
+        .moved
+        .iter()
+        .map(|(name, from, to)| format!("{name}: from {from} to {to}"))
+        .collect();
+    add_names(lines, "added", &changes.added);
+    add_names(lines, "changed", &changes.changed);
+    add_names(lines, "removed", &changes.removed);
+    add_names(lines, "moved", &moved);
+}
+
+/// Adds a line that counts `names`, and then the first few of them.
+fn add_names(lines: &mut Vec<String>, change: &str, names: &[String]) {
+    lines.push(format!("{change} {}", names.len()));
+    for name in names.iter().take(MAX_NAMES) {
+        lines.push(format!("  {name}"));
     }
-    text += "\nhistory";
-    for entry in info.history {
-        let (release, app, key) = (entry.release, entry.min_app, &entry.key[..8]);
-        let live = if entry == info.live { " (live)" } else { "" };
-        text += &format!("\n  release {release}: least app version {app}, key {key}...{live}");
+    if names.len() > MAX_NAMES {
+        lines.push(format!("  and {} more", names.len() - MAX_NAMES));
     }
-    text
+}
+
+pub fn site(info: &SiteInfo) -> String {
+    let mut lines = vec![
+        format!("release {}", info.live.release),
+        format!("least app version {}", info.live.min_app),
+        format!("key {}", info.live.key),
+    ];
+
+    lines.push("groups".into());
+    for (group, &(assets, size)) in &info.groups {
+        lines.push(format!("  {group}: {assets} assets, {}", Size(size)));
+    }
+
+    lines.push("history".into());
+    for entry in &info.history {
+        let key = &entry.key[..KEY_DIGITS];
+        let live = if *entry == info.live { " (live)" } else { "" };
+        lines.push(format!(
+            "  release {}: least app version {}, key {key}...{live}",
+            entry.release, entry.min_app
+        ));
+    }
+    lines.join("\n")
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Serialize;
 use sortie_bundle::scene::{Group, Lightmap, Mesh, Node, Scene, Transform};
 
-use crate::{Result, at};
+use crate::error::{Result, at};
 
 #[derive(Serialize)]
 struct SceneJson<'a> {
@@ -35,11 +35,16 @@ struct MeshJson<'a> {
 pub fn run(file: &Path) -> Result<String> {
     let bytes = fs::read(file).map_err(|error| at(file, error))?;
     let scene = Scene::from_xml(&bytes).map_err(|error| at(file, error))?;
-    let groups = scene.groups().iter();
-    let nodes = groups.flat_map(|group| group.nodes.iter().map(move |node| node_json(group, node)));
+
+    let mut nodes = Vec::new();
+    for group in scene.groups() {
+        for node in &group.nodes {
+            nodes.push(node_json(group, node));
+        }
+    }
     let json = SceneJson {
         resources: scene.resources().collect(),
-        nodes: nodes.collect(),
+        nodes,
     };
     Ok(serde_json::to_string_pretty(&json)?)
 }
