@@ -5,15 +5,15 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::faulty_disk::FaultyDisk;
+use super::faulty_disk::{FaultyDisk, NEVER};
+use super::host::{Ending, Host};
+use super::stage::ALWAYS;
 use super::world::*;
 use crate::disk::{Disk, Folder, Operation, RealDisk};
 use crate::job::Reporter;
 use crate::publish::pipeline::Input;
 use crate::publish::{prune, release};
-use crate::{PublishOptions, Result, Updater};
-
-const NEVER: usize = usize::MAX;
+use crate::{Bundle, PublishOptions, Result, Updater};
 
 fn start_on(world: &World, store: Folder) -> Updater {
     world.start_on(store, &world.site()).connections(1)
@@ -21,7 +21,7 @@ fn start_on(world: &World, store: Folder) -> Updater {
 
 /// Starts the game on a disk that skips real syncs.
 fn restart(world: &World) -> Updater {
-    start_on(world, FaultyDisk::under(&world.path("store"), NEVER).1)
+    start_on(world, FaultyDisk::without_syncs(&world.path("store")))
 }
 
 fn left_to_fetch(updater: &Updater) -> u64 {
@@ -43,9 +43,19 @@ fn before_an_update() -> (World, Files, Files) {
     let mut new = old.clone();
     new.remove("dropped");
     new.insert("edited".into(), edited(&old["edited"]));
-    new.extend((0..3).map(|n| (format!("new-{n}"), noise(10 + n, 70_000))));
+    new.extend((0..3).map(|nth| (format!("new-{nth}"), noise(10 + nth, 70_000))));
     world.publish(&new);
     (world, old, new)
+}
+
+/// After [`before_an_update`], the player must have all of release 2 or all of release 3.
+#[track_caller]
+fn assert_old_or_new(installed: &Bundle, old: &Files, new: &Files) {
+    match installed.release() {
+        2 => assert_holds(installed, old),
+        3 => assert_holds(installed, new),
+        other => panic!("release {other} is installed"),
+    }
 }
 
 #[test]
@@ -53,23 +63,27 @@ fn a_power_cut_at_any_operation_leaves_a_whole_release_and_the_next_run_finishes
     let (world, old, new) = before_an_update();
     let (disk, store) = FaultyDisk::under(&world.path("store"), NEVER);
     update(&start_on(&world, store), &["base"]).unwrap();
-    let mut seen = [0, 0];
+    let mut left_on_old = 0;
+    let mut left_on_new = 0;
     for wreck in disk.wrecks() {
         write_all(&world.path("store"), &wreck);
         let updater = restart(&world);
         let installed = updater.installed();
-        assert_holds(&installed, [&old, &new][installed.release() as usize - 2]);
-        seen[installed.release() as usize - 2] += 1;
+        assert_old_or_new(&installed, &old, &new);
+        if installed.release() == 2 {
+            left_on_old += 1;
+        } else {
+            left_on_new += 1;
+        }
         drop(installed);
         assert_holds(&update(&updater, &["base"]).unwrap(), &new);
         let store = read_all(&world.path("store"));
         assert!(store.keys().eq(["00000002.pack", "receipt"]));
     }
-    assert!(seen[0] > 10 && seen[1] > 1, "{seen:?}");
-    write_all(
-        &world.path("store"),
-        &disk.moments().last().unwrap().synced(),
-    );
+    assert!(left_on_old > 10, "{left_on_old}");
+    assert!(left_on_new > 1, "{left_on_new}");
+
+    write_all(&world.path("store"), &disk.last_moment().synced());
     assert_eq!(
         restart(&world).installed().release(),
         3,
@@ -97,25 +111,22 @@ fn a_long_download_is_synced_as_it_goes() {
     let world = World::new();
     world.publish(&files([("film", noise(1, 7 * MIB))]));
     let (disk, store) = FaultyDisk::under(&world.path("store"), NEVER);
-    let host = super::host::Host::new(&world);
-    host.misbehave_on_data(NEVER, |request, reply| {
+    let host = Host::new(&world);
+    host.misbehave_on_data(ALWAYS, |request, reply| {
         if request.range.as_ref().unwrap().start > 3 * MIB {
-            reply.ending = super::host::Ending::Mute;
+            reply.ending = Ending::Mute;
         }
     });
     let updater = world.start_on(store, &host.url);
     // The stall must not end the job, which would sync too.
     let updater = updater.timeout(std::time::Duration::from_secs(600));
     let _job = updater.download(plan_all(&updater));
-    let safe = || {
-        disk.moments()
-            .pop()
-            .unwrap()
-            .synced()
-            .remove("download.part")
-            .unwrap_or_default()
-    };
-    until(|| safe().len() > 3 * MIB);
+    until(|| {
+        let synced = disk.last_moment().synced();
+        synced
+            .get("download.part")
+            .is_some_and(|journal| journal.len() > 3 * MIB)
+    });
 }
 
 #[test]
@@ -125,7 +136,8 @@ fn a_full_disk_at_any_operation_is_an_error_and_the_old_release_works() {
     let mut failures = 0;
     for operation in 0.. {
         write_all(&world.path("store"), &before);
-        let updater = start_on(&world, FaultyDisk::under(&world.path("store"), operation).1);
+        let (_, store) = FaultyDisk::under(&world.path("store"), operation);
+        let updater = start_on(&world, store);
         let Err(error) = update(&updater, &["base"]) else {
             break;
         };
@@ -135,10 +147,7 @@ fn a_full_disk_at_any_operation_is_an_error_and_the_old_release_works() {
         drop(updater);
         let updater = restart(&world);
         // Only the folder's last sync comes after the switch.
-        assert_holds(
-            &updater.installed(),
-            [&old, &new][updater.installed().release() as usize - 2],
-        );
+        assert_old_or_new(&updater.installed(), &old, &new);
         assert_holds(&update(&updater, &["base"]).unwrap(), &new);
         failures += 1;
     }
@@ -184,7 +193,7 @@ fn publish_on(site: &Folder, world: &World, files: &Files) -> Result<u64> {
     Ok(published?.release)
 }
 
-fn fresh_install(world: &World) -> crate::Bundle {
+fn fresh_install(world: &World) -> Bundle {
     write_all(&world.path("store"), &Files::new());
     update(&restart(world), &["base"]).unwrap()
 }
@@ -200,7 +209,7 @@ fn a_power_cut_at_any_operation_of_publishing_leaves_a_site_that_serves_and_publ
         write_all(&world.path("site"), &wreck);
         let bundle = fresh_install(&world);
         assert_holds(&bundle, &releases[bundle.release() as usize - 1]);
-        let site = FaultyDisk::under(&world.path("site"), NEVER).1;
+        let site = FaultyDisk::without_syncs(&world.path("site"));
         // A number is spent once its head is there under its hash, even if it never went live.
         let is_spent = wreck.keys().filter(|name| name.ends_with(".head")).count() == 2;
         let expected = if is_spent && bundle.release() == 1 {
@@ -211,7 +220,7 @@ fn a_power_cut_at_any_operation_of_publishing_leaves_a_site_that_serves_and_publ
         assert_eq!(publish_on(&site, &world, &releases[1]).unwrap(), expected);
     }
     assert_eq!(
-        disk.moments().last().unwrap().synced()["head"],
+        disk.last_moment().synced()["head"],
         read_all(&world.path("site"))["head"]
     );
 }
@@ -228,29 +237,33 @@ fn a_power_cut_at_any_operation_of_pruning_leaves_a_site_that_publishes() {
     let first = files([("a", noise(0, 500))]);
     for wreck in disk.wrecks() {
         write_all(&world.path("site"), &wreck);
-        publish_on(
-            &FaultyDisk::under(&world.path("site"), NEVER).1,
-            &world,
-            &first,
-        )
-        .unwrap();
+        let site = FaultyDisk::without_syncs(&world.path("site"));
+        publish_on(&site, &world, &first).unwrap();
         assert_holds(&fresh_install(&world), &first);
     }
 }
 
 #[test]
 fn the_switch_waits_for_a_virus_scanner() {
-    struct Scanned(AtomicUsize);
+    /// It refuses the first three renames.
+    #[derive(Default)]
+    struct Scanned {
+        renames: AtomicUsize,
+    }
     impl Disk for Scanned {
         fn apply(&self, path: &Path, operation: Operation) -> io::Result<()> {
-            if matches!(operation, Operation::RenameTo(_)) && self.0.fetch_add(1, Relaxed) < 3 {
-                return Err(io::ErrorKind::PermissionDenied.into());
+            if let Operation::RenameTo(_) = operation {
+                let earlier_renames = self.renames.fetch_add(1, Relaxed);
+                if earlier_renames < 3 {
+                    return Err(io::ErrorKind::PermissionDenied.into());
+                }
             }
             RealDisk.apply(path, operation)
         }
     }
     let (world, _, new) = before_an_update();
-    let (path, disk) = (world.path("store"), Arc::new(Scanned(0.into())));
+    let path = world.path("store");
+    let disk = Arc::new(Scanned::default());
     let updater = start_on(&world, Folder { path, disk });
     assert_holds(&update(&updater, &["base"]).unwrap(), &new);
 }

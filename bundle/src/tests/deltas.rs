@@ -2,10 +2,11 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::{fs, io};
 
-use super::faulty_disk::FaultyDisk;
-use super::host::Host;
+use super::faulty_disk::{FaultyDisk, NEVER};
+use super::host::{Host, Request};
 use super::world::*;
 use crate::disk::{Disk, Folder, Operation, RealDisk};
 use crate::format::head::Signed;
@@ -38,7 +39,8 @@ fn scratch_bytes(store: &Files) -> usize {
     scratch.map(|(_, bytes)| bytes.len()).sum()
 }
 
-fn numbered(folder: &str, all: &[Vec<u8>]) -> Files {
+/// Each of `all` as a file: `folder/00`, `folder/01` and so on.
+fn in_folder(folder: &str, all: &[Vec<u8>]) -> Files {
     let name = |nth| format!("{folder}/{nth:02}");
     (0..).map(name).zip(all.iter().cloned()).collect()
 }
@@ -46,8 +48,8 @@ fn numbered(folder: &str, all: &[Vec<u8>]) -> Files {
 /// Overwrites 40 bytes of each file.
 fn touch(all: &mut Files, seed: u64) {
     for (nth, bytes) in (0..).zip(all.values_mut()) {
-        let at = (seed as usize * 7919) % (bytes.len() - 40);
-        bytes[at..at + 40].copy_from_slice(&noise(seed * 1000 + nth, 40));
+        let start = (seed as usize * 7919) % (bytes.len() - 40);
+        bytes[start..start + 40].copy_from_slice(&noise(seed * 1000 + nth, 40));
     }
 }
 
@@ -55,7 +57,7 @@ fn touch(all: &mut Files, seed: u64) {
 /// of `releases` more. Gives the newest too.
 fn left_behind(releases: u64) -> (World, Files) {
     let world = World::new();
-    let mut all = numbered("models", &[1, 2, 3].map(|n| noise(n, 30_000)));
+    let mut all = in_folder("models", &[1, 2, 3].map(|nth| noise(nth, 30_000)));
     world.ship(&all);
     for seed in 1..=releases {
         touch(&mut all, seed);
@@ -67,13 +69,13 @@ fn left_behind(releases: u64) -> (World, Files) {
 #[test]
 fn moved_content_is_found_under_any_name_and_at_any_offset() {
     let clips: Vec<_> = (0..12)
-        .map(|n| noise(n, 900_000 + 1111 * n as usize))
+        .map(|nth| noise(nth, 900_000 + 1111 * nth as usize))
         .collect();
     let bank = files([("bank", clips.concat())]);
-    let reordered = [7, 0, 11, 3, 9, 1, 5, 10, 2, 8, 4, 6].map(|n| &clips[n][..]);
+    let reordered = [7, 0, 11, 3, 9, 1, 5, 10, 2, 8, 4, 6].map(|nth| &clips[nth][..]);
     assert!(move_cost(&bank, &files([("other", reordered.concat())])) < 10_000);
-    assert!(move_cost(&bank, &numbered("clips", &clips)) < 10_000);
-    assert!(move_cost(&numbered("clips", &clips), &bank) < 10_000);
+    assert!(move_cost(&bank, &in_folder("clips", &clips)) < 10_000);
+    assert!(move_cost(&in_folder("clips", &clips), &bank) < 10_000);
 }
 
 #[test]
@@ -94,7 +96,8 @@ fn edits_too_close_together_for_any_anchor_still_travel_as_a_delta() {
 #[test]
 fn a_base_is_one_that_the_player_has_whatever_else_is_more_alike() {
     let rules = b"groups.extra = ['extra']\nvariants.fr = ['fr']".to_vec();
-    let (shared, more) = (noise(1, 60_000), noise(2, 30_000));
+    let shared = noise(1, 60_000);
+    let more = noise(2, 30_000);
     let both = [&shared[..], &more].concat();
     // Only a player with the group `extra`, or with no French, has `more`.
     let mut all = files([
@@ -106,27 +109,21 @@ fn a_base_is_one_that_the_player_has_whatever_else_is_more_alike() {
     ]);
     let world = World::new();
     world.publish(&all);
-    let players = [
-        ("french", &["base"][..]),
-        ("everything", &["base", "extra"]),
-    ];
     let host = Host::new(&world);
-    let costs = || {
-        players.map(|(store, groups)| {
-            let updater = Updater::new(None, world.path(store), &host.url, [key(1).public()], APP);
-            let variants = if store == "french" { &["fr"][..] } else { &[] };
-            update(&updater.unwrap().variants(variants), groups).unwrap();
-            host.take_data_sent()
-        })
+    let cost = |store: &str, groups: &[&str], variants: &[&str]| {
+        let updater = Updater::new(None, world.path(store), &host.url, [key(1).public()], APP);
+        update(&updater.unwrap().variants(variants), groups).unwrap();
+        host.take_data_sent()
     };
-    costs();
+    cost("french", &["base"], &["fr"]);
+    cost("everything", &["base", "extra"], &[]);
+
     all.insert("new".into(), both);
     world.publish(&all);
-    let [french, everything] = costs();
-    assert!(
-        (30_000..32_000).contains(&french) && everything < 1000,
-        "{french} {everything}"
-    );
+    let french = cost("french", &["base"], &["fr"]);
+    let everything = cost("everything", &["base", "extra"], &[]);
+    assert!((30_000..32_000).contains(&french), "{french}");
+    assert!(everything < 1000, "{everything}");
 }
 
 #[test]
@@ -148,14 +145,21 @@ fn a_chain_passes_through_new_files_renames_and_large_insertions() {
     for seed in 1..=14 {
         touch(&mut all, seed);
         match seed {
-            2 => drop(all.insert("b".into(), noise(3, 20_000))),
-            3 => drop(
-                all.get_mut("bank")
-                    .unwrap()
-                    .splice(..0, noise(4, MIB + 999)),
-            ),
-            7 => all = numbered("renamed", &Vec::from_iter(all.into_values())),
-            10 => drop(all.get_mut("renamed/02").unwrap().drain(..MIB / 2)),
+            2 => {
+                all.insert("b".into(), noise(3, 20_000));
+            }
+            3 => {
+                let bank = all.get_mut("bank").unwrap();
+                bank.splice(..0, noise(4, MIB + 999));
+            }
+            7 => {
+                let contents: Vec<_> = all.into_values().collect();
+                all = in_folder("renamed", &contents);
+            }
+            10 => {
+                let bank = all.get_mut("renamed/02").unwrap();
+                bank.drain(..MIB / 2);
+            }
             _ => {}
         }
         world.publish(&all);
@@ -166,7 +170,8 @@ fn a_chain_passes_through_new_files_renames_and_large_insertions() {
 
 #[test]
 fn a_chain_that_cannot_beat_the_whole_file_is_neither_taken_nor_kept() {
-    let (world, mut bytes) = (World::new(), noise(0, 50_000));
+    let world = World::new();
+    let mut bytes = noise(0, 50_000);
     world.ship(&files([("a", bytes.clone())]));
     for seed in 1..=30 {
         bytes.drain(..8000);
@@ -194,53 +199,60 @@ fn chains_reach_back_64_releases_and_no_further() {
     assert_eq!(data_cost(&world, &all), 90_000);
 }
 
+/// Updates a player who has an empty store to `expected`, and gives the requests for manifests.
+fn manifest_requests(world: &World, expected: &Files) -> Vec<Request> {
+    write_all(&world.path("store"), &Files::new());
+    let host = Host::new(world);
+    assert_holds(&update(&world.start_at(&host.url), &[]).unwrap(), expected);
+    let mut log = host.take_log();
+    log.retain(|request| request.file.ends_with(".index"));
+    log
+}
+
+/// Publishes a change to one file of `all`, without writing the others again.
+fn publish_one_change(world: &World, all: &mut Files, seed: u64) {
+    let bytes = noise(1000 + seed, 8);
+    fs::write(world.path("source/7"), &bytes).unwrap();
+    all.insert("7".into(), bytes);
+    let options = crate::PublishOptions::default();
+    let job = crate::publish(world.path("source"), world.path("site"), &key(1), options);
+    job.wait().unwrap();
+}
+
 #[test]
 fn the_manifest_follows_a_chain_too_and_comes_whole_if_that_is_broken() {
     let world = World::new();
-    let mut all: Files = (0..600).map(|n| (format!("{n}"), noise(n, 8))).collect();
+    let mut all: Files = (0..600)
+        .map(|nth| (format!("{nth}"), noise(nth, 8)))
+        .collect();
     world.ship(&all);
-    let manifest_cost = |all: &Files| {
-        write_all(&world.path("store"), &Files::new());
-        let host = Host::new(&world);
-        assert_holds(&update(&world.start_at(&host.url), &[]).unwrap(), all);
-        let log = host.take_log().into_iter();
-        let manifests = log.filter(|request| request.file.ends_with(".index"));
-        manifests
-            .map(|r| (r.file, r.sent))
-            .unzip::<_, _, Vec<_>, Vec<_>>()
-    };
-    let mut publish = |seed: u64| {
-        fs::write(world.path("source/7"), noise(1000 + seed, 8)).unwrap();
-        all.insert("7".into(), noise(1000 + seed, 8));
-        let options = crate::PublishOptions::default();
-        let job = crate::publish(world.path("source"), world.path("site"), &key(1), options);
-        job.wait().unwrap();
-        all.clone()
-    };
-    let newest = (0..CHAIN_RELEASES as u64).map(&mut publish).last().unwrap();
+    for seed in 0..CHAIN_RELEASES as u64 {
+        publish_one_change(&world, &mut all, seed);
+    }
     prune(world.path("site"), 2).unwrap();
-    let (names, sizes) = manifest_cost(&newest);
-    assert!(
-        sizes.len() == 16 && sizes.iter().sum::<usize>() < 5000,
-        "{sizes:?}"
-    );
+    let chain = manifest_requests(&world, &all);
+    let chain_size: usize = chain.iter().map(|request| request.sent).sum();
+    assert_eq!(chain.len(), 16);
+    assert!(chain_size < 5000, "{chain_size}");
     // Version 0.1 reads no more of a head than this.
     assert!(fs::read(world.path("site/head")).unwrap().len() < 16 << 10);
 
-    let delta = world.path("site").join(&names[5]);
-    fs::write(&delta, noise(0, sizes[5])).unwrap();
-    assert_eq!(manifest_cost(&newest).1.len(), 7);
+    let delta = world.path("site").join(&chain[5].file);
+    fs::write(&delta, noise(0, chain[5].sent)).unwrap();
+    assert_eq!(manifest_requests(&world, &all).len(), 7);
     fs::remove_file(&delta).unwrap();
-    assert!(manifest_cost(&newest).1.last().unwrap() > &19_000);
+    assert!(manifest_requests(&world, &all).last().unwrap().sent > 19_000);
+
     // The next release leaves out the chain that is broken.
-    assert_eq!(manifest_cost(&publish(99)).1.len(), 1);
+    publish_one_change(&world, &mut all, 99);
+    assert_eq!(manifest_requests(&world, &all).len(), 1);
 }
 
 #[test]
 fn a_chain_resumes_at_its_last_delta_and_keeps_little_on_the_disk() {
     let (world, all) = left_behind(20);
     let start = |store| world.start_on(store, &world.site());
-    let (disk, store) = FaultyDisk::under(&world.path("store"), usize::MAX);
+    let (disk, store) = FaultyDisk::under(&world.path("store"), NEVER);
     let updater = start(store);
     let plan = plan_all(&updater);
     updater.download(plan.clone()).wait().unwrap();
@@ -248,7 +260,7 @@ fn a_chain_resumes_at_its_last_delta_and_keeps_little_on_the_disk() {
     drop(updater);
     let restart = |wreck: &Files| {
         write_all(&world.path("store"), wreck);
-        let updater = start(FaultyDisk::under(&world.path("store"), usize::MAX).1);
+        let updater = start(FaultyDisk::without_syncs(&world.path("store")));
         let left = plan_all(&updater).download_size();
         assert_holds(&update(&updater, &[]).unwrap(), &all);
         left
@@ -259,16 +271,19 @@ fn a_chain_resumes_at_its_last_delta_and_keeps_little_on_the_disk() {
         assert!(killed.values().map(Vec::len).sum::<usize>() as u64 <= plan.disk_space());
         left.push(restart(&killed));
     }
-    assert!(left.is_sorted_by(|a, b| a >= b), "{left:?}");
+    assert!(
+        left.is_sorted_by(|earlier, later| earlier >= later),
+        "{left:?}"
+    );
     left.dedup();
     assert_eq!(
         left.len(),
         6,
         "one for each of five deltas, and then 0: {left:?}"
     );
-    disk.wrecks()
-        .into_iter()
-        .for_each(|wreck| _ = restart(&wreck));
+    for wreck in disk.wrecks() {
+        restart(&wreck);
+    }
 }
 
 #[test]
@@ -276,10 +291,14 @@ fn a_wrong_byte_in_any_delta_of_a_chain_is_never_used() {
     let (world, all) = left_behind(12);
     for wrong in 0..3 {
         write_all(&world.path("store"), &Files::new());
-        let (host, seen) = (Host::new(&world), std::sync::Mutex::new(0..));
+        let host = Host::new(&world);
+        let seen = AtomicUsize::new(0);
         host.misbehave_on_data(3, move |_, reply| {
-            let middle = reply.body.len() / 2;
-            reply.body[middle] ^= u8::from(seen.lock().unwrap().next() == Some(wrong));
+            let nth = seen.fetch_add(1, SeqCst);
+            if nth == wrong {
+                let middle = reply.body.len() / 2;
+                reply.body[middle] ^= 1;
+            }
         });
         assert_holds(&update(&world.start_at(&host.url), &[]).unwrap(), &all);
         assert!(host.take_data_sent() > 30_000);
@@ -313,7 +332,8 @@ fn a_chain_that_fills_the_disk_gives_way_to_whole_blocks() {
     // The journal meets the full disk after a short chain, and a scratch file in a longer one.
     for releases in [8, 12] {
         let (world, all) = left_behind(releases);
-        let (path, disk) = (world.path("store"), Arc::new(Small));
+        let path = world.path("store");
+        let disk = Arc::new(Small);
         let updater = world.start_on(Folder { path, disk }, &world.site());
         assert_holds(&update(&updater.connections(1), &[]).unwrap(), &all);
     }

@@ -5,7 +5,8 @@ use super::world::*;
 /// A file of 4 MiB gains `shift` bytes at its start, and one byte in each `period` changes.
 #[track_caller]
 fn assert_costs_about_its_new_bytes(shift: usize, period: usize) {
-    let (world, mut bytes) = (World::new(), noise(1, 4 * MIB));
+    let world = World::new();
+    let mut bytes = noise(1, 4 * MIB);
     world.ship(&files([("a", bytes.clone())]));
     let edits = noise(2, bytes.len().div_ceil(period));
     for (byte, edit) in bytes.iter_mut().step_by(period).zip(&edits) {

@@ -8,6 +8,9 @@ use std::sync::{Arc, Mutex};
 use super::world::{Files, read_all};
 use crate::disk::{Disk, Folder, Operation, RealDisk};
 
+/// The operation at which a disk fills that never does.
+pub(crate) const NEVER: usize = usize::MAX;
+
 pub(crate) struct FaultyDisk {
     /// The disk is full from this operation on.
     full_at: usize,
@@ -15,6 +18,7 @@ pub(crate) struct FaultyDisk {
     moments: Mutex<Vec<Moment>>,
 }
 
+/// The folder between two operations.
 #[derive(Clone, Default)]
 pub(crate) struct Moment {
     contents: Vec<Content>,
@@ -31,6 +35,7 @@ struct Content {
     synced: Arc<Vec<u8>>,
 }
 
+/// A file is made, renamed or deleted: one name goes, one comes, or both.
 #[derive(Clone)]
 struct Change {
     unlink: Option<String>,
@@ -42,11 +47,14 @@ impl Change {
         if let Some(name) = &self.unlink {
             names.remove(name);
         }
-        names.extend(self.link.clone());
+        if let Some((name, file)) = &self.link {
+            names.insert(name.clone(), *file);
+        }
     }
 }
 
 impl FaultyDisk {
+    /// A disk that is full from the operation `full_at` on, and the folder at `path` on that disk.
     pub(crate) fn under(path: &Path, full_at: usize) -> (Arc<Self>, Folder) {
         let mut first = Moment::default();
         for (name, bytes) in read_all(path) {
@@ -62,13 +70,21 @@ impl FaultyDisk {
             full_at,
             moments: Mutex::new(vec![first]),
         });
-        (
-            disk.clone(),
-            Folder {
-                path: path.into(),
-                disk,
-            },
-        )
+        let folder = Folder {
+            path: path.into(),
+            disk: disk.clone(),
+        };
+        (disk, folder)
+    }
+
+    /// The folder at `path`, on a disk that never fails. It is quick, since it skips real syncs.
+    pub(crate) fn without_syncs(path: &Path) -> Folder {
+        let (_, folder) = Self::under(path, NEVER);
+        folder
+    }
+
+    pub(crate) fn last_moment(&self) -> Moment {
+        self.moments.lock().unwrap().last().unwrap().clone()
     }
 
     pub(crate) fn moments(&self) -> Vec<Moment> {
@@ -84,9 +100,9 @@ impl FaultyDisk {
 impl Disk for FaultyDisk {
     fn apply(&self, path: &Path, operation: Operation) -> io::Result<()> {
         let mut moments = self.moments.lock().unwrap();
-        if moments.len() > self.full_at
-            && !matches!(operation, Operation::Truncate(..) | Operation::Remove)
-        {
+        let is_full = moments.len() > self.full_at;
+        let frees_space = matches!(operation, Operation::Truncate(..) | Operation::Remove);
+        if is_full && !frees_space {
             if let Operation::Append(file, bytes) = operation {
                 RealDisk.apply(path, Operation::Append(file, &bytes[..bytes.len() / 2]))?;
             }
@@ -113,23 +129,40 @@ impl Moment {
             self.change(None, Some((name.clone(), self.contents.len())));
             self.contents.push(Content::default());
         }
-        let file = self.names.get(&name).copied();
-        let content = file.map(|file| &mut self.contents[file]);
-        match (operation, content) {
-            (Operation::Truncate(_, len), Some(c)) => {
-                Arc::make_mut(&mut c.written).truncate(len as usize)
+        match operation {
+            Operation::Truncate(_, len) => {
+                Arc::make_mut(&mut self.content(&name).written).truncate(len as usize);
             }
-            (Operation::Append(_, bytes), Some(c)) => Arc::make_mut(&mut c.written).extend(bytes),
-            (Operation::Sync(_), Some(c)) => c.synced = c.written.clone(),
-            (Operation::RenameTo(to), Some(_)) => {
-                self.change(Some(name), Some((leaf(to), file.unwrap())))
+            Operation::Append(_, bytes) => {
+                Arc::make_mut(&mut self.content(&name).written).extend(bytes);
             }
-            (Operation::Remove, _) => self.change(Some(name), None),
-            (Operation::SyncFolder, _) => {
-                (self.synced_names, self.changes) = (self.names.clone(), Vec::new())
+            Operation::Sync(_) => {
+                let content = self.content(&name);
+                content.synced = content.written.clone();
             }
-            (operation, None) => panic!("{operation:?} on the unknown file {name}"),
+            Operation::RenameTo(to) => {
+                let file = self.position(&name);
+                self.change(Some(name), Some((leaf(to), file)));
+            }
+            Operation::Remove => self.change(Some(name), None),
+            Operation::SyncFolder => {
+                self.synced_names = self.names.clone();
+                self.changes.clear();
+            }
         }
+    }
+
+    /// Where the file `name` is in `contents`.
+    fn position(&self, name: &str) -> usize {
+        let Some(&position) = self.names.get(name) else {
+            panic!("an operation on the unknown file {name}");
+        };
+        position
+    }
+
+    fn content(&mut self, name: &str) -> &mut Content {
+        let position = self.position(name);
+        &mut self.contents[position]
     }
 
     fn change(&mut self, unlink: Option<String>, link: Option<(String, usize)>) {
@@ -140,57 +173,81 @@ impl Moment {
 
     /// What a killed process leaves.
     pub(crate) fn written(&self) -> Files {
-        self.folder(&self.names, |written, _| written.into())
+        self.folder(&self.names, Fate::Written)
     }
 
     /// The least that a power cut leaves.
     pub(crate) fn synced(&self) -> Files {
-        self.folder(&self.synced_names, |_, synced| synced.into())
+        self.folder(&self.synced_names, Fate::Synced)
     }
 
     fn folder(&self, names: &BTreeMap<String, usize>, fate: Fate) -> Files {
-        let bytes = |Content { written, synced }: &Content| fate(written, synced);
-        names
-            .iter()
-            .map(|(name, &file)| (name.clone(), bytes(&self.contents[file])))
-            .collect()
+        let mut files = Files::new();
+        for (name, &position) in names {
+            files.insert(name.clone(), self.contents[position].after(fate));
+        }
+        files
     }
 
-    /// All, none, only one or all but one of the changes of names, with each fate of unsynced bytes.
+    /// The folders that a power cut now could leave. The disk keeps only one of the changes of
+    /// names, or all but one, or none, or all. Each case comes with each fate of unsynced bytes.
     fn wrecks(&self) -> Vec<Files> {
         let mut wrecks = Vec::new();
-        for odd in 0..=self.changes.len() {
-            for keep_rest in [false, true] {
-                let mut names = self.synced_names.clone();
-                let kept = self
-                    .changes
-                    .iter()
-                    .enumerate()
-                    .filter(|(nth, _)| (*nth == odd) != keep_rest);
-                kept.for_each(|(_, change)| change.apply(&mut names));
-                wrecks.extend(FATES.map(|fate| self.folder(&names, fate)));
+        // The last `chosen` is past the end, which gives "none" and "all".
+        for chosen in 0..=self.changes.len() {
+            let only_one = self.names_after(|nth| nth == chosen);
+            let all_but_one = self.names_after(|nth| nth != chosen);
+            for fate in Fate::ALL {
+                wrecks.push(self.folder(&only_one, fate));
+                wrecks.push(self.folder(&all_but_one, fate));
             }
         }
         wrecks
     }
+
+    /// The names, if the disk keeps only some of the changes since the last folder sync.
+    fn names_after(&self, is_kept: impl Fn(usize) -> bool) -> BTreeMap<String, usize> {
+        let mut names = self.synced_names.clone();
+        for (nth, change) in self.changes.iter().enumerate() {
+            if is_kept(nth) {
+                change.apply(&mut names);
+            }
+        }
+        names
+    }
 }
 
-/// What is left of a file, from what was written and what was synced.
-type Fate = fn(&[u8], &[u8]) -> Vec<u8>;
+/// What becomes of the bytes that were written to a file and not synced.
+#[derive(Clone, Copy)]
+enum Fate {
+    /// All of them reach the disk.
+    Written,
+    /// None does.
+    Synced,
+    /// The first half does.
+    Torn,
+    /// The length and the end do, and a sector before them does not.
+    LostSector,
+}
 
-const FATES: [Fate; 4] = [
-    |written, _| written.into(),
-    |_, synced| synced.into(),
-    // Torn.
-    |written, synced| written[..synced.len().midpoint(written.len()).min(written.len())].into(),
-    // The length and the end got there, and a sector before them did not.
-    |written, synced| {
-        let mut bytes = written.to_vec();
+impl Fate {
+    const ALL: [Self; 4] = [Self::Written, Self::Synced, Self::Torn, Self::LostSector];
+}
+
+impl Content {
+    /// What is left of the file.
+    fn after(&self, fate: Fate) -> Vec<u8> {
+        let mut bytes = self.written.to_vec();
+        match fate {
+            Fate::Written => {}
+            Fate::Synced => bytes = self.synced.to_vec(),
+            Fate::Torn => bytes.truncate(self.synced.len().midpoint(self.written.len())),
+            Fate::LostSector => {
+                for byte in bytes.iter_mut().skip(self.synced.len() + 100).take(512) {
+                    *byte = 0;
+                }
+            }
+        }
         bytes
-            .iter_mut()
-            .skip(synced.len() + 100)
-            .take(512)
-            .for_each(|byte| *byte = 0);
-        bytes
-    },
-];
+    }
+}

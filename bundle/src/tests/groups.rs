@@ -1,6 +1,6 @@
 //! Groups and variants on a player's device.
 
-use super::host::Host;
+use super::host::{Ending, Host};
 use super::world::*;
 use crate::Error;
 
@@ -40,29 +40,21 @@ fn a_group_that_is_not_here_is_named_and_comes_later() {
     let updater = world.start_at(&host.url);
     let before = updater.installed();
     assert_eq!(before.groups(), ["base", "music"]);
-    assert!(before.contains("music/theme").unwrap() && !before.has_group("music"));
-    assert_says(
-        &refusal(before.read("music/theme")),
-        &["music/theme", "group \"music\""],
-    );
+    assert!(before.contains("music/theme").unwrap());
+    assert!(!before.has_group("music"));
+    let error = refusal(before.read("music/theme"));
+    assert_says(&error, &["music/theme", "group \"music\""]);
     assert!(matches!(
         before.stream("music/theme"),
         Err(Error::NotDownloaded { .. })
     ));
 
-    let after = updater
-        .download(updater.plan_installed(["music"]).wait().unwrap())
-        .wait()
-        .unwrap();
-    assert!(after.has_group("music") && !before.has_group("music"));
+    let plan = updater.plan_installed(["music"]).wait().unwrap();
+    let after = updater.download(plan).wait().unwrap();
+    assert!(after.has_group("music"));
+    assert!(!before.has_group("music"));
     assert_eq!(after.read("music/theme").unwrap(), game(10)["music/theme"]);
-    assert_eq!(
-        host.take_log()
-            .iter()
-            .map(|request| request.sent)
-            .sum::<usize>(),
-        8000
-    );
+    assert_eq!(host.take_sent(), 8000);
 }
 
 #[test]
@@ -82,14 +74,9 @@ fn a_variant_that_is_not_here_is_an_error_and_a_switch_fetches_only_it() {
         bundle.read("music/theme").unwrap(),
         game(10)["music/ja/theme"]
     );
-    assert!(
-        french
-            .variants(NONE)
-            .plan_installed(["music"])
-            .wait()
-            .unwrap()
-            .is_empty()
-    );
+    let plain = french.variants(NONE);
+    let plan = plain.plan_installed(["music"]).wait().unwrap();
+    assert!(plan.is_empty());
 }
 
 #[test]
@@ -100,11 +87,8 @@ fn an_update_covers_every_installed_group_and_no_other() {
     assert_eq!(host.take_data_sent(), 1000);
     update(&world.start(), &["music"]).unwrap();
     world.publish(&game(30));
-    assert!(
-        update(&world.start_at(&host.url), &[])
-            .unwrap()
-            .has_group("music")
-    );
+    let bundle = update(&world.start_at(&host.url), &[]).unwrap();
+    assert!(bundle.has_group("music"));
     assert_eq!(host.take_data_sent(), 1000 + 8000);
 }
 
@@ -115,8 +99,11 @@ fn a_player_gets_deltas_whatever_groups_and_variants_they_lack() {
     all.insert("text/credits".into(), noise(1, 32_000));
     world.publish(&all);
     update(&world.start().variants(["fr"]), &["base"]).unwrap();
-    let assets = all.iter_mut().filter(|(name, _)| *name != "bundle.toml");
-    assets.for_each(|(_, bytes)| *bytes = edited(bytes));
+    for (name, bytes) in &mut all {
+        if name != "bundle.toml" {
+            *bytes = edited(bytes);
+        }
+    }
     world.publish(&all);
     let host = Host::new(&world);
     update(&world.start_at(&host.url).variants(["fr"]), &[]).unwrap();
@@ -131,13 +118,11 @@ fn a_downloaded_group_outlives_a_new_app() {
     next.insert("text/menu".into(), noise(99, 500));
     world.ship(&next);
     let installed = world.start().installed();
-    assert!(installed.release() == 2 && installed.has_group("music"));
+    assert!(installed.release() == 2);
+    assert!(installed.has_group("music"));
     world.ship(&game(30));
-    assert!(
-        update(&world.start_at(&host.url), &[])
-            .unwrap()
-            .has_group("music")
-    );
+    let bundle = update(&world.start_at(&host.url), &[]).unwrap();
+    assert!(bundle.has_group("music"));
     assert_eq!(host.take_data_sent(), 8000);
 }
 
@@ -162,19 +147,13 @@ fn a_group_that_the_release_has_dropped_is_named_and_stops_nobody() {
     update(&world.start(), &["music"]).unwrap();
     let next = files([("text/menu", noise(20, 1000))]);
     let dropping = World::new();
-    let mut options = crate::PublishOptions::default();
-    options.release.replace(2);
-    dropping.publish_with(&next, &key(1), options).unwrap();
+    dropping.publish_with(&next, &key(1), numbered(2)).unwrap();
 
-    let (old_player, new_player) = (world.start_at(&dropping.site()), dropping.start());
+    let old_player = world.start_at(&dropping.site());
+    let new_player = dropping.start();
     assert!(!new_player.is_playable(["base", "music"]));
-    assert!(
-        new_player
-            .plan_installed(["base"])
-            .wait()
-            .unwrap()
-            .is_empty()
-    );
+    let plan = new_player.plan_installed(["base"]).wait().unwrap();
+    assert!(plan.is_empty());
     for updater in [old_player, new_player] {
         for is_installed in [false, true] {
             let head = updater.check().wait().unwrap();
@@ -192,7 +171,8 @@ fn a_group_that_the_release_has_dropped_is_named_and_stops_nobody() {
 fn a_game_is_playable_once_its_groups_are_here_in_its_language() {
     let (world, _) = shipped();
     let updater = world.start();
-    assert!(updater.is_playable(["base"]) && !updater.is_playable(["base", "music"]));
+    assert!(updater.is_playable(["base"]));
+    assert!(!updater.is_playable(["base", "music"]));
     let updater = updater.variants(["ja"]).language("de").language("fr");
     assert!(!updater.is_playable(["base"]));
     let bundle = update(&updater, &["music"]).unwrap();
@@ -210,14 +190,13 @@ fn a_removed_language_frees_its_space_and_the_one_in_use_is_refused() {
     update(&french, &[]).unwrap();
     host.take_log();
     let before = size_of_folder(&world.path("store"));
-    assert_says(
-        &refusal(french.remove_variant("FR").wait()),
-        &["FR", "uses"],
-    );
+    let error = refusal(french.remove_variant("FR").wait());
+    assert_says(&error, &["FR", "uses"]);
     assert_says(&refusal(french.remove_variant("").wait()), &["uses"]);
     french.remove_variant("JA").wait().unwrap();
     assert!(size_of_folder(&world.path("store")) < before - 20_000);
-    assert!(french.is_playable(["base", "music"]) && host.take_log().is_empty());
+    assert!(french.is_playable(["base", "music"]));
+    assert!(host.take_log().is_empty());
     assert!(!french.language("ja").is_playable(["base"]));
 }
 
@@ -227,10 +206,12 @@ fn removing_a_group_after_an_unfinished_merge_keeps_the_other_groups() {
     let updater = world.start().language("fr");
     update(&updater, &["music"]).unwrap();
     // A merge that is killed leaves copies of stored blocks in the journal.
-    let [pack, journal] = ["store/00000001.pack", "store/download.part"].map(|f| world.path(f));
+    let pack = world.path("store/00000001.pack");
+    let journal = world.path("store/download.part");
     std::fs::copy(pack, journal).unwrap();
     let bundle = updater.remove_group("music").wait().unwrap();
-    assert!(bundle.has_group("base") && !bundle.has_group("music"));
+    assert!(bundle.has_group("base"));
+    assert!(!bundle.has_group("music"));
     assert!(size_of_folder(&world.path("store")) < 5000);
 }
 
@@ -244,7 +225,8 @@ fn a_removed_group_frees_its_space_and_stays_away() {
     update(&updater, &["music"]).unwrap();
     let before = size_of_folder(&world.path("store"));
     let bundle = updater.remove_group("music").wait().unwrap();
-    assert!(bundle.has_group("base") && !bundle.has_group("music"));
+    assert!(bundle.has_group("base"));
+    assert!(!bundle.has_group("music"));
     assert!(size_of_folder(&world.path("store")) < before - 7900);
     assert!(!update(&updater, &[]).unwrap().has_group("music"));
     assert_says(&refusal(updater.remove_group("base").wait()), &["built-in"]);
@@ -254,13 +236,13 @@ fn a_removed_group_frees_its_space_and_stays_away() {
 fn removing_a_group_drops_its_unfinished_download() {
     let (world, host) = shipped();
     let mut next = game(10);
-    next.extend((0..2).map(|n| (format!("music/{n}"), noise(n, 100_000))));
+    next.extend((0..2).map(|nth| (format!("music/{nth}"), noise(nth, 100_000))));
     world.publish(&next);
     let updater = world.start_at(&host.url).connections(1).retries(0);
     update(&updater, &[]).unwrap();
     host.misbehave_on_data(usize::MAX, |request, reply| match &request.range {
         Some(range) if range.start > 100_000 => reply.set(404, &[], b""),
-        _ => reply.ending = super::host::Ending::Drop(150_000),
+        _ => reply.ending = Ending::Drop(150_000),
     });
     let error = update(&updater, &["music"]).unwrap_err();
     let size = size_of_folder(&world.path("store"));
@@ -285,8 +267,6 @@ fn a_group_left_out_of_a_packed_game_is_on_no_site() {
     let world = World::new();
     world.pack(&game(10)).unwrap();
     std::fs::create_dir(world.path("site")).unwrap();
-    assert_says(
-        &refusal(world.start().plan_installed(["music"]).wait()),
-        &["music/theme", "no site"],
-    );
+    let error = refusal(world.start().plan_installed(["music"]).wait());
+    assert_says(&error, &["music/theme", "no site"]);
 }

@@ -27,11 +27,12 @@ impl Request {
     }
 }
 
-/// It starts as the right answer.
+/// What the host will send. It starts as the right answer, and a fault may then change it.
 pub(crate) struct Reply {
     pub(crate) status: u16,
     pub(crate) headers: Vec<String>,
     pub(crate) body: Vec<u8>,
+    /// All of the file that was asked for.
     pub(crate) file: Vec<u8>,
     pub(crate) ending: Ending,
 }
@@ -54,7 +55,8 @@ pub(crate) enum Ending {
 impl Reply {
     pub(crate) fn set(&mut self, status: u16, headers: &[&str], body: &[u8]) {
         self.headers = headers.iter().map(|&header| header.into()).collect();
-        (self.status, self.body) = (status, body.into());
+        self.status = status;
+        self.body = body.into();
     }
 
     pub(crate) fn whole(&mut self) {
@@ -62,10 +64,52 @@ impl Reply {
     }
 
     pub(crate) fn part(&mut self, Range { start, end }: Range<usize>) {
-        let (size, end) = (self.file.len(), end.min(self.file.len()));
+        let size = self.file.len();
+        let end = end.min(size);
         let header = format!("Content-Range: bytes {start}-{}/{size}", end - 1);
         self.set(206, &[&header], &[]);
         self.body = self.file[start..end].into();
+    }
+
+    /// The part of the body that is sent.
+    fn sent_body(&self) -> &[u8] {
+        let len = match self.ending {
+            Ending::Drop(len) | Ending::Stall(len) => len.min(self.body.len()),
+            Ending::Mute => 0,
+            Ending::Whole | Ending::Slow | Ending::Endless => self.body.len(),
+        };
+        &self.body[..len]
+    }
+
+    /// The status line and the headers, with the blank line after them.
+    fn preamble(&self) -> String {
+        let mut text = format!("HTTP/1.1 {} X\r\n", self.status);
+        for header in &self.headers {
+            text += &format!("{header}\r\n");
+        }
+        if self.ending != Ending::Endless {
+            text += &format!("Content-Length: {}\r\n", self.body.len());
+        }
+        // A short body arrives whole, so the client must be told not to reuse the connection.
+        if matches!(self.ending, Ending::Drop(len) if len >= self.body.len()) {
+            text += "Connection: close\r\n";
+        }
+        text + "\r\n"
+    }
+
+    fn send(&self, mut stream: &TcpStream) -> io::Result<()> {
+        if self.ending == Ending::Mute {
+            return Ok(());
+        }
+        stream.write_all(self.preamble().as_bytes())?;
+        if self.ending != Ending::Slow {
+            return stream.write_all(self.sent_body());
+        }
+        for &byte in &self.body {
+            thread::sleep(Duration::from_millis(1500) / self.body.len() as u32);
+            stream.write_all(&[byte])?;
+        }
+        Ok(())
     }
 }
 
@@ -97,17 +141,7 @@ impl Host {
             stopped: AtomicBool::new(false),
         });
         let host = shared.clone();
-        thread::spawn(move || {
-            for stream in listener
-                .incoming()
-                .take_while(|_| !host.stopped.load(SeqCst))
-                .flatten()
-            {
-                host.connections.fetch_add(1, SeqCst);
-                let host = host.clone();
-                thread::spawn(move || host.serve(&stream));
-            }
-        });
+        thread::spawn(move || host.accept(&listener));
         Self {
             url: format!("http://{address}/game"),
             address,
@@ -148,13 +182,16 @@ impl Host {
         log.iter().filter(|request| request.is_data()).count()
     }
 
+    /// The bytes of all files sent since the log was last taken.
+    pub(crate) fn take_sent(&self) -> usize {
+        self.take_log().iter().map(|request| request.sent).sum()
+    }
+
     /// The bytes of data files sent since the log was last taken.
     pub(crate) fn take_data_sent(&self) -> usize {
-        self.take_log()
-            .iter()
-            .filter(|r| r.is_data())
-            .map(|r| r.sent)
-            .sum()
+        let log = self.take_log();
+        let for_data = log.iter().filter(|request| request.is_data());
+        for_data.map(|request| request.sent).sum()
     }
 
     pub(crate) fn connections(&self) -> usize {
@@ -165,52 +202,46 @@ impl Host {
 impl Drop for Host {
     fn drop(&mut self) {
         self.shared.stopped.store(true, SeqCst);
+        // This wakes the thread that accepts connections, so that it sees the flag.
         let _ = TcpStream::connect(self.address);
     }
 }
 
 impl Shared {
+    /// Serves each connection on a thread of its own, until the host is dropped.
+    fn accept(self: Arc<Self>, listener: &TcpListener) {
+        for stream in listener.incoming() {
+            if self.stopped.load(SeqCst) {
+                break;
+            }
+            let Ok(stream) = stream else { continue };
+            self.connections.fetch_add(1, SeqCst);
+            let host = Arc::clone(&self);
+            thread::spawn(move || host.serve(&stream));
+        }
+    }
+
     fn serve(&self, mut stream: &TcpStream) -> io::Result<()> {
         stream.set_nodelay(true)?;
         let mut reader = BufReader::new(stream);
         while let Some(mut request) = read_request(&mut reader) {
-            let Reply {
-                status,
-                mut headers,
-                body,
-                ending,
-                ..
-            } = self.reply(&request);
-            request.sent = match ending {
-                Ending::Drop(len) | Ending::Stall(len) => len.min(body.len()),
-                Ending::Mute => 0,
-                Ending::Whole | Ending::Slow | Ending::Endless => body.len(),
-            };
-            self.log.lock().unwrap().push(request.clone());
-            if ending != Ending::Endless {
-                headers.push(format!("Content-Length: {}", body.len()));
-            }
-            // A short body arrives whole, so the client must be told not to reuse the connection.
-            if matches!(ending, Ending::Drop(len) if len >= body.len()) {
-                headers.push("Connection: close".into());
-            }
-            if ending != Ending::Mute {
-                let headers: String = headers.iter().flat_map(|header| [header, "\r\n"]).collect();
-                stream.write_all(format!("HTTP/1.1 {status} X\r\n{headers}\r\n").as_bytes())?;
-                if ending == Ending::Slow {
-                    for byte in body.chunks(1) {
-                        thread::sleep(Duration::from_millis(1500) / body.len() as u32);
-                        stream.write_all(byte)?;
-                    }
-                } else {
-                    stream.write_all(&body[..request.sent])?;
-                }
-            }
-            match ending {
+            let reply = self.reply(&request);
+
+            // Log first, so that a test which has had its answer finds the request there.
+            request.sent = reply.sent_body().len();
+            self.log.lock().unwrap().push(request);
+            reply.send(stream)?;
+
+            // Both copies go on until the client hangs up.
+            match reply.ending {
                 Ending::Whole | Ending::Slow => {}
                 Ending::Drop(_) => break,
-                Ending::Stall(_) | Ending::Mute => drop(io::copy(&mut reader, &mut io::sink())),
-                Ending::Endless => drop(io::copy(&mut io::repeat(7), &mut stream)),
+                Ending::Stall(_) | Ending::Mute => {
+                    let _ = io::copy(&mut reader, &mut io::sink());
+                }
+                Ending::Endless => {
+                    let _ = io::copy(&mut io::repeat(7), &mut stream);
+                }
             }
         }
         Ok(())
@@ -218,13 +249,12 @@ impl Shared {
 
     fn reply(&self, request: &Request) -> Reply {
         let file = fs::read(self.site.join(&request.file));
-        let (status, headers, body, ending) = (404, Vec::new(), Vec::new(), Ending::Whole);
         let mut reply = Reply {
-            status,
-            headers,
-            body,
+            status: 404,
+            headers: Vec::new(),
+            body: Vec::new(),
             file: Vec::new(),
-            ending,
+            ending: Ending::Whole,
         };
         if let Ok(file) = file {
             reply.file = file;
@@ -245,18 +275,22 @@ fn read_request(reader: &mut impl BufRead) -> Option<Request> {
         .map_while(Result::ok)
         .take_while(|line| !line.is_empty());
     let text = lines.collect::<Vec<_>>().join("\n").to_lowercase();
-    let path = text.split(' ').nth(1)?.split('?').next()?;
-    let range = text
-        .lines()
-        .find_map(|line| line.strip_prefix("range: bytes="))
-        .map(|range| {
-            let (first, last) = range.split_once('-').unwrap();
-            first.parse().unwrap()..last.parse::<usize>().unwrap() + 1
-        });
+    let target = text.split(' ').nth(1)?;
+    let path = target.split('?').next()?;
+    let range = text.lines().find_map(parse_range);
     Some(Request {
         file: path.rsplit('/').next()?.into(),
         range,
         sent: 0,
         text,
     })
+}
+
+/// The range that a header line asks for, if it is a `Range` header.
+fn parse_range(line: &str) -> Option<Range<usize>> {
+    let bounds = line.strip_prefix("range: bytes=")?;
+    let (first, last) = bounds.split_once('-').unwrap();
+    let first: usize = first.parse().unwrap();
+    let last: usize = last.parse().unwrap();
+    Some(first..last + 1)
 }

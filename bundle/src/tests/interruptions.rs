@@ -3,7 +3,7 @@
 use std::sync::{Arc, Barrier};
 use std::time::Duration;
 
-use super::faulty_disk::FaultyDisk;
+use super::faulty_disk::{FaultyDisk, NEVER};
 use super::host::{Ending, Host};
 use super::stage::*;
 use super::world::*;
@@ -13,9 +13,11 @@ fn a_download_finishes_on_its_release_through_a_publish_and_a_prune() {
     let stage = stage();
     let gate = Arc::new(Barrier::new(2));
     let host_gate = gate.clone();
-    stage
-        .host
-        .misbehave_on_data(1, move |_, _| _ = (host_gate.wait(), host_gate.wait()));
+    stage.host.misbehave_on_data(1, move |_, _| {
+        // The host tells the test that the download has begun, and then waits until it may answer.
+        host_gate.wait();
+        host_gate.wait();
+    });
     let updater = stage.updater.clone().connections(1);
     let job = updater.download(plan_all(&updater));
     gate.wait();
@@ -52,13 +54,16 @@ fn a_cancelled_download_keeps_what_has_come() {
 #[test]
 fn two_updaters_on_one_store_take_turns_and_fetch_once() {
     let stage = stage();
-    let updaters = [(); 2].map(|()| stage.world.start_at(&stage.host.url));
-    let plans = updaters.each_ref().map(plan_all);
-    let jobs = [0, 1].map(|nth| updaters[nth].download(plans[nth].clone()));
+    let first = stage.world.start_at(&stage.host.url);
+    let second = stage.world.start_at(&stage.host.url);
+    let first_plan = plan_all(&first);
+    let second_plan = plan_all(&second);
+    let download_size = first_plan.download_size();
+    let jobs = [first.download(first_plan), second.download(second_plan)];
     for job in jobs {
         assert_holds(&job.wait().unwrap(), &stage.new);
     }
-    assert_eq!(stage.host.take_data_sent() as u64, plans[0].download_size());
+    assert_eq!(stage.host.take_data_sent() as u64, download_size);
 }
 
 #[test]
@@ -90,20 +95,19 @@ fn a_cancelled_download_frees_the_lock_while_its_connection_is_stalled() {
 
 #[test]
 fn a_cancelled_download_writes_nothing_once_another_has_taken_over() {
-    let (world, all) = (
-        World::new(),
-        files([("a", noise(1, 999)), ("b", noise(2, 999))]),
-    );
+    let world = World::new();
+    let all = files([("a", noise(1, 999)), ("b", noise(2, 999))]);
     world.publish(&all);
     let host = Host::new(&world);
     // The first block has come and is not yet written.
     host.misbehave_on_data(1, |_, reply| reply.ending = Ending::Stall(1500));
-    let (disk, store) = FaultyDisk::under(&world.path("store"), usize::MAX);
+    let (disk, store) = FaultyDisk::under(&world.path("store"), NEVER);
     let stalled = world.start_on(store, &host.url);
     let stalled = stalled.timeout(Duration::from_secs(2));
     let job = stalled.download(plan_all(&stalled));
     until(|| job.progress().done >= 1500);
-    drop((job, stalled));
+    drop(job);
+    drop(stalled);
     let next = files([("a", noise(3, 999))]);
     world.publish(&next);
     assert_holds(&update(&world.start(), &["base"]).unwrap(), &next);
@@ -118,9 +122,7 @@ fn a_download_whose_release_is_pruned_fails_and_a_new_plan_finishes() {
     let plan = plan_all(&stage.updater);
     let last = files([("other", noise(99, 100))]);
     let other = World::new();
-    let mut options = crate::PublishOptions::default();
-    options.release.replace(9);
-    other.publish_with(&last, &key(1), options).unwrap();
+    other.publish_with(&last, &key(1), numbered(9)).unwrap();
     write_all(&stage.world.path("site"), &read_all(&other.path("site")));
     assert_says(&refusal(stage.updater.download(plan).wait()), &["404"]);
     assert_holds(&update(&stage.updater, &["base"]).unwrap(), &last);

@@ -7,33 +7,30 @@ use crate::SecretKey;
 
 #[test]
 fn a_key_is_saved_once_for_its_owner_and_never_shown() {
-    let (world, key) = (World::new(), SecretKey::generate().unwrap());
+    let world = World::new();
+    let key = SecretKey::generate().unwrap();
     let path = world.path("secret");
     key.save(&path).unwrap();
-    assert_says(
-        &refusal(SecretKey::generate().unwrap().save(&path)),
-        &["secret"],
-    );
+    let error = refusal(SecretKey::generate().unwrap().save(&path));
+    assert_says(&error, &["secret"]);
     assert_eq!(SecretKey::load(&path).unwrap().public(), key.public());
     assert_ne!(SecretKey::generate().unwrap().public(), key.public());
     assert!(!format!("{key:?}").contains(&hex::encode(key.0.as_bytes())));
     #[cfg(unix)]
-    assert_eq!(
-        std::os::unix::fs::MetadataExt::mode(&fs::metadata(&path).unwrap()) & 0o777,
-        0o600
-    );
+    {
+        use std::os::unix::fs::MetadataExt;
+        let mode = fs::metadata(&path).unwrap().mode();
+        assert_eq!(mode & 0o777, 0o600);
+    }
 }
 
 #[test]
 fn a_key_file_loads_as_any_editor_saves_it() {
-    let (world, line) = (
-        World::new(),
-        format!("sortie-secret-key-1:{}", "ab".repeat(32)),
-    );
+    let world = World::new();
+    let line = format!("sortie-secret-key-1:{}", "ab".repeat(32));
     let load = |bytes: &[u8]| {
-        fs::write(world.path("key"), bytes)
-            .map(|()| SecretKey::load(world.path("key")))
-            .unwrap()
+        fs::write(world.path("key"), bytes).unwrap();
+        SecretKey::load(world.path("key"))
     };
     let utf16: Vec<u8> = format!("\u{feff}{line}\r\n")
         .encode_utf16()
@@ -50,13 +47,9 @@ fn a_key_file_loads_as_any_editor_saves_it() {
         line.parse::<SecretKey>().unwrap().public(),
         key(0xab).public()
     );
-    assert_says(
-        &refusal(load(key(1).public().as_bytes())),
-        &["not a secret key"],
-    );
+    let error = refusal(load(key(1).public().as_bytes()));
+    assert_says(&error, &["not a secret key"]);
     let error = refusal(load(&line.as_bytes()[..70]));
-    assert!(
-        error.contains("64 hex digits") && !error.contains("abab"),
-        "{error}"
-    );
+    assert!(error.contains("64 hex digits"), "{error}");
+    assert!(!error.contains("abab"), "{error}");
 }

@@ -10,9 +10,10 @@ use crate::{Error, Updater};
 
 const PAGE: &[u8] = b"\r\n<!DOCTYPE html><title>Welcome to our Wi-Fi</title>";
 
+/// Changes one bit of the body.
 fn flip(reply: &mut Reply) {
-    let at = reply.body.len() * 3 / 4;
-    reply.body[at] ^= 1;
+    let position = reply.body.len() * 3 / 4;
+    reply.body[position] ^= 1;
 }
 
 #[test]
@@ -45,12 +46,13 @@ fn five_connections_run_at_once() {
     let world = World::new();
     let film = files([("film", noise(1, 7 * MIB))]);
     world.publish(&film);
-    let (host, all) = (Host::new(&world), Barrier::new(5));
-    host.misbehave_on_data(5, move |_, _| _ = all.wait());
-    assert_holds(
-        &update(&world.start_at(&host.url), &["base"]).unwrap(),
-        &film,
-    );
+    let host = Host::new(&world);
+    let all = Barrier::new(5);
+    host.misbehave_on_data(5, move |_, _| {
+        all.wait();
+    });
+    let updated = update(&world.start_at(&host.url), &["base"]).unwrap();
+    assert_holds(&updated, &film);
     assert_eq!(host.connections(), 5);
 }
 
@@ -60,9 +62,8 @@ fn a_password_or_a_token_in_the_address_goes_with_each_request_and_into_no_error
     let url = stage.host.url.replace("//", "//me:sesame@");
     let updater = stage.world.start_at(&format!("{url}/?token=sesame"));
     let error = refusal(update(&updater, &["base"]));
-    assert!(
-        error.starts_with(&stage.host.url) && !format!("{error}{updater:?}").contains("sesame")
-    );
+    assert!(error.starts_with(&stage.host.url));
+    assert!(!format!("{error}{updater:?}").contains("sesame"));
     for request in stage.host.take_log() {
         assert_says(&request.text, &["?token=sesame", "authorization: basic"]);
     }
@@ -95,18 +96,12 @@ fn a_byte_that_is_always_wrong_is_never_used() {
 fn deltas_that_are_always_wrong_are_replaced_by_whole_files() {
     let stage = stage();
     let site = read_all(&stage.world.path("site"));
-    let smallest = |suffix| {
-        let files = site.iter().filter(|(name, _)| name.ends_with(suffix));
-        files
-            .min_by_key(|(_, bytes)| bytes.len())
-            .unwrap()
-            .0
-            .clone()
-    };
-    let delta = smallest(".data");
+    let data_files = site.iter().filter(|(name, _)| name.ends_with(".data"));
+    let (block_delta, _) = data_files.min_by_key(|(_, bytes)| bytes.len()).unwrap();
     let head = crate::format::head::Signed::parse(&site["head"]).unwrap();
-    let manifest = crate::site::Kind::Manifest.file_name(&head.claims.deltas[0].1.hash);
-    let broken = [delta, manifest];
+    let (_, manifest_delta) = head.claims.deltas[0];
+    let manifest_delta = crate::site::Kind::Manifest.file_name(&manifest_delta.hash);
+    let broken = [block_delta.clone(), manifest_delta];
     stage.host.misbehave({
         let broken = broken.clone();
         move |request, reply| {
@@ -117,11 +112,9 @@ fn deltas_that_are_always_wrong_are_replaced_by_whole_files() {
     });
     stage.succeeds();
     let log = stage.host.take_log();
-    assert!(
-        broken
-            .iter()
-            .all(|file| log.iter().any(|request| request.file == *file))
-    );
+    for file in broken {
+        assert!(log.iter().any(|request| request.file == file));
+    }
 }
 
 #[test]
@@ -155,14 +148,12 @@ fn a_login_page_is_named_for_any_file_and_the_game_starts_offline() {
         (".data", 200),
         ("head", 511),
     ] {
-        let error = on_file(file, move |reply| {
-            reply.set(status, &["Content-Type: text/html"], PAGE)
-        })
-        .fails();
-        assert!(
-            matches!(error, Error::LoginPage { .. }) && error.is_retryable(),
-            "{error}"
-        );
+        let stage = on_file(file, move |reply| {
+            reply.set(status, &["Content-Type: text/html"], PAGE);
+        });
+        let error = stage.fails();
+        assert!(matches!(error, Error::LoginPage { .. }), "{error}");
+        assert!(error.is_retryable(), "{error}");
         assert_says(&error.to_string(), &["Wi-Fi login"]);
     }
 }
@@ -178,15 +169,12 @@ fn a_host_that_ignores_ranges_sends_each_file_once_to_a_connection() {
 #[test]
 fn the_unwanted_start_of_a_whole_file_counts_as_progress() {
     let world = World::new();
-    let (first, second) = (noise(1, 300_000), noise(2, 1000));
+    let first = noise(1, 300_000);
+    let second = noise(2, 1000);
     world.ship(&files([("a", first.clone())]));
     std::fs::remove_dir_all(world.path("site")).unwrap();
-    let options = crate::PublishOptions {
-        release: Some(2),
-        ..Default::default()
-    };
     let both = files([("a", first), ("b", second)]);
-    world.publish_with(&both, &key(1), options).unwrap();
+    world.publish_with(&both, &key(1), numbered(2)).unwrap();
     let host = Host::new(&world);
     host.misbehave_on_data(ALWAYS, |_, reply| {
         reply.whole();
@@ -203,19 +191,17 @@ fn the_unwanted_start_of_a_whole_file_counts_as_progress() {
 fn a_host_that_answers_with_another_range_is_still_read_right() {
     type Other = fn(std::ops::Range<usize>) -> std::ops::Range<usize>;
     let others: [Other; 5] = [
-        |r| r.start / 2..r.end,
-        |r| r.start..r.end + 1000,
-        |r| r.start + 1..r.end,
-        |r| r.start..r.end.min(r.start + 40_000),
+        |asked| asked.start / 2..asked.end,
+        |asked| asked.start..asked.end + 1000,
+        |asked| asked.start + 1..asked.end,
+        |asked| asked.start..asked.end.min(asked.start + 40_000),
         |_| 0..5,
     ];
     for other in others {
         let stage = on_data(ALWAYS, move |request, reply| {
-            request
-                .range
-                .clone()
-                .into_iter()
-                .for_each(|range| reply.part(other(range)));
+            if let Some(asked) = request.range.clone() {
+                reply.part(other(asked));
+            }
         });
         stage.succeeds();
     }
@@ -248,7 +234,8 @@ fn a_games_header_goes_with_each_request_and_into_no_error() {
     stage.updater = updater.header("x-token", "sesame").unwrap();
     stage.succeeds();
     for request in stage.host.take_log() {
-        assert!(request.text.contains("x-token: sesame") && !request.text.contains("old"));
+        assert!(request.text.contains("x-token: sesame"));
+        assert!(!request.text.contains("old"));
     }
     for (name, value) in [
         ("X-Token", "sesame\r\nRange: bytes=0-1"),
@@ -256,10 +243,8 @@ fn a_games_header_goes_with_each_request_and_into_no_error() {
         ("Range", "sesame"),
     ] {
         let error = refusal(stage.updater.clone().header(name, value));
-        assert!(
-            error.contains("header") && !error.contains("sesame"),
-            "{error}"
-        );
+        assert!(error.contains("header"), "{error}");
+        assert!(!error.contains("sesame"), "{error}");
     }
 }
 
@@ -268,7 +253,9 @@ fn a_games_login_does_not_follow_a_redirect_to_another_host() {
     let mut stage = stage();
     let mirror = Host::new(&stage.world);
     let location = format!("Location: {}/head", mirror.url);
-    (stage.host).misbehave(move |_, reply| reply.set(302, &[&location], b""));
+    stage
+        .host
+        .misbehave(move |_, reply| reply.set(302, &[&location], b""));
     for name in ["Authorization", "Cookie"] {
         stage.updater = stage.updater.header(name, "sesame").unwrap();
     }
@@ -280,10 +267,8 @@ fn a_games_login_does_not_follow_a_redirect_to_another_host() {
 #[test]
 fn a_retry_after_date_counts_from_the_hosts_clock() {
     let in_a_minute = httpdate::fmt_http_date(SystemTime::now() + Duration::from_secs(60));
-    let (date, later) = (
-        "Sun, 06 Nov 1994 08:49:30 GMT",
-        "Sun, 06 Nov 1994 08:49:37 GMT",
-    );
+    let date = "Sun, 06 Nov 1994 08:49:30 GMT";
+    let later = "Sun, 06 Nov 1994 08:49:37 GMT";
     for (headers, seconds) in [
         (format!("Retry-After: {later}\r\nDate: {date}"), 7..=7),
         (format!("Retry-After: {in_a_minute}"), 1..=60),
@@ -310,10 +295,8 @@ fn a_connection_that_drops_before_any_byte_runs_out_of_retries() {
     let mut stage = on_data(ALWAYS, |_, reply| reply.ending = Ending::Drop(0));
     stage.updater = stage.updater.connections(1).retries(2);
     let error = update(&stage.updater, &["base"]).unwrap_err();
-    assert!(
-        matches!(error, Error::Network { .. }) && error.is_retryable(),
-        "{error}"
-    );
+    assert!(matches!(error, Error::Network { .. }), "{error}");
+    assert!(error.is_retryable(), "{error}");
     assert_eq!(stage.host.take_data_requests(), 3);
 }
 
@@ -354,10 +337,8 @@ fn a_busy_host_is_retried_when_it_says_and_not_for_ever() {
     stage.succeeds();
     assert!(start.elapsed() >= Duration::from_secs(1));
     let error = on_data(ALWAYS, |_, reply| reply.set(503, &[], b"")).fails();
-    assert!(
-        matches!(error, Error::Http { status: 503, .. }) && error.is_retryable(),
-        "{error}"
-    );
+    assert!(matches!(error, Error::Http { status: 503, .. }), "{error}");
+    assert!(error.is_retryable(), "{error}");
 }
 
 #[test]
@@ -366,15 +347,12 @@ fn a_redirect_is_followed_with_its_range_and_a_loop_is_an_error() {
     let mirror = Host::new(&stage.world);
     let url = mirror.url.clone();
     stage.host.misbehave(move |request, reply| {
-        reply.set(302, &[&format!("Location: {url}/{}", request.file)], b"")
+        reply.set(302, &[&format!("Location: {url}/{}", request.file)], b"");
     });
     stage.succeeds();
-    assert!(
-        mirror
-            .take_log()
-            .iter()
-            .all(|request| request.range.is_some() == request.is_data())
-    );
+    for request in mirror.take_log() {
+        assert_eq!(request.range.is_some(), request.is_data());
+    }
     let stage = on_file("head", |reply| reply.set(307, &["Location: head"], b""));
     assert_says(&stage.fails().to_string(), &["redirects"]);
 }
@@ -387,7 +365,8 @@ fn the_first_launch_needs_no_network() {
     host.misbehave(|_, reply| reply.ending = Ending::Mute);
     let updater = world.start_at(&host.url).timeout(Duration::from_millis(50));
     assert_holds(&updater.installed(), &old);
-    assert!(updater.installed().has_group("base") && host.connections() == 0);
+    assert!(updater.installed().has_group("base"));
+    assert!(host.connections() == 0);
     assert!(updater.check().wait().unwrap_err().is_retryable());
     assert!(updater.plan_installed(["base"]).wait().unwrap().is_empty());
     assert!(!world.path("store").exists());

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::publishing::{numbered, release};
+use super::publishing::release;
 use super::world::*;
 use crate::{PublishOptions, prune, publish, verify_site};
 
@@ -16,25 +16,21 @@ fn the_number_is_required_at_first_and_must_rise() {
         PublishOptions::default(),
     );
     assert_says(&refusal(unnumbered.wait()), &["empty", "must be given"]);
-    assert_says(
-        &refusal(world.publish_with(&release(1), &key(1), numbered(0))),
-        &["start at 1"],
-    );
+    let error = refusal(world.publish_with(&release(1), &key(1), numbered(0)));
+    assert_says(&error, &["start at 1"]);
     let first = world
         .publish_with(&release(1), &key(1), numbered(40))
         .unwrap();
-    assert_eq!(
-        (first.release, first.added, first.assets, first.update_size),
-        (40, true, 2, None)
-    );
+    assert_eq!(first.release, 40);
+    assert!(first.added);
+    assert_eq!(first.assets, 2);
+    assert_eq!(first.update_size, None);
     assert_eq!(
         first.upload_size,
         size_of_folder(&world.path("site")) as u64
     );
-    assert_says(
-        &refusal(world.publish_with(&release(2), &key(1), numbered(40))),
-        &["rise", "40"],
-    );
+    let error = refusal(world.publish_with(&release(2), &key(1), numbered(40)));
+    assert_says(&error, &["rise", "40"]);
     assert_eq!(world.publish(&release(2)).release, 41);
 }
 
@@ -44,27 +40,20 @@ fn an_unchanged_source_adds_no_release_but_still_gives_the_built_in_file() {
     world.publish(&release(1));
     let before = read_all(&world.path("site"));
     let again = world.ship(&release(1));
-    assert_eq!(
-        (again.release, again.added, again.upload_size),
-        (1, false, 0)
-    );
+    assert_eq!(again.release, 1);
+    assert!(!again.added);
+    assert_eq!(again.upload_size, 0);
     assert!(read_all(&world.path("site")) == before);
     assert!(plan_all(&world.start()).is_empty());
     // A new key, or a new least app version, is a change.
     let rotated = world
         .publish_with(&release(1), &key(2), PublishOptions::default())
         .unwrap();
-    assert!(rotated.added && rotated.new_key && !again.new_key);
-    let options = PublishOptions {
-        min_app: Some(3),
-        ..PublishOptions::default()
-    };
-    assert!(
-        world
-            .publish_with(&release(1), &key(2), options)
-            .unwrap()
-            .added
-    );
+    assert!(rotated.added);
+    assert!(rotated.new_key);
+    assert!(!again.new_key);
+    let raised = world.publish_with(&release(1), &key(2), with_min_app(3));
+    assert!(raised.unwrap().added);
 }
 
 #[test]
@@ -74,14 +63,17 @@ fn a_number_that_is_given_is_published_though_nothing_has_changed() {
     let published = world
         .publish_with(&release(1), &key(1), numbered(9))
         .unwrap();
-    assert_eq!((published.release, published.added), (9, true));
+    assert_eq!(published.release, 9);
+    assert!(published.added);
     assert_eq!(update(&world.start(), &["base"]).unwrap().release(), 9);
 }
 
 #[test]
 fn with_an_old_head_put_back_no_number_is_reused_and_no_newer_file_is_deleted() {
-    let (world, mut heads) = (World::new(), Vec::new());
-    let (site, head) = (world.path("site"), world.path("site/head"));
+    let world = World::new();
+    let mut heads = Vec::new();
+    let site = world.path("site");
+    let head = world.path("site/head");
     for seed in 1..=6 {
         world.publish(&release(seed));
         heads.push(fs::read(&head).unwrap());
@@ -89,10 +81,8 @@ fn with_an_old_head_put_back_no_number_is_reused_and_no_newer_file_is_deleted() 
     fs::write(&head, &heads[2]).unwrap();
     assert_eq!(prune(&site, 2).unwrap().kept, [2, 3, 4, 5, 6]);
     assert!(verify_site(&site).wait().unwrap().is_empty());
-    assert_says(
-        &refusal(world.publish_with(&release(7), &key(1), numbered(6))),
-        &["rise", "6"],
-    );
+    let error = refusal(world.publish_with(&release(7), &key(1), numbered(6)));
+    assert_says(&error, &["rise", "6"]);
     // Neither the live release's content nor the newest one's counts as unchanged.
     for (seed, number) in [(6, 7), (3, 8)] {
         fs::write(&head, &heads[2]).unwrap();
@@ -105,7 +95,8 @@ fn with_an_old_head_put_back_no_number_is_reused_and_no_newer_file_is_deleted() 
 fn a_site_that_two_machines_gave_one_number_takes_a_sound_next_release() {
     let world = World::new();
     world.publish(&release(1));
-    let (site, first) = (world.path("site"), read_all(&world.path("site")));
+    let site = world.path("site");
+    let first = read_all(&world.path("site"));
     let mut merged = Files::new();
     for seed in [2, 3] {
         write_all(&site, &first);

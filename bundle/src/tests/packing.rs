@@ -12,7 +12,7 @@ use crate::{PublishOptions, pack};
 #[test]
 fn the_same_input_gives_the_same_bytes_whatever_the_order_times_and_threads() {
     let mut old: Files = (0..150)
-        .map(|n| (format!("{}/{n}", n % 7), prose(n % 100, 2000)))
+        .map(|nth| (format!("{}/{nth}", nth % 7), prose(nth % 100, 2000)))
         .collect();
     old.insert("large".into(), noise(1, 2 * MIB));
     let new: Files = old
@@ -58,10 +58,9 @@ fn text_shrinks_and_twins_are_stored_once() {
         packed.is_some()
     });
     let packed = packed.unwrap().unwrap();
-    assert_eq!(
-        (packed.assets, packed.source_size, job.progress().done),
-        (3, 150_000, 150_000)
-    );
+    assert_eq!(packed.assets, 3);
+    assert_eq!(packed.source_size, 150_000);
+    assert_eq!(job.progress().done, 150_000);
     assert!(packed.file_size < 51_000);
     assert_eq!(
         size_of_folder(&world.path("new/folder")) as u64,
@@ -73,14 +72,15 @@ fn text_shrinks_and_twins_are_stored_once() {
 fn an_empty_folder_packs() {
     let world = World::new();
     let bundle = world.pack(&Files::new()).unwrap();
-    assert!(bundle.list("").unwrap().is_empty() && !bundle.contains("a").unwrap());
+    assert!(bundle.list("").unwrap().is_empty());
+    assert!(!bundle.contains("a").unwrap());
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn names_that_another_system_would_confuse_are_refused_naming_both() {
     let world = World::new();
-    for (a, b, reason) in [
+    for (first, second, reason) in [
         ("ui/Title.png", "ui/title.png", "case"),
         ("\u{c9}", "\u{e9}", "case"),
         ("UI/a", "ui/b", "case"),
@@ -88,21 +88,15 @@ fn names_that_another_system_would_confuse_are_refused_naming_both() {
         ("UI", "ui/b", "case"),
         ("caf\u{e9}", "cafe\u{301}", "Unicode form"),
     ] {
-        assert_says(
-            &refusal(world.pack(&files([(a, vec![]), (b, vec![])]))),
-            &[a, b, reason],
-        );
-        assert_says(
-            &refusal(crate::Bundle::loose(world.path("source"))),
-            &[a, b, reason],
-        );
+        let error = refusal(world.pack(&files([(first, vec![]), (second, vec![])])));
+        assert_says(&error, &[first, second, reason]);
+        let error = refusal(crate::Bundle::loose(world.path("source")));
+        assert_says(&error, &[first, second, reason]);
     }
     let long = vec!["x".repeat(200); 6].join("/");
     for (name, reason) in [("a\\b", "backslash"), ("a\nb", "control"), (&long, "1024")] {
-        assert_says(
-            &refusal(world.pack(&files([(name, vec![])]))),
-            &[name, reason],
-        );
+        let error = refusal(world.pack(&files([(name, vec![])])));
+        assert_says(&error, &[name, reason]);
     }
 }
 
@@ -121,10 +115,8 @@ fn links_are_followed_and_a_loop_is_an_error() {
     let mode = |path| fs::metadata(path).unwrap().permissions().mode();
     assert_eq!(mode(world.path("game.pack")), mode(source.join("real/a")));
     symlink(".", source.join("loop")).unwrap();
-    assert_says(
-        &refusal(pack(&source, world.path("game.pack")).wait()),
-        &["loop"],
-    );
+    let error = refusal(pack(&source, world.path("game.pack")).wait());
+    assert_says(&error, &["loop"]);
 }
 
 #[test]
@@ -134,10 +126,8 @@ fn a_failed_pack_leaves_the_last_file_and_nothing_else() {
     pack(&source, world.path("out/game.pack")).wait().unwrap();
     let before = read_all(&world.path("out"));
     key(1).save(source.join("release.key")).unwrap();
-    assert_says(
-        &refusal(pack(&source, world.path("out/game.pack")).wait()),
-        &["release.key", "secret key"],
-    );
+    let error = refusal(pack(&source, world.path("out/game.pack")).wait());
+    assert_says(&error, &["release.key", "secret key"]);
     assert_eq!(read_all(&world.path("out")), before);
 }
 
@@ -158,15 +148,11 @@ fn version_control_is_left_out_and_other_hidden_files_are_not() {
 fn output_inside_the_source_is_refused() {
     let world = World::new();
     let source = world.source(&files([("a", vec![1])]));
-    assert_says(
-        &refusal(pack(&source, source.join("out/game.pack")).wait()),
-        &["inside the source"],
-    );
+    let error = refusal(pack(&source, source.join("out/game.pack")).wait());
+    assert_says(&error, &["inside the source"]);
     let detour = world.path("new/../source/game.pack");
-    assert_says(
-        &refusal(pack(&source, detour).wait()),
-        &["inside the source"],
-    );
+    let error = refusal(pack(&source, detour).wait());
+    assert_says(&error, &["inside the source"]);
     let published = crate::publish(
         &source,
         source.join("site"),
@@ -194,7 +180,8 @@ fn output_that_a_link_puts_inside_the_source_is_refused() {
 #[cfg(unix)]
 fn a_dangling_link_stops_a_pack_unless_it_is_a_lock_file_and_never_stops_a_loose_bundle() {
     use std::os::unix::fs::symlink;
-    let (world, all) = (World::new(), files([("a", vec![1])]));
+    let world = World::new();
+    let all = files([("a", vec![1])]);
     let source = world.source(&all);
     symlink("artist@studio.4321", source.join(".#a")).unwrap();
     pack(&source, world.path("game.pack")).wait().unwrap();
@@ -304,5 +291,6 @@ fn the_temporary_file_of_a_killed_run_goes_and_that_of_a_live_run_stays() {
     pack(&source, world.path("out/game.pack")).wait().unwrap();
     assert!(!killed.exists());
     live.put_in_place().unwrap();
-    assert!(names().len() == 2 && world.path("out/other.pack").exists());
+    assert!(names().len() == 2);
+    assert!(world.path("out/other.pack").exists());
 }

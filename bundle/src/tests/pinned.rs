@@ -12,17 +12,21 @@ const RULES: &str = "groups.music = ['music']\nvariants.fr = ['fr']\nbuiltin.gro
 
 /// `game.pack` holds release 1. The store is on 2, and has begun to download 3, the site's newest.
 fn release(number: usize) -> Files {
-    let edits = |bytes: Vec<u8>| (1..number).fold(bytes, |bytes, _| edited(&bytes));
+    let mut menu = prose(2, 600);
+    for _ in 1..number {
+        menu = edited(&menu);
+    }
     files([
         ("bundle.toml", RULES.into()),
         ("empty", Vec::new()),
         ("fr/menu", prose(1, 300)),
-        ("menu", edits(prose(2, 600))),
+        ("menu", menu),
         ("music/theme", noise(number as u64, 200)),
         ("two blocks", vec![7; MIB + 1]),
     ])
 }
 
+/// What a player with no variants reads.
 fn plain(number: usize) -> Files {
     let mut all = release(number);
     all.remove("fr/menu");
@@ -30,10 +34,8 @@ fn plain(number: usize) -> Files {
 }
 
 fn pinned() -> World {
-    let (world, pinned) = (
-        World::new(),
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/format-1"),
-    );
+    let world = World::new();
+    let pinned = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/format-1");
     for folder in ["site", "store"] {
         write_all(&world.path(folder), &read_all(&pinned.join(folder)));
     }
@@ -46,7 +48,8 @@ fn pinned() -> World {
 #[test]
 fn the_built_in_file_opens() {
     let bundle = pinned().builtin().unwrap();
-    assert_eq!((bundle.release(), bundle.has_group("music")), (1, false));
+    assert_eq!(bundle.release(), 1);
+    assert!(!bundle.has_group("music"));
     for name in ["empty", "menu", "two blocks"] {
         assert!(bundle.read(name).unwrap() == release(1)[name]);
     }

@@ -23,18 +23,16 @@ fn prune_keeps_the_latest_releases_all_that_they_use_and_other_files() {
     let before = size_of_folder(&site) as u64;
     let pruned = prune(&site, 3).unwrap();
     assert_eq!(pruned.kept, [3, 4, 5]);
-    assert!(
-        pruned.removed_size > 5000 && pruned.removed_size == before - size_of_folder(&site) as u64
-    );
-    assert!(site.join("notes.data").exists() && !site.join(".part-0").exists());
+    assert!(pruned.removed_size > 5000);
+    assert!(pruned.removed_size == before - size_of_folder(&site) as u64);
+    assert!(site.join("notes.data").exists());
+    assert!(!site.join(".part-0").exists());
     assert_eq!(prune(&site, 9).unwrap().removed_files, 0);
     for seed in 3..=5 {
         fs::write(site.join("head"), &heads[seed - 1]).unwrap();
         write_all(&world.path("store"), &Files::new());
-        assert_holds(
-            &update(&world.start(), &["base"]).unwrap(),
-            &release(seed as u64),
-        );
+        let updated = update(&world.start(), &["base"]).unwrap();
+        assert_holds(&updated, &release(seed as u64));
     }
     assert_says(&refusal(prune(world.path("source"), 2)), &["not a site"]);
 }
@@ -55,7 +53,8 @@ fn publish_and_prune_wait_for_one_lock() {
     );
     let pruning = std::thread::spawn(|| prune(site, 2));
     std::thread::sleep(std::time::Duration::from_millis(300));
-    assert!(publishing.try_take().is_none() && !pruning.is_finished());
+    assert!(publishing.try_take().is_none());
+    assert!(!pruning.is_finished());
     drop(lock);
     assert_eq!(publishing.wait().unwrap().release, 2);
     pruning.join().unwrap().unwrap();
@@ -63,10 +62,11 @@ fn publish_and_prune_wait_for_one_lock() {
 
 #[test]
 fn a_pruned_site_is_within_three_times_its_blocks_though_each_file_keeps_a_live_one() {
-    let (world, mut all) = (World::new(), Files::new());
+    let world = World::new();
+    let mut all = Files::new();
     for release in 0..20 {
         // Each release is the last to change one more of the files.
-        all.extend((release..20).map(|n| (format!("{n}"), noise(release * 100 + n, 5000))));
+        all.extend((release..20).map(|nth| (format!("{nth}"), noise(release * 100 + nth, 5000))));
         world.publish(&all);
     }
     prune(world.path("site"), 2).unwrap();
@@ -82,14 +82,15 @@ fn a_shrinking_game_is_within_three_times_its_blocks_for_two_releases_and_four_f
     for (keep, times) in [(2, 3), (5, 4)] {
         let world = World::new();
         let mut all: Files = (0..64)
-            .map(|n| (format!("{n}"), noise(n, 20_000)))
+            .map(|nth| (format!("{nth}"), noise(nth, 20_000)))
             .collect();
         for count in &counts[..=keep] {
             all = all.into_iter().take(*count).collect();
             world.publish(&all);
         }
         prune(world.path("site"), keep).unwrap();
-        let (size, distinct) = (size_of_folder(&world.path("site")), counts[1] * 20_000);
+        let size = size_of_folder(&world.path("site"));
+        let distinct = counts[1] * 20_000;
         assert!(size <= times * distinct, "{keep}: {size} for {distinct}");
         assert_holds(&update(&world.start(), &["base"]).unwrap(), &all);
     }

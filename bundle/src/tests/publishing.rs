@@ -9,21 +9,12 @@ pub(super) fn release(seed: u64) -> Files {
     files([("changing", noise(seed, 5000)), ("lasting", noise(0, 5000))])
 }
 
-pub(super) fn numbered(release: u64) -> PublishOptions {
-    PublishOptions {
-        release: Some(release),
-        ..PublishOptions::default()
-    }
-}
-
 #[test]
 fn an_empty_source_does_not_wipe_a_live_site() {
     let world = World::new();
     world.publish(&release(1));
-    assert_says(
-        &refusal(world.publish_with(&Files::new(), &key(1), numbered(2))),
-        &["no files"],
-    );
+    let error = refusal(world.publish_with(&Files::new(), &key(1), numbered(2)));
+    assert_says(&error, &["no files"]);
 }
 
 #[test]
@@ -48,17 +39,16 @@ fn a_site_that_lacks_a_file_is_not_built_on() {
     for lost in site.keys().filter(|name| !name.ends_with("head")) {
         write_all(&world.path("site"), &site);
         fs::remove_file(world.path("site").join(lost)).unwrap();
-        assert_says(
-            &refusal(world.publish_with(&release(2), &key(1), numbered(2))),
-            &[lost],
-        );
+        let error = refusal(world.publish_with(&release(2), &key(1), numbered(2)));
+        assert_says(&error, &[lost]);
         assert_eq!(read_all(&world.path("site"))["head"], site["head"]);
     }
 }
 
 #[test]
 fn a_release_is_never_built_on_damaged_data() {
-    let (world, mut all) = (World::new(), files([("kept", noise(1, 1000))]));
+    let world = World::new();
+    let mut all = files([("kept", noise(1, 1000))]);
     world.publish(&all);
     let site = read_all(&world.path("site"));
     let data = site.keys().find(|name| name.ends_with(".data")).unwrap();
@@ -97,7 +87,7 @@ fn each_likely_mistake_is_refused_until_it_is_allowed() {
     let all = four_names_and_a_group();
     let without = |names: &[&str]| {
         let mut rest = all.clone();
-        rest.retain(|name, _| !names.contains(&&**name));
+        rest.retain(|name, _| !names.contains(&name.as_str()));
         rest
     };
     for (files, signer, needed, words) in [
@@ -118,16 +108,13 @@ fn each_likely_mistake_is_refused_until_it_is_allowed() {
         let world = World::new();
         world.publish(&all);
         let before = read_all(&world.path("site"));
-        let mut options = PublishOptions::default();
-        options.allow.extend(
-            [Key, Group, Removal]
-                .iter()
-                .filter(|&&allow| allow != needed),
-        );
-        assert_says(
-            &refusal(try_publish(&world, &files, signer, options.clone())),
-            &words,
-        );
+        let mut options = PublishOptions {
+            allow: vec![Key, Group, Removal],
+            ..PublishOptions::default()
+        };
+        options.allow.retain(|&allow| allow != needed);
+        let error = refusal(try_publish(&world, &files, signer, options.clone()));
+        assert_says(&error, &words);
         assert!(read_all(&world.path("site")) == before);
         options.allow = vec![needed];
         assert!(try_publish(&world, &files, signer, options).unwrap().added);
@@ -139,23 +126,23 @@ fn each_likely_mistake_is_refused_until_it_is_allowed() {
 
 #[test]
 fn a_dry_run_writes_nothing_and_tells_what_the_real_run_does() {
-    let (world, mut all) = (World::new(), four_names_and_a_group());
+    let world = World::new();
+    let mut all = four_names_and_a_group();
     let dry_run = |all: &Files, release| {
         let mut options = numbered(release);
-        (options.dry_run, options.builtin) = (true, Some(world.path("game.pack")));
+        options.dry_run = true;
+        options.builtin = Some(world.path("game.pack"));
         try_publish(&world, all, 1, options).unwrap()
     };
     let first = dry_run(&all, 1);
-    assert!(!world.path("site").exists() && !world.path("game.pack").exists());
+    assert!(!world.path("site").exists());
+    assert!(!world.path("game.pack").exists());
     assert_eq!(first, world.publish(&all));
 
     all.remove("a");
-    let rules = "groups.music = ['music', 'c']\nvariants.fr = ['fr']";
+    let rules = "groups.music = ['music', 'c']\nvariants.fr = ['*/fr']";
     all.extend(files([("b", noise(1, 700)), ("music/fr/d", noise(2, 300))]));
-    all.insert(
-        "bundle.toml".into(),
-        rules.replace("['fr']", "['*/fr']").into(),
-    );
+    all.insert("bundle.toml".into(), rules.into());
     let before = read_all(&world.path("site"));
     let second = dry_run(&all, 2);
     assert!(read_all(&world.path("site")) == before);
@@ -178,10 +165,8 @@ fn a_url_is_no_site_and_the_built_in_file_stays_out_of_the_site() {
     let world = World::new();
     let source = world.source(&release(1));
     let to_url = publish(&source, "https://127.0.0.1/site", &key(1), numbered(1));
-    assert_says(
-        &refusal(to_url.wait()),
-        &["https://127.0.0.1/site", "folder"],
-    );
+    let error = refusal(to_url.wait());
+    assert_says(&error, &["https://127.0.0.1/site", "folder"]);
     for file in [
         "site/game.pack",
         "site/app/game.pack",
@@ -190,10 +175,8 @@ fn a_url_is_no_site_and_the_built_in_file_stays_out_of_the_site() {
     ] {
         let mut options = numbered(1);
         options.builtin = Some(world.path(file));
-        assert_says(
-            &refusal(try_publish(&world, &release(1), 1, options)),
-            &["inside the site"],
-        );
+        let error = refusal(try_publish(&world, &release(1), 1, options));
+        assert_says(&error, &["inside the site"]);
     }
     assert!(!world.path("site").exists());
 }
@@ -203,21 +186,20 @@ fn data_files_stay_under_25_mib() {
     let world = World::new();
     let published = world.publish(&files([("film", noise(1, 26 * MIB))]));
     assert!(published.upload_size > 26 * MIB as u64);
-    assert!(
-        read_all(&world.path("site"))
-            .values()
-            .all(|file| file.len() < 25 * MIB)
-    );
+    let site = read_all(&world.path("site"));
+    assert!(site.values().all(|file| file.len() < 25 * MIB));
 }
 
 #[test]
 fn verifying_a_site_names_any_file_that_is_damaged_or_missing() {
-    let (world, mut bytes) = (World::new(), prose(1, 5000));
+    let world = World::new();
+    let mut bytes = prose(1, 5000);
     for _ in 0..3 {
         bytes = edited(&bytes);
         world.publish(&files([("a", bytes.clone()), ("b", noise(1, 900))]));
     }
-    let (site, sound) = (world.path("site"), read_all(&world.path("site")));
+    let site = world.path("site");
+    let sound = read_all(&world.path("site"));
     let faults = || {
         verify_site(&site)
             .wait()
@@ -251,12 +233,13 @@ fn a_site_is_described_alike_as_a_folder_and_on_its_host() {
     let host = super::host::Host::new(&world);
     let info = crate::site_info(&host.url).wait().unwrap();
     assert_eq!(info, crate::site_info(&world.site()).wait().unwrap());
-    assert_eq!((info.live.release, &info.live.key), (40, &key(4).public()));
+    assert_eq!(info.live.release, 40);
+    assert_eq!(&info.live.key, &key(4).public());
     let history = info
         .history
         .iter()
         .map(|entry| (entry.release, entry.min_app));
-    assert_eq!(Vec::from_iter(history), [(40, 4), (30, 3), (20, 2)]);
+    assert_eq!(history.collect::<Vec<_>>(), [(40, 4), (30, 3), (20, 2)]);
     assert_eq!(
         info.groups,
         [("base".into(), (3, 297)), ("music".into(), (1, 693))].into()

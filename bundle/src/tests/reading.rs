@@ -17,10 +17,8 @@ fn every_way(world: &World, all: &Files, variants: &[&str]) -> [Bundle; 5] {
         [&[1; 4321], &pack[..], &[2; 99]].concat(),
     )
     .unwrap();
-    let part = Bundle::open_part(
-        &File::open(world.path("game.apk")).unwrap(),
-        4321..4321 + pack.len() as u64,
-    );
+    let apk = File::open(world.path("game.apk")).unwrap();
+    let part = Bundle::open_part(&apk, 4321..4321 + pack.len() as u64);
     let loose = Bundle::loose(world.path("source"));
     [
         loose.unwrap(),
@@ -40,14 +38,12 @@ fn what_a_game_keeps_is_send_and_sync() {
 
 #[test]
 fn a_name_that_works_in_one_bundle_works_in_all() {
-    let (world, all) = (
-        World::new(),
-        files([
-            ("ui/Cafe\u{301}.png", vec![1]),
-            ("ui/x", vec![]),
-            ("uix", vec![2]),
-        ]),
-    );
+    let world = World::new();
+    let all = files([
+        ("ui/Cafe\u{301}.png", vec![1]),
+        ("ui/x", vec![]),
+        ("uix", vec![2]),
+    ]);
     for bundle in every_way(&world, &all, &[]) {
         for name in ["ui/Caf\u{e9}.png", "ui/Cafe\u{301}.png"] {
             assert_eq!(bundle.read(name).unwrap(), [1][..]);
@@ -72,8 +68,10 @@ fn a_name_that_works_in_one_bundle_works_in_all() {
         }
         assert_eq!(bundle.list("ui/").unwrap(), ["ui/Caf\u{e9}.png", "ui/x"]);
         assert_eq!(bundle.list("ui").unwrap().len(), 3);
-        assert!(bundle.list("v").unwrap().is_empty() && bundle.read("ui/x").unwrap().is_empty());
-        assert!(bundle.has_group("base") && !bundle.has_group("music"));
+        assert!(bundle.list("v").unwrap().is_empty());
+        assert!(bundle.read("ui/x").unwrap().is_empty());
+        assert!(bundle.has_group("base"));
+        assert!(!bundle.has_group("music"));
     }
 }
 
@@ -107,10 +105,12 @@ fn variants_are_read_in_order_of_preference_and_fall_back_to_the_plain_entry() {
 #[test]
 fn a_stream_reads_and_seeks_like_a_cursor() {
     let film = [noise(1, MIB), prose(2, MIB), noise(3, 777)].concat();
-    let (world, mut rng) = (World::new(), fastrand::Rng::with_seed(1));
+    let world = World::new();
+    let mut rng = fastrand::Rng::with_seed(1);
     for bundle in every_way(&world, &files([("film", film.clone())]), &[]) {
         assert!(bundle.read("film").unwrap() == film);
-        let (mut stream, mut model) = (bundle.stream("film").unwrap(), std::io::Cursor::new(&film));
+        let mut stream = bundle.stream("film").unwrap();
+        let mut model = std::io::Cursor::new(&film);
         assert_eq!(stream.size(), film.len() as u64);
         for _ in 0..40 {
             let to = match rng.u8(..3) {
@@ -119,7 +119,8 @@ fn a_stream_reads_and_seeks_like_a_cursor() {
                 _ => SeekFrom::End(rng.i64(-3000..10)),
             };
             assert_eq!(stream.seek(to).ok(), model.seek(to).ok());
-            let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+            let mut ours = Vec::new();
+            let mut theirs = Vec::new();
             stream.by_ref().take(3000).read_to_end(&mut ours).unwrap();
             model.by_ref().take(3000).read_to_end(&mut theirs).unwrap();
             assert!(ours == theirs);
@@ -141,8 +142,11 @@ fn a_raw_asset_is_not_copied_and_a_stream_holds_one_block() {
         allocation_counter::measure(|| drop(bundle.read("raw"))).count_total,
         0
     );
-    let stream = || _ = std::io::copy(&mut bundle.stream("text").unwrap(), &mut std::io::sink());
-    assert!(allocation_counter::measure(stream).bytes_max < MIB as u64 + 1000);
+    let streaming = allocation_counter::measure(|| {
+        let mut stream = bundle.stream("text").unwrap();
+        std::io::copy(&mut stream, &mut std::io::sink()).unwrap();
+    });
+    assert!(streaming.bytes_max < MIB as u64 + 1000);
     drop(bundle);
     assert!(
         bytes == noise(1, 2 * MIB + 5),
@@ -171,13 +175,17 @@ fn a_loose_bundle_finds_a_new_file_at_any_path_that_gives_the_name() {
         "\u{e9}/a.fr.b",
         "\u{e9}/a.b.fr",
     ];
-    let new_names = variants
-        .into_iter()
-        .chain(["e\u{301}/a.b"])
-        .map(|path| (path, false));
-    for (path, has_plain) in new_names.chain(variants.map(|path| (path, true))) {
+    // Each new file, and whether the name has a plain entry before it comes.
+    let mut cases = vec![("e\u{301}/a.b", false)];
+    for path in variants {
+        cases.push((path, false));
+        cases.push((path, true));
+    }
+    for (path, has_plain) in cases {
         let mut all = files([("bundle.toml", rules.clone())]);
-        all.extend(has_plain.then(|| ("\u{e9}/a.b".into(), vec![0])));
+        if has_plain {
+            all.insert("\u{e9}/a.b".into(), vec![0]);
+        }
         let path = world.source(&all).join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         // Only the new file's own folder will then show a change.
@@ -203,14 +211,12 @@ fn size_group_and_hash_are_the_same_in_every_bundle_and_need_no_download() {
         ("word", b"hello".into()),
         ("fr/word", b"bonjour".into()),
     ]);
-    let expected = |bytes: &[u8]| {
-        let hashes = bytes
-            .chunks(MIB)
-            .flat_map(|block| *blake3::hash(block).as_bytes());
-        (
-            bytes.len() as u64,
-            *blake3::hash(&Vec::from_iter(hashes)).as_bytes(),
-        )
+    let expected_hash = |bytes: &[u8]| {
+        let mut hasher = blake3::Hasher::new();
+        for block in bytes.chunks(MIB) {
+            hasher.update(blake3::hash(block).as_bytes());
+        }
+        *hasher.finalize().as_bytes()
     };
     for bundle in every_way(&World::new(), &all, &["fr"]) {
         for (name, group, bytes) in [
@@ -220,7 +226,8 @@ fn size_group_and_hash_are_the_same_in_every_bundle_and_need_no_download() {
             ("word", "base", b"bonjour"),
         ] {
             let info = bundle.info(name).unwrap();
-            assert_eq!((info.size, bundle.hash(name).unwrap()), expected(bytes));
+            assert_eq!(info.size, bytes.len() as u64);
+            assert_eq!(bundle.hash(name).unwrap(), expected_hash(bytes));
             assert_eq!(info.group, group);
         }
         assert!(matches!(bundle.info("none"), Err(Error::NotFound { .. })));
@@ -253,10 +260,8 @@ fn a_language_comes_before_the_other_variants_and_keeps_them() {
 #[test]
 fn what_is_not_a_pack_is_told_apart() {
     let world = World::new();
-    assert_says(
-        &refusal(Bundle::open(world.path("missing.pack"))),
-        &["missing.pack"],
-    );
+    let error = refusal(Bundle::open(world.path("missing.pack")));
+    assert_says(&error, &["missing.pack"]);
     assert_says(&refusal(Bundle::loose(world.path("missing"))), &["missing"]);
     for (bytes, reason) in [
         (&b""[..], "not a pack"),
@@ -264,16 +269,12 @@ fn what_is_not_a_pack_is_told_apart() {
         (b"SRTPACK\x02", "format 2"),
     ] {
         fs::write(world.path("file"), bytes).unwrap();
-        assert_says(
-            &refusal(Bundle::open(world.path("file"))),
-            &["file", reason],
-        );
+        let error = refusal(Bundle::open(world.path("file")));
+        assert_says(&error, &["file", reason]);
     }
     let file = File::open(world.path("file")).unwrap();
-    assert_says(
-        &refusal(Bundle::open_part(&file, 4..9000)),
-        &["has 8 bytes"],
-    );
+    let error = refusal(Bundle::open_part(&file, 4..9000));
+    assert_says(&error, &["has 8 bytes"]);
     let error = std::io::Error::from(Error::NotFound { name: "a".into() });
     assert_eq!(error.kind(), std::io::ErrorKind::NotFound);
 }

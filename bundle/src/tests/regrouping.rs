@@ -30,12 +30,14 @@ fn a_group_that_is_renamed_with_a_new_app_is_still_covered() {
     let world = with_the_first_chapter();
     world.ship(&game("prologue = ['one']\nstory = ['two']", 20));
     let bundle = update(&world.start(), &["base"]).unwrap();
-    assert!(bundle.has_group("prologue") && !bundle.has_group("story"));
+    assert!(bundle.has_group("prologue"));
+    assert!(!bundle.has_group("story"));
 }
 
 #[test]
 fn a_group_that_is_merged_into_another_is_still_covered() {
-    let (world, merged) = (with_the_first_chapter(), game("story = ['one', 'two']", 20));
+    let world = with_the_first_chapter();
+    let merged = game("story = ['one', 'two']", 20);
     world.publish(&merged);
     assert_holds(&update(&world.start(), &["base"]).unwrap(), &merged);
 }
@@ -48,12 +50,14 @@ fn a_group_is_still_covered_after_the_list_of_groups_is_lost() {
     fs::write(pack, &bytes[..bytes.len() - 1]).unwrap();
     world.publish(&game(APART, 20));
     let bundle = update(&world.start(), &["base"]).unwrap();
-    assert!(bundle.has_group("first") && !bundle.has_group("story"));
+    assert!(bundle.has_group("first"));
+    assert!(!bundle.has_group("story"));
 }
 
 #[test]
 fn a_group_that_held_only_a_placeholder_is_not_fetched_unasked() {
-    let (world, mut empty) = (World::new(), game(APART, 10));
+    let world = World::new();
+    let mut empty = game(APART, 10);
     empty.insert("two/level".into(), Vec::new());
     world.ship(&empty);
     world.publish(&game(APART, 20));

@@ -5,7 +5,7 @@ use std::io::{ErrorKind, Read};
 
 use super::host::Host;
 use super::world::*;
-use crate::{Bundle, Error, PublishOptions, Status};
+use crate::{Bundle, Error, Status};
 
 fn damaged_names(bundle: &Bundle) -> Vec<String> {
     let name = |fault| match fault {
@@ -23,18 +23,19 @@ fn damaged_names(bundle: &Bundle) -> Vec<String> {
 
 #[test]
 fn no_changed_byte_of_a_pack_gives_wrong_bytes_or_not_found() {
-    let (world, all) = (
-        World::new(),
-        files([("raw", noise(1, 60)), ("text", vec![b'a'; 300])]),
-    );
+    let world = World::new();
+    let all = files([("raw", noise(1, 60)), ("text", vec![b'a'; 300])]);
     world.pack(&all).unwrap();
     let pack = fs::read(world.path("game.pack")).unwrap();
     // The first eight bytes only tell a cut-off pack from another kind of file.
-    for at in 8..pack.len() {
+    for position in 8..pack.len() {
         let mut changed = pack.clone();
-        changed[at] ^= 0x10;
+        changed[position] ^= 0x10;
         match Bundle::from_bytes(changed) {
-            Err(error) => assert!(matches!(error, Error::Damaged { .. }), "byte {at}: {error}"),
+            Err(error) => assert!(
+                matches!(error, Error::Damaged { .. }),
+                "byte {position}: {error}"
+            ),
             Ok(bundle) => {
                 for (name, bytes) in &all {
                     match bundle.read(name) {
@@ -43,11 +44,11 @@ fn no_changed_byte_of_a_pack_gives_wrong_bytes_or_not_found() {
                     }
                 }
                 assert!(!matches!(bundle.contains("raw"), Ok(false)));
-                assert!(!damaged_names(&bundle).is_empty(), "byte {at}");
+                assert!(!damaged_names(&bundle).is_empty(), "byte {position}");
             }
         }
         assert!(matches!(
-            Bundle::from_bytes(pack[..at].to_vec()),
+            Bundle::from_bytes(pack[..position].to_vec()),
             Err(Error::Damaged { .. })
         ));
     }
@@ -56,37 +57,28 @@ fn no_changed_byte_of_a_pack_gives_wrong_bytes_or_not_found() {
 #[test]
 fn a_damaged_page_of_the_index_fails_only_the_reads_that_use_it() {
     let world = World::new();
-    world
-        .pack(
-            &(0..900)
-                .map(|n| (format!("a-long-enough-name-{n:03}"), vec![]))
-                .collect(),
-        )
-        .unwrap();
+    let names = (0..900).map(|nth| format!("a-long-enough-name-{nth:03}"));
+    let all: Files = names.map(|name| (name, vec![])).collect();
+    world.pack(&all).unwrap();
     damage(&world.path("game.pack"), b"name-898a-long");
     let bundle = world.builtin().unwrap();
     bundle.read("a-long-enough-name-000").unwrap();
-    assert_says(
-        &refusal(bundle.contains("a-long-enough-name-898")),
-        &["name-898", "damaged"],
-    );
+    let error = refusal(bundle.contains("a-long-enough-name-898"));
+    assert_says(&error, &["name-898", "damaged"]);
     assert_says(&refusal(bundle.list("")), &["the catalog", "damaged"]);
 }
 
 #[test]
 fn a_stream_gives_the_blocks_before_the_damage() {
-    let (world, film) = (World::new(), noise(1, MIB + 100));
+    let world = World::new();
+    let film = noise(1, MIB + 100);
     world.pack(&files([("film", film.clone())])).unwrap();
     damage(&world.path("game.pack"), &film[MIB..]);
     let mut read = Vec::new();
-    let error = world
-        .builtin()
-        .unwrap()
-        .stream("film")
-        .unwrap()
-        .read_to_end(&mut read)
-        .unwrap_err();
-    assert!(error.kind() == ErrorKind::InvalidData && read == film[..MIB]);
+    let mut stream = world.builtin().unwrap().stream("film").unwrap();
+    let error = stream.read_to_end(&mut read).unwrap_err();
+    assert!(error.kind() == ErrorKind::InvalidData);
+    assert!(read == film[..MIB]);
     assert_says(&error.to_string(), &["film", "damaged"]);
 }
 
@@ -138,10 +130,8 @@ fn verify_and_an_update_fetch_just_the_damaged_asset() {
 fn a_failed_read_is_enough_to_get_a_repair() {
     let (world, host, all) = installed();
     damage(&world.path("store/00000001.pack"), &all["older"]);
-    assert_says(
-        &refusal(world.start().installed().read("older")),
-        &["older", "00000001.pack"],
-    );
+    let error = refusal(world.start().installed().read("older"));
+    assert_says(&error, &["older", "00000001.pack"]);
     assert_eq!(repair(&world, &host, &all), 2000);
 }
 
@@ -175,10 +165,8 @@ fn a_store_whose_catalog_is_damaged_anywhere_is_rebuilt_from_its_own_blocks() {
 
 #[test]
 fn a_built_in_file_whose_catalog_is_damaged_is_replaced_from_the_site() {
-    let (world, all) = (
-        World::new(),
-        files([("one", noise(1, 1000)), ("two", noise(2, 1000))]),
-    );
+    let world = World::new();
+    let all = files([("one", noise(1, 1000)), ("two", noise(2, 1000))]);
     world.ship(&all);
     damage(&world.path("game.pack"), b"onetwo");
     world.start().installed().read("one").unwrap_err();
@@ -191,10 +179,8 @@ fn a_delta_whose_base_is_damaged_is_fetched_whole() {
     damage(&world.path("store/00000002.pack"), &all["newer"]);
     all.insert("newer".into(), edited(&all["newer"]));
     world.publish(&all);
-    assert_holds(
-        &update(&world.start_at(&host.url), &["base"]).unwrap(),
-        &all,
-    );
+    let updated = update(&world.start_at(&host.url), &["base"]).unwrap();
+    assert_holds(&updated, &all);
 }
 
 #[test]
@@ -206,10 +192,8 @@ fn a_merge_does_not_pass_damage_off_as_sound() {
     damage(&world.path("store/00000001.pack"), &all["kept"]);
     all.remove("dropped");
     world.publish(&all);
-    assert_says(
-        &refusal(update(&world.start(), &["base"]).unwrap().read("kept")),
-        &["damaged"],
-    );
+    let error = refusal(update(&world.start(), &["base"]).unwrap().read("kept"));
+    assert_says(&error, &["damaged"]);
     assert_eq!(repair(&world, &Host::new(&world), &all), 1000);
 }
 
@@ -248,7 +232,8 @@ fn the_built_in_release_does_not_pass_for_one_that_was_lost() {
 
 #[test]
 fn a_lost_store_is_repaired_when_the_site_is_at_the_built_in_release() {
-    let (world, all) = (World::new(), files([("a", noise(1, 1000))]));
+    let world = World::new();
+    let all = files([("a", noise(1, 1000))]);
     world.ship(&all);
     write_all(&world.path("store"), &files([("00000001.pack", vec![])]));
     assert!(!world.start().is_playable(["base"]));
@@ -295,14 +280,14 @@ fn a_restored_site_does_not_take_a_player_whose_catalog_is_lost_back() {
 #[test]
 fn a_player_who_is_held_back_by_the_least_app_version_gets_a_lost_release_again() {
     let (world, _, all) = installed();
-    let mut options = PublishOptions::default();
-    options.min_app.replace(APP + 1);
+    let options = with_min_app(APP + 1);
     let next = files([("other", noise(9, 100))]);
     world.publish_with(&next, &key(1), options).unwrap();
     lose_catalog(&world, "store/00000002.pack");
     let updater = world.start();
     let plan = updater.plan_installed(["base"]).wait().unwrap();
-    assert_eq!((plan.release(), plan.download_size()), (3, 0));
+    assert_eq!(plan.release(), 3);
+    assert_eq!(plan.download_size(), 0);
     assert_holds(&updater.download(plan).wait().unwrap(), &all);
     assert!(updater.is_playable(["base"]));
 }
@@ -310,12 +295,16 @@ fn a_player_who_is_held_back_by_the_least_app_version_gets_a_lost_release_again(
 #[test]
 fn a_receipt_that_is_missing_or_damaged_is_written_at_the_next_start() {
     let (world, ..) = installed();
-    let (path, sound) = (world.path("store/receipt"), read_all(&world.path("store")));
-    for spoil in [|path| fs::remove_file(path), |path| fs::write(path, "junk")] {
-        spoil(&path).unwrap();
+    let path = world.path("store/receipt");
+    let sound = read_all(&world.path("store"));
+    let assert_restored = || {
         assert!(world.start().is_playable(["base"]));
         assert!(read_all(&world.path("store")) == sound);
-    }
+    };
+    fs::remove_file(&path).unwrap();
+    assert_restored();
+    fs::write(&path, "junk").unwrap();
+    assert_restored();
 }
 
 /// Version 0.1 writes no receipt, and a power cut may come before one is written.

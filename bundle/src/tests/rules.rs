@@ -13,7 +13,7 @@ fn packed(world: &World, rules: impl Into<Vec<u8>>) -> Result<Bundle> {
     ];
     let mut all: Files = (0..)
         .zip(names)
-        .map(|(n, name)| (name.into(), vec![n]))
+        .map(|(nth, name)| (name.into(), vec![nth]))
         .collect();
     all.insert("bundle.toml".into(), rules.into());
     world.pack(&all)
@@ -81,14 +81,10 @@ fn a_mistake_is_refused_with_its_cause() {
     ] {
         assert_says(&refusal(packed(&world, rules)), words);
     }
-    assert_says(
-        &refusal(packed(&world, b"\xff\xfe[\0")),
-        &["bundle.toml", "UTF-8"],
-    );
-    assert_says(
-        &refusal(world.pack(&files([("Bundle.toml", vec![])]))),
-        &["lower case"],
-    );
+    let error = refusal(packed(&world, b"\xff\xfe[\0"));
+    assert_says(&error, &["bundle.toml", "UTF-8"]);
+    let error = refusal(world.pack(&files([("Bundle.toml", vec![])])));
+    assert_says(&error, &["lower case"]);
 }
 
 #[test]

@@ -21,7 +21,7 @@ pub(crate) fn stage() -> Stage {
     world.ship(&old);
     let mut new = old.clone();
     new.insert("edited".into(), edited(&old["edited"]));
-    new.extend((0..6).map(|n| (format!("new-{n}"), noise(10 + n, 150_000))));
+    new.extend((0..6).map(|nth| (format!("new-{nth}"), noise(10 + nth, 150_000))));
     world.publish(&new);
     let host = Host::new(&world);
     let updater = world.start_at(&host.url);
@@ -46,14 +46,13 @@ impl Stage {
         let error = update(&self.updater, &["base"]).unwrap_err();
         assert_holds(&self.world.start().installed(), &self.old);
         self.host.behave();
-        assert_holds(
-            &update(&self.world.start_at(&self.host.url), &["base"]).unwrap(),
-            &self.new,
-        );
+        let updated = update(&self.world.start_at(&self.host.url), &["base"]).unwrap();
+        assert_holds(&updated, &self.new);
         error
     }
 }
 
+/// A stage whose host has `fault` in its first `times` answers with data.
 pub(crate) fn on_data(
     times: usize,
     fault: impl Fn(&Request, &mut Reply) + Send + Sync + 'static,
@@ -63,6 +62,7 @@ pub(crate) fn on_data(
     stage
 }
 
+/// A stage whose host has `fault` in every answer for a file whose name ends with `suffix`.
 pub(crate) fn on_file(
     suffix: &'static str,
     fault: impl Fn(&mut Reply) + Send + Sync + 'static,

@@ -30,14 +30,10 @@ fn a_head_signed_by_another_key_is_refused_and_a_spare_key_is_taken() {
         .publish_with(&release(2), &key(2), PublishOptions::default())
         .unwrap();
     let error = world.start().check().wait().unwrap_err();
-    assert!(
-        matches!(error, Error::Untrusted { .. }) && !error.is_retryable(),
-        "{error}"
-    );
-    assert_holds(
-        &update(&start_with(&world, &[1, 2], APP), &["base"]).unwrap(),
-        &release(2),
-    );
+    assert!(matches!(error, Error::Untrusted { .. }), "{error}");
+    assert!(!error.is_retryable(), "{error}");
+    let updated = update(&start_with(&world, &[1, 2], APP), &["base"]).unwrap();
+    assert_holds(&updated, &release(2));
 }
 
 #[test]
@@ -52,16 +48,14 @@ fn an_app_with_the_wrong_key_finds_out_on_its_own_release() {
 fn no_changed_or_missing_byte_of_a_head_passes() {
     let world = World::new();
     world.publish(&release(1));
-    let (head, updater) = (
-        read_all(&world.path("site")).remove("head").unwrap(),
-        world.start().retries(0),
-    );
-    for at in 0..head.len() {
+    let head = read_all(&world.path("site")).remove("head").unwrap();
+    let updater = world.start().retries(0);
+    for position in 0..head.len() {
         let mut changed = head.clone();
-        changed[at] ^= 1;
-        for bytes in [&changed, &head[..at]] {
+        changed[position] ^= 1;
+        for bytes in [&changed, &head[..position]] {
             fs::write(world.path("site/head"), bytes).unwrap();
-            assert!(updater.check().wait().is_err(), "byte {at}");
+            assert!(updater.check().wait().is_err(), "byte {position}");
         }
     }
 }
@@ -71,10 +65,8 @@ fn there_is_no_unsigned_mode_and_a_bad_key_is_not_echoed() {
     let new = |keys: &[&str]| Updater::new(None, "store", ".", keys, APP);
     assert_says(&refusal(new(&[])), &["at least one"]);
     let error = refusal(new(&[&key(1).public(), "sortie-secret-key-1:0123"]));
-    assert!(
-        error.contains("public key 2") && !error.contains("0123"),
-        "{error}"
-    );
+    assert!(error.contains("public key 2"), "{error}");
+    assert!(!error.contains("0123"), "{error}");
     new(&[&format!("\u{feff}{}\r\n", key(1).public().to_uppercase())]).unwrap();
 }
 
@@ -103,7 +95,8 @@ fn a_site_that_is_restored_or_differs_is_told_and_its_next_higher_release_instal
 fn a_plan_does_not_replace_a_release_of_its_number_that_came_meanwhile() {
     let world = World::new();
     world.ship(&release(1));
-    let (backup, updater) = (read_all(&world.path("site")), world.start());
+    let backup = read_all(&world.path("site"));
+    let updater = world.start();
     world.publish(&release(2));
     let stale_plan = plan_all(&updater);
     write_all(&world.path("site"), &backup);
@@ -115,18 +108,21 @@ fn a_plan_does_not_replace_a_release_of_its_number_that_came_meanwhile() {
 /// A player on release 50 of app 1's site, who upgrades to app 2, whose own site is at release 2.
 fn upgraded_to_another_site() -> World {
     let world = World::new();
-    let publish = |content, release, min_app, builtin: bool| {
-        let mut options = PublishOptions::default();
-        (options.release, options.min_app) = (Some(release), Some(min_app));
-        options.builtin = builtin.then(|| world.path("game.pack"));
-        let files = self::release(content);
-        world.publish_with(&files, &key(1), options).unwrap();
+    let publish = |number, min_app, builtin| {
+        let options = PublishOptions {
+            min_app: Some(min_app),
+            builtin,
+            ..numbered(number)
+        };
+        world
+            .publish_with(&release(number), &key(1), options)
+            .unwrap();
     };
-    publish(1, 1, 1, true);
-    publish(50, 50, 1, false);
+    publish(1, 1, Some(world.path("game.pack")));
+    publish(50, 1, None);
     update(&start_with(&world, &[1], 1), &["base"]).unwrap();
     fs::remove_dir_all(world.path("site")).unwrap();
-    publish(2, 2, 2, true);
+    publish(2, 2, Some(world.path("game.pack")));
     world
 }
 
@@ -140,15 +136,15 @@ fn a_new_app_with_its_own_site_never_reads_the_old_apps_release_and_reuses_its_b
     assert_holds(&opened.unwrap(), &release(2));
     world.publish(&release(50));
     let bundle = update(&updater, &["base"]).unwrap();
-    assert_eq!((bundle.release(), host.take_data_sent()), (3, 0));
+    assert_eq!(bundle.release(), 3);
+    assert_eq!(host.take_data_sent(), 0);
     assert_holds(&bundle, &release(50));
 }
 
 #[test]
 fn a_rollback_that_lowers_the_least_app_version_installs_and_stays() {
     let world = upgraded_to_another_site();
-    let mut options = PublishOptions::default();
-    options.min_app.replace(1);
+    let options = with_min_app(1);
     world.publish_with(&release(3), &key(1), options).unwrap();
     update(&world.start(), &["base"]).unwrap();
     assert_holds(&world.start().installed(), &release(3));
@@ -168,7 +164,8 @@ fn a_head_or_a_pack_in_a_newer_format_is_named_and_the_game_plays() {
         Bundle::open(world.path("store/00000001.pack")).unwrap_err(),
     ] {
         let is_newer = matches!(error, Error::NewerFormat { found: 9, .. });
-        assert!(is_newer && !error.is_retryable(), "{error}");
+        assert!(is_newer, "{error}");
+        assert!(!error.is_retryable(), "{error}");
     }
     assert!(world.start().is_playable(["base"]));
 }
@@ -177,7 +174,8 @@ fn a_head_or_a_pack_in_a_newer_format_is_named_and_the_game_plays() {
 fn an_older_head_is_behind_and_never_a_downgrade() {
     let world = World::new();
     world.publish(&release(1));
-    let (first, updater) = (fs::read(world.path("site/head")).unwrap(), world.start());
+    let first = fs::read(world.path("site/head")).unwrap();
+    let updater = world.start();
     let stale_plan = plan_all(&updater);
     world.ship(&release(2));
     update(&updater, &["base"]).unwrap();
@@ -200,25 +198,17 @@ fn an_older_head_is_behind_and_never_a_downgrade() {
 fn a_release_for_a_newer_app_is_told_and_not_installed() {
     let world = World::new();
     world.ship(&release(1));
-    let options = PublishOptions {
-        min_app: Some(APP + 1),
-        ..PublishOptions::default()
-    };
+    let options = with_min_app(APP + 1);
     world.publish_with(&release(2), &key(1), options).unwrap();
     world.publish(&release(3));
     let head = world.start().check().wait().unwrap();
-    assert_eq!(
-        (head.status(), head.release(), head.min_app()),
-        (Status::NeedsNewerApp, 3, APP + 1)
-    );
-    assert_says(
-        &refusal(world.start().plan_all(head).wait()),
-        &["version 11", "version 10"],
-    );
-    assert_holds(
-        &update(&start_with(&world, &[1], APP + 1), &["base"]).unwrap(),
-        &release(3),
-    );
+    assert_eq!(head.status(), Status::NeedsNewerApp);
+    assert_eq!(head.release(), 3);
+    assert_eq!(head.min_app(), APP + 1);
+    let error = refusal(world.start().plan_all(head).wait());
+    assert_says(&error, &["version 11", "version 10"]);
+    let updated = update(&start_with(&world, &[1], APP + 1), &["base"]).unwrap();
+    assert_holds(&updated, &release(3));
     // The player goes back to the older app, and keeps the store.
     assert_holds(&world.start().installed(), &release(1));
 }
@@ -258,7 +248,8 @@ fn a_newer_store_wins_over_a_new_app_that_has_its_bytes_anywhere() {
     let updater = world.start();
     assert_holds(&updater.installed(), &release(3));
     let plan = updater.plan_installed(NONE).wait().unwrap();
-    assert_eq!((plan.is_empty(), plan.download_size()), (false, 0));
+    assert!(!plan.is_empty());
+    assert_eq!(plan.download_size(), 0);
     assert_holds(&updater.download(plan).wait().unwrap(), &release(3));
     assert!(world.is_settled());
 }
@@ -282,10 +273,7 @@ fn a_newer_store_loses_to_a_new_app_that_lacks_its_bytes_and_only_those_are_fetc
 fn a_store_whose_key_is_no_longer_trusted_does_not_count() {
     let world = World::new();
     world.ship(&release(1));
-    let options = PublishOptions {
-        release: Some(u64::MAX),
-        ..PublishOptions::default()
-    };
+    let options = numbered(u64::MAX);
     let honest = read_all(&world.path("site"));
     world.publish_with(&release(66), &key(1), options).unwrap();
     update(&world.start(), &["base"]).unwrap();
@@ -305,10 +293,8 @@ fn a_game_that_was_only_packed_can_begin_to_update() {
     world.pack(&release(1)).unwrap();
     world.publish(&release(2));
     let host = Host::new(&world);
-    assert_holds(
-        &update(&world.start_at(&host.url), &["base"]).unwrap(),
-        &release(2),
-    );
+    let updated = update(&world.start_at(&host.url), &["base"]).unwrap();
+    assert_holds(&updated, &release(2));
     assert_eq!(host.take_data_sent(), 5000);
 }
 
@@ -324,10 +310,8 @@ fn a_store_opens_for_tools_or_says_what_it_lacks() {
     let installed = update(&world.start(), &["base"]).unwrap();
     assert_holds(&open(world.builtin()).unwrap(), &release(2));
     assert_says(&refusal(open(None)), &["built-in file"]);
-    assert_says(
-        &refusal(Bundle::open(world.path("store/00000001.pack"))),
-        &["of a store"],
-    );
+    let error = refusal(Bundle::open(world.path("store/00000001.pack")));
+    assert_says(&error, &["of a store"]);
     for wrong in [installed, Bundle::loose(world.path("source")).unwrap()] {
         assert_says(&refusal(open(Some(wrong))), &["built-in file"]);
     }
@@ -368,7 +352,8 @@ fn a_newer_store_plays_offline_without_a_group_that_a_new_app_leaves_out() {
 
     let host = Host::new(&world);
     let updater = world.start_at(&host.url);
-    assert!(updater.is_playable(["base"]) && !updater.is_playable(["music"]));
+    assert!(updater.is_playable(["base"]));
+    assert!(!updater.is_playable(["music"]));
     assert_eq!(updater.installed().release(), 3);
     assert_holds(&update(&updater, &["base"]).unwrap(), &with_music(3, ""));
     assert_eq!(host.take_data_sent(), 700);
@@ -378,8 +363,7 @@ fn a_newer_store_plays_offline_without_a_group_that_a_new_app_leaves_out() {
 fn a_receipt_does_not_count_once_an_app_of_version_0_1_has_changed_the_store() {
     let world = World::new();
     world.ship(&release(1));
-    let mut options = PublishOptions::default();
-    options.min_app.replace(APP + 1);
+    let options = with_min_app(APP + 1);
     world.publish_with(&release(2), &key(1), options).unwrap();
     update(&start_with(&world, &[1], APP + 1), &["base"]).unwrap();
     let receipt = fs::read(world.path("store/receipt")).unwrap();

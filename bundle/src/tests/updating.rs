@@ -55,15 +55,18 @@ fn an_edit_travels_as_a_delta_in_a_file_of_any_size() {
 #[test]
 fn small_files_that_change_alike_share_a_delta() {
     let stamped = |stamp: u64| -> Files {
-        let file = |n| [noise(n, 300), noise(stamp, 40)].concat();
-        (0..100).map(|n| (format!("flags/{n}"), file(n))).collect()
+        let file = |nth| [noise(nth, 300), noise(stamp, 40)].concat();
+        (0..100)
+            .map(|nth| (format!("flags/{nth}"), file(nth)))
+            .collect()
     };
     assert!(cost(&stamped(1000), &stamped(1001)) < 100 * 10);
 }
 
 #[test]
 fn a_large_insertion_costs_only_itself() {
-    let (old, inserted) = (noise(1, 4 * MIB), noise(2, 2 * MIB + 12_345));
+    let old = noise(1, 4 * MIB);
+    let inserted = noise(2, 2 * MIB + 12_345);
     let new = [&old[..1000], &inserted, &old[1000..]].concat();
     assert!(cost(&files([("a", old)]), &files([("a", new)])) < inserted.len() + 70_000);
 }
@@ -72,7 +75,7 @@ fn a_large_insertion_costs_only_itself() {
 fn one_change_among_many_assets_takes_three_small_requests() {
     let world = World::new();
     let mut all: Files = (0..1500)
-        .map(|n| (format!("units/{n}"), noise(n, 20)))
+        .map(|nth| (format!("units/{nth}"), noise(nth, 20)))
         .collect();
     world.ship(&all);
     all.insert("units/700-b".into(), noise(9999, 20));
@@ -90,38 +93,34 @@ fn one_change_among_many_assets_takes_three_small_requests() {
 #[test]
 fn neighbouring_blocks_come_in_one_request() {
     let world = World::new();
-    world.publish(&(0..200).map(|n| (format!("{n}"), noise(n, 100))).collect());
+    world.publish(
+        &(0..200)
+            .map(|nth| (format!("{nth}"), noise(nth, 100)))
+            .collect(),
+    );
     let host = Host::new(&world);
     update(&world.start_at(&host.url), &["base"]).unwrap();
-    assert_eq!(
-        host.take_log()
-            .iter()
-            .filter(|request| request.is_data())
-            .count(),
-        1
-    );
+    assert_eq!(host.take_data_requests(), 1);
 }
 
 #[test]
 fn a_player_who_skipped_ten_releases_fetches_no_more_than_the_changed_assets() {
     let world = World::new();
     let mut all: Files = (0..30)
-        .map(|n| (format!("{n:02}"), noise(n, 4000)))
+        .map(|nth| (format!("{nth:02}"), noise(nth, 4000)))
         .collect();
     world.ship(&all);
-    for n in 0..10 {
+    for nth in 0..10 {
         // One file changes in every release, and each of ten others in just one.
-        for name in ["29".into(), format!("{n:02}")] {
+        for name in ["29".into(), format!("{nth:02}")] {
             all.insert(name.clone(), edited(&all[&name]));
         }
         world.publish(&all);
     }
     crate::prune(world.path("site"), 2).unwrap();
     let host = Host::new(&world);
-    assert_holds(
-        &update(&world.start_at(&host.url), &["base"]).unwrap(),
-        &all,
-    );
+    let updated = update(&world.start_at(&host.url), &["base"]).unwrap();
+    assert_holds(&updated, &all);
     assert!(host.take_data_sent() < all["29"].len() + 1000);
 }
 
@@ -156,28 +155,23 @@ fn the_plan_tells_the_sizes_before_any_asset_is_fetched() {
     let plan = updater.plan(head, ["base"]).wait().unwrap();
     assert_eq!(host.take_data_sent(), 0);
 
-    let (mut job, mut events) = (updater.download(plan.clone()), Vec::new());
+    let mut job = updater.download(plan.clone());
+    let mut events = Vec::new();
     until(|| {
         events.extend(job.events());
         matches!(events.last(), Some(Event::Succeeded(_)))
     });
     let size = host.take_data_sent() as u64;
-    assert_eq!(
-        (
-            plan.download_size(),
-            job.progress().done,
-            job.progress().total
-        ),
-        (size, size, size)
-    );
+    assert_eq!(plan.download_size(), size);
+    assert_eq!(job.progress().done, size);
+    assert_eq!(job.progress().total, size);
     let written = size_of_folder(&world.path("store")) as u64;
     assert!((written..written * 3 / 2).contains(&plan.disk_space()));
 
-    let again = updater
-        .plan(updater.check().wait().unwrap(), ["base"])
-        .wait()
-        .unwrap();
-    assert!(again.is_empty() && updater.download(again).wait().unwrap().release() == 1);
+    let head = updater.check().wait().unwrap();
+    let again = updater.plan(head, ["base"]).wait().unwrap();
+    assert!(again.is_empty());
+    assert!(updater.download(again).wait().unwrap().release() == 1);
     assert_eq!(host.take_log().len(), 1, "only the head is fetched");
 }
 
@@ -192,18 +186,15 @@ fn an_update_writes_only_the_new_asset_and_the_catalog() {
     world.publish(&all);
     update(&world.start(), &["base"]).unwrap();
     let after = read_all(&world.path("store"));
-    assert!(
-        after["00000001.pack"] == before["00000001.pack"] && after["00000002.pack"].len() < 1000
-    );
+    assert!(after["00000001.pack"] == before["00000001.pack"]);
+    assert!(after["00000002.pack"].len() < 1000);
 }
 
 #[test]
 fn an_open_bundle_keeps_its_release_after_its_packs_are_deleted() {
     let world = World::new();
-    let (old, new) = (
-        files([("a", noise(1, 90_000))]),
-        files([("a", noise(2, 1000))]),
-    );
+    let old = files([("a", noise(1, 90_000))]);
+    let new = files([("a", noise(2, 1000))]);
     world.publish(&old);
     let updater = world.start();
     let open = update(&updater, &["base"]).unwrap();
@@ -213,7 +204,8 @@ fn an_open_bundle_keeps_its_release_after_its_packs_are_deleted() {
     assert_holds(&updater.installed(), &new);
     assert_holds(&open, &old);
     assert_eq!(stream.read_to_end(&mut Vec::new()).unwrap(), 90_000);
-    drop((open, stream));
+    drop(open);
+    drop(stream);
     world.start();
     assert!(
         size_of_folder(&world.path("store")) < 2000,
@@ -223,9 +215,10 @@ fn an_open_bundle_keeps_its_release_after_its_packs_are_deleted() {
 
 #[test]
 fn packs_are_merged_when_there_are_too_many() {
-    let (world, mut all) = (World::new(), Files::new());
-    for n in 0..20 {
-        all.insert(format!("{n}"), noise(n, 10_000));
+    let world = World::new();
+    let mut all = Files::new();
+    for nth in 0..20 {
+        all.insert(format!("{nth}"), noise(nth, 10_000));
         world.publish(&all);
         assert_holds(&update(&world.start(), &["base"]).unwrap(), &all);
         let mut packs = read_all(&world.path("store"));
@@ -237,7 +230,8 @@ fn packs_are_merged_when_there_are_too_many() {
 /// Else a boot flow would take a long merge for a stall, and cancel it at every start.
 #[test]
 fn what_a_merge_copies_counts_as_progress() {
-    let (world, kept) = (World::new(), ("kept", noise(1, 100_000)));
+    let world = World::new();
+    let kept = ("kept", noise(1, 100_000));
     world.publish(&files([kept.clone(), ("gone", noise(2, 300_000))]));
     update(&world.start(), &["base"]).unwrap();
     world.publish(&files([kept, ("new", noise(3, 1000))]));
@@ -245,7 +239,8 @@ fn what_a_merge_copies_counts_as_progress() {
     let mut job = updater.download(plan_all(&updater));
     until(|| job.try_take().transpose().unwrap().is_some());
     let progress = job.progress();
-    assert_eq!((progress.done, progress.total), (101_000, 101_000));
+    assert_eq!(progress.done, 101_000);
+    assert_eq!(progress.total, 101_000);
 }
 
 #[test]
@@ -257,11 +252,9 @@ fn other_files_in_the_store_folder_are_left_alone() {
         world.publish(&files([("a", noise(seed, 100))]));
         update(&world.start(), &["base"]).unwrap();
     }
-    assert!(
-        theirs
-            .keys()
-            .all(|name| world.path("store").join(name).exists())
-    );
+    for name in theirs.keys() {
+        assert!(world.path("store").join(name).exists());
+    }
 }
 
 #[test]
@@ -277,7 +270,8 @@ fn a_game_can_bring_its_own_transport() {
             })
         }
     }
-    let (world, all) = (World::new(), files([("a", prose(1, 5000))]));
+    let world = World::new();
+    let all = files([("a", prose(1, 5000))]);
     world.publish(&all);
     let updater = world
         .start_at("https://nowhere.invalid")
@@ -297,5 +291,6 @@ fn the_gap_between_two_blocks_of_one_request_counts_once_in_the_progress() {
     assert_eq!(plan.download_size(), 2100);
     let mut job = updater.download(plan);
     until(|| job.try_take().is_some());
-    assert_eq!((job.progress().done, job.progress().total), (2100, 2100));
+    assert_eq!(job.progress().done, 2100);
+    assert_eq!(job.progress().total, 2100);
 }

@@ -12,7 +12,9 @@ use crate::store::{Store, Trust};
 use crate::{Allow, Bundle, Plan, PublishOptions, Published, Result, SecretKey, Updater};
 
 pub(crate) const MIB: usize = 1 << 20;
+/// The version of the player's app.
 pub(crate) const APP: u64 = 10;
+/// No groups, or no variants.
 pub(crate) const NONE: [&str; 0] = [];
 
 pub(crate) type Files = BTreeMap<String, Vec<u8>>;
@@ -33,13 +35,15 @@ pub(crate) fn noise(seed: u64, len: usize) -> Vec<u8> {
 
 /// Bytes that do.
 pub(crate) fn prose(seed: u64, len: usize) -> Vec<u8> {
-    let lines = noise(seed, len / 4 + 8);
-    let lines = lines
-        .chunks(4)
-        .map(|id| format!("unit {} attacks\n", hex::encode(id)));
-    lines.collect::<String>().as_bytes()[..len].into()
+    let mut text = String::new();
+    for id in noise(seed, len / 4 + 8).chunks(4) {
+        text += &format!("unit {} attacks\n", hex::encode(id));
+    }
+    text.truncate(len);
+    text.into_bytes()
 }
 
+/// `bytes` with a few more in their middle.
 pub(crate) fn edited(bytes: &[u8]) -> Vec<u8> {
     let (before, after) = bytes.split_at(bytes.len() / 2);
     [before, b"an edit", after].concat()
@@ -49,6 +53,7 @@ pub(crate) fn key(seed: u8) -> SecretKey {
     SecretKey(ed25519_dalek::SigningKey::from_bytes(&[seed; 32]))
 }
 
+/// Makes `folder` hold `files`, and nothing else.
 pub(crate) fn write_all(folder: &Path, files: &Files) {
     let _ = fs::remove_dir_all(folder);
     fs::create_dir_all(folder).unwrap();
@@ -59,17 +64,19 @@ pub(crate) fn write_all(folder: &Path, files: &Files) {
     }
 }
 
-/// The files of a flat folder, less its lock.
+/// The files of a flat folder, without its lock. A folder that does not exist has none.
 pub(crate) fn read_all(folder: &Path) -> Files {
-    let entries = fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .map(Result::unwrap);
-    let names = entries.map(|entry| entry.file_name().into_string().unwrap());
-    let files = names.filter(|name| !name.ends_with("lock"));
+    let mut files = Files::new();
+    let Ok(entries) = fs::read_dir(folder) else {
+        return files;
+    };
+    for entry in entries.map(Result::unwrap) {
+        let name = entry.file_name().into_string().unwrap();
+        if !name.ends_with("lock") {
+            files.insert(name, fs::read(entry.path()).unwrap());
+        }
+    }
     files
-        .map(|name| (name.clone(), fs::read(folder.join(name)).unwrap()))
-        .collect()
 }
 
 pub(crate) fn size_of_folder(folder: &Path) -> usize {
@@ -79,19 +86,21 @@ pub(crate) fn size_of_folder(folder: &Path) -> usize {
 /// Flips a bit in the middle of the first place where `path` holds `needle`.
 pub(crate) fn damage(path: &Path, needle: &[u8]) {
     let mut bytes = fs::read(path).unwrap();
-    let at = bytes
+    let start = bytes
         .windows(needle.len())
         .position(|window| window == needle)
         .unwrap();
-    bytes[at + needle.len() / 2] ^= 1;
+    bytes[start + needle.len() / 2] ^= 1;
     fs::write(path, bytes).unwrap();
 }
 
 pub(crate) fn contents(bundle: &Bundle) -> Files {
-    let names = bundle.list("").unwrap().into_iter();
-    names
-        .map(|name| (name.clone(), bundle.read(&name).unwrap().into()))
-        .collect()
+    let mut files = Files::new();
+    for name in bundle.list("").unwrap() {
+        let bytes = bundle.read(&name).unwrap();
+        files.insert(name, bytes.into());
+    }
+    files
 }
 
 #[track_caller]
@@ -107,7 +116,8 @@ pub(crate) fn assert_holds(bundle: &Bundle, files: &Files) {
 
 /// What a game does at start.
 pub(crate) fn update(updater: &Updater, groups: &[&str]) -> Result<Bundle> {
-    let plan = updater.plan(updater.check().wait()?, groups).wait()?;
+    let head = updater.check().wait()?;
+    let plan = updater.plan(head, groups).wait()?;
     updater.download(plan).wait()
 }
 
@@ -117,6 +127,23 @@ pub(crate) fn plan_all(updater: &Updater) -> Plan {
     updater.plan_all(head).wait().unwrap()
 }
 
+/// Options that give the release a number.
+pub(crate) fn numbered(release: u64) -> PublishOptions {
+    PublishOptions {
+        release: Some(release),
+        ..PublishOptions::default()
+    }
+}
+
+/// Options that set the least app version.
+pub(crate) fn with_min_app(min_app: u64) -> PublishOptions {
+    PublishOptions {
+        min_app: Some(min_app),
+        ..PublishOptions::default()
+    }
+}
+
+/// The studio has `source` and `site`. The player has `game.pack` and `store`.
 pub(crate) struct World(TempDir);
 
 impl World {
@@ -138,7 +165,7 @@ impl World {
         Bundle::open(self.path("game.pack"))
     }
 
-    /// Allows every change.
+    /// Publishes with every change allowed. The first release is number 1, unless `options` say.
     pub(crate) fn publish_with(
         &self,
         files: &Files,
@@ -190,11 +217,15 @@ impl World {
 
     /// Starts the game with a store on a disk of the test's own.
     pub(crate) fn start_on(&self, store: Folder, url: &str) -> Updater {
-        let (keys, unused) = ([key(1).public()], self.path("unused"));
-        let mut updater = Updater::new(self.builtin(), unused, url, keys, APP).unwrap();
-        let (keys, app_version) = (vec![key(1).0.verifying_key()], APP);
-        let store = Store::open(&store, self.builtin(), Trust { keys, app_version });
-        updater.store = store.unwrap().into();
+        let unused = self.path("unused");
+        let mut updater =
+            Updater::new(self.builtin(), unused, url, [key(1).public()], APP).unwrap();
+        let trust = Trust {
+            keys: vec![key(1).0.verifying_key()],
+            app_version: APP,
+        };
+        let store = Store::open(&store, self.builtin(), trust).unwrap();
+        updater.store = store.into();
         updater
     }
 

@@ -24,22 +24,22 @@ struct Freeciv {
 }
 
 static FREECIV: LazyLock<Freeciv> = LazyLock::new(|| {
-    let (studio, assets) = (Studio::new(), place("SORTIE_ASSETS"));
-    let sites = [
-        ("old", "--release 1 --builtin old.pack"),
-        ("new", "--release 2"),
-    ]
-    .map(|(name, words)| {
-        let mut publish = studio.command(&format!("publish --key secret {words}"));
-        printed(publish.arg(assets.join(name)).arg("site").output().unwrap());
+    let studio = Studio::new();
+    let assets = place("SORTIE_ASSETS");
+    let publish = |folder: &str, options: &str| {
+        let mut command = studio.command(&format!("publish --key secret {options}"));
+        command.arg(assets.join(folder)).arg("site");
+        printed(command.output().unwrap());
         files(&studio.path("site"))
-    });
+    };
+    let first_site = publish("old", "--release 1 --builtin old.pack");
+    let second_site = publish("new", "--release 2");
     Freeciv {
         old: files(&assets.join("old")),
         new: files(&assets.join("new")),
         builtin: fs::read(studio.path("old.pack")).unwrap(),
         public_key: studio.public_key,
-        sites,
+        sites: [first_site, second_site],
     }
 });
 
@@ -68,7 +68,11 @@ fn update(server: &Server, store: &str) -> String {
 fn whole_release(studio: &Studio, store: &str, builtin: Option<&str>) -> u64 {
     let builtin = builtin.map(|file| Bundle::open(studio.path(file)).unwrap());
     let bundle = Bundle::open_store(studio.path(store), builtin).unwrap();
-    let expected = [&FREECIV.old, &FREECIV.new][bundle.release() as usize - 1];
+    let expected = match bundle.release() {
+        1 => &FREECIV.old,
+        2 => &FREECIV.new,
+        other => panic!("the store has release {other}"),
+    };
     assert!(bundle.list("").unwrap().iter().eq(expected.keys()));
     for (name, bytes) in expected {
         assert!(bundle.read(name).unwrap() == bytes, "{name}");
@@ -96,22 +100,19 @@ fn nginx_with_gzip_on_gives_the_source_byte_for_byte() {
     update_old_to_new(&studio, &nginx, || ());
     let log = fs::read_to_string(studio.path("access.log")).unwrap();
     let is_plain_get = |line| matches!(line, "GET 200 -" | "GET 206 -");
-    assert!(
-        log.contains("206") && log.lines().all(is_plain_get),
-        "{log}"
-    );
+    assert!(log.contains("206"), "{log}");
+    assert!(log.lines().all(is_plain_get), "{log}");
 
     let head = nginx.headers("head?fresh=1");
-    assert!(head.contains("content-encoding: gzip") && head.contains("cache-control: no-cache"));
+    assert!(head.contains("content-encoding: gzip"));
+    assert!(head.contains("cache-control: no-cache"));
     for name in FREECIV.sites[1].keys().filter(|name| name.len() > 32) {
         assert!(nginx.headers(name).contains("immutable"), "{name}");
     }
     for name in [".lock", "0123.data"] {
         let headers = nginx.headers(name);
-        assert!(
-            headers.contains(" 404 ") && !headers.contains("immutable"),
-            "{headers}"
-        );
+        assert!(headers.contains(" 404 "), "{headers}");
+        assert!(!headers.contains("immutable"), "{headers}");
     }
 }
 
@@ -135,10 +136,8 @@ fn s3_gives_the_source_byte_for_byte() {
     let (_turn, studio) = freeciv();
     let s3 = Server::s3(&studio);
     let refusal = studio.refusal(&update(&s3, "store"));
-    assert!(
-        refusal.contains("/game/head") && refusal.contains("404"),
-        "{refusal}"
-    );
+    assert!(refusal.contains("/game/head"), "{refusal}");
+    assert!(refusal.contains("404"), "{refusal}");
     update_old_to_new(&studio, &s3, || s3.upload(&studio));
 }
 
@@ -185,27 +184,32 @@ fn two_hundred_killed_updates_each_leave_a_whole_release_and_then_finish() {
     });
 }
 
+/// Makes the folder `store` a copy of `<store>-before`.
+fn reset_store(studio: &Studio, store: &str) {
+    let path = studio.path(store);
+    let _ = fs::remove_dir_all(&path);
+    fs::create_dir(&path).unwrap();
+    let originals = fs::read_dir(studio.path(&format!("{store}-before"))).unwrap();
+    for file in originals.flatten() {
+        fs::hard_link(file.path(), path.join(file.file_name())).unwrap();
+    }
+}
+
 /// Each update starts from a copy of the folder `<store>-before`.
 fn kill_a_hundred(studio: &Studio, nginx: &Server, store: &str, builtin: Option<&str>) {
     let option = builtin.map_or(String::new(), |file| format!(" --builtin {file}"));
-    let (words, store_path) = (update(nginx, store) + &option, studio.path(store));
-    let reset = || {
-        let _ = fs::remove_dir_all(&store_path);
-        fs::create_dir(&store_path).unwrap();
-        for file in fs::read_dir(studio.path(&format!("{store}-before")))
-            .unwrap()
-            .flatten()
-        {
-            fs::hard_link(file.path(), store_path.join(file.file_name())).unwrap();
-        }
-    };
-    reset();
+    let words = update(nginx, store) + &option;
+    reset_store(studio, store);
     let start = Instant::now();
     studio.run(&words);
-    let (mut span, mut rng) = (start.elapsed(), fastrand::Rng::with_seed(1));
-    let (mut killed, mut writing) = ([0; 2], 0);
-    while killed[0] + killed[1] < 100 {
-        reset();
+    let mut span = start.elapsed();
+    let mut rng = fastrand::Rng::with_seed(1);
+
+    let mut left_on_old = 0;
+    let mut left_on_new = 0;
+    let mut writing = 0;
+    while left_on_old + left_on_new < 100 {
+        reset_store(studio, store);
         let mut player = studio
             .command(&words)
             .stdout(Stdio::null())
@@ -221,12 +225,19 @@ fn kill_a_hundred(studio: &Studio, nginx: &Server, store: &str, builtin: Option<
             continue;
         }
         assert_eq!(status.code(), None, "the update failed by itself");
-        writing += usize::from(store_path.join("download.part").exists());
-        killed[whole_release(studio, store, builtin) as usize - 1] += 1;
+        if studio.path(store).join("download.part").exists() {
+            writing += 1;
+        }
+        match whole_release(studio, store, builtin) {
+            1 => left_on_old += 1,
+            _ => left_on_new += 1,
+        }
         studio.run(&words);
         assert_eq!(whole_release(studio, store, builtin), 2);
     }
-    println!("{store}: left on the old and new release {killed:?}, {writing} while writing");
+    println!(
+        "{store}: {left_on_old} left on the old release, {left_on_new} on the new, {writing} while writing"
+    );
     assert!(writing >= 10, "{writing}");
 }
 
@@ -239,7 +250,8 @@ fn read_request(client: &TcpStream) -> String {
 
 fn accept_socks5(mut client: &TcpStream) {
     let mut buffer = [0; 64];
-    assert!(client.read(&mut buffer).unwrap() > 2 && buffer[0] == 5);
+    assert!(client.read(&mut buffer).unwrap() > 2);
+    assert!(buffer[0] == 5);
     client.write_all(&[5, 0]).unwrap();
     let len = client.read(&mut buffer).unwrap();
     assert!(buffer[..len].starts_with(b"\x05\x01\x00\x03\x09localhost"));
@@ -253,10 +265,8 @@ fn a_proxy_in_the_environment_is_used() {
     studio.run("publish assets site --key secret --release 1");
     for scheme in ["http", "socks5h"] {
         // The proxy is the site too, but only for a client that speaks to it as to a proxy.
-        let (proxy, site) = (
-            TcpListener::bind("127.0.0.1:0").unwrap(),
-            studio.path("site"),
-        );
+        let proxy = TcpListener::bind("127.0.0.1:0").unwrap();
+        let site = studio.path("site");
         let port = proxy.local_addr().unwrap().port();
         thread::spawn(move || {
             for mut client in proxy.incoming().flatten() {

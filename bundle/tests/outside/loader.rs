@@ -14,7 +14,8 @@ const PATIENCE: Duration = Duration::from_secs(20);
 
 /// Assets `0` to `99` that hold their own names, `é`, and two large ones.
 fn bundle() -> Bundle {
-    let (source, out) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let source = tempfile::tempdir().unwrap();
+    let out = tempfile::tempdir().unwrap();
     for name in numbers(100).chain(["\u{e9}".into()]) {
         fs::write(source.path().join(&name), &name).unwrap();
     }
@@ -33,38 +34,54 @@ fn numbers(count: usize) -> impl Iterator<Item = String> {
 /// Notes each name that reaches the decoder, and holds the decoder there while it is shut.
 #[derive(Default)]
 struct Gate {
-    state: Mutex<(bool, Vec<String>)>,
+    state: Mutex<GateState>,
     changed: Condvar,
 }
 
+#[derive(Default)]
+struct GateState {
+    is_open: bool,
+    /// The names that have reached the decoder.
+    decoded: Vec<String>,
+}
+
 impl Gate {
-    fn loader(workers: usize, is_open: bool) -> (Loader<String>, Arc<Self>) {
+    /// A loader behind a gate that is shut.
+    fn shut_loader(workers: usize) -> (Loader<String>, Arc<Self>) {
         let gate = Arc::new(Self::default());
-        gate.state.lock().unwrap().0 = is_open;
         let inner = Arc::clone(&gate);
         let loader = Loader::new(bundle(), move |name, bytes| {
-            inner.state.lock().unwrap().1.push(name.to_owned());
+            inner.state.lock().unwrap().decoded.push(name.to_owned());
             inner.changed.notify_all();
-            inner.until(|is_open, _| is_open);
+            inner.until(|state| state.is_open);
             String::from_utf8(bytes.to_vec())
         });
         (loader.workers(workers), gate)
     }
 
-    fn until(&self, ready: impl Fn(bool, usize) -> bool) {
+    /// A loader behind a gate that is open, and so only notes the names.
+    fn open_loader(workers: usize) -> (Loader<String>, Arc<Self>) {
+        let (loader, gate) = Self::shut_loader(workers);
+        gate.open();
+        (loader, gate)
+    }
+
+    fn until(&self, is_ready: impl Fn(&GateState) -> bool) {
         let state = self.state.lock().unwrap();
-        let waiting = |state: &mut (bool, Vec<String>)| !ready(state.0, state.1.len());
-        let waited = self.changed.wait_timeout_while(state, PATIENCE, waiting);
-        assert!(!waited.unwrap().1.timed_out());
+        let waited = self
+            .changed
+            .wait_timeout_while(state, PATIENCE, |state| !is_ready(state));
+        let (_state, wait) = waited.unwrap();
+        assert!(!wait.timed_out());
     }
 
     fn open(&self) {
-        self.state.lock().unwrap().0 = true;
+        self.state.lock().unwrap().is_open = true;
         self.changed.notify_all();
     }
 
     fn decoded(&self) -> Vec<String> {
-        self.state.lock().unwrap().1.clone()
+        self.state.lock().unwrap().decoded.clone()
     }
 }
 
@@ -78,28 +95,29 @@ fn loaders_jobs_and_assets_are_resources() {
 #[test]
 fn each_name_is_decoded_once_and_kept_in_the_order_asked_for() {
     for workers in [0, 1, 4] {
-        let (loader, gate) = Gate::loader(workers, true);
+        let (loader, gate) = Gate::open_loader(workers);
         let job = loader.load(["9", "e\u{301}", "2", "9", "\u{e9}"]);
         assert_eq!(job.progress().total, 3);
         let assets = job.wait().unwrap();
-        assert!(
-            assets
-                .iter()
-                .map(|(_, text)| &**text)
-                .eq(["9", "\u{e9}", "2"])
-        );
+        let texts = assets.iter().map(|(_, text)| text.as_str());
+        assert!(texts.eq(["9", "\u{e9}", "2"]));
         assert!(Arc::ptr_eq(&assets["e\u{301}"], &assets["\u{e9}"]));
-        assert_eq!((gate.decoded().len(), assets.get("3")), (3, None));
+        assert_eq!(gate.decoded().len(), 3);
+        assert_eq!(assets.get("3"), None);
     }
 }
 
 #[test]
 fn an_empty_list_finishes_exactly_once() {
     for workers in [0, 2] {
-        let mut job = Gate::loader(workers, true).0.load([""; 0]);
+        let mut job = {
+            let (loader, _) = Gate::open_loader(workers);
+            loader.load(numbers(0))
+        };
         let events: Vec<_> = job.events().collect();
         assert!(matches!(events[..], [Event::Started, Event::Succeeded(_)]));
-        assert!(job.try_take().is_none() && job.events().next().is_none());
+        assert!(job.try_take().is_none());
+        assert!(job.events().next().is_none());
     }
 }
 
@@ -133,7 +151,12 @@ fn every_failure_is_reported_in_order_and_the_rest_is_loaded() {
 fn a_failed_asset_is_tried_again_by_the_next_load() {
     let tries = AtomicUsize::new(0);
     let loader = Loader::new(bundle(), move |_, _| {
-        tries.fetch_add(1, SeqCst).checked_sub(1).ok_or("busy")
+        let earlier_tries = tries.fetch_add(1, SeqCst);
+        if earlier_tries == 0 {
+            Err("busy")
+        } else {
+            Ok(())
+        }
     });
     assert!(loader.load(["0"]).wait().is_err());
     assert!(loader.load(["0"]).wait().is_ok());
@@ -141,7 +164,7 @@ fn a_failed_asset_is_tried_again_by_the_next_load() {
 
 #[test]
 fn loads_at_the_same_time_share_each_asset() {
-    let (loader, gate) = Gate::loader(4, false);
+    let (loader, gate) = Gate::shut_loader(4);
     let jobs = [(); 3].map(|()| loader.clone().load(numbers(100)));
     gate.open();
     let [first, others @ ..] = jobs.map(|job| job.wait().unwrap());
@@ -153,12 +176,14 @@ fn loads_at_the_same_time_share_each_asset() {
 
 #[test]
 fn unloading_frees_only_what_nothing_else_holds() {
-    let (loader, gate) = Gate::loader(2, true);
+    let (loader, gate) = Gate::open_loader(2);
     let village = loader.load(["0", "1", "2"]).wait().unwrap();
-    let (freed, kept) = (Arc::downgrade(&village["0"]), Arc::clone(&village["1"]));
+    let freed = Arc::downgrade(&village["0"]);
+    let kept = Arc::clone(&village["1"]);
     let castle = loader.load(["2", "3"]);
     drop(village);
-    assert_eq!((freed.upgrade(), kept.as_str()), (None, "1"));
+    assert_eq!(freed.upgrade(), None);
+    assert_eq!(kept.as_str(), "1");
     assert_eq!(*castle.wait().unwrap()["2"], "2");
     assert_eq!(gate.decoded().len(), 4);
 
@@ -169,33 +194,38 @@ fn unloading_frees_only_what_nothing_else_holds() {
 
 #[test]
 fn all_loads_together_use_exactly_the_workers_asked_for() {
-    let (loader, gate) = Gate::loader(3, false);
+    let (loader, gate) = Gate::shut_loader(3);
     let mut jobs: Vec<_> = numbers(40).map(|name| loader.load([name])).collect();
-    gate.until(|_, decoding| decoding >= 3);
+    gate.until(|state| state.decoded.len() >= 3);
     thread::sleep(Duration::from_millis(50));
     assert_eq!(gate.decoded().len(), 3);
     let counted = allocation_counter::measure(|| {
-        assert!(jobs[0].try_take().is_none() && jobs[0].progress().done == 0);
+        assert!(jobs[0].try_take().is_none());
+        assert!(jobs[0].progress().done == 0);
     });
     assert_eq!(counted.count_total, 0);
     gate.open();
-    assert!(jobs.into_iter().all(|job| job.wait().is_ok()));
+    for job in jobs {
+        job.wait().unwrap();
+    }
 }
 
 #[test]
 fn a_short_load_does_not_wait_for_a_long_one() {
-    let (loader, gate) = Gate::loader(1, false);
+    let (loader, gate) = Gate::shut_loader(1);
     let jobs = [loader.load(numbers(100)), loader.load(["large"])];
     gate.open();
-    assert!(jobs.into_iter().all(|job| job.wait().is_ok()));
+    for job in jobs {
+        job.wait().unwrap();
+    }
     assert!(gate.decoded()[..3].contains(&"large".into()));
 }
 
 #[test]
 fn dropping_a_job_stops_its_load() {
-    let (loader, gate) = Gate::loader(1, false);
+    let (loader, gate) = Gate::shut_loader(1);
     let job = loader.load(numbers(50));
-    gate.until(|_, decoding| decoding == 1);
+    gate.until(|state| state.decoded.len() == 1);
     drop(job);
     gate.open();
     loader.load(["98", "99"]).wait().unwrap();
@@ -215,7 +245,8 @@ fn without_workers_each_poll_does_a_little_on_the_callers_thread() {
     while job.try_take().is_none() {
         done.push(job.progress().done);
     }
-    assert_eq!((done, job.progress().done), (vec![0, 1, 2, 34, 66], 72));
+    assert_eq!(done, vec![0, 1, 2, 34, 66]);
+    assert_eq!(job.progress().done, 72);
     let threads: HashSet<_> = told.try_iter().collect();
     assert_eq!(threads, [thread::current().id()].into());
 }
@@ -228,20 +259,30 @@ fn a_waker_that_panics_stops_no_other_load() {
             panic!("this engine does not wake");
         }
     }
-    let (loader, gate) = Gate::loader(1, false);
-    let (mut first, second) = (loader.load(["0"]), loader.load(["1", "2"]));
+    let (loader, gate) = Gate::shut_loader(1);
+    let mut first = loader.load(["0"]);
+    let second = loader.load(["1", "2"]);
     let waker = Waker::from(Arc::new(Panics));
-    assert!(
-        Pin::new(&mut first)
-            .poll(&mut Context::from_waker(&waker))
-            .is_pending()
-    );
+    let polled = Pin::new(&mut first).poll(&mut Context::from_waker(&waker));
+    assert!(polled.is_pending());
     gate.open();
-    gate.until(|_, decoding| decoding == 3);
-    assert!(first.wait().is_ok() && second.wait().is_ok());
+    gate.until(|state| state.decoded.len() == 3);
+    assert!(first.wait().is_ok());
+    assert!(second.wait().is_ok());
 }
 
-/// A loader whose asset `n` is 1 plus the assets that `needs(n)` names, which it gets by `wait`.
+/// The names of the assets that the asset `name` needs.
+fn needed_names(name: &str, needs: fn(u32) -> Vec<u32>) -> Vec<String> {
+    let needed = needs(name.parse().unwrap());
+    needed.iter().map(u32::to_string).collect()
+}
+
+fn sum_of(parts: &Assets<u32>) -> u32 {
+    parts.iter().map(|(_, part)| **part).sum()
+}
+
+/// A loader whose assets need others. `needs` gives the numbers of those, and the decoder gets them
+/// by `wait`. An asset's value is 1 plus theirs.
 fn nesting(
     workers: usize,
     needs: fn(u32) -> Vec<u32>,
@@ -250,11 +291,9 @@ fn nesting(
     let own = Arc::new(OnceLock::<Loader<u32>>::new());
     let inner = Arc::clone(&own);
     let loader = Loader::new(bundle(), move |name, _| {
-        let names = needs(name.parse().unwrap())
-            .into_iter()
-            .map(|n| n.to_string());
-        let parts = wait(inner.wait().load(names))?;
-        Ok::<_, LoadError<u32>>(1 + parts.iter().map(|(_, part)| **part).sum::<u32>())
+        let job = inner.wait().load(needed_names(name, needs));
+        let parts = wait(job)?;
+        Ok::<_, LoadError<u32>>(1 + sum_of(&parts))
     });
     own.get_or_init(|| loader.workers(workers)).clone()
 }
@@ -276,9 +315,9 @@ fn poll(mut job: Load) -> Result<Assets<u32>, LoadError<u32>> {
 #[test]
 fn a_decoder_may_wait_for_its_own_loader() {
     // Levels share models, and models share textures.
-    let needs = |n| match n {
-        0..30 => vec![30 + n % 5, 35 + n % 7],
-        30..50 => vec![50 + n % 3, 53],
+    let needs = |number| match number {
+        0..30 => vec![30 + number % 5, 35 + number % 7],
+        30..50 => vec![50 + number % 3, 53],
         _ => vec![],
     };
     for workers in [0, 1, 2, 4] {
@@ -292,9 +331,9 @@ fn a_decoder_may_wait_for_its_own_loader() {
 
 #[test]
 fn assets_that_need_each_other_fail_and_the_others_load() {
-    let needs = |n| match n {
+    let needs = |number| match number {
         0 => vec![0],
-        1..=3 => vec![9, 1 + n % 3],
+        1..=3 => vec![9, 1 + number % 3],
         _ => vec![],
     };
     for workers in [0, 1, 2, 4].repeat(10) {
@@ -302,7 +341,8 @@ fn assets_that_need_each_other_fail_and_the_others_load() {
         let error = poll(loader.load(numbers(6))).unwrap_err();
         assert!(error.loaded.iter().map(|(name, _)| name).eq(["4", "5"]));
         let says_why = |failure: &Failure| failure.cause.to_string().contains("is waiting for it");
-        assert!(error.failures.len() == 4 && error.failures.iter().all(says_why));
+        assert!(error.failures.len() == 4);
+        assert!(error.failures.iter().all(says_why));
     }
 }
 
@@ -311,13 +351,10 @@ fn a_decoder_may_wait_for_a_load_that_the_game_began() {
     let (send, receive) = mpsc::channel::<Load>();
     let receive = Mutex::new(receive);
     let loader = Loader::new(bundle(), move |name, _| match name {
-        "0" => receive
-            .lock()
-            .unwrap()
-            .recv()
-            .unwrap()
-            .wait()
-            .map(|parts| *parts["2"] + 1),
+        "0" => {
+            let job = receive.lock().unwrap().recv().unwrap();
+            job.wait().map(|parts| *parts["2"] + 1)
+        }
         _ => Ok(1),
     });
     let loader = loader.workers(1);
@@ -332,9 +369,9 @@ fn nesting_pair(workers: [usize; 2], needs: fn(u32) -> Vec<u32>) -> [Loader<u32>
     let loaders = [0, 1].map(|own| {
         let pair = Arc::clone(&pair);
         let loader = Loader::new(bundle(), move |name, _| {
-            let names = needs(name.parse().unwrap()).into_iter();
-            let parts = poll(pair.wait()[1 - own].load(names.map(|n| n.to_string())))?;
-            Ok::<_, LoadError<u32>>(1 + parts.iter().map(|(_, part)| **part).sum::<u32>())
+            let other = &pair.wait()[1 - own];
+            let parts = poll(other.load(needed_names(name, needs)))?;
+            Ok::<_, LoadError<u32>>(1 + sum_of(&parts))
         });
         loader.workers(workers[own])
     });
@@ -343,7 +380,13 @@ fn nesting_pair(workers: [usize; 2], needs: fn(u32) -> Vec<u32>) -> [Loader<u32>
 
 #[test]
 fn decoders_of_two_loaders_may_wait_for_each_other() {
-    let needs = |n| if n < 30 { vec![n + 10] } else { vec![] };
+    let needs = |number| {
+        if number < 30 {
+            vec![number + 10]
+        } else {
+            vec![]
+        }
+    };
     for workers in [[1, 1], [0, 1], [1, 0], [2, 3]] {
         let jobs = nesting_pair(workers, needs).map(|loader| loader.load(numbers(10)));
         for all in jobs.map(|job| poll(job).unwrap()) {
@@ -354,12 +397,14 @@ fn decoders_of_two_loaders_may_wait_for_each_other() {
 
 #[test]
 fn assets_of_two_loaders_that_need_each_other_fail() {
-    let needs = |n| if n < 4 { vec![n] } else { vec![] };
+    let needs = |number| if number < 4 { vec![number] } else { vec![] };
     for workers in [[1, 1], [0, 1], [1, 0], [2, 3]].repeat(5) {
         let jobs = nesting_pair(workers, needs).map(|loader| loader.load(numbers(5)));
         for error in jobs.map(|job| poll(job).unwrap_err()) {
-            let says_why = |it: &Failure| it.cause.to_string().contains("is waiting for it");
-            assert!(error.failures.len() == 4 && error.failures.iter().all(says_why));
+            let says_why =
+                |failure: &Failure| failure.cause.to_string().contains("is waiting for it");
+            assert!(error.failures.len() == 4);
+            assert!(error.failures.iter().all(says_why));
         }
     }
 }

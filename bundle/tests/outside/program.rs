@@ -40,11 +40,7 @@ fn every_command_has_help() {
     let overview = studio.run("--help");
     for command in "keygen publish info pack update extract list verify prune scene".split(' ') {
         assert!(overview.contains(&format!("  {command} ")), "{overview}");
-        assert!(
-            studio
-                .run(&format!("{command} --help"))
-                .contains("Arguments:")
-        );
+        studio.assert_prints(&format!("{command} --help"), "Arguments:");
     }
 }
 
@@ -54,27 +50,25 @@ fn keygen_prints_only_the_public_key_and_never_overwrites() {
     let secret = fs::read(studio.path("secret")).unwrap();
     let key = sortie_bundle::SecretKey::load(studio.path("secret")).unwrap();
     assert_eq!(studio.public_key, key.public());
-    assert!(studio.refusal("keygen secret").contains("secret"));
+    studio.assert_refuses("keygen secret", "secret");
     assert_eq!(fs::read(studio.path("secret")).unwrap(), secret);
     #[cfg(unix)]
-    assert_eq!(
-        std::os::unix::fs::MetadataExt::mode(&studio.path("secret").metadata().unwrap()) & 0o777,
-        0o600
-    );
+    {
+        use std::os::unix::fs::MetadataExt;
+        let mode = studio.path("secret").metadata().unwrap().mode();
+        assert_eq!(mode & 0o777, 0o600);
+    }
 }
 
 #[test]
 fn a_pack_lists_verifies_and_extracts_as_its_source() {
     let studio = published();
-    assert!(
-        studio
-            .run("pack src plain.pack")
-            .starts_with("packed 3 assets")
-    );
+    let said = studio.run("pack src plain.pack");
+    assert!(said.starts_with("packed 3 assets"), "{said}");
     for pack in ["plain.pack", "game.pack"] {
         let names = studio.run(&format!("list {pack}"));
         assert_eq!(names, "empty\nmusic/march.ogg\ntext/héros 1.txt\n");
-        assert!(studio.run(&format!("verify {pack}")).contains("sound"));
+        studio.assert_prints(&format!("verify {pack}"), "sound");
         assert!(studio.extracted(pack) == files(&studio.path("src")));
     }
 }
@@ -82,31 +76,22 @@ fn a_pack_lists_verifies_and_extracts_as_its_source() {
 #[test]
 fn a_release_number_is_required_at_first_and_must_rise() {
     let studio = published();
-    assert!(
-        studio
-            .refusal("publish src empty-site --key secret")
-            .contains("release")
-    );
+    studio.assert_refuses("publish src empty-site --key secret", "release");
     assert_eq!(studio.run(PUBLISH), "nothing has changed since release 7\n");
     studio.write("src/new", "new");
-    assert!(
-        studio
-            .refusal(&format!("{PUBLISH} --release 7"))
-            .contains('7')
-    );
+    studio.assert_refuses(&format!("{PUBLISH} --release 7"), "7");
     let said = studio.run(&format!("{PUBLISH} --min-app 3"));
-    assert!(
-        said.contains("release 8")
-            && said.contains("apps of version 3 or later")
-            && said.contains("will download"),
-        "{said}"
-    );
+    assert!(said.contains("release 8"), "{said}");
+    assert!(said.contains("apps of version 3 or later"), "{said}");
+    assert!(said.contains("will download"), "{said}");
 }
 
 #[test]
 fn publish_prints_what_changes_and_a_dry_run_prints_the_same() {
     let studio = published();
-    (0..12).for_each(|nth| studio.write(&format!("src/new/{nth:02}"), ""));
+    for nth in 0..12 {
+        studio.write(&format!("src/new/{nth:02}"), "");
+    }
     studio.write("src/text/héros 1.txt", "Back!");
     studio.write("src/bundle.toml", "groups.music = ['music']");
     fs::remove_file(studio.path("src/empty")).unwrap();
@@ -130,7 +115,8 @@ fn publish_prints_what_changes_and_a_dry_run_prints_the_same() {
     fs::remove_file(studio.path("src/bundle.toml")).unwrap();
     let mistaken = "publish src site --key other";
     let refusal = studio.refusal(&format!("{mistaken} --dry-run"));
-    assert!(refusal.contains("--allow key") && refusal.contains("--allow group"));
+    assert!(refusal.contains("--allow key"));
+    assert!(refusal.contains("--allow group"));
     let said = studio.run(&format!("{mistaken} --allow key --allow group"));
     assert!(said.contains("the key has changed"), "{said}");
 }
@@ -140,33 +126,23 @@ fn a_site_is_described_verified_and_updated_from_as_an_older_app() {
     let studio = published();
     let old_head = fs::read(studio.path("site/head")).unwrap();
     studio.run(&format!("{PUBLISH} --min-app 3"));
-    let (info, key) = (studio.run("info site"), &studio.public_key);
+    let info = studio.run("info site");
+    let key = &studio.public_key;
     let start = format!("release 8\nleast app version 3\nkey {key}\ngroups\n  base: 3 assets");
-    assert!(
-        info.starts_with(&start) && info.contains("  release 7: least app version 0"),
-        "{info}"
-    );
-    assert!(
-        studio
-            .refusal(&format!("{UPDATE} --app 2"))
-            .contains("needs app version 3")
-    );
-    assert!(
-        studio
-            .run(&format!("{UPDATE} --app 3"))
-            .starts_with("installed release 8")
-    );
+    assert!(info.starts_with(&start), "{info}");
+    assert!(info.contains("  release 7: least app version 0"), "{info}");
+    studio.assert_refuses(&format!("{UPDATE} --app 2"), "needs app version 3");
+    let said = studio.run(&format!("{UPDATE} --app 3"));
+    assert!(said.starts_with("installed release 8"), "{said}");
 
     studio.write("site/head", old_head);
     let info = studio.run("info site");
-    assert!(
-        info.starts_with("release 7") && info.contains("  release 8:"),
-        "{info}"
-    );
-    assert!(studio.run(UPDATE).contains("the site is behind"));
+    assert!(info.starts_with("release 7"), "{info}");
+    assert!(info.contains("  release 8:"), "{info}");
+    studio.assert_prints(UPDATE, "the site is behind");
     assert_eq!(studio.run("verify site"), "the site is sound\n");
     damage_largest(&studio, "site");
-    assert!(studio.refusal("verify site").contains(".data"));
+    studio.assert_refuses("verify site", ".data");
 }
 
 #[test]
@@ -181,7 +157,7 @@ fn an_update_over_the_builtin_release_gives_the_new_source() {
     assert!(studio.run(&update).starts_with("installed release 8"));
     assert!(studio.extracted("store --builtin game.pack") == files(&studio.path("src")));
     assert_eq!(studio.run(&update), "release 8 is up to date\n");
-    assert!(studio.refusal("verify store").contains("built"));
+    studio.assert_refuses("verify store", "built");
 }
 
 #[test]
@@ -195,37 +171,28 @@ fn only_the_groups_and_variants_asked_for_are_fetched() {
     studio.run(PUBLISH);
     studio.run(&format!("{UPDATE} --group base"));
     let said = studio.run("extract store out");
-    assert!(
-        said.contains("left out 1") && said.contains("music"),
-        "{said}"
-    );
+    assert!(said.contains("left out 1"), "{said}");
+    assert!(said.contains("music"), "{said}");
     assert!(
         files(&studio.path("out"))
             .keys()
             .eq(["empty", "text/héros 1.txt"])
     );
-    assert!(
-        studio
-            .refusal("extract store out --variant de")
-            .contains("variant")
-    );
+    studio.assert_refuses("extract store out --variant de", "variant");
 
     studio.run(&format!("{UPDATE} --variant fr --variant de"));
     let files = studio.extracted("store --variant de");
     assert_eq!(files["text/héros 1.txt"], "Vorwärts!".as_bytes());
     assert!(files["music/march.ogg"] == noise(1));
-    assert!(
-        studio
-            .refusal(&format!("{UPDATE} --group musik"))
-            .contains("musik")
-    );
+    studio.assert_refuses(&format!("{UPDATE} --group musik"), "musik");
 }
 
 #[test]
 fn a_site_signed_by_another_key_is_refused() {
-    let (studio, other) = (published(), Studio::new().public_key);
+    let studio = published();
+    let other = Studio::new().public_key;
     let update = format!("update site store --public-key {other}");
-    assert!(studio.refusal(&update).contains("key"));
+    studio.assert_refuses(&update, "key");
     studio.run(&format!("{update} --public-key KEY"));
 }
 
@@ -234,9 +201,9 @@ fn damage_is_named_and_the_next_update_repairs_it() {
     let studio = published();
     studio.run(UPDATE);
     damage_largest(&studio, "store");
-    assert!(studio.refusal("extract store out").contains("march.ogg"));
+    studio.assert_refuses("extract store out", "march.ogg");
     assert!(!studio.path("out/music/march.ogg").exists());
-    assert!(studio.refusal("verify store").contains("music/march.ogg"));
+    studio.assert_refuses("verify store", "music/march.ogg");
     studio.run(UPDATE);
     assert!(studio.extracted("store") == files(&studio.path("src")));
 }
@@ -248,7 +215,7 @@ fn a_pruned_site_is_smaller_and_still_serves_a_new_player() {
         studio.write("src/music/march.ogg", noise(seed));
         studio.run(PUBLISH);
     }
-    assert!(studio.run("prune site --keep 2").contains("[9, 10]"));
+    studio.assert_prints("prune site --keep 2", "[9, 10]");
     let size: usize = files(&studio.path("site")).values().map(Vec::len).sum();
     assert!(size < 1_000_000, "{size}");
     studio.run(UPDATE);
@@ -265,11 +232,7 @@ fn extract_does_not_follow_links_out_of_its_folder() {
     fs::create_dir(studio.path("out")).unwrap();
     symlink(studio.path("elsewhere/precious"), studio.path("out/empty")).unwrap();
     symlink(studio.path("elsewhere"), studio.path("out/music")).unwrap();
-    assert!(
-        studio
-            .refusal("extract game.pack out")
-            .contains("out/music")
-    );
+    studio.assert_refuses("extract game.pack out", "out/music");
     let untouched = [("precious".into(), b"mine".to_vec())];
     assert_eq!(files(&studio.path("elsewhere")), untouched.into());
 }
@@ -289,7 +252,7 @@ fn a_missing_input_is_named() {
         "prune nowhere --keep 2",
         "scene nowhere",
     ] {
-        assert!(studio.refusal(words).contains("nowhere"), "{words}");
+        studio.assert_refuses(words, "nowhere");
     }
 }
 
@@ -298,8 +261,16 @@ fn narrowed(json: &str) -> Value {
     fn narrow(value: &mut Value) {
         match value {
             Value::Number(number) => *value = json!(number.as_f64().unwrap() as f32),
-            Value::Array(items) => items.iter_mut().for_each(narrow),
-            Value::Object(fields) => fields.values_mut().for_each(narrow),
+            Value::Array(items) => {
+                for item in items {
+                    narrow(item);
+                }
+            }
+            Value::Object(fields) => {
+                for field in fields.values_mut() {
+                    narrow(field);
+                }
+            }
             _ => {}
         }
     }
@@ -330,10 +301,11 @@ fn scene_prints_each_node_with_its_group_and_defaults() {
 #[test]
 #[ignore = "needs the sample scenes in SORTIE_DATA"]
 fn the_sample_scenes_give_their_known_results() {
-    let (studio, samples) = (Studio::new(), files(&place("SORTIE_DATA").join("scenes")));
-    samples
-        .iter()
-        .for_each(|(name, bytes)| studio.write(name, bytes));
+    let studio = Studio::new();
+    let samples = files(&place("SORTIE_DATA").join("scenes"));
+    for (name, bytes) in &samples {
+        studio.write(name, bytes);
+    }
     let expected = narrowed(str::from_utf8(&samples["village.expected.json"]).unwrap());
     for name in [
         "village",
@@ -366,10 +338,8 @@ fn a_terminal_gets_a_progress_bar_and_the_output_does_not() {
         .current_dir(studio.path(""))
         .output();
     let shown = String::from_utf8(terminal.unwrap().stdout).unwrap();
-    assert!(
-        shown.contains("extracting") && shown.contains("/3 files"),
-        "{shown:?}"
-    );
+    assert!(shown.contains("extracting"), "{shown:?}");
+    assert!(shown.contains("/3 files"), "{shown:?}");
     let said = fs::read_to_string(studio.path("said")).unwrap();
     assert_eq!(said, "extracted 3 assets of release 7\n");
 }

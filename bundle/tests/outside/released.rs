@@ -28,11 +28,12 @@ fn write_release(studio: &Studio, release: u64) {
         model[edit * 1000..][..40].copy_from_slice(&noise(edit as u64, 40));
     }
     studio.write("src/model", model);
-    for nth in if release == 1 {
-        0..1000
+    let new_files = if release == 1 {
+        0..=999
     } else {
-        1000 + release..1001 + release
-    } {
+        1000 + release..=1000 + release
+    };
+    for nth in new_files {
         studio.write(&format!("src/small/{nth}"), noise(nth, 20));
     }
 }
@@ -43,15 +44,21 @@ fn downloaded(said: &str) -> f64 {
     let ["installed", "release", _, "downloaded", figure, unit, ..] = words[..] else {
         panic!("{said}");
     };
-    let power = ["B", "kB", "MB"].iter().position(|name| *name == unit);
-    figure.parse::<f64>().unwrap() * 1000f64.powi(power.unwrap() as i32)
+    let bytes_per_unit = match unit {
+        "B" => 1.0,
+        "kB" => 1e3,
+        "MB" => 1e6,
+        _ => panic!("{said}"),
+    };
+    figure.parse::<f64>().unwrap() * bytes_per_unit
 }
 
 #[test]
 #[ignore = "needs the program of version 0.1.0 in SORTIE_RELEASED_BUNDLE"]
 fn games_of_version_0_1_update_from_a_site_that_this_version_publishes_and_prunes() {
     const NEWEST: u64 = 70;
-    let (studio, players) = (Studio::new(), [1, 30, 65, 66, 67, 68, 69]);
+    let studio = Studio::new();
+    let players = [1, 30, 65, 66, 67, 68, 69];
     let update = |store| run_released(&studio, &format!("update site {store} --public-key KEY"));
     for release in 1..=NEWEST {
         write_release(&studio, release);
@@ -82,7 +89,8 @@ fn games_of_version_0_1_update_from_a_site_that_this_version_publishes_and_prune
 #[test]
 #[ignore = "needs the program of version 0.1.0 in SORTIE_RELEASED_BUNDLE"]
 fn games_of_version_0_1_get_deltas_for_content_that_has_moved() {
-    let (studio, bank) = (Studio::new(), noise(1, 3_000_000));
+    let studio = Studio::new();
+    let bank = noise(1, 3_000_000);
     studio.write("src/bank", &bank);
     studio.run("publish src site --key secret --release 1 --builtin game.pack");
     std::fs::remove_file(studio.path("src/bank")).unwrap();
@@ -102,7 +110,8 @@ fn games_of_version_0_1_get_deltas_for_content_that_has_moved() {
 #[ignore = "needs the program of version 0.1.0 in SORTIE_RELEASED_BUNDLE"]
 fn the_sites_stores_and_packs_of_version_0_1_open_whole() {
     let studio = Studio::new();
-    let (source, store) = (|| files(&studio.path("src")), "store --builtin game.pack");
+    let source = || files(&studio.path("src"));
+    let store = "store --builtin game.pack";
     let update = format!("update site {store} --public-key KEY");
     write_release(&studio, 1);
     run_released(&studio, "pack src plain.pack");
@@ -110,9 +119,8 @@ fn the_sites_stores_and_packs_of_version_0_1_open_whole() {
         &studio,
         "publish src site --key secret --release 1 --builtin game.pack",
     );
-    assert!(
-        studio.extracted("plain.pack") == source() && studio.extracted("game.pack") == source()
-    );
+    assert!(studio.extracted("plain.pack") == source());
+    assert!(studio.extracted("game.pack") == source());
     for release in 2..=4 {
         write_release(&studio, release);
         run_released(&studio, "publish src site --key secret");
@@ -129,11 +137,11 @@ fn the_sites_stores_and_packs_of_version_0_1_open_whole() {
     for release in 5..=12 {
         write_release(&studio, release);
         for words in ["publish src site --key secret", "prune site --keep 3"] {
-            drop(if release == 9 {
-                run_released(&studio, words)
+            if release == 9 {
+                run_released(&studio, words);
             } else {
-                studio.run(words)
-            });
+                studio.run(words);
+            }
         }
     }
     assert_eq!(studio.run("verify site"), "the site is sound\n");
@@ -145,7 +153,8 @@ fn the_sites_stores_and_packs_of_version_0_1_open_whole() {
 #[test]
 #[ignore = "needs the program of version 0.1.0 in SORTIE_RELEASED_BUNDLE"]
 fn this_version_and_version_0_1_take_turns_on_one_store() {
-    let (studio, update) = (Studio::new(), "update site store --public-key KEY");
+    let studio = Studio::new();
+    let update = "update site store --public-key KEY";
     for release in 1..=4 {
         write_release(&studio, release);
         studio.run(&format!(

@@ -52,7 +52,8 @@ fn groups_come_first_then_materials_then_nodes() {
 #[test]
 fn a_walk_spread_over_frames_takes_each_step_once() {
     let whole: Vec<_> = walk(&harbour()).steps().map(describe).collect();
-    let (mut walk, mut spread) = (walk(&harbour()), Vec::new());
+    let mut walk = walk(&harbour());
+    let mut spread = Vec::new();
     for remaining in [8, 5, 2, 0] {
         assert_eq!(walk.remaining(), remaining);
         spread.extend(walk.steps().take(3).map(describe));
@@ -81,26 +82,28 @@ fn every_missing_asset_is_named_before_the_first_step() {
 fn turned(mut point: [f32; 3], degrees: [f32; 3]) -> [f32; 3] {
     for axis in [2, 0, 1] {
         let (sin, cos) = degrees[axis].to_radians().sin_cos();
-        let (a, b) = ((axis + 1) % 3, (axis + 2) % 3);
-        (point[a], point[b]) = (
-            point[a] * cos - point[b] * sin,
-            point[a] * sin + point[b] * cos,
-        );
+        let first = (axis + 1) % 3;
+        let second = (axis + 2) % 3;
+        let before = point;
+        point[first] = before[first] * cos - before[second] * sin;
+        point[second] = before[first] * sin + before[second] * cos;
     }
     point
 }
 
-fn turned_by_quaternion(point: [f32; 3], quaternion: [f32; 4]) -> [f32; 3] {
-    let cross = |v: [f32; 3]| {
-        let axes = [(1, 2), (2, 0), (0, 1)];
-        axes.map(|(a, b)| quaternion[a] * v[b] - quaternion[b] * v[a])
-    };
-    let (once, twice) = (cross(point), cross(cross(point)));
-    [0, 1, 2].map(|i| point[i] + 2.0 * (quaternion[3] * once[i] + twice[i]))
+fn cross([ax, ay, az]: [f32; 3], [bx, by, bz]: [f32; 3]) -> [f32; 3] {
+    [ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx]
 }
 
-fn close(a: [f32; 3], b: [f32; 3]) -> bool {
-    a.iter().zip(b).all(|(a, b)| (a - b).abs() < 1e-2)
+fn turned_by_quaternion(point: [f32; 3], quaternion: [f32; 4]) -> [f32; 3] {
+    let [vector @ .., scalar] = quaternion;
+    let once = cross(vector, point);
+    let twice = cross(vector, once);
+    [0, 1, 2].map(|axis| point[axis] + 2.0 * (scalar * once[axis] + twice[axis]))
+}
+
+fn close(left: [f32; 3], right: [f32; 3]) -> bool {
+    (0..3).all(|axis| (left[axis] - right[axis]).abs() < 1e-2)
 }
 
 fn transform() -> impl Strategy<Value = Transform> {
@@ -129,8 +132,10 @@ proptest! {
     #[test]
     fn a_relative_transform_puts_the_child_in_its_world_place(parent in transform(), child in transform()) {
         let (position, quaternion) = child.relative_to(&parent);
-        let offset = turned([0, 1, 2].map(|i| position[i] * parent.scale[i]), parent.rotation);
-        prop_assert!(close([0, 1, 2].map(|i| parent.position[i] + offset[i]), child.position));
+        let scaled = [0, 1, 2].map(|axis| position[axis] * parent.scale[axis]);
+        let offset = turned(scaled, parent.rotation);
+        let in_world = [0, 1, 2].map(|axis| parent.position[axis] + offset[axis]);
+        prop_assert!(close(in_world, child.position));
         let point = [1.0, 2.0, 3.0];
         let through_parent = turned(turned_by_quaternion(point, quaternion), parent.rotation);
         prop_assert!(close(through_parent, turned(point, child.rotation)));
@@ -142,7 +147,8 @@ proptest! {
     ) {
         // The last two are the same colour.
         const COLORS: [&str; 4] = ["r='1'", "hasColor='True' r='1'", "hasColor='True'", "hasColor='True' r='-0'"];
-        let (mut xml, mut keys) = (String::new(), Vec::new());
+        let mut xml = String::new();
+        let mut keys = Vec::new();
         for (asset, meshes) in &nodes {
             xml += &format!("<g><n name='{asset}'><MeshRenderer>");
             for (index, &(shader, color)) in meshes.iter().enumerate() {

@@ -9,10 +9,11 @@ pub fn harbour() -> Scene {
 }
 
 fn edited(edits: &[(&str, &str)]) -> Result<Scene, SceneError> {
-    let xml = edits.iter().fold(HARBOUR.to_owned(), |xml, (from, to)| {
+    let mut xml = HARBOUR.to_owned();
+    for (from, to) in edits {
         assert!(xml.contains(from), "{from}");
-        xml.replace(from, to)
-    });
+        xml = xml.replace(from, to);
+    }
     Scene::from_xml(xml.as_bytes())
 }
 
@@ -27,7 +28,8 @@ fn values_are_read_and_absent_ones_take_their_defaults() {
     let [pier, unnamed, _] = scene.groups() else {
         panic!("{scene:?}")
     };
-    assert_eq!((&*pier.name, &*unnamed.name), ("码头", ""));
+    assert_eq!(pier.name, "码头");
+    assert_eq!(unnamed.name, "");
     let transform = Transform {
         position: [12.5, 0.0, -4.0],
         rotation: [30.0, 0.0, 0.0],
@@ -38,7 +40,8 @@ fn values_are_read_and_absent_ones_take_their_defaults() {
     let [case, lid] = &pier.nodes[0].meshes[..] else {
         panic!("{pier:?}")
     };
-    assert_eq!((&*case.name, &*case.shader), ("box", "Lit"));
+    assert_eq!(case.name, "box");
+    assert_eq!(case.shader, "Lit");
     assert_eq!(case.color, Some([0.75, 0.0, 0.25, 1.0]));
     assert_eq!(lid.color, None);
 }
@@ -49,7 +52,8 @@ fn only_a_static_mesh_with_an_index_has_a_lightmap() {
     let nodes = scene.groups().iter().flat_map(|group| &group.nodes);
     let meshes = nodes.flat_map(|node| &node.meshes);
     let lights: Vec<_> = meshes.map(|mesh| (mesh.is_static, mesh.lightmap)).collect();
-    let (index, offset) = (2, [0.125, 0.0, 0.0, 2e-6]);
+    let index = 2;
+    let offset = [0.125, 0.0, 0.0, 2e-6];
     let baked = Some(Lightmap { index, offset });
     assert_eq!(lights, [(true, baked), (false, None), (true, None)]);
 }
@@ -96,7 +100,9 @@ fn other_encodings_give_the_same_scene() {
 #[test]
 fn an_encoding_that_cannot_be_read_is_refused_by_name() {
     let marked = format!("\u{feff}{HARBOUR}");
-    let utf32 = marked.chars().flat_map(|c| u32::from(c).to_le_bytes());
+    let utf32 = marked
+        .chars()
+        .flat_map(|character| u32::from(character).to_le_bytes());
     for (bytes, words) in [
         (HARBOUR.replace("utf-8", "IBM037").into_bytes(), "IBM037"),
         (utf32.collect(), "UTF-32"),
@@ -111,9 +117,18 @@ fn an_encoding_that_cannot_be_read_is_refused_by_name() {
     }
 }
 
+/// Each fault is a text in the harbour, what replaces it, and how the error must then start.
+#[track_caller]
+fn assert_refused(faults: &[(&str, &str, &str)]) {
+    for &(from, to, start) in faults {
+        let error = edited(&[(from, to)]).unwrap_err().to_string();
+        assert!(error.starts_with(start), "{error}");
+    }
+}
+
 #[test]
-fn a_fault_is_named_with_its_line_and_never_defaulted() {
-    let faults = [
+fn a_bad_value_is_named_with_its_line_and_never_defaulted() {
+    assert_refused(&[
         ("12.5", "1.2.5", r#"line 6: posX="1.2.5" is not a number"#),
         ("12.5", "", r#"line 6: posX="" is not"#),
         ("12.5", "NaN", r#"line 6: posX="NaN" is not"#),
@@ -136,6 +151,12 @@ fn a_fault_is_named_with_its_line_and_never_defaulted() {
             "x=\"2.5\"",
             r#"line 10: LightmapIndex="2.5" is not"#,
         ),
+    ]);
+}
+
+#[test]
+fn a_wrong_element_is_named_with_its_line() {
+    assert_refused(&[
         (" name=\"Skiff\"", "", "line 31: <Node> needs a name"),
         (
             "<Color r",
@@ -177,6 +198,12 @@ fn a_fault_is_named_with_its_line_and_never_defaulted() {
             "<Group><Transform><Node name='Oak'/></Transform>",
             "line 20: <Transform> takes attributes",
         ),
+    ]);
+}
+
+#[test]
+fn broken_xml_is_named_with_its_line() {
+    assert_refused(&[
         ("&amp;", "&", "line 18: not well-formed XML"),
         ("</Root>\n", "", "line 33: not well-formed XML"),
         ("12.5\"", "12.5", "line 6: not well-formed XML"),
@@ -197,11 +224,7 @@ fn a_fault_is_named_with_its_line_and_never_defaulted() {
         ("<Group>", "<Group>&pier;", "line 20: not well-formed XML"),
         ("<Group>", "<Group>\0\0\0", "line 20: not well-formed XML"),
         ("</Root>", "</Root>\nRoot", "line 34: not well-formed XML"),
-    ];
-    for (from, to, start) in faults {
-        let error = edited(&[(from, to)]).unwrap_err().to_string();
-        assert!(error.starts_with(start), "{error}");
-    }
+    ]);
 }
 
 #[test]

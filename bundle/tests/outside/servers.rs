@@ -35,9 +35,11 @@ impl Server {
         let block = manual
             .split("```")
             .find_map(|block| block.strip_prefix("nginx"));
-        let ([port], home) = (free_ports(), studio.path("").display().to_string());
+        let [port] = free_ports();
+        let home = studio.path("").display().to_string();
         let ssl = if scheme == "https" { " ssl" } else { "" };
-        let server = (block.unwrap())
+        let server = block
+            .unwrap()
             .replace("listen 443 ssl", &format!("listen 127.0.0.1:{port}{ssl}"))
             .replace("/etc/ssl/game/", &home)
             .replace("/srv/game/", &home);
@@ -93,12 +95,8 @@ impl Server {
         }
         let url = format!("http://127.0.0.1:{}/game", ports[0]);
         Self::start(studio, weed, url, |url| {
-            signed_curl()
-                .args(["--request", "PUT", url])
-                .output()
-                .unwrap()
-                .status
-                .success()
+            let make_bucket = signed_curl().args(["--request", "PUT", url]).output();
+            make_bucket.unwrap().status.success()
         })
     }
 
@@ -140,10 +138,12 @@ impl Server {
             .stderr(file)
             .spawn()
             .unwrap();
-        let (mut server, start) = (Self { process, log, url }, Instant::now());
+        let mut server = Self { process, log, url };
+        let start = Instant::now();
         while !is_up(&server.url) {
             let is_alive = server.process.try_wait().unwrap().is_none();
-            assert!(is_alive && start.elapsed() < Duration::from_secs(90));
+            assert!(is_alive);
+            assert!(start.elapsed() < Duration::from_secs(90));
             thread::sleep(Duration::from_millis(100));
         }
         server
@@ -191,12 +191,7 @@ fn make_certificates(studio: &Studio) {
         openssl.args(
             "req -x509 -noenc -days 1 -newkey ec -pkeyopt ec_paramgen_curve:P-256".split(' '),
         );
-        printed(
-            openssl
-                .current_dir(studio.path(""))
-                .args(words.split(' '))
-                .output()
-                .unwrap(),
-        );
+        openssl.args(words.split(' ')).current_dir(studio.path(""));
+        printed(openssl.output().unwrap());
     }
 }

@@ -60,6 +60,20 @@ impl Studio {
         String::from_utf8(output.stderr).unwrap()
     }
 
+    /// The program must succeed, and print `expected` among its words.
+    #[track_caller]
+    pub fn assert_prints(&self, words: &str, expected: &str) {
+        let said = self.run(words);
+        assert!(said.contains(expected), "{words}: {said}");
+    }
+
+    /// The program must fail, with `expected` in its complaint.
+    #[track_caller]
+    pub fn assert_refuses(&self, words: &str, expected: &str) {
+        let complaint = self.refusal(words);
+        assert!(complaint.contains(expected), "{words}: {complaint}");
+    }
+
     /// The files that `extract` writes for these arguments.
     pub fn extracted(&self, from: &str) -> Files {
         self.run(&format!("extract {from} extracted"));
@@ -83,10 +97,12 @@ pub fn printed(output: Output) -> String {
 pub fn files(folder: &Path) -> Files {
     let mut found = Files::new();
     for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
-        let (name, path) = (entry.file_name().into_string().unwrap(), entry.path());
+        let name = entry.file_name().into_string().unwrap();
+        let path = entry.path();
         if path.is_dir() {
-            let inner = files(&path).into_iter();
-            found.extend(inner.map(|(rest, bytes)| (format!("{name}/{rest}"), bytes)));
+            for (rest, bytes) in files(&path) {
+                found.insert(format!("{name}/{rest}"), bytes);
+            }
         } else {
             found.insert(name, fs::read(path).unwrap());
         }
