@@ -60,7 +60,7 @@ fn check_route(manifest: &Manifest) {
     };
     let parts = route.rounds().flat_map(requests).flatten();
     let needs = parts.flat_map(|part| &part.needs);
-    let fetched: HashSet<Hash> = needs.map(|(hash, ..)| **hash).collect();
+    let fetched: HashSet<Hash> = needs.map(|need| *need.hash).collect();
     for block in manifest.blocks() {
         assert_ne!(is_here(&block.hash), fetched.contains(&block.hash));
     }
