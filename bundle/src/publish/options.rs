@@ -7,25 +7,19 @@ use super::review::{Allow, Changes};
 
 /// The options of [`publish`](super::publish()). Start from `PublishOptions::default()`, and set fields.
 #[derive(Clone, Debug, Default)]
-#[cfg_attr(feature = "cli", derive(clap::Args))]
 #[non_exhaustive]
 pub struct PublishOptions {
     /// The release's number, which must rise. With one, a release is added even if nothing has
     /// changed. It is the next number by default, and required for an empty site, so that a fresh
     /// build machine cannot start again from 1 by accident.
-    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     pub release: Option<u64>,
     /// The least app version that may use the release. By default it is the last release's, or 0.
-    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     pub min_app: Option<u64>,
     /// Where to write the same release as a built-in file, to ship in the app.
-    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub builtin: Option<PathBuf>,
     /// The changes that are usually mistakes, and are meant this time.
-    #[cfg_attr(feature = "cli", arg(long, value_name = "CHANGE"))]
     pub allow: Vec<Allow>,
     /// Tell what would be published, and write nothing.
-    #[cfg_attr(feature = "cli", arg(long))]
     pub dry_run: bool,
 }
 

@@ -7,7 +7,6 @@ use crate::{Error, Result};
 
 /// A change that is usually a mistake, so that [`publish`](super::publish()) must be told to allow it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Allow {
     /// Sign with another key than the last release's. Apps that lack the key get no more updates.

@@ -122,6 +122,16 @@ fn publish_prints_what_changes_and_a_dry_run_prints_the_same() {
 }
 
 #[test]
+fn removing_most_names_needs_its_own_allow() {
+    let studio = published();
+    fs::remove_file(studio.path("src/empty")).unwrap();
+    fs::remove_dir_all(studio.path("src/music")).unwrap();
+    let others = format!("{PUBLISH} --allow key --allow group");
+    studio.assert_refuses(&others, "--allow removal");
+    studio.assert_prints(&format!("{PUBLISH} --allow removal"), "removed 2");
+}
+
+#[test]
 fn a_site_is_described_verified_and_updated_from_as_an_older_app() {
     let studio = published();
     let old_head = fs::read(studio.path("site/head")).unwrap();

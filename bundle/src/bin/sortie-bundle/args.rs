@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser};
-use sortie_bundle::PublishOptions;
+use clap::{Args, Parser, ValueEnum};
+use sortie_bundle::{Allow, PublishOptions};
 
 /// Packs a game's assets, publishes updates to a static site, and fetches them as a player would.
 #[derive(Parser)]
@@ -69,8 +69,56 @@ pub struct Publish {
     /// The file that `keygen` wrote.
     #[arg(long, value_name = "SECRET")]
     pub key: PathBuf,
-    #[command(flatten)]
-    pub options: PublishOptions,
+    /// The release's number, which must rise. With one, a release is added even if nothing has
+    /// changed. It is the next number by default, and required for an empty site, so that a fresh
+    /// build machine cannot start again from 1 by accident.
+    #[arg(long, value_name = "N")]
+    release: Option<u64>,
+    /// The least app version that may use the release. By default it is the last release's, or 0.
+    #[arg(long, value_name = "N")]
+    min_app: Option<u64>,
+    /// Where to write the same release as a built-in file, to ship in the app.
+    #[arg(long, value_name = "FILE")]
+    builtin: Option<PathBuf>,
+    /// The changes that are usually mistakes, and are meant this time.
+    #[arg(long, value_name = "CHANGE")]
+    allow: Vec<Change>,
+    /// Tell what would be published, and write nothing.
+    #[arg(long)]
+    dry_run: bool,
+}
+
+impl Publish {
+    pub fn options(&self) -> PublishOptions {
+        let mut options = PublishOptions::default();
+        options.release = self.release;
+        options.min_app = self.min_app;
+        options.builtin = self.builtin.clone();
+        options.allow = self.allow.iter().copied().map(Allow::from).collect();
+        options.dry_run = self.dry_run;
+        options
+    }
+}
+
+/// A value of `--allow`.
+#[derive(Clone, Copy, ValueEnum)]
+enum Change {
+    /// Sign with another key than the last release's. Apps that lack the key get no more updates.
+    Key,
+    /// Drop a group that the last release had.
+    Group,
+    /// Remove over half of the last release's names.
+    Removal,
+}
+
+impl From<Change> for Allow {
+    fn from(change: Change) -> Self {
+        match change {
+            Change::Key => Self::Key,
+            Change::Group => Self::Group,
+            Change::Removal => Self::Removal,
+        }
+    }
 }
 
 #[derive(Args)]

@@ -37,7 +37,7 @@ fn keygen(secret: &Path) -> Result<String> {
 
 fn publish(args: Publish) -> Result<String> {
     let key = SecretKey::load(&args.key)?;
-    let options = args.options;
+    let options = args.options();
     let job = sortie_bundle::publish(&args.src, &args.site, &key, options.clone());
     let published = watch("publishing", job)?;
     Ok(report::published(&published, &options))
