@@ -11,6 +11,7 @@ pub enum SceneError {
     Encoding(String),
     /// The text is not XML, or the XML is not a scene table.
     #[error("line {line}: {cause}")]
+    #[non_exhaustive]
     Invalid {
         /// Where the fault is, counting from 1.
         line: u32,

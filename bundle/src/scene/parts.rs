@@ -6,6 +6,7 @@ use super::transform::Transform;
 
 /// Nodes that share a parent.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Group {
     /// The parent's name. When it is empty, the nodes stand directly under the root.
     pub name: String,
@@ -18,6 +19,7 @@ pub struct Group {
 /// One instance of an asset.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[doc(alias = "GameObject")]
+#[non_exhaustive]
 pub struct Node {
     /// The name of the node, and of its asset.
     pub name: String,
@@ -30,6 +32,7 @@ pub struct Node {
 /// How one mesh of one node looks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[doc(alias = "MeshRenderer")]
+#[non_exhaustive]
 pub struct Mesh {
     /// The mesh's name in the editor. Meshes are matched by order, not by this.
     pub name: String,
