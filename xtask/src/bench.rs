@@ -1,13 +1,38 @@
 //! `cargo xtask bench`: builds and runs the binaries in `xtask/bench`, and reports what they measure.
+//!
+//! There are two kinds of benchmark. A *row* times Sortie beside its peers. A *bound* checks that
+//! one measure stays under a limit at a large scale. The binaries report each row or bound as a
+//! line of JSON on standard error.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::path::{self, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Result, ensure};
-use comfy_table::{Table, presets::ASCII_MARKDOWN};
-use xshell::{Shell, cmd};
+use comfy_table::Table;
+use comfy_table::presets::ASCII_MARKDOWN;
+use xshell::{Cmd, Shell, cmd};
+
+use crate::chart::{Bar, Chart};
+
+const BOUND_COLUMNS: &[&str] = &["Bound", "Measured", "Counts", "Limit"];
+const ROW_COLUMNS: &[&str] = &[
+    "Row",
+    "Worst case",
+    "Sortie",
+    "Best peer",
+    "Its figure",
+    "Ratio",
+    "Goal",
+];
+// Positions in `ROW_COLUMNS`. A bound's name comes first too.
+const NAME_COLUMN: usize = 0;
+const PEER_COLUMN: usize = 3;
+const RATIO_COLUMN: usize = 5;
+
+/// How the lines start that criterion prints about every sample. They are not shown.
+const CRITERION_NOISE: [&str; 2] = ["Benchmarking ", "Warning: Unable to complete"];
 
 /// The command line.
 #[derive(Debug, clap::Args)]
@@ -29,82 +54,152 @@ pub struct Args {
 /// What a benchmark reports of one row or one bound.
 #[derive(Default, serde::Deserialize)]
 #[serde(default)]
-struct Line {
+struct Report {
+    /// The text of each column of the table.
     cells: Vec<String>,
     /// What `--json` writes.
     figures: serde_json::Value,
     /// The ratio that meets a row's goal.
     least_ratio: f64,
+    /// Whether a bound is broken.
     is_past_limit: bool,
-}
-
-#[derive(askama::Template)]
-#[template(path = "chart.svg")]
-struct Chart<'a>(&'a [Line]);
-
-impl Line {
-    /// Where a row's ratio and its goal fall on the chart's logarithmic axis.
-    fn bar(&self) -> (f64, f64) {
-        let x = |ratio: f64| (2300.0 + 640.0 * ratio.max(0.5).log2()).round() / 10.0;
-        let ratio = self.figures["ratio"].as_f64().unwrap_or_default();
-        (x(ratio), x(self.least_ratio))
-    }
 }
 
 /// Runs the benchmarks, one at a time, and prints their table.
 pub fn run(args: Args) -> Result<()> {
-    let mut assets = Vec::new();
-    for folder in &args.assets {
-        ensure!(folder.is_dir(), "--assets: {folder:?} is not a folder");
-        assets.push(path::absolute(folder)?);
-    }
-    let (sh, mut lines, mut table) = (Shell::new()?, Vec::new(), Table::new());
-    sh.change_dir(crate::root());
-    let manifest = "xtask/bench/Cargo.toml";
-    let binary = || cmd!(sh, "cargo run -r --manifest-path {manifest} --bin");
-    if let Some(prefix) = args.prefix.strip_prefix("scale") {
-        cmd!(sh, "cargo build --release -p sortie-bundle --features cli").run()?;
-        let scale = binary().args(["scale", "--", prefix.trim_start_matches('/')]);
-        lines = read_lines(scale.args(assets).into())?;
-        table.set_header("Bound|Measured|Counts|Limit".split('|'));
+    let assets = absolute_folders(&args.assets)?;
+    let shell = Shell::new()?;
+    shell.change_dir(crate::root());
+
+    let bounds_prefix = args.prefix.strip_prefix("scale");
+    let reports = match bounds_prefix {
+        Some(prefix) => run_bounds(&shell, prefix.trim_start_matches('/'), &assets)?,
+        None => run_rows(&shell, &args.prefix, &assets)?,
+    };
+    ensure!(!reports.is_empty(), "nothing starts with {:?}", args.prefix);
+
+    if bounds_prefix.is_some() {
+        print_table(BOUND_COLUMNS, &reports);
     } else {
-        let selected =
-            |name: &&str| name.starts_with(&args.prefix) || args.prefix.starts_with(name);
-        for name in crate::CRATES.into_iter().filter(selected) {
-            let rows = binary().args([&format!("rows-{name}"), "-F", name, "--", &args.prefix]);
-            lines.extend(read_lines(rows.args(&assets).into())?);
+        if let Some(file) = &args.chart {
+            write_chart(file, &reports)?;
         }
-        table.set_header("Row|Worst case|Sortie|Best peer|Its figure|Ratio|Goal".split('|'));
-        if let Some(file) = args.chart.filter(|_| !lines.is_empty()) {
-            fs::write(file, Chart(&lines).to_string())?;
-        }
+        print_table(ROW_COLUMNS, &reports);
     }
-    ensure!(!lines.is_empty(), "nothing starts with {:?}", args.prefix);
-    table.add_rows(lines.iter().map(|line| &line.cells));
-    println!("{}", table.load_preset(ASCII_MARKDOWN));
-    if let Some(file) = args.json {
-        let figures = Vec::from_iter(lines.iter().map(|line| &line.figures));
-        fs::write(file, serde_json::to_string_pretty(&figures)?)?;
+    if let Some(file) = &args.json {
+        write_json(file, &reports)?;
     }
-    lines.retain(|line| line.is_past_limit);
-    let failed = Vec::from_iter(lines.iter().map(|line| &*line.cells[0]));
-    ensure!(failed.is_empty(), "over the limit: {}", failed.join(", "));
-    Ok(())
+    check_limits(&reports)
 }
 
-/// Runs a benchmark. Shows each case's figures and any error, but not criterion's account of every sample.
-fn read_lines(mut benchmark: Command) -> Result<Vec<Line>> {
+/// The benchmarks run in another folder, so they need absolute paths.
+fn absolute_folders(folders: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut absolute = Vec::new();
+    for folder in folders {
+        ensure!(folder.is_dir(), "--assets: {folder:?} is not a folder");
+        absolute.push(path::absolute(folder)?);
+    }
+    Ok(absolute)
+}
+
+/// Checks the bounds whose names start with `prefix`.
+fn run_bounds(shell: &Shell, prefix: &str, assets: &[PathBuf]) -> Result<Vec<Report>> {
+    // Some bounds measure this program.
+    cmd!(shell, "cargo build --release -p sortie-bundle")
+        .args(["--features", "cli"])
+        .run()?;
+
+    let benchmark = cargo_run(shell, "scale").args(["--", prefix]).args(assets);
+    run_benchmark(benchmark.into())
+}
+
+/// Times the rows whose names start with `prefix`. A row's name starts with that of its crate.
+fn run_rows(shell: &Shell, prefix: &str, assets: &[PathBuf]) -> Result<Vec<Report>> {
+    let mut reports = Vec::new();
+    for name in crate::CRATES {
+        let may_have_rows = name.starts_with(prefix) || prefix.starts_with(name);
+        if !may_have_rows {
+            continue;
+        }
+        let benchmark = cargo_run(shell, &format!("rows-{name}"))
+            .args(["-F", name, "--", prefix])
+            .args(assets);
+        reports.extend(run_benchmark(benchmark.into())?);
+    }
+    Ok(reports)
+}
+
+/// The command that builds and runs one of the benchmarks' binaries.
+fn cargo_run<'a>(shell: &'a Shell, binary: &str) -> Cmd<'a> {
+    let manifest = "xtask/bench/Cargo.toml";
+    cmd!(shell, "cargo run -r --manifest-path {manifest} --bin").arg(binary)
+}
+
+/// Runs a benchmark and collects its reports. It shows the figures of each case, and any error.
+fn run_benchmark(mut benchmark: Command) -> Result<Vec<Report>> {
     benchmark.stdout(Stdio::null()).stderr(Stdio::piped());
-    let (mut child, mut results) = (benchmark.spawn()?, Vec::new());
-    for line in BufReader::new(child.stderr.take().expect("it is piped")).lines() {
+    let mut child = benchmark.spawn()?;
+    let stderr = child.stderr.take().expect("it is piped");
+
+    let mut reports = Vec::new();
+    for line in BufReader::new(stderr).lines() {
         let line = line?;
-        let chatter = ["Benchmarking ", "Warning: Unable to complete"];
         if line.starts_with('{') {
-            results.push(serde_json::from_str(&line)?);
-        } else if !line.is_empty() && !chatter.iter().any(|start| line.starts_with(start)) {
+            reports.push(serde_json::from_str(&line)?);
+        } else if !is_noise(&line) {
             eprintln!("{line}");
         }
     }
-    ensure!(child.wait()?.success(), "{benchmark:?} failed");
-    Ok(results)
+
+    let status = child.wait()?;
+    ensure!(status.success(), "{benchmark:?} failed");
+    Ok(reports)
+}
+
+fn is_noise(line: &str) -> bool {
+    line.is_empty() || CRITERION_NOISE.iter().any(|start| line.starts_with(start))
+}
+
+fn print_table(columns: &[&str], reports: &[Report]) {
+    let mut table = Table::new();
+    table.load_preset(ASCII_MARKDOWN);
+    table.set_header(columns);
+    for report in reports {
+        table.add_row(&report.cells);
+    }
+    println!("{table}");
+}
+
+fn write_chart(file: &Path, rows: &[Report]) -> Result<()> {
+    let mut bars = Vec::new();
+    for row in rows {
+        bars.push(Bar {
+            name: &row.cells[NAME_COLUMN],
+            peer: &row.cells[PEER_COLUMN],
+            ratio_text: &row.cells[RATIO_COLUMN],
+            ratio: row.figures["ratio"].as_f64().unwrap_or_default(),
+            goal: row.least_ratio,
+        });
+    }
+    let chart = Chart { bars };
+    fs::write(file, chart.to_string())?;
+    Ok(())
+}
+
+fn write_json(file: &Path, reports: &[Report]) -> Result<()> {
+    let figures: Vec<_> = reports.iter().map(|report| &report.figures).collect();
+    let json = serde_json::to_string_pretty(&figures)?;
+    fs::write(file, json)?;
+    Ok(())
+}
+
+/// Fails if any bound is broken.
+fn check_limits(reports: &[Report]) -> Result<()> {
+    let broken: Vec<&str> = reports
+        .iter()
+        .filter(|report| report.is_past_limit)
+        .map(|report| report.cells[NAME_COLUMN].as_str())
+        .collect();
+    ensure!(broken.is_empty(), "over the limit: {}", broken.join(", "));
+    Ok(())
 }

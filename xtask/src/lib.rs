@@ -2,6 +2,7 @@
 
 pub mod bench;
 pub mod board;
+mod chart;
 pub mod ci;
 pub mod demo;
 pub mod map;

@@ -1,162 +1,314 @@
 //! `cargo xtask pictures`: the pictures of `srpg-map`'s manual, each drawn from a query's result.
+//!
+//! The maps come from the *sketches* in `sketches/`. A sketch has a character for each cell: the
+//! terrain as a terminal shows it, a digit for raised ground, or a capital letter for a unit.
+
+use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use anyhow::Result;
-use sortie_srpg_map::*;
+use sortie_srpg_map::{
+    Cell, CellSet, CellStatus, DangerCounts, Goal, Grid, Layout, Map, MoveClass, Mover, Path,
+    Range, Reach, Team, Terrain, Threat, Vision, Wall,
+};
+use xshell::Shell;
 
 use crate::board::{FOREST, HILL, PLAIN, Picture, WALL};
 
-/// Terrain as the terminal shows it, a digit for raised ground, and a capital for a unit.
 const FIELD: &str = include_str!("sketches/field.txt");
+const GAP: &str = include_str!("sketches/gap.txt");
+const RIVER: &str = include_str!("sketches/river.txt");
+const TERRACES: &str = include_str!("sketches/terraces.txt");
+const YARD: &str = include_str!("sketches/yard.txt");
 
-/// Each unit's id is its letter. K and H are blue, and the others red.
+const BLUE: Team = Team(0);
+const RED: Team = Team(1);
+
+// A unit's id is its letter in the sketch.
 const KNIGHT: u64 = b'K' as u64;
+const BRIGAND: u64 = b'B' as u64;
+const ARCHER: u64 = b'A' as u64;
+
 const SWORD: Range = Range::new(1..=1);
 const JAVELIN: Range = Range::new(1..=2);
+const BOW: Range = Range::new(2..=2);
+
+/// The cell that the knight wants to attack in the pictures of paths.
+const FAR_TARGET: Cell = (10, 2);
+
+static FOOT: LazyLock<MoveClass> =
+    LazyLock::new(|| MoveClass::new([(PLAIN, 1), (FOREST, 2), (HILL, 3)]));
+
+/// One picture of the manual.
+#[derive(Debug)]
+pub struct SvgFile {
+    /// Where it belongs in the checkout.
+    pub path: PathBuf,
+    /// What the file should hold.
+    pub svg: String,
+}
 
 /// Runs the task.
 pub fn run() -> Result<()> {
-    let (sh, pictures) = (xshell::Shell::new()?, all()?);
-    Ok((pictures.iter()).try_for_each(|(path, svg)| sh.write_file(path, svg))?)
+    let shell = Shell::new()?;
+    for file in all()? {
+        shell.write_file(file.path, file.svg)?;
+    }
+    Ok(())
 }
 
-/// The file and the contents of each picture. The manual has their captions.
-pub fn all() -> Result<Vec<(std::path::PathBuf, String)>> {
-    let foot = &MoveClass::new([(PLAIN, 1), (FOREST, 2), (HILL, 3)]);
-    let pictures = [ranges(foot)?, paths(foot)?, sight(foot)?, recipes(foot)?].concat();
+/// Draws every picture. Their captions are in the manual.
+pub fn all() -> Result<Vec<SvgFile>> {
+    let pictures = [
+        move_range()?,
+        attack_range()?,
+        artillery()?,
+        attack_positions()?,
+        zone_of_control()?,
+        cheapest_path()?,
+        arrow()?,
+        warp()?,
+        danger_zone()?,
+        sight()?,
+        door()?,
+        boss()?,
+        heights()?,
+    ];
+
     let folder = crate::root().join("srpg-map/docs/pictures");
-    let file = |title: &str| folder.join(title.to_lowercase().replace(' ', "-") + ".svg");
-    let files = pictures.iter().map(|it| (file(&it.title), it.svg()));
-    Ok(files.collect())
+    let mut files = Vec::new();
+    for picture in pictures {
+        let name = picture.title.to_lowercase().replace(' ', "-");
+        files.push(SvgFile {
+            path: folder.join(format!("{name}.svg")),
+            svg: picture.svg(),
+        });
+    }
+    Ok(files)
 }
 
-fn ranges(foot: &MoveClass) -> Result<Vec<Picture>> {
-    let mut map = board(Grid::Square, FIELD)?;
-    let reach = show(&mut map, foot.points(4), None)?;
-    let moves = labelled(picture("Move range", &map), reach.iter());
-    show(&mut map, foot.points(3), Some(JAVELIN))?;
-    let attacks = picture("Attack range", &map);
-    show(&mut map, foot.points(0), Some(SWORD.and(3..=5).in_sight()))?;
-    let artillery = picture("Artillery", &map);
+fn move_range() -> Result<Picture> {
+    let mut map = read_sketch(Grid::Square, FIELD)?;
+    let reach = show_moves(&mut map, FOOT.points(4))?;
 
-    let (reach, mut cells) = (show(&mut map, foot.points(6), None)?, CellSet::default());
-    map.attack_positions(&reach, JAVELIN, (7, 5), &mut cells);
-    map.clear_cursors();
-    map.switch_on((7, 5), CellStatus::ATTACK_CURSOR)?;
-    (cells.iter()).try_for_each(|cell| map.switch_on(cell, CellStatus::MOVE_CURSOR))?;
-    let positions = picture("Attack positions", &map);
+    let mut picture = titled_picture("Move range", &map);
+    label_costs(&mut picture, &reach);
+    Ok(picture)
+}
 
-    let mut map = board(Grid::Hex(Layout::OddColumns), FIELD)?;
+fn attack_range() -> Result<Picture> {
+    let mut map = read_sketch(Grid::Square, FIELD)?;
+    show_attacks(&mut map, FOOT.points(3), JAVELIN)?;
+    Ok(titled_picture("Attack range", &map))
+}
+
+fn artillery() -> Result<Picture> {
+    let mut map = read_sketch(Grid::Square, FIELD)?;
+    show_attacks(&mut map, FOOT.points(0), SWORD.and(3..=5).in_sight())?;
+    Ok(titled_picture("Artillery", &map))
+}
+
+fn attack_positions() -> Result<Picture> {
+    let mut map = read_sketch(Grid::Square, FIELD)?;
+    let target = (7, 5);
+    let reach = knights_reach(&map, FOOT.points(6))?;
+    let mut positions = CellSet::default();
+    map.attack_positions(&reach, JAVELIN, target, &mut positions);
+
+    map.switch_on(target, CellStatus::ATTACK_CURSOR)?;
+    for cell in positions.iter() {
+        map.switch_on(cell, CellStatus::MOVE_CURSOR)?;
+    }
+    Ok(titled_picture("Attack positions", &map))
+}
+
+fn zone_of_control() -> Result<Picture> {
+    let mut map = read_sketch(Grid::Hex(Layout::OddColumns), FIELD)?;
     map.set_zone_of_control(true);
-    let reach = show(&mut map, foot.points(6), None)?;
-    let zones = labelled(picture("Zone of control", &map), reach.iter());
-    Ok(vec![moves, attacks, artillery, positions, zones])
+    let reach = show_moves(&mut map, FOOT.points(6))?;
+
+    let mut picture = titled_picture("Zone of control", &map);
+    label_costs(&mut picture, &reach);
+    Ok(picture)
 }
 
-fn paths(foot: &MoveClass) -> Result<Vec<Picture>> {
-    let (mut map, mut path) = (board(Grid::Square, FIELD)?, Path::default());
-    let goal = Goal::within(SWORD, (10, 2));
-    map.path(KNIGHT, &foot.points(4), goal, &mut path)?;
-    let cheapest = with_path(picture("Path", &map), &path);
+fn cheapest_path() -> Result<Picture> {
+    let map = read_sketch(Grid::Square, FIELD)?;
+    let goal = Goal::within(SWORD, FAR_TARGET);
+    let mut path = Path::default();
+    map.path(KNIGHT, &FOOT.points(4), goal, &mut path)?;
 
-    path.clear();
+    let mut picture = titled_picture("Path", &map);
+    add_path(&mut picture, &path);
+    Ok(picture)
+}
+
+fn arrow() -> Result<Picture> {
+    let mut map = read_sketch(Grid::Square, FIELD)?;
+    let mut path = Path::default();
     for cursor in [(4, 4), (4, 3), (4, 2), (3, 2), (2, 2), (1, 2)] {
-        map.arrow(KNIGHT, &foot.points(6), cursor, &mut path)?;
+        map.arrow(KNIGHT, &FOOT.points(6), cursor, &mut path)?;
     }
-    show(&mut map, foot.points(6), None)?;
-    let arrow = with_path(picture("Arrow", &map), &path);
+    show_moves(&mut map, FOOT.points(6))?;
 
-    let mut map = board(Grid::Square, include_str!("sketches/river.txt"))?;
+    let mut picture = titled_picture("Arrow", &map);
+    add_path(&mut picture, &path);
+    Ok(picture)
+}
+
+fn warp() -> Result<Picture> {
+    let mut map = read_sketch(Grid::Square, RIVER)?;
     map.set_link((3, 1), (8, 0), Some(1))?;
-    map.path(KNIGHT, &foot.points(9), goal, &mut path)?;
-    let warp = with_path(picture("Warp", &map), &path);
-    Ok(vec![cheapest, arrow, warp])
+    let goal = Goal::within(SWORD, FAR_TARGET);
+    let mut path = Path::default();
+    map.path(KNIGHT, &FOOT.points(9), goal, &mut path)?;
+
+    let mut picture = titled_picture("Warp", &map);
+    add_path(&mut picture, &path);
+    Ok(picture)
 }
 
-fn sight(foot: &MoveClass) -> Result<Vec<Picture>> {
-    let (map, mover) = (board(Grid::Square, FIELD)?, foot.points(3));
-    let weapons = [(b'B'.into(), SWORD), (b'A'.into(), Range::new(2..=2))];
-    let threats = weapons.map(|(unit, range)| Threat { unit, mover, range });
-    let (mut counts, mut vision) = Default::default();
-    map.danger_counts(threats, &mut counts)?;
-    let cells = counts.cells().iter().map(|cell| (cell, counts.count(cell)));
-    let mut danger = labelled(picture("Danger zone", &map), cells.filter(|it| it.1 > 1));
-    danger.danger = counts.cells().clone();
+fn danger_zone() -> Result<Picture> {
+    let map = read_sketch(Grid::Square, FIELD)?;
+    let threat = |unit, range| Threat {
+        unit,
+        mover: FOOT.points(3),
+        range,
+    };
+    let threats = [threat(BRIGAND, SWORD), threat(ARCHER, BOW)];
+    let mut danger = DangerCounts::default();
+    map.danger_counts(threats, &mut danger)?;
 
-    map.vision(Team(0), |_| 5, &mut vision);
-    let (mut sight, seen) = (picture("Sight", &map), vision.cells());
-    sight.tokens.retain(|&cell, _| seen.contains(cell));
-    sight.seen = Some(seen.clone());
-    Ok(vec![danger, sight])
-}
-
-fn recipes(foot: &MoveClass) -> Result<Vec<Picture>> {
-    let mut yard = board(Grid::Square, include_str!("sketches/yard.txt"))?;
-    for n in 0..4 {
-        yard.set_wall((2 + n, 0), (2 + n, 1), Some(Wall::Solid))?;
-        yard.set_wall((5, 1 + n), (6, 1 + n), (n != 2).then_some(Wall::Solid))?;
-        yard.set_wall((2 + n, 4), (2 + n, 5), Some(Wall::Fence))?;
-        yard.set_wall((1, 1 + n), (2, 1 + n), Some(Wall::LedgeDown))?;
+    let mut picture = titled_picture("Danger zone", &map);
+    picture.danger = danger.cells().clone();
+    for cell in danger.cells().iter() {
+        let count = danger.count(cell);
+        if count > 1 {
+            picture.labels.push((cell, count.to_string()));
+        }
     }
-    show(&mut yard, foot.points(3), Some(JAVELIN.in_sight()))?;
-
-    let mut gap = board(Grid::Square, include_str!("sketches/gap.txt"))?;
-    gap.set_size(KNIGHT, (2, 2))?;
-    show(&mut gap, foot.points(6), Some(SWORD))?;
-
-    let mut terraces = board(Grid::Square, include_str!("sketches/terraces.txt"))?;
-    let jumper = foot.clone().jumping(1);
-    show(&mut terraces, jumper.points(4), Some(SWORD.vertical(1, 2)))?;
-    let maps = [("Door", yard), ("Boss", gap), ("Heights", terraces)];
-    Ok(maps.map(|(title, map)| picture(title, &map)).into())
+    Ok(picture)
 }
 
-fn board(grid: Grid, sketch: &str) -> Result<Map> {
-    let rows = Vec::from_iter(sketch.lines());
-    let terrain = |letter| match letter {
+fn sight() -> Result<Picture> {
+    let map = read_sketch(Grid::Square, FIELD)?;
+    let mut vision = Vision::default();
+    map.vision(BLUE, |_unit| 5, &mut vision);
+    let seen = vision.cells();
+
+    let mut picture = titled_picture("Sight", &map);
+    picture.tokens.retain(|&cell, _| seen.contains(cell));
+    picture.seen = Some(seen.clone());
+    Ok(picture)
+}
+
+/// A yard with walls on the north and east, a fence on the south and a ledge on the west.
+fn door() -> Result<Picture> {
+    const DOOR_ROW: i32 = 3;
+
+    let mut map = read_sketch(Grid::Square, YARD)?;
+    for x in 2..=5 {
+        map.set_wall((x, 0), (x, 1), Some(Wall::Solid))?;
+        map.set_wall((x, 4), (x, 5), Some(Wall::Fence))?;
+    }
+    for y in 1..=4 {
+        map.set_wall((1, y), (2, y), Some(Wall::LedgeDown))?;
+        if y != DOOR_ROW {
+            map.set_wall((5, y), (6, y), Some(Wall::Solid))?;
+        }
+    }
+    show_attacks(&mut map, FOOT.points(3), JAVELIN.in_sight())?;
+    Ok(titled_picture("Door", &map))
+}
+
+fn boss() -> Result<Picture> {
+    let mut map = read_sketch(Grid::Square, GAP)?;
+    map.set_size(KNIGHT, (2, 2))?;
+    show_attacks(&mut map, FOOT.points(6), SWORD)?;
+    Ok(titled_picture("Boss", &map))
+}
+
+fn heights() -> Result<Picture> {
+    let mut map = read_sketch(Grid::Square, TERRACES)?;
+    let jumper = FOOT.clone().jumping(1);
+    show_attacks(&mut map, jumper.points(4), SWORD.vertical(1, 2))?;
+    Ok(titled_picture("Heights", &map))
+}
+
+/// The map of a sketch, with its units placed. `K` and `H` are blue, and the others red.
+fn read_sketch(grid: Grid, sketch: &str) -> Result<Map> {
+    let rows: Vec<&str> = sketch.lines().collect();
+    let terrain_of = |letter| match letter {
         '0'..='9' | 'A'..='Z' => Some(PLAIN),
         _ => Some(Terrain(letter as u8)),
     };
-    let mut map = Map::from_rows(grid, &rows, terrain)?;
+    let mut map = Map::from_rows(grid, &rows, terrain_of)?;
     map.set_opaque(WALL, true);
-    for ((cell, _), letter) in map.clone().cells().zip(rows.concat().bytes()) {
-        match letter {
-            b'0'..=b'9' => map.set_height(cell, letter - b'0')?,
-            b'K' | b'H' => map.place(letter.into(), cell, Team(0))?,
-            b'A'..=b'Z' => map.place(letter.into(), cell, Team(1))?,
-            _ => {}
+
+    for (y, row) in rows.iter().enumerate() {
+        for (x, letter) in row.bytes().enumerate() {
+            let cell = (x as i32, y as i32);
+            match letter {
+                b'0'..=b'9' => map.set_height(cell, letter - b'0')?,
+                b'K' | b'H' => map.place(letter.into(), cell, BLUE)?,
+                b'A'..=b'Z' => map.place(letter.into(), cell, RED)?,
+                _ => {}
+            }
         }
     }
     Ok(map)
 }
 
-/// Shows the knight's move range, and its attack range if it has a weapon.
-fn show(map: &mut Map, mover: Mover<'_>, weapon: Option<Range>) -> Result<Reach> {
-    let (mut reach, mut targets) = Default::default();
+fn knights_reach(map: &Map, mover: Mover<'_>) -> Result<Reach> {
+    let mut reach = Reach::default();
     map.move_range(KNIGHT, &mover, &mut reach)?;
-    if let Some(range) = weapon {
-        map.attack_range(&reach, range, &mut targets);
-    }
-    map.show(&reach, &targets);
     Ok(reach)
 }
 
-fn picture(title: &str, map: &Map) -> Picture {
+/// Puts cursors on the knight's move range, and gives that range.
+fn show_moves(map: &mut Map, mover: Mover<'_>) -> Result<Reach> {
+    let reach = knights_reach(map, mover)?;
+    map.show(&reach, &CellSet::default());
+    Ok(reach)
+}
+
+/// Puts cursors on the knight's move range and attack range.
+fn show_attacks(map: &mut Map, mover: Mover<'_>, weapon: Range) -> Result<()> {
+    let reach = knights_reach(map, mover)?;
+    let mut targets = CellSet::default();
+    map.attack_range(&reach, weapon, &mut targets);
+    map.show(&reach, &targets);
+    Ok(())
+}
+
+/// A picture of a map and its units.
+fn titled_picture(title: &str, map: &Map) -> Picture {
     let mut picture = Picture::of(map);
-    picture.title = title.into();
-    let tokens = map.objects().map(|it| (it.cell, char::from(it.id as u8)));
-    picture.tokens = tokens.collect();
+    picture.title = title.to_owned();
+    for unit in map.objects() {
+        let letter = char::from(unit.id as u8);
+        picture.tokens.insert(unit.cell, letter);
+    }
     picture
 }
 
-fn labelled(mut picture: Picture, labels: impl Iterator<Item = (Cell, impl ToString)>) -> Picture {
-    picture.labels = labels.map(|it| (it.0, it.1.to_string())).collect();
-    picture
+/// Writes on each cell of a move range what it costs to get there.
+fn label_costs(picture: &mut Picture, reach: &Reach) {
+    for (cell, cost) in reach.iter() {
+        picture.labels.push((cell, cost.to_string()));
+    }
 }
 
-/// The knight's path, with a number where each turn but the last ends.
-fn with_path(mut picture: Picture, path: &Path) -> Picture {
-    let start = picture.map.object(KNIGHT).map(|it| it.cell);
-    picture.path = [start.as_slice(), path.steps()].concat();
-    let ends = path.turns().flat_map(<[_]>::last).copied();
-    labelled(picture, ends.zip(1..path.turns().count()))
+/// Draws the knight's path, with a number where each turn but the last ends.
+fn add_path(picture: &mut Picture, path: &Path) {
+    let knight = picture.map.object(KNIGHT).expect("the sketch has a knight");
+    picture.path.push(knight.cell);
+    picture.path.extend(path.steps());
+
+    let last_turn = path.turns().count();
+    for (turn, steps) in (1..last_turn).zip(path.turns()) {
+        if let Some(&end) = steps.last() {
+            picture.labels.push((end, turn.to_string()));
+        }
+    }
 }

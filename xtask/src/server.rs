@@ -1,35 +1,60 @@
 //! A static host on loopback, which stands in for a CDN in the demo, the tests and the benchmarks.
 //!
-//! It owns its sockets, so that it can count every byte that it sends, headers too, and so that no
-//! answer waits for Nagle's algorithm.
+//! It uses sockets directly, and no HTTP library. That lets it count every byte that it sends,
+//! headers too, and turn off Nagle's algorithm, which would delay small answers.
 
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::{fs::File, path::Path, sync::Arc, thread};
+use std::thread;
+
+const WRITE_BUFFER_SIZE: usize = 256 * 1024;
+const NOT_FOUND: &[u8] = b"HTTP/1.1 404 Not Found\r\nConnection: close\r\n\r\n";
 
 /// A running host.
 #[derive(Debug)]
 pub struct Host {
     /// Where it listens.
     pub address: SocketAddr,
-    sent: Arc<AtomicU64>,
+    site: Arc<Site>,
+}
+
+/// What the threads of all connections share.
+#[derive(Debug)]
+struct Site {
+    folder: PathBuf,
+    bytes_sent: AtomicU64,
+}
+
+struct Request {
+    /// The path of the URL, without its query.
+    path: PathBuf,
+    range: Option<ByteRange>,
+}
+
+/// The value of a `Range` header. It includes both ends.
+#[derive(Clone, Copy)]
+struct ByteRange {
+    first: u64,
+    last: u64,
 }
 
 impl Host {
     /// Serves the files that lie directly in `folder` until the process ends.
     pub fn serve(folder: &Path) -> io::Result<Self> {
         let listener = TcpListener::bind("127.0.0.1:0")?;
-        let (address, sent) = (listener.local_addr()?, Arc::new(AtomicU64::new(0)));
-        let (folder, counter) = (folder.to_owned(), Arc::clone(&sent));
-        thread::spawn(move || {
-            for socket in listener.incoming().flatten() {
-                let (folder, counter) = (folder.clone(), Arc::clone(&counter));
-                // A client that hangs up is the client's business.
-                thread::spawn(move || converse(&socket, &folder, &counter));
-            }
+        let address = listener.local_addr()?;
+        let site = Arc::new(Site {
+            folder: folder.to_owned(),
+            bytes_sent: AtomicU64::new(0),
         });
-        Ok(Self { address, sent })
+
+        let served_site = Arc::clone(&site);
+        thread::spawn(move || accept_connections(&listener, &served_site));
+        Ok(Self { address, site })
     }
 
     /// The URL of its folder.
@@ -39,40 +64,104 @@ impl Host {
 
     /// The bytes sent while `work` runs.
     pub fn count(&self, work: impl FnOnce()) -> u64 {
-        let before = self.sent.load(Ordering::SeqCst);
+        let before = self.site.bytes_sent.load(Ordering::SeqCst);
         work();
-        self.sent.load(Ordering::SeqCst) - before
+        self.site.bytes_sent.load(Ordering::SeqCst) - before
     }
 }
 
-fn converse(socket: &TcpStream, folder: &Path, sent: &AtomicU64) -> io::Result<()> {
-    socket.set_nodelay(true)?;
-    let mut lines = BufReader::new(socket).lines().map_while(Result::ok);
-    let mut out = BufWriter::with_capacity(256 * 1024, socket);
-    while let Some(request) = lines.next() {
-        let path = Path::new(request.split([' ', '?']).nth(1).unwrap_or_default());
-        let headers = lines.by_ref().take_while(|line| !line.is_empty());
-        let range = headers.filter_map(|line| range(&line)).last();
-        let Some(Ok(mut file)) = path.file_name().map(|name| File::open(folder.join(name))) else {
-            return out.write_all(b"HTTP/1.1 404 Not Found\r\nConnection: close\r\n\r\n");
-        };
-        let size = file.metadata()?.len();
-        let (mut status, mut length) = ("200 OK".to_owned(), size);
-        if let Some((first, last)) = range.filter(|&(first, last)| first <= last && last < size) {
-            status = format!("206 Partial Content\r\nContent-Range: bytes {first}-{last}/{size}");
-            length = last + 1 - file.seek(SeekFrom::Start(first))?;
+/// Gives each connection a thread of its own.
+fn accept_connections(listener: &TcpListener, site: &Arc<Site>) {
+    for socket in listener.incoming().flatten() {
+        let site = Arc::clone(site);
+        // The result is ignored: an error, such as a client that hangs up, ends one connection.
+        thread::spawn(move || site.answer_requests(&socket));
+    }
+}
+
+impl Site {
+    /// Answers the requests of one connection, until the client closes it or a file is missing.
+    fn answer_requests(&self, socket: &TcpStream) -> io::Result<()> {
+        socket.set_nodelay(true)?;
+        let mut lines = BufReader::new(socket).lines().map_while(Result::ok);
+        let mut out = BufWriter::with_capacity(WRITE_BUFFER_SIZE, socket);
+
+        while let Some(request) = read_request(&mut lines) {
+            let Some(file) = self.open(&request.path) else {
+                out.write_all(NOT_FOUND)?;
+                return out.flush();
+            };
+            self.send(file, request.range, &mut out)?;
         }
-        let head = format!("HTTP/1.1 {status}\r\nContent-Length: {length}\r\n\r\n");
-        sent.fetch_add(head.len() as u64 + length, Ordering::SeqCst);
-        out.write_all(head.as_bytes())?;
-        io::copy(&mut file.take(length), &mut out)?;
-        out.flush()?;
+        Ok(())
     }
-    Ok(())
+
+    /// Opens the file that a URL names. Only the last part of the path counts.
+    fn open(&self, url_path: &Path) -> Option<File> {
+        let name = url_path.file_name()?;
+        File::open(self.folder.join(name)).ok()
+    }
+
+    /// Sends a range of a file. Without a range that lies within the file, it sends all of it.
+    fn send(
+        &self,
+        mut file: File,
+        range: Option<ByteRange>,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
+        let size = file.metadata()?.len();
+        let mut head = String::new();
+        let length = match range {
+            Some(ByteRange { first, last }) if first <= last && last < size => {
+                file.seek(SeekFrom::Start(first))?;
+                head += "HTTP/1.1 206 Partial Content\r\n";
+                head += &format!("Content-Range: bytes {first}-{last}/{size}\r\n");
+                last + 1 - first
+            }
+            _ => {
+                head += "HTTP/1.1 200 OK\r\n";
+                size
+            }
+        };
+        head += &format!("Content-Length: {length}\r\n\r\n");
+
+        // Count before sending, so that the count is complete when the client has its answer.
+        let total = head.len() as u64 + length;
+        self.bytes_sent.fetch_add(total, Ordering::SeqCst);
+        out.write_all(head.as_bytes())?;
+        io::copy(&mut file.take(length), out)?;
+        out.flush()
+    }
 }
 
-fn range(header: &str) -> Option<(u64, u64)> {
+/// Reads a request up to its blank line. Gives `None` when the client has closed the connection.
+fn read_request(lines: &mut impl Iterator<Item = String>) -> Option<Request> {
+    // The first line looks like `GET /path?query HTTP/1.1`.
+    let first_line = lines.next()?;
+    let path = first_line.split([' ', '?']).nth(1).unwrap_or_default();
+
+    let mut request = Request {
+        path: PathBuf::from(path),
+        range: None,
+    };
+    for header in lines {
+        if header.is_empty() {
+            break;
+        }
+        if let Some(range) = parse_range(&header) {
+            request.range = Some(range);
+        }
+    }
+    Some(request)
+}
+
+/// Reads a header such as `Range: bytes=0-99`. Any other header gives `None`.
+fn parse_range(header: &str) -> Option<ByteRange> {
     let header = header.to_ascii_lowercase();
-    let (first, last) = header.strip_prefix("range: bytes=")?.split_once('-')?;
-    Some((first.parse().ok()?, last.parse().ok()?))
+    let value = header.strip_prefix("range: bytes=")?;
+    let (first, last) = value.split_once('-')?;
+    Some(ByteRange {
+        first: first.parse().ok()?,
+        last: last.parse().ok()?,
+    })
 }

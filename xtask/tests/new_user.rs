@@ -1,47 +1,88 @@
 //! Each crate and program, fetched the way a user would.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 use xtask::{CRATES, root};
 
-fn shell() -> Result<Shell> {
-    let sh = Shell::new()?;
-    sh.set_var("CARGO_TARGET_DIR", root().join("target/new-user"));
-    Ok(sh)
+/// A shell whose builds all share one target folder.
+fn new_shell() -> Result<Shell> {
+    let shell = Shell::new()?;
+    shell.set_var("CARGO_TARGET_DIR", root().join("target/new-user"));
+    Ok(shell)
 }
 
-/// Runs the first example of a crate's README, in a new project whose only dependency is that crate,
-/// from `source` (such as `path = '…'`).
-fn run_first_example(sh: &Shell, name: &str, source: &str) -> Result<()> {
-    let readme = sh.read_file(root().join(name).join("README.md"))?;
+/// The URL of the checkout, as a git repository.
+fn git_url() -> String {
+    format!("file://{}", root().display())
+}
+
+/// The first example of a README, as a whole program.
+fn first_example(readme: &str) -> Result<String> {
     let (_, block) = readme.split_once("```rust").context("no example")?;
-    let example = block.lines().skip(1).take_while(|&line| line != "```");
     // A doc test hides the line that gives `?` its error type.
-    let shown = example.filter(|line| !line.starts_with("# ") && !line.starts_with("Ok::<"));
-    let mut main = Vec::from_iter(shown).join("\n");
-    if !main.contains("fn main(") {
-        main = format!("fn main() -> Result<(), Box<dyn std::error::Error>> {{\n{main}\nOk(()) }}");
-    }
+    let is_hidden = |line: &str| line.starts_with("# ") || line.starts_with("Ok::<");
+    let lines: Vec<&str> = block
+        .lines()
+        .skip(1)
+        .take_while(|&line| line != "```")
+        .filter(|line| !is_hidden(line))
+        .collect();
 
-    let project = sh.create_temp_dir()?;
-    let (folder, package) = (project.path(), "[package]\nname = 'game'\nedition = '2024'");
-    let manifest = format!("{package}\n[dependencies]\nsortie-{name} = {{ {source} }}\n");
-    sh.change_dir(folder);
-    sh.write_file("Cargo.toml", manifest)?;
-    sh.write_file("src/main.rs", main)?;
-    sh.set_var("XDG_DATA_HOME", folder);
-    sh.write_file("assets/ui/title.png", "a picture")?;
-    sortie_bundle::pack(folder.join("assets"), folder.join("game.pack")).wait()?;
-    Ok(cmd!(sh, "cargo run --quiet").run()?)
+    let code = lines.join("\n");
+    if code.contains("fn main(") {
+        return Ok(code);
+    }
+    Ok(format!(
+        "fn main() -> Result<(), Box<dyn std::error::Error>> {{\n{code}\nOk(()) }}"
+    ))
 }
 
-fn check_links(sh: &Shell, package: &Path) -> Result<()> {
-    let pages = sh.read_dir(package.join("docs")).unwrap_or_default();
-    let pages = pages.into_iter().chain([package.join("README.md")]);
-    for page in pages.filter(|page| page.extension() == Some("md".as_ref())) {
-        for link in sh.read_file(&page)?.split("](").skip(1) {
+/// Runs the first example of a crate's README, in a new project whose only dependency is that
+/// crate. `source` says where the crate comes from, such as `path = '…'`.
+fn run_first_example(shell: &Shell, name: &str, source: &str) -> Result<()> {
+    let readme = shell.read_file(root().join(name).join("README.md"))?;
+    let package = "[package]\nname = 'game'\nedition = '2024'";
+    let manifest = format!("{package}\n[dependencies]\nsortie-{name} = {{ {source} }}\n");
+
+    let project = shell.create_temp_dir()?;
+    let folder = project.path();
+    shell.change_dir(folder);
+    shell.write_file("Cargo.toml", manifest)?;
+    shell.write_file("src/main.rs", first_example(&readme)?)?;
+
+    // The example of `prefs` needs a place for its store, and that of `bundle` needs a pack.
+    shell.set_var("XDG_DATA_HOME", folder);
+    shell.write_file("assets/ui/title.png", "a picture")?;
+    sortie_bundle::pack(folder.join("assets"), folder.join("game.pack")).wait()?;
+
+    cmd!(shell, "cargo run --quiet").run()?;
+    Ok(())
+}
+
+/// Makes the archive that a registry would get, and unpacks it. Gives the package's folder.
+fn package_and_unpack(shell: &Shell, name: &str, into: &Path) -> Result<PathBuf> {
+    shell.change_dir(root());
+    cmd!(shell, "cargo package -q --no-verify --allow-dirty")
+        .arg(format!("-psortie-{name}"))
+        .run()?;
+
+    let package = format!("sortie-{name}-{}", env!("CARGO_PKG_VERSION"));
+    let archive = format!("target/new-user/package/{package}.crate");
+    cmd!(shell, "tar -xzf {archive} -C {into}").run()?;
+    Ok(into.join(package))
+}
+
+/// Checks that the README and the manual of a package link only to the web or to its own files.
+fn check_links(shell: &Shell, package: &Path) -> Result<()> {
+    let mut pages = shell.read_dir(package.join("docs")).unwrap_or_default();
+    pages.retain(|page| page.extension() == Some("md".as_ref()));
+    pages.push(package.join("README.md"));
+
+    for page in pages {
+        let text = shell.read_file(&page)?;
+        for link in text.split("](").skip(1) {
             let file = link.split([')', '#']).next().unwrap();
             let is_there = file.contains("://") || page.with_file_name(file).exists();
             assert!(is_there, "{page:?} links to {file}");
@@ -50,25 +91,28 @@ fn check_links(sh: &Shell, package: &Path) -> Result<()> {
     Ok(())
 }
 
-/// One test, since every project builds the same `game` in one target folder.
+/// Installs a crate's program under the shell's current folder, and gives its path.
+fn install_from_git(shell: &Shell, name: &str) -> Result<PathBuf> {
+    cmd!(shell, "cargo install -q --debug --root . -F cli")
+        .args(["--git", &git_url(), "--locked", name])
+        .run()?;
+    Ok(shell.current_dir().join("bin").join(name))
+}
+
+/// This is one test and not five, since every project builds a `game` in the same target folder.
 #[test]
 #[ignore = "builds each crate again, from the last commit"]
 fn each_crate_works_alone_from_its_archive_and_from_git() -> Result<()> {
-    let (sh, version) = (shell()?, env!("CARGO_PKG_VERSION"));
+    let shell = new_shell()?;
     for name in CRATES {
-        let unpacked = sh.create_temp_dir()?;
-        let (into, package) = (unpacked.path(), format!("sortie-{name}-{version}"));
-        sh.change_dir(root());
-        let archive = format!("target/new-user/package/{package}.crate");
-        let pack = cmd!(sh, "cargo package -q --no-verify --allow-dirty");
-        pack.arg(format!("-psortie-{name}")).run()?;
-        cmd!(sh, "tar -xzf {archive} -C {into}").run()?;
-        let package = into.join(package);
-        assert!(package.join("LICENSE-MIT").is_file() && package.join("LICENSE-APACHE").is_file());
-        check_links(&sh, &package)?;
+        let unpacked = shell.create_temp_dir()?;
+        let package = package_and_unpack(&shell, name, unpacked.path())?;
+        assert!(package.join("LICENSE-MIT").is_file());
+        assert!(package.join("LICENSE-APACHE").is_file());
+        check_links(&shell, &package)?;
 
-        run_first_example(&sh, name, &format!("path = '{}'", package.display()))?;
-        run_first_example(&sh, name, &format!("git = 'file://{}'", root().display()))?;
+        run_first_example(&shell, name, &format!("path = '{}'", package.display()))?;
+        run_first_example(&shell, name, &format!("git = '{}'", git_url()))?;
     }
     Ok(())
 }
@@ -76,21 +120,19 @@ fn each_crate_works_alone_from_its_archive_and_from_git() -> Result<()> {
 #[test]
 #[ignore = "builds both programs again, from the last commit"]
 fn both_programs_install_from_git() -> Result<()> {
-    let (sh, url) = (shell()?, format!("file://{}", root().display()));
-    let home = sh.create_temp_dir()?;
-    sh.change_dir(home.path());
-    let [prefs, bundle] = ["sortie-prefs", "sortie-bundle"].map(|name| {
-        let install = cmd!(sh, "cargo install -q --debug --root . --git {url} -F cli");
-        install.args(["--locked", name]).run().unwrap();
-        home.path().join("bin").join(name)
-    });
+    let shell = new_shell()?;
+    let home = shell.create_temp_dir()?;
+    shell.change_dir(home.path());
+    let prefs = install_from_git(&shell, "sortie-prefs")?;
+    let bundle = install_from_git(&shell, "sortie-bundle")?;
 
-    sh.write_file("assets/settings.json", r#"{"volume": 7}"#)?;
-    cmd!(sh, "{bundle} pack assets game.pack").run()?;
-    cmd!(sh, "{bundle} extract game.pack out").run()?;
-    cmd!(sh, "{prefs} import store out/settings.json").run()?;
-    let exported: serde_json::Value =
-        serde_json::from_str(&cmd!(sh, "{prefs} export store").read()?)?;
+    shell.write_file("assets/settings.json", r#"{"volume": 7}"#)?;
+    cmd!(shell, "{bundle} pack assets game.pack").run()?;
+    cmd!(shell, "{bundle} extract game.pack out").run()?;
+    cmd!(shell, "{prefs} import store out/settings.json").run()?;
+    let json = cmd!(shell, "{prefs} export store").read()?;
+
+    let exported: serde_json::Value = serde_json::from_str(&json)?;
     assert_eq!(exported, serde_json::json!({ "volume": 7 }));
     Ok(())
 }

@@ -3,20 +3,12 @@
 mod files;
 pub mod moving_ai;
 mod picture;
+mod shapes;
 mod svg;
 mod terminal;
+mod terrain;
 
-pub use files::{load, load_with};
-pub use picture::Picture;
-use sortie_srpg_map::Terrain;
-
-/// Open ground.
-pub const PLAIN: Terrain = Terrain(b'.');
-/// Woods or swamp.
-pub const FOREST: Terrain = Terrain(b'f');
-/// A hill or a mountain.
-pub const HILL: Terrain = Terrain(b'^');
-/// A river, a lake or the sea.
-pub const WATER: Terrain = Terrain(b'~');
-/// A wall that fills its cell. It blocks sight on every map that this module loads.
-pub const WALL: Terrain = Terrain(b'#');
+pub use files::{Board, load, load_with};
+pub use picture::{Picture, View};
+pub use terminal::Colours;
+pub use terrain::{FOREST, HILL, PLAIN, WALL, WATER};

@@ -1,6 +1,7 @@
-//! What to draw.
+//! What to draw. `svg` and `terminal` each draw it in their own way.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::collections::BTreeMap;
+use std::ops::Range;
 
 use sortie_srpg_map::{Cell, CellSet, CellStatus, Map, Terrain};
 
@@ -12,8 +13,8 @@ use sortie_srpg_map::{Cell, CellSet, CellStatus, Map, Terrain};
 pub struct Picture {
     /// The map.
     pub map: Map,
-    /// The x and y to show.
-    pub view: (Range<i32>, Range<i32>),
+    /// The part of the map to show.
+    pub view: View,
     /// A line above the map.
     pub title: String,
     /// Text below the map.
@@ -26,58 +27,87 @@ pub struct Picture {
     pub danger: CellSet,
     /// If given, all other cells lie in fog.
     pub seen: Option<CellSet>,
-    /// An arrow through these cells, the first being where it starts.
+    /// An arrow through these cells. It starts at the first.
     pub path: Vec<Cell>,
     /// Short texts on cells, such as costs. Only the SVG has them.
     pub labels: Vec<(Cell, String)>,
 }
 
+/// A rectangle of cells.
+#[derive(Clone, Debug, Default)]
+pub struct View {
+    /// The values of x.
+    pub columns: Range<i32>,
+    /// The values of y.
+    pub rows: Range<i32>,
+}
+
+/// A tint that lies over a cell's terrain.
+#[derive(Clone, Copy)]
+pub(super) enum Overlay {
+    Move,
+    Attack,
+    Danger,
+    Fog,
+}
+
+impl View {
+    pub(super) fn contains(&self, (x, y): Cell) -> bool {
+        self.columns.contains(&x) && self.rows.contains(&y)
+    }
+}
+
 impl Picture {
     /// The whole of a map, with nothing over it but its cursors.
     pub fn of(map: &Map) -> Self {
+        let (columns, rows) = map.bounds();
         Self {
             map: map.clone(),
-            view: map.bounds(),
+            view: View { columns, rows },
             ..Self::default()
         }
     }
 
     /// The cells in view that have terrain, row by row.
-    pub(super) fn cells(&self) -> impl Iterator<Item = (Cell, Terrain)> {
-        let (xs, ys) = self.view.clone();
-        let cells = ys.flat_map(move |y| xs.clone().map(move |x| (x, y)));
-        cells.filter_map(|cell| Some((cell, self.map.terrain(cell)?)))
+    pub(super) fn cells(&self) -> Vec<(Cell, Terrain)> {
+        let mut cells = Vec::new();
+        for y in self.view.rows.clone() {
+            for x in self.view.columns.clone() {
+                let cell = (x, y);
+                if let Some(terrain) = self.map.terrain(cell) {
+                    cells.push((cell, terrain));
+                }
+            }
+        }
+        cells
     }
 
-    /// What lies over a cell, from the top down: its class in the SVG, then its mark and its
-    /// colour in a terminal.
-    pub(super) fn overlays(&self, cell: Cell) -> impl DoubleEndedIterator<Item = (&str, char, u8)> {
-        let has = |cursor| self.map.status(cell).contains(cursor);
-        let in_fog = self.seen.as_ref().is_some_and(|seen| !seen.contains(cell));
-        let overlays = [
-            has(CellStatus::MOVE_CURSOR).then_some(("move", '+', 111)),
-            has(CellStatus::ATTACK_CURSOR).then_some(("attack", 'x', 210)),
-            self.danger.contains(cell).then_some(("danger", '!', 182)),
-            in_fog.then_some(("fog", '?', 242)),
-        ];
-        overlays.into_iter().flatten()
-    }
-}
-
-/// A terrain's class in the SVG, and its colour in a terminal.
-pub(super) fn look(terrain: Terrain) -> (&'static str, u8) {
-    match terrain {
-        super::FOREST => ("forest", 71),
-        super::HILL => ("hill", 180),
-        super::WATER => ("water", 80),
-        super::WALL => ("wall", 245),
-        _ => ("plain", 187),
+    /// What lies over a cell, from the bottom up.
+    pub(super) fn overlays(&self, cell: Cell) -> Vec<Overlay> {
+        let mut overlays = Vec::new();
+        if self.seen.as_ref().is_some_and(|seen| !seen.contains(cell)) {
+            overlays.push(Overlay::Fog);
+        }
+        if self.danger.contains(cell) {
+            overlays.push(Overlay::Danger);
+        }
+        let status = self.map.status(cell);
+        if status.contains(CellStatus::ATTACK_CURSOR) {
+            overlays.push(Overlay::Attack);
+        }
+        if status.contains(CellStatus::MOVE_CURSOR) {
+            overlays.push(Overlay::Move);
+        }
+        overlays
     }
 }
 
 /// `text` without the characters that would steer a terminal, or that XML forbids.
 pub(super) fn printable(text: &str) -> String {
-    let is_printable =
-        |&it: &char| it == '\n' || !it.is_control() && !matches!(it, '\u{fffe}' | '\u{ffff}');
+    let is_printable = |character: &char| match character {
+        '\n' => true,
+        '\u{fffe}' | '\u{ffff}' => false,
+        _ => !character.is_control(),
+    };
     text.chars().filter(is_printable).collect()
 }

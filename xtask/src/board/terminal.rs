@@ -2,72 +2,222 @@
 
 use std::collections::HashMap;
 
-use sortie_srpg_map::{Cell, Grid, Layout, Team};
+use sortie_srpg_map::{Cell, Grid, Layout, Team, Terrain};
 
-use super::picture::{Picture, look, printable};
+use super::picture::{Overlay, Picture, printable};
+use super::terrain::{FOREST, HILL, WALL, WATER};
 
-/// Indices into the 256 colours of a terminal.
-const TEAM_COLOURS: [u8; 4] = [20, 124, 28, 91];
-const BLACK: u8 = 16;
-const WHITE: u8 = 231;
-const GREY: u8 = 238;
+/// How many characters a cell takes.
+const CELL_WIDTH: usize = 2;
+
+/// An index into the 256 colours of a terminal.
+type Colour = u8;
+
+/// Blue, red, green and purple.
+const TEAM_COLOURS: [Colour; 4] = [20, 124, 28, 91];
+const BLACK: Colour = 16;
+const WHITE: Colour = 231;
+const GREY: Colour = 238;
+
+/// Whether text is coloured.
+#[derive(Clone, Copy, Debug)]
+pub enum Colours {
+    /// Plain text, as for a file or a pipe.
+    Off,
+    /// With ANSI escape codes.
+    Ansi,
+}
+
+/// How one cell is printed.
+struct Glyph {
+    letter: char,
+    mark: char,
+    foreground: Colour,
+    background: Colour,
+}
+
+/// Where a cell is printed, counted in characters and lines from the top left.
+struct Position {
+    column: usize,
+    line: usize,
+}
+
+/// A line of the map, which grows from left to right.
+#[derive(Default)]
+struct Line {
+    text: String,
+    /// How many characters of the text show. Escape codes do not.
+    width: usize,
+}
 
 impl Picture {
-    /// The picture as lines of text, two characters to a cell, in ANSI colours if `coloured`.
+    /// The picture as lines of text, with two characters for each cell: a letter and a mark.
     ///
-    /// The first is a token's letter, in lower case unless it is of team 0, or the terrain:
-    /// `.` plain, `f` forest, `^` hill, `~` water, `#` wall. The second is `*` on the path,
-    /// `+` under a move cursor, `x` under an attack cursor, `!` in danger, `?` in fog, `o` at a
-    /// link, `|` or `_` for a thin wall to the right or below, or else a height from 1 to 9.
-    pub fn terminal(&self, coloured: bool) -> String {
-        let wall = |(a, b, _): (Cell, Cell, _)| (a.min(b), if a.1 == b.1 { '|' } else { '_' });
-        let links = self.map.links().map(|(from, ..)| (from, 'o'));
-        let marks: HashMap<_, _> = self.map.walls().map(wall).chain(links).collect();
-        // Each line's text, and how many characters of it show.
-        let mut lines: Vec<(String, usize)> = Vec::new();
-        for (cell, terrain) in self.cells() {
-            let (_, paper) = look(terrain);
-            let height = self.map.height(cell).filter(|&height| height > 0);
-            let height = height.map_or(' ', |height| char::from(b'0' + height.min(9)));
-            let bare = ("", marks.get(&cell).copied().unwrap_or(height), paper);
-            let (_, mark, paper) = self.overlays(cell).next().unwrap_or(bare);
-            let mark = if self.path.contains(&cell) { '*' } else { mark };
-            let team = self.map.object_at(cell).and_then(|it| it.team);
-            let colour = team.map_or(GREY, |team| TEAM_COLOURS[usize::from(team.0 % 4)]);
-            let (letter, ink, paper) = match (self.tokens.get(&cell), team) {
-                (None, _) => (char::from(terrain.0), BLACK, paper),
-                (Some(&letter), None | Some(Team(0))) => (letter, WHITE, colour),
-                (Some(letter), _) => (letter.to_ascii_lowercase(), WHITE, colour),
-            };
-            let letter = if letter.is_control() { '.' } else { letter };
-            let (column, row) = self.place(cell);
-            lines.resize(lines.len().max(row + 1), Default::default());
-            let (line, width) = &mut lines[row];
-            *line += &" ".repeat(column - *width);
-            *line += &match coloured {
-                true => format!("\x1b[38;5;{ink};48;5;{paper}m{letter}{mark}\x1b[0m"),
-                false => format!("{letter}{mark}"),
-            };
-            *width = column + 2;
+    /// The letter is that of a token, in lower case for any team but team 0. Without a token it
+    /// is the terrain: `.` plain, `f` forest, `^` hill, `~` water, `#` wall.
+    ///
+    /// The mark is the first of these that applies:
+    ///
+    /// | Mark | The cell |
+    /// |---|---|
+    /// | `*` | is on the path |
+    /// | `+` | has a move cursor |
+    /// | `x` | has an attack cursor |
+    /// | `!` | is in danger |
+    /// | `?` | is in fog |
+    /// | `o` | has a link |
+    /// | `\|` or `_` | has a thin wall on its right, or below it |
+    /// | `1` to `9` | has that height |
+    pub fn terminal(&self, colours: Colours) -> String {
+        let title = printable(&self.title);
+        let map = self.map_lines(colours);
+        let caption = printable(&self.caption);
+
+        let map = map.iter().map(|line| line.text.trim_end());
+        let mut text = String::new();
+        for line in title.lines().chain(map).chain(caption.lines()) {
+            text.push_str(line);
+            text.push('\n');
         }
-        let [title, caption] = [&self.title, &self.caption].map(|text| printable(text));
-        let map = lines.iter().map(|(line, _)| line.trim_end());
-        let lines = title.lines().chain(map).chain(caption.lines());
-        lines.flat_map(|line| [line, "\n"]).collect()
+        text
     }
 
-    /// The column and the line where a cell is printed. Staggered ones are pushed on by one.
-    fn place(&self, (x, y): Cell) -> (usize, usize) {
-        let (column, row) = (2 * (x - self.view.0.start), y - self.view.1.start);
-        let (column, row) = match self.map.grid() {
-            Grid::Hex(layout) | Grid::Staggered(layout) => match layout {
-                Layout::OddRows => (column + (y & 1), row),
-                Layout::EvenRows => (column + (!y & 1), row),
-                Layout::OddColumns => (column, 2 * row + (x & 1)),
-                Layout::EvenColumns => (column, 2 * row + (!x & 1)),
-            },
-            _ => (column, row),
-        };
-        (column as usize, row as usize)
+    fn map_lines(&self, colours: Colours) -> Vec<Line> {
+        let marks = self.wall_and_link_marks();
+        let mut lines: Vec<Line> = Vec::new();
+        for (cell, terrain) in self.cells() {
+            let glyph = self.glyph(cell, terrain, &marks);
+            let position = self.position(cell);
+            if lines.len() <= position.line {
+                lines.resize_with(position.line + 1, Line::default);
+            }
+            lines[position.line].put(position.column, &glyph, colours);
+        }
+        lines
     }
+
+    fn wall_and_link_marks(&self) -> HashMap<Cell, char> {
+        let mut marks = HashMap::new();
+        for (first, second, _) in self.map.walls() {
+            let is_same_row = first.1 == second.1;
+            let mark = if is_same_row { '|' } else { '_' };
+            marks.insert(first.min(second), mark);
+        }
+        for (from, _, _) in self.map.links() {
+            marks.insert(from, 'o');
+        }
+        marks
+    }
+
+    /// Starts from the bare terrain, and lets each thing on it cover what lies below.
+    fn glyph(&self, cell: Cell, terrain: Terrain, marks: &HashMap<Cell, char>) -> Glyph {
+        let mut glyph = Glyph {
+            letter: char::from(terrain.0),
+            mark: height_mark(self.map.height(cell)),
+            foreground: BLACK,
+            background: terrain_colour(terrain),
+        };
+        if let Some(&mark) = marks.get(&cell) {
+            glyph.mark = mark;
+        }
+        if let Some(&overlay) = self.overlays(cell).last() {
+            glyph.mark = overlay_mark(overlay);
+            glyph.background = overlay_colour(overlay);
+        }
+        if self.path.contains(&cell) {
+            glyph.mark = '*';
+        }
+        if let Some(&letter) = self.tokens.get(&cell) {
+            let team = self.map.object_at(cell).and_then(|object| object.team);
+            glyph.letter = match team {
+                None | Some(Team(0)) => letter,
+                Some(_) => letter.to_ascii_lowercase(),
+            };
+            glyph.foreground = WHITE;
+            glyph.background = team.map_or(GREY, team_colour);
+        }
+        if glyph.letter.is_control() {
+            glyph.letter = '.';
+        }
+        glyph
+    }
+
+    /// On a hex or staggered grid, every other row or column is shifted by half a cell. That is
+    /// one character to the right, or one line down with each cell two lines high.
+    fn position(&self, (x, y): Cell) -> Position {
+        let mut column = CELL_WIDTH * (x - self.view.columns.start) as usize;
+        let mut line = (y - self.view.rows.start) as usize;
+        if let Grid::Hex(layout) | Grid::Staggered(layout) = self.map.grid() {
+            let is_odd_row = y % 2 != 0;
+            let is_odd_column = x % 2 != 0;
+            match layout {
+                Layout::OddRows => column += usize::from(is_odd_row),
+                Layout::EvenRows => column += usize::from(!is_odd_row),
+                Layout::OddColumns => line = 2 * line + usize::from(is_odd_column),
+                Layout::EvenColumns => line = 2 * line + usize::from(!is_odd_column),
+            }
+        }
+        Position { column, line }
+    }
+}
+
+impl Line {
+    /// Adds spaces up to `column`, and then the glyph.
+    fn put(&mut self, column: usize, glyph: &Glyph, colours: Colours) {
+        let Glyph {
+            letter,
+            mark,
+            foreground,
+            background,
+        } = glyph;
+        let text = match colours {
+            Colours::Off => format!("{letter}{mark}"),
+            Colours::Ansi => {
+                format!("\x1b[38;5;{foreground};48;5;{background}m{letter}{mark}\x1b[0m")
+            }
+        };
+        self.text += &" ".repeat(column - self.width);
+        self.text += &text;
+        self.width = column + CELL_WIDTH;
+    }
+}
+
+/// A digit for raised ground. Anything above 9 is shown as 9.
+fn height_mark(height: Option<u8>) -> char {
+    match height {
+        None | Some(0) => ' ',
+        Some(height) => char::from(b'0' + height.min(9)),
+    }
+}
+
+fn overlay_mark(overlay: Overlay) -> char {
+    match overlay {
+        Overlay::Move => '+',
+        Overlay::Attack => 'x',
+        Overlay::Danger => '!',
+        Overlay::Fog => '?',
+    }
+}
+
+fn overlay_colour(overlay: Overlay) -> Colour {
+    match overlay {
+        Overlay::Move => 111,
+        Overlay::Attack => 210,
+        Overlay::Danger => 182,
+        Overlay::Fog => 242,
+    }
+}
+
+fn terrain_colour(terrain: Terrain) -> Colour {
+    match terrain {
+        FOREST => 71,
+        HILL => 180,
+        WATER => 80,
+        WALL => 245,
+        _ => 187,
+    }
+}
+
+fn team_colour(team: Team) -> Colour {
+    TEAM_COLOURS[usize::from(team.0) % TEAM_COLOURS.len()]
 }

@@ -1,44 +1,52 @@
-//! What the game's procedures share, and how its text and scenes are loaded.
+//! What the game's states share, and the work that the boot flow asks of the game.
 
-use std::collections::HashMap;
+use std::path::PathBuf;
 
-use anyhow::{Error, Result};
-use sortie_bundle::scene::Scene;
-use sortie_bundle::{Assets, Bundle, Bytes, Job, LoadError, Loader};
-use sortie_procedure::Wait;
+use anyhow::Error;
 use sortie_procedure::boot::{self, Poll, Polled, Stage};
+use sortie_srpg_map::Map;
 
-use super::flow::Flow;
-use super::host::{Host, poll};
-use super::muster::Model;
-use super::{Args, Mode};
+use super::args::{Args, Mode};
+use super::epilogue::Epilogue;
+use super::host::Host;
+use super::scenes::{LoadedScene, SceneLoad};
+use super::words::Words;
 
 pub(super) struct Game {
     pub args: Args,
-    pub picture: std::path::PathBuf,
+    /// Where the picture of the battle is written.
+    pub picture_file: PathBuf,
     /// The map of `--map`, until the level takes it.
-    pub map: Option<sortie_srpg_map::Map>,
+    pub custom_map: Option<Map>,
+    /// The assets, their updater and the prefs.
     pub host: Host,
-    pub words: HashMap<String, String>,
-    pub loading: Option<(Scene, Load)>,
-    /// The download of the epilogue, which runs while the battle is played, and its size.
-    pub background: Option<Wait<Result<(Bundle, u64)>>>,
-    pub background_size: u64,
-    /// The result of the battle, or what ended the game early.
-    pub result: Result<String>,
+    pub words: Words,
+    scene_load: Option<SceneLoad>,
+    pub epilogue: Epilogue,
+    /// Who won the battle, once it is over.
+    pub result: Option<String>,
+    /// The error that ended the game early, if one did.
+    pub error: Option<Error>,
 }
 
-type Load = Job<Assets<Model>, LoadError<Model>>;
-
 impl Game {
-    /// The text for `key`, or the key itself while there is none.
-    pub fn text<'a>(&'a self, key: &'a str) -> &'a str {
-        self.words.get(key).map_or(key, String::as_str)
+    pub fn new(args: Args, host: Host, custom_map: Option<Map>, picture_file: PathBuf) -> Self {
+        Self {
+            args,
+            picture_file,
+            custom_map,
+            host,
+            words: Words::default(),
+            scene_load: None,
+            epilogue: Epilogue::default(),
+            result: None,
+            error: None,
+        }
     }
 }
 
 impl boot::Host for Game {
-    type Procedure = Flow;
+    type Procedure = LoadedScene;
     type Error = Error;
 
     fn mode(&mut self) -> boot::Mode<'_, Error> {
@@ -63,30 +71,20 @@ impl boot::Host for Game {
 
     fn launch(&mut self, language: &str) -> Polled<(), Error> {
         self.host.assets = self.host.assets.clone().language(language);
-        self.words = serde_json::from_slice(&self.host.assets.read("text/words.json")?)?;
+        self.words = Words::load(&self.host.assets)?;
         Ok(Poll::Done(()))
     }
 
-    fn load_scene(&mut self, name: &str) -> Polled<Flow, Error> {
-        let path = |node: &str| format!("models/{node}.json");
-        let Some((scene, job)) = &mut self.loading else {
-            let scene = Scene::from_xml(&self.host.assets.read(&format!("scenes/{name}.xml"))?)?;
-            let decode = |_: &str, bytes: Bytes| serde_json::from_slice(&bytes);
-            let loader = Loader::new(self.host.assets.clone(), decode);
-            let job = loader.load(scene.resources().map(path));
-            self.loading = Some((scene, job));
-            return Ok(Poll::WAITING);
-        };
-        Ok(match poll(job)? {
-            Poll::Done(models) if name == "level" => {
-                let walk = scene.instantiate(|node| models.get(&path(node)).cloned())?;
-                Poll::Done(Flow::Muster(walk, Default::default()))
-            }
-            polled => polled.map(Flow::Menu),
-        })
+    /// The first call starts the load, and each later call polls it.
+    fn load_scene(&mut self, name: &str) -> Polled<LoadedScene, Error> {
+        if let Some(load) = &mut self.scene_load {
+            return load.poll();
+        }
+        self.scene_load = Some(SceneLoad::start(&self.host.assets, name)?);
+        Ok(Poll::WAITING)
     }
 
     fn cancel(&mut self) {
-        self.loading = None;
+        self.scene_load = None;
     }
 }

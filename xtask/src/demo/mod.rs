@@ -1,144 +1,165 @@
 //! `cargo xtask demo`: ships, updates, boots and plays a small tactics game on all five crates.
+//!
+//! To read the demo, start at [`run`], and then follow the game's states in `flow`.
+//!
+//! | Part | Modules |
+//! |---|---|
+//! | Publishing | `studio` makes two releases from `folders`, and `audit` checks what arrived of them |
+//! | Booting | `game` and `host` do the boot flow's work, and `scenes` and `words` load assets |
+//! | Playing | `muster` sets up the armies, `level` runs the fight, and `tactics` picks the moves |
+//! | The rules | `unit` and `battle` |
+//! | Around the fight | `save`, `drawing` and `epilogue` |
 
+mod args;
+mod audit;
 mod battle;
+mod drawing;
+mod epilogue;
 mod flow;
+mod folders;
 mod game;
 mod host;
 mod level;
 mod muster;
+mod save;
+mod scenes;
 mod studio;
 mod tactics;
+mod unit;
+mod words;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Context, Result};
 use indicatif::DecimalBytes;
-use sortie_bundle::{Bundle, Plan, Updater};
+use sortie_bundle::{Bundle, Updater};
 use sortie_prefs::Prefs;
-use sortie_procedure::boot::{Boot, Config, match_language};
+use sortie_procedure::boot::{Boot, Config};
 use sortie_procedure::{Machine, Outcome};
+use xshell::Shell;
 
-use self::{flow::Flow, game::Game, host::Host, studio::Studio};
+pub use self::args::Args;
+use self::args::Mode;
+use self::flow::{App, Flow};
+use self::game::Game;
+use self::host::{Host, Update};
+use self::studio::{LAST_RELEASE, Studio};
+use self::words::LANGUAGES;
 use crate::{board, server};
 
-const LANGUAGES: [&str; 3] = ["en-us", "zh-cn", "zh-tw"];
 const APP_VERSION: u64 = 1;
-const SPLASH: Duration = Duration::from_millis(50);
-const FRAME: Duration = Duration::from_millis(2);
-
-/// The command line.
-#[derive(Debug, clap::Args)]
-pub struct Args {
-    /// Where the studio, its site and the player keep their files [default: target/demo, emptied]
-    #[arg(long)]
-    dir: Option<PathBuf>,
-    /// Where the game gets its assets.
-    #[arg(long, value_enum, default_value_t = Mode::Updatable)]
-    mode: Mode,
-    /// The player's language, which later runs remember: en-us, zh-cn or zh-tw.
-    #[arg(long, value_name = "TAG", value_parser = language)]
-    lang: Option<&'static str>,
-    /// The seed of the dice.
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
-    /// A Tiled .tmx, .tmj or .json, or a Moving AI .map file to fight on.
-    #[arg(long, value_name = "FILE")]
-    map: Option<PathBuf>,
-    /// Two folders of real assets, to add to the two releases.
-    #[arg(long, num_args = 2, value_names = ["OLD", "NEW"])]
-    assets: Vec<PathBuf>,
-    /// A host that serves DIR/site, in place of the demo's own.
-    #[arg(long, value_name = "URL")]
-    site: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
-enum Mode {
-    /// The loose files of release 2.
-    Editor,
-    /// The built-in release 1.
-    Package,
-    /// The built-in release 1, updated to release 2.
-    Updatable,
-}
-
-fn language(tag: &str) -> Result<&'static str> {
-    match_language(&LANGUAGES, tag)
-        .with_context(|| format!("the demo speaks {}", LANGUAGES.join(", ")))
-}
+const SPLASH_TIME: Duration = Duration::from_millis(50);
+const FRAME_TIME: Duration = Duration::from_millis(2);
 
 /// Runs the demo to its end.
 pub fn run(args: Args) -> Result<()> {
-    // A map that cannot be read is better told now than after the update.
-    let board = args.map.as_deref().map(board::load).transpose()?;
-    let scratch = crate::root().join("target/demo");
-    if args.dir.is_none() {
-        xshell::Shell::new()?.remove_path(&scratch)?;
-    }
-    let dir = args.dir.clone().unwrap_or(scratch);
-    // First, so that its lock keeps a second demo out of the folder.
+    // Load the map first, so that a bad file is reported before the long work starts.
+    let custom_map = match &args.map {
+        Some(path) => Some(board::load(path)?.map),
+        None => None,
+    };
+    let dir = working_folder(&args)?;
+
+    // Open the prefs before the studio writes anything: their lock keeps a second demo out of
+    // the folder.
     let mut prefs = Prefs::open(dir.join("player/prefs"))?;
     let studio = Studio::ship(&dir, &args.assets)?;
     if let Some(language) = args.lang {
         prefs.set("language", language);
         prefs.save()?;
     }
-    let game = Game {
-        host: install(&args, &studio, dir.join("player/store"), prefs)?,
-        args,
-        picture: dir.join("battle.svg"),
-        map: board.map(|(map, _)| map),
-        words: Default::default(),
-        loading: None,
-        background: None,
-        background_size: 0,
-        result: Ok(String::new()),
+
+    let host = install(&args, &studio, &dir.join("player/store"), prefs)?;
+    let config = Config::new("menu").languages(LANGUAGES).splash(SPLASH_TIME);
+    let mut app = App {
+        boot: Boot::new(config),
+        game: Game::new(args, host, custom_map, dir.join("battle.svg")),
     };
-    let config = Config::new("menu").languages(LANGUAGES).splash(SPLASH);
-    let mut context = (Boot::new(config), game);
-    let mut machine = Machine::start(Flow::Loading(None), &mut context);
-    let (mut last_frame, mut dt) = (Instant::now(), Duration::ZERO);
-    while machine.tick(&mut context, dt) != Outcome::Ended {
-        std::thread::sleep(FRAME);
-        dt = last_frame.elapsed();
-        last_frame += dt;
-    }
-    sum_up(context, &studio)
+    play(&mut app)?;
+    finish(app, &studio)
 }
 
-fn install(args: &Args, studio: &Studio, store: PathBuf, prefs: Prefs) -> Result<Host> {
-    let serve = || server::Host::serve(&studio.site).map(|host| host.url());
-    let url = args.site.clone().map_or_else(serve, Ok)?;
-    let builtin = Bundle::open(studio.folder.join("game.pack"))?;
+/// The folder of `--dir`, or else `target/demo`, which is emptied first.
+fn working_folder(args: &Args) -> Result<PathBuf> {
+    if let Some(dir) = &args.dir {
+        return Ok(dir.clone());
+    }
+    let dir = crate::root().join("target/demo");
+    Shell::new()?.remove_path(&dir)?;
+    Ok(dir)
+}
+
+/// Sets up the app on the player's device: its built-in assets, and an updater for the site.
+fn install(args: &Args, studio: &Studio, store: &Path, prefs: Prefs) -> Result<Host> {
+    let url = match &args.site {
+        Some(url) => url.clone(),
+        None => server::Host::serve(&studio.site)?.url(),
+    };
+    let builtin = Bundle::open(studio.builtin_pack())?;
+    let keys = [&studio.public_key];
+    let updater = Updater::new(builtin.clone(), store, &url, keys, APP_VERSION)?;
+    let assets = match args.mode {
+        Mode::Editor => Bundle::loose(studio.source(LAST_RELEASE))?,
+        Mode::Package | Mode::Updatable => builtin,
+    };
     Ok(Host {
-        updater: Updater::new(builtin.clone(), store, &url, [&studio.key], APP_VERSION)?,
-        assets: match args.mode {
-            Mode::Editor => Bundle::loose(studio.folder.join("2"))?,
-            _ => builtin,
-        },
+        assets,
+        updater,
         groups: &["base"],
         prefs,
-        update: Default::default(),
+        update: Update::default(),
     })
 }
 
-fn sum_up((boot, game): (Boot<Error>, Game), studio: &Studio) -> Result<()> {
-    let (result, host, language) = (game.result?, game.host, boot.language());
+/// The main loop: ticks the state machine once a frame, until it ends.
+fn play(app: &mut App) -> Result<()> {
+    let mut machine = Machine::start(Flow::loading(), app);
+    let mut last_frame = Instant::now();
+    let mut dt = Duration::ZERO;
+    while machine.tick(app, dt) != Outcome::Ended {
+        thread::sleep(FRAME_TIME);
+        dt = last_frame.elapsed();
+        last_frame += dt;
+    }
+
+    match app.game.error.take() {
+        Some(error) => Err(error),
+        None => Ok(()),
+    }
+}
+
+/// Checks the player's assets, prints a summary of the run, and closes the prefs.
+fn finish(app: App, studio: &Studio) -> Result<()> {
+    let at_boot = DecimalBytes(downloaded_at_boot(&app));
+    let App { boot, game } = app;
+    let later = DecimalBytes(game.epilogue.downloaded());
+    let result = game.result.context("the battle has no result")?;
+    let language = boot.language();
     let release = match game.args.mode {
-        Mode::Editor => 2,
-        _ => host.assets.release(),
+        Mode::Editor => LAST_RELEASE,
+        Mode::Package | Mode::Updatable => game.host.assets.release(),
     };
-    let compared = studio.compare(&host.assets, release, language)?;
-    let plan = host.update.plan.filter(|_| boot.offline().is_none());
-    let at_boot = DecimalBytes(plan.as_ref().map_or(0, Plan::download_size));
-    let later = DecimalBytes(game.background_size);
+    let compared = audit::compare(&game.host.assets, &studio.source(release), language)?;
+
     println!("\nrelease:    {release}, and all {compared} assets equal their source");
     println!("downloaded: {at_boot} at boot, {later} in the background");
     println!("language:   {language}");
-    println!("battles:    {}", host.prefs.get_or("battles", 0));
-    println!("picture:    {}", game.picture.display());
-    host.prefs.close()?;
+    println!("battles:    {}", save::battles_fought(&game.host.prefs));
+    println!("picture:    {}", game.picture_file.display());
+    game.host.prefs.close()?;
     println!("result: {result}");
     Ok(())
+}
+
+/// The size of the update that the boot flow installed, in bytes.
+fn downloaded_at_boot(app: &App) -> u64 {
+    if app.boot.offline().is_some() {
+        return 0;
+    }
+    match &app.game.host.update.plan {
+        Some(plan) => plan.download_size(),
+        None => 0,
+    }
 }

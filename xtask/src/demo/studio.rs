@@ -3,112 +3,134 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-use sortie_bundle::{Bundle, PublishOptions, SecretKey, publish};
-use walkdir::{DirEntry, WalkDir};
+use anyhow::{Context, Result, ensure};
+use indicatif::DecimalBytes;
+use sortie_bundle::{PublishOptions, SecretKey, publish};
 use xshell::Shell;
 
-/// Where the folders of `--assets` go in the two releases: too deep to be taken for a language.
-const EXTRA: &str = "extra/files";
+use super::folders::{copy_files, has_same_files};
+
+/// This release is built into the app.
+const FIRST_RELEASE: u64 = 1;
+/// This release is published as an update.
+pub(super) const LAST_RELEASE: u64 = 2;
+
+const BUILTIN_PACK: &str = "game.pack";
+const KEY_FILE: &str = "secret.key";
+/// Where a folder of `--assets` goes in a release. It is two levels deep, so that a folder of its
+/// own that is named like a language is not taken for one.
+const EXTRA_FOLDER: &str = "extra/files";
 
 pub(super) struct Studio {
-    /// Holds `game.pack`, and each release's loose files under its number.
-    pub folder: PathBuf,
+    /// Holds the key, the built-in pack, and each release's loose files.
+    folder: PathBuf,
+    /// The folder that a web host serves.
     pub site: PathBuf,
-    /// The public key.
-    pub key: String,
+    pub public_key: String,
 }
 
 impl Studio {
-    /// Ships both releases into `dir`, unless an earlier run has. `extra` is empty, or two folders.
-    pub fn ship(dir: &Path, extra: &[PathBuf]) -> Result<Self> {
-        let (folder, site) = (dir.join("studio"), dir.join("site"));
-        // Made under a temporary name, so that a run which is killed leaves all of it or none.
+    /// Ships both releases into `dir`, unless an earlier run has done so.
+    ///
+    /// `extra_assets` is empty, or has a folder of more assets for each release.
+    pub fn ship(dir: &Path, extra_assets: &[PathBuf]) -> Result<Self> {
+        // Work under a temporary name and then rename, so that a run which is killed leaves
+        // either a whole studio or none.
+        let folder = dir.join("studio");
         if !folder.exists() {
             let draft = dir.join("studio.draft");
-            publish_both(&draft, extra)?;
-            fs::rename(&draft, &folder).with_context(|| folder.display().to_string())?;
+            publish_releases(&draft, extra_assets)?;
+            rename(&draft, &folder)?;
         }
-        if folder.join("site").exists() {
-            fs::rename(folder.join("site"), &site).with_context(|| site.display().to_string())?;
+
+        // The site is made inside the studio. This is a step of its own, since an earlier run may
+        // have been killed between the two renames.
+        let site = dir.join("site");
+        let new_site = folder.join("site");
+        if new_site.exists() {
+            rename(&new_site, &site)?;
         }
-        for (release, given) in (1..).zip(extra) {
-            let (names, copy) = (files(given)?, folder.join(format!("{release}/{EXTRA}")));
-            let is_copied =
-                |name| fs::read(given.join(name)).ok() == fs::read(copy.join(name)).ok();
-            let same = files(&copy).unwrap_or_default() == names && names.iter().all(is_copied);
-            if !same {
-                bail!("{dir:?} holds other assets: give --dir an empty folder");
-            }
+
+        // An earlier run may have shipped other extra assets than this one asks for.
+        for (release, extra) in (FIRST_RELEASE..).zip(extra_assets) {
+            let shipped = source_folder(&folder, release).join(EXTRA_FOLDER);
+            ensure!(
+                has_same_files(extra, &shipped)?,
+                "{dir:?} holds other assets: give --dir an empty folder"
+            );
         }
-        let key = SecretKey::load(folder.join("secret.key"))?.public();
-        Ok(Self { folder, site, key })
+
+        let key = SecretKey::load(folder.join(KEY_FILE))?;
+        Ok(Self {
+            folder,
+            site,
+            public_key: key.public(),
+        })
     }
 
-    /// Checks that the player's assets equal the files that they were made from, and counts them.
-    pub fn compare(&self, assets: &Bundle, release: u64, language: &str) -> Result<usize> {
-        let source = self.folder.join(release.to_string());
-        let (mut unmatched, mut compared) = (assets.list("")?.len(), 0);
-        for file in files(&source)? {
-            let mut parts: Vec<_> = file.iter().map(|part| part.to_string_lossy()).collect();
-            match parts.get(1) {
-                Some(part) if part == language => drop(parts.remove(1)),
-                Some(part) if !super::LANGUAGES.contains(&&**part) => {}
-                _ => continue, // another language, or bundle.toml
-            }
-            unmatched = unmatched.wrapping_sub(1);
-            if parts[0] != "epilogue" || assets.has_group("epilogue") {
-                let same = assets.read(&parts.join("/"))? == fs::read(source.join(&file))?;
-                ensure!(same, "{file:?} differs from its source");
-                compared += 1;
-            }
-        }
-        ensure!(unmatched == 0, "the release and its source differ in names");
-        Ok(compared)
+    /// The file that ships inside the app.
+    pub fn builtin_pack(&self) -> PathBuf {
+        self.folder.join(BUILTIN_PACK)
+    }
+
+    /// The folder of a release's loose files.
+    pub fn source(&self, release: u64) -> PathBuf {
+        source_folder(&self.folder, release)
     }
 }
 
-fn publish_both(studio: &Path, extra: &[PathBuf]) -> Result<()> {
-    let (sh, key) = (Shell::new()?, SecretKey::generate()?);
-    sh.remove_path(studio)?;
-    key.save(sh.create_dir(studio)?.join("secret.key"))?;
-    for release in 1..=2 {
-        // The content of each release is that of the one before, with its own files on top.
-        let source = studio.join(release.to_string());
-        let layer = |n| (crate::root().join(format!("xtask/content/{n}")), "");
-        let extra = extra.get(release - 1).map(|from| (from.clone(), EXTRA));
-        for (from, to) in (1..=release).map(layer).chain(extra) {
-            // Read and written, as a copy would keep a read-only file read-only.
-            for file in files(&from)? {
-                let bytes = sh.read_binary_file(from.join(&file))?;
-                sh.write_file(source.join(to).join(&file), bytes)?;
-            }
+fn source_folder(studio: &Path, release: u64) -> PathBuf {
+    studio.join(release.to_string())
+}
+
+fn rename(from: &Path, to: &Path) -> Result<()> {
+    fs::rename(from, to).with_context(|| to.display().to_string())
+}
+
+/// Makes the folder `studio` afresh, with a new key and both releases.
+fn publish_releases(studio: &Path, extra_assets: &[PathBuf]) -> Result<()> {
+    let shell = Shell::new()?;
+    let key = SecretKey::generate()?;
+    shell.remove_path(studio)?;
+    shell.create_dir(studio)?;
+    key.save(studio.join(KEY_FILE))?;
+
+    let mut extra_assets = extra_assets.iter();
+    for release in FIRST_RELEASE..=LAST_RELEASE {
+        let source = source_folder(studio, release);
+        copy_content(release, &source)?;
+        if let Some(extra) = extra_assets.next() {
+            copy_files(extra, &source.join(EXTRA_FOLDER))?;
         }
-        let mut options = PublishOptions::default();
-        options.release = Some(release as u64);
-        options.builtin = (release == 1).then(|| studio.join("game.pack"));
-        let published = publish(&source, studio.join("site"), &key, options).wait()?;
-        let (count, size) = (published.assets, published.update_size);
-        let fate = match size.map(indicatif::DecimalBytes) {
-            None => "built into the app".into(),
-            Some(size) => format!("published as an update of at most {size}"),
-        };
-        println!("studio: release {release}, {count} assets, {fate}");
+        publish_release(studio, release, &key)?;
     }
     Ok(())
 }
 
-/// The files under `folder` in order, relative to it. Hidden files are left out.
-fn files(folder: &Path) -> Result<Vec<PathBuf>> {
-    ensure!(folder.is_dir(), "{} is not a folder", folder.display());
-    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
-    let is_visible = |entry: &DirEntry| !entry.file_name().to_string_lossy().starts_with('.');
-    let mut files = Vec::new();
-    for entry in walk.min_depth(1).into_iter().filter_entry(is_visible) {
-        let entry = entry?;
-        if entry.file_type().is_file() {
-            files.push(entry.path().strip_prefix(folder)?.to_owned());
-        }
+/// Copies the demo's own assets. A release has the files of those before it, with its own on top.
+fn copy_content(release: u64, source: &Path) -> Result<()> {
+    for layer in FIRST_RELEASE..=release {
+        let content = crate::root().join(format!("xtask/content/{layer}"));
+        copy_files(&content, source)?;
     }
-    Ok(files)
+    Ok(())
+}
+
+/// Publishes a release's loose files to the studio's site.
+fn publish_release(studio: &Path, release: u64, key: &SecretKey) -> Result<()> {
+    let mut options = PublishOptions::default();
+    options.release = Some(release);
+    if release == FIRST_RELEASE {
+        options.builtin = Some(studio.join(BUILTIN_PACK));
+    }
+    let source = source_folder(studio, release);
+    let published = publish(&source, studio.join("site"), key, options).wait()?;
+
+    let delivery = match published.update_size {
+        None => "built into the app".to_owned(),
+        Some(size) => format!("published as an update of at most {}", DecimalBytes(size)),
+    };
+    let count = published.assets;
+    println!("studio: release {release}, {count} assets, {delivery}");
+    Ok(())
 }

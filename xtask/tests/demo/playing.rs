@@ -1,77 +1,114 @@
 //! Runs in which nothing goes wrong but the input.
 
-use crate::{Demo, variable};
+use walkdir::WalkDir;
 
-const NOTHING: &str = "0 B at boot, 0 B in the background";
+use crate::runner::{Demo, variable};
+
+const NO_DOWNLOADS: &str = "0 B at boot, 0 B in the background";
+
+/// Plays in `mode`, checks the stages that only it has and its release, and gives the result.
+fn play_in_mode(mode: &str, own_stages: &[&str], release: &str) -> String {
+    let run = Demo::new().play(&["--mode", mode]);
+    let lines = run.text.lines();
+    let stages: Vec<&str> = lines.filter_map(|line| line.strip_prefix("→ ")).collect();
+
+    let mut expected = vec!["Launch", "Splash"];
+    expected.extend(own_stages);
+    expected.extend(["Preload", "LoadingScene", "Menu", "LoadingScene"]);
+    expected.extend(["Muster", "Level", "Pause", "Epilogue"]);
+    assert_eq!(stages, expected);
+    assert!(run.after("release:").starts_with(release));
+    run.after("result:").to_owned()
+}
 
 #[test]
 fn each_mode_boots_its_own_way_and_pauses_over_the_level() {
-    let update = "CheckVersion UpdateVersion CheckResources UpdateResources ";
-    let rest = "Preload LoadingScene Menu LoadingScene Muster Level Pause Epilogue";
-    let play = |mode, branch, release| {
-        let run = Demo::new().play(&["--mode", mode]);
-        let path = Vec::from_iter(run.0.lines().filter_map(|line| line.strip_prefix("→ ")));
-        assert_eq!(path.join(" "), format!("Launch Splash {branch}{rest}"));
-        assert!(run.after("release:").starts_with(release));
-        run.after("result:").to_owned()
-    };
-    let updated = play("updatable", update, "2");
-    assert_eq!(play("editor", "", "2"), updated);
-    assert_ne!(play("package", "InitResources ", "1"), updated);
+    let update = [
+        "CheckVersion",
+        "UpdateVersion",
+        "CheckResources",
+        "UpdateResources",
+    ];
+    let updated = play_in_mode("updatable", &update, "2");
+    assert_eq!(play_in_mode("editor", &[], "2"), updated);
+    assert_ne!(play_in_mode("package", &["InitResources"], "1"), updated);
 }
 
 #[test]
 fn a_second_run_downloads_nothing_and_remembers_the_language() {
     let demo = Demo::new();
-    let (first, second) = (demo.play(&["--lang", "zh-HK"]), demo.play(&[]));
-    assert!(!first.0.contains(" 0 B"), "{}", first.0);
-    let summary = ["downloaded:", "language:", "battles:"].map(|label| second.after(label));
-    assert_eq!(summary, [NOTHING, "zh-tw", "2"]);
-    assert!(second.0.contains("船夫們") && demo.read("battle.svg").contains("雙渡口之戰"));
+    let first = demo.play(&["--lang", "zh-HK"]);
+    assert!(!first.text.contains(" 0 B"), "{}", first.text);
+
+    let second = demo.play(&[]);
+    assert_eq!(second.after("downloaded:"), NO_DOWNLOADS);
+    assert_eq!(second.after("language:"), "zh-tw");
+    assert_eq!(second.after("battles:"), "2");
+    assert!(second.text.contains("船夫們"));
+    assert!(demo.read("battle.svg").contains("雙渡口之戰"));
+
     let third = demo.play(&["--lang", "en"]);
-    assert!(third.0.contains("Mage") && third.0.contains("ferrymen"));
-    assert!(first.outcome() == third.outcome() && second.outcome() == third.outcome());
+    assert!(third.text.contains("Mage"));
+    assert!(third.text.contains("ferrymen"));
+    assert_eq!(first.outcome(), third.outcome());
+    assert_eq!(second.outcome(), third.outcome());
 }
 
 #[test]
 fn the_seed_decides_the_result() {
-    let [first, again, other] = ["7", "7", "8"].map(|n| Demo::new().play(&["--seed", n]).outcome());
-    assert!(first == again && first != other);
+    let outcome_of = |seed| Demo::new().play(&["--seed", seed]).outcome();
+    let first = outcome_of("7");
+    assert_eq!(outcome_of("7"), first);
+    assert_ne!(outcome_of("8"), first);
 }
 
 #[test]
 fn a_battle_ends_on_the_most_cramped_maps() {
     let demo = Demo::new();
     for row in ["..", "...", ".@....", &".".repeat(40)] {
-        assert!(demo.play(&["--map", &demo.map(row)]).0.contains(" wins "));
+        let run = demo.play(&["--map", &demo.write_map(row)]);
+        assert!(run.text.contains(" wins "));
     }
 }
 
 #[test]
 fn a_battle_is_fought_on_a_tiled_json_map() {
-    let (demo, json) = (Demo::new(), include_str!("../maps/field.json"));
-    let run = demo.play(&["--map", &demo.write("field.json", json)]);
+    let demo = Demo::new();
+    let map = demo.write("field.json", include_str!("../maps/field.json"));
+    let run = demo.play(&["--map", &map]);
     assert!(!run.after("result:").contains("after 0 blows"));
 }
 
 #[test]
 fn bad_input_is_named() {
     let demo = Demo::new();
-    let errors = |args: &[&str]| demo.run(args, false);
-    assert!(errors(&["--map", "nowhere.tmx"]).contains("nowhere.tmx"));
-    assert!(errors(&["--assets", "no-old", "no-new"]).contains("no-old"));
-    assert!(errors(&["--lang", "fr"]).contains("en-us, zh-cn, zh-tw"));
-    assert!(errors(&["--map", &demo.map(".@.")]).contains("no two open cells"));
+    let error = demo.fail(&["--map", "nowhere.tmx"]);
+    assert!(error.contains("nowhere.tmx"));
+
+    let error = demo.fail(&["--assets", "no-old", "no-new"]);
+    assert!(error.contains("no-old"));
+
+    let error = demo.fail(&["--lang", "fr"]);
+    assert!(error.contains("en-us, zh-cn, zh-tw"));
+
+    let error = demo.fail(&["--map", &demo.write_map(".@.")]);
+    assert!(error.contains("no two open cells"));
 }
 
 #[test]
 #[ignore = "needs real maps in SORTIE_DATA"]
 fn a_battle_is_fought_on_every_real_map() {
-    let (demo, files) = (Demo::new(), walkdir::WalkDir::new(variable("SORTIE_DATA")));
-    let paths = files.into_iter().map(|it| it.unwrap().into_path());
-    let mut maps = Vec::from_iter(paths.map(|it| it.display().to_string()));
-    maps.retain(|path| [".tmx", ".tmj", ".map"].iter().any(|it| path.ends_with(it)));
+    let endings = [".tmx", ".tmj", ".map"];
+    let mut maps = Vec::new();
+    for entry in WalkDir::new(variable("SORTIE_DATA")) {
+        let path = entry.unwrap().path().display().to_string();
+        if endings.iter().any(|ending| path.ends_with(ending)) {
+            maps.push(path);
+        }
+    }
     assert!(maps.len() >= 15);
+
+    let demo = Demo::new();
     for map in maps {
         let run = demo.play(&["--map", &map]);
         assert!(!run.after("result:").contains("after 0 blows"), "{map}");
@@ -81,31 +118,42 @@ fn a_battle_is_fought_on_every_real_map() {
 #[test]
 #[ignore = "needs two real releases in SORTIE_ASSETS, and SORTIE_DATA"]
 fn real_assets_arrive_whole() {
-    let (demo, data) = (Demo::new(), variable("SORTIE_DATA"));
-    let [old, new] = ["/old", "/new"].map(|name| variable("SORTIE_ASSETS") + name);
-    let with = |map| demo.play(&["--assets", &old, &new, "--map", &format!("{data}/{map}")]);
-    let first = with("tiled/ice-emblem/resources/maps/default.tmx");
-    let compared = first.after("release:    2, and all").split(' ').next();
-    assert!(compared.unwrap().parse::<usize>().unwrap() > 3000);
-    assert_eq!(with("movingai/den312d.map").after("downloaded:"), NOTHING);
+    let demo = Demo::new();
+    let data = variable("SORTIE_DATA");
+    let old = variable("SORTIE_ASSETS") + "/old";
+    let new = variable("SORTIE_ASSETS") + "/new";
+    let play_on = |map| demo.play(&["--assets", &old, &new, "--map", &format!("{data}/{map}")]);
+
+    let first = play_on("tiled/ice-emblem/resources/maps/default.tmx");
+    let summary = first.after("release:    2, and all");
+    let (compared, _) = summary.split_once(' ').unwrap();
+    assert!(compared.parse::<usize>().unwrap() > 3000);
+
+    let second = play_on("movingai/den312d.map");
+    assert_eq!(second.after("downloaded:"), NO_DOWNLOADS);
 }
 
 #[test]
 fn the_manual_shows_the_demos_own_picture_and_host() {
-    let (demo, host) = (Demo::new(), include_str!("../../src/demo/host.rs"));
+    let demo = Demo::new();
     demo.play(&[]);
     let is_current = demo.read("battle.svg") == include_str!("../../../docs/battle.svg");
     assert!(is_current, "copy the demo's battle.svg to docs/");
-    assert!(include_str!("../../../procedure/docs/boot.md").contains(host));
+
+    let host = include_str!("../../src/demo/host.rs");
+    let manual = include_str!("../../../procedure/docs/boot.md");
+    assert!(manual.contains(host));
     assert!(host.lines().count() < 100);
 }
 
 #[test]
 fn a_folder_keeps_the_assets_that_it_was_made_with() {
     let demo = Demo::new();
-    let folder = demo.write("mine/zh-cn/x", "one").replace("/zh-cn/x", "");
+    demo.write("mine/zh-cn/x", "one");
+    let folder = demo.dir().join("mine").display().to_string();
     let args = ["--assets", &folder, &folder];
     assert!(demo.play(&args).after("release:").contains("all 14 assets"));
+
     demo.write("mine/zh-cn/x", "two");
-    assert!(demo.run(&args, false).contains("other assets"));
+    assert!(demo.fail(&args).contains("other assets"));
 }

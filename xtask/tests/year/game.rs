@@ -1,35 +1,52 @@
 //! A small game on the host that users copy.
 
-use std::{ops::Range, path::Path};
+use std::ops::Range;
+use std::path::Path;
 
 use anyhow::{Error, Result, ensure};
 use sortie_bundle::{Answer, Bundle, Transport, Updater};
+use sortie_prefs::Prefs;
 use sortie_procedure::boot::{self, Mode, Poll, Polled};
 
-use crate::{host::Host, studio::KEY};
+use crate::host::{Host, Update};
+use crate::studio::{KEY, Studio, TYPO};
 
-pub struct Game(pub Host);
+pub struct Game {
+    pub host: Host,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Network {
+    Online,
+    Offline,
+}
 
 impl Game {
-    pub fn open(dir: &Path, site: &Path, app: u64, online: bool) -> Result<Self> {
-        let assets = Bundle::open(site.with_extension("pack"))?;
-        let (site, keys) = (site.to_string_lossy(), [KEY.public()]);
-        let mut updater = Updater::new(assets.clone(), dir.join("store"), &site, keys, app)?;
-        if !online {
-            updater = updater.transport(Offline).retries(0);
+    /// Starts version `app` of the app, with the player's files in `dir`.
+    pub fn open(dir: &Path, studio: &Studio, app: u64, network: Network) -> Result<Self> {
+        let assets = Bundle::open(studio.builtin_pack(app))?;
+        let store = dir.join("store");
+        let site = studio.site(app).display().to_string();
+        let mut updater = Updater::new(assets.clone(), store, &site, [KEY.public()], app)?;
+        if network == Network::Offline {
+            updater = updater.transport(AirplaneMode).retries(0);
         }
-        Ok(Self(Host {
+
+        let host = Host {
             assets,
             updater,
             groups: &["base", "intro"],
-            prefs: sortie_prefs::Prefs::open(dir.join("prefs"))?,
-            update: Default::default(),
-        }))
+            prefs: Prefs::open(dir.join("prefs"))?,
+            update: Update::default(),
+        };
+        Ok(Self { host })
     }
 
+    /// Reads an asset as text. It fails on one in which the studio has made a mistake.
     fn parse(&self, name: &str) -> Result<String> {
-        let text = String::from_utf8(self.0.assets.read(name)?.into())?;
-        ensure!(text != "typo", "{name} has a typo");
+        let bytes = self.host.assets.read(name)?;
+        let text = String::from_utf8(bytes.into())?;
+        ensure!(text != TYPO, "{name} has a typo");
         Ok(text)
     }
 }
@@ -40,32 +57,37 @@ impl boot::Host for Game {
     type Error = Error;
 
     fn mode(&mut self) -> Mode<'_, Error> {
-        Mode::Updatable(&mut self.0)
+        Mode::Updatable(&mut self.host)
     }
 
     fn saved_language(&self) -> Option<String> {
-        self.0.prefs.get("language")
+        self.host.prefs.get("language")
     }
 
-    fn launch(&mut self, _: &str) -> Polled<(), Error> {
-        self.parse("words").map(|_| Poll::Done(()))
+    fn launch(&mut self, _language: &str) -> Polled<(), Error> {
+        self.parse("words")?;
+        Ok(Poll::Done(()))
     }
 
-    fn load_scene(&mut self, _: &str) -> Polled<usize, Error> {
-        for name in self.0.assets.list("")? {
+    fn load_scene(&mut self, _scene: &str) -> Polled<usize, Error> {
+        for name in self.host.assets.list("")? {
             self.parse(&name)?;
         }
-        Ok(Poll::Done(self.parse("serial")?.parse()?))
+        let serial = self.parse("serial")?.parse()?;
+        Ok(Poll::Done(serial))
     }
 
     fn cancel(&mut self) {}
 }
 
-struct Offline;
+/// A transport on which every request fails.
+struct AirplaneMode;
 
-impl Transport for Offline {
-    fn get(&self, file: &str, _: Option<Range<u64>>) -> sortie_bundle::Result<Answer> {
-        let (url, reason) = (file.into(), "airplane mode".into());
-        Err(sortie_bundle::Error::Network { url, reason })
+impl Transport for AirplaneMode {
+    fn get(&self, file: &str, _range: Option<Range<u64>>) -> sortie_bundle::Result<Answer> {
+        Err(sortie_bundle::Error::Network {
+            url: file.into(),
+            reason: "airplane mode".into(),
+        })
     }
 }

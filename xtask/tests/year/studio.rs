@@ -1,6 +1,8 @@
 //! A studio with a site for each of two apps, and a record of all that it has published.
 
-use std::{collections::BTreeMap, path::PathBuf, sync::LazyLock};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use anyhow::Result;
 use fastrand::Rng;
@@ -9,106 +11,224 @@ use xshell::Shell;
 
 pub const LANGUAGES: [&str; 3] = ["en", "fr", "de"];
 pub static KEY: LazyLock<SecretKey> = LazyLock::new(|| SecretKey::generate().unwrap());
+/// The text of an asset that the game cannot parse.
+pub const TYPO: &str = "typo";
+
+/// The one asset of the group `intro`.
+const FILM: &str = "intro/film";
+/// What every release has in its `bundle.toml`.
 const RULES: &str =
     "variants = { en = ['en'], fr = ['fr'], de = ['de'] }\nbuiltin.variants = ['en']";
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Release {
-    /// Its place in the record. It is also the text of the asset `serial`.
+    /// Its index in the studio's record. It is also the text of the asset `serial`.
     pub serial: usize,
+    /// The app whose site it is on.
     pub app: u64,
     pub min_app: u64,
+    /// Its release number on that site.
     pub number: u64,
+    /// The text of each source file.
     pub files: BTreeMap<String, String>,
+}
+
+/// What can be unusual about a release.
+enum Quirk {
+    TypoInWords,
+    TypoInScene,
+    NeedsNewerApp,
+    /// It lacks a group that the game asks for.
+    NoIntro,
+}
+
+impl Quirk {
+    /// A quirk for five releases in twelve.
+    fn roll(random: &mut Rng) -> Option<Self> {
+        match random.u8(..12) {
+            0 => Some(Self::TypoInWords),
+            1 => Some(Self::TypoInScene),
+            2 => Some(Self::NeedsNewerApp),
+            3 | 4 => Some(Self::NoIntro),
+            _ => None,
+        }
+    }
 }
 
 impl Release {
     pub fn is_good(&self) -> bool {
-        !self.files.values().any(|text| text == "typo")
+        !self.files.values().any(|text| text == TYPO)
+    }
+
+    /// Changes some of the large assets, and writes those that name this release.
+    fn edit_files(&mut self, random: &mut Rng) {
+        for name in ["scene", "art/1", "art/2", FILM] {
+            if !self.files.contains_key(name) || one_in(4, random) {
+                let text = (0..2000).map(|_| random.alphabetic()).collect();
+                self.files.insert(name.into(), text);
+            }
+        }
+        for language in LANGUAGES {
+            let text = format!("{language} {}", self.serial);
+            self.files.insert(format!("{language}/words"), text);
+        }
+        self.files.insert("serial".into(), self.serial.to_string());
+    }
+
+    fn add_quirk(&mut self, quirk: Quirk) {
+        match quirk {
+            Quirk::TypoInWords => {
+                for language in LANGUAGES {
+                    self.files.insert(format!("{language}/words"), TYPO.into());
+                }
+            }
+            Quirk::TypoInScene => {
+                self.files.insert("scene".into(), TYPO.into());
+            }
+            Quirk::NeedsNewerApp => self.min_app += 1,
+            Quirk::NoIntro => {
+                self.files.remove(FILM);
+            }
+        }
+    }
+
+    fn write_source(&self, folder: &Path) -> Result<()> {
+        let mut rules = format!("{RULES}\n");
+        if self.files.contains_key(FILM) {
+            rules += "groups.intro = ['intro']";
+        }
+
+        let shell = Shell::new()?;
+        shell.write_file(folder.join("bundle.toml"), rules)?;
+        for (name, text) in &self.files {
+            shell.write_file(folder.join(name), text)?;
+        }
+        Ok(())
     }
 }
 
-#[derive(Default)]
 pub struct Studio {
-    pub dir: PathBuf,
+    dir: PathBuf,
+    /// Every release, by its serial.
     pub releases: Vec<Release>,
-    /// By app: the newest release on its site, and in the site's backup.
+    /// The newest release on each app's site.
     pub newest: BTreeMap<u64, Release>,
-    pub backups: BTreeMap<u64, Release>,
+    /// The newest release in the backup of each app's site.
+    backups: BTreeMap<u64, Release>,
 }
 
 impl Studio {
+    pub fn new(dir: &Path) -> Self {
+        Self {
+            dir: dir.to_owned(),
+            releases: Vec::new(),
+            newest: BTreeMap::new(),
+            backups: BTreeMap::new(),
+        }
+    }
+
     pub fn site(&self, app: u64) -> PathBuf {
         self.dir.join(format!("site-{app}"))
     }
 
-    /// Publishes a release for `app`. Its first is good, and is built into it.
-    pub fn publish(&mut self, app: u64, random: &mut Rng) -> Result<()> {
-        let (serial, is_first) = (self.releases.len(), !self.newest.contains_key(&app));
-        // Now and then it rolls back to the art and scene of any earlier good release.
-        let mut earlier = self.releases.iter().filter(|it| it.is_good());
-        let base = earlier.nth_back(random.usize(..=serial / 8) * usize::from(random.u8(..5) == 0));
-        let mut new = base.cloned().unwrap_or_default();
-        (new.serial, new.app, new.min_app) = (serial, app, app);
-        let files = &mut new.files;
-        for name in ["scene", "art/1", "art/2", "intro/film"] {
-            if !files.contains_key(name) || random.u8(..4) == 0 {
-                let text = (0..2000).map(|_| random.alphabetic()).collect();
-                files.insert(name.into(), text);
-            }
-        }
-        files.extend(LANGUAGES.map(|tag| (format!("{tag}/words"), format!("{tag} {serial}"))));
-        files.insert("serial".into(), serial.to_string());
-        let mut groups = "groups.intro = ['intro']";
-        match random.u8(..12) {
-            _ if is_first => {}
-            0 => files.extend(LANGUAGES.map(|tag| (format!("{tag}/words"), "typo".into()))),
-            1 => files.extend([("scene".into(), "typo".into())]),
-            2 => new.min_app += 1,
-            3 | 4 => (_, groups) = (files.remove("intro/film"), ""),
-            _ => {}
-        }
-        let (sh, source) = (Shell::new()?, self.dir.join(serial.to_string()));
-        sh.write_file(source.join("bundle.toml"), format!("{RULES}\n{groups}"))?;
-        for (name, text) in files {
-            sh.write_file(source.join(name), text)?;
-        }
-        // App 2 starts at app 1's next number, which app 1's hotfixes then pass.
-        let before = self.newest.get(&app).or(self.newest.get(&1));
-        new.number = before.map_or(1, |it| it.number + 1);
-        let mut options = PublishOptions::default();
-        (options.release, options.min_app) = (Some(new.number), Some(new.min_app));
-        options.allow = vec![Allow::Group];
-        options.builtin = is_first.then(|| self.site(app).with_extension("pack"));
-        publish(source, self.site(app), &KEY, options).wait()?;
-        self.releases.push(new.clone());
-        self.newest.insert(app, new);
-        Ok(())
+    pub fn builtin_pack(&self, app: u64) -> PathBuf {
+        self.site(app).with_extension("pack")
     }
 
     /// One day's work on the site of `app`.
     pub fn work(&mut self, app: u64, random: &mut Rng) -> Result<()> {
-        let (site, backup) = (self.site(app), self.site(app).with_extension("backup"));
-        let sh = Shell::new()?;
-        let copy = |from: &PathBuf, to: &PathBuf| {
-            sh.remove_path(to).and_then(|()| sh.create_dir(to))?;
-            let files = sh.read_dir(from)?;
-            files.iter().try_for_each(|file| sh.copy_file(file, to))
-        };
-        match random.u8(..70) {
-            _ if !self.newest.contains_key(&app) => self.publish(app, random)?,
+        let roll = random.u8(..70);
+        if !self.newest.contains_key(&app) {
+            return self.publish(app, random);
+        }
+
+        let site = self.site(app);
+        let backup = site.with_extension("backup");
+        match roll {
             0..10 => self.publish(app, random)?,
-            10 | 11 => drop(prune(site, random.usize(1..4))?),
+            10..12 => {
+                let releases_to_keep = random.usize(1..4);
+                prune(site, releases_to_keep)?;
+            }
             12..16 => {
-                copy(&site, &backup)?;
+                replace_folder(&site, &backup)?;
                 self.backups.insert(app, self.newest[&app].clone());
             }
             16 if self.backups.contains_key(&app) => {
-                copy(&backup, &site)?;
+                replace_folder(&backup, &site)?;
                 self.newest.insert(app, self.backups[&app].clone());
             }
             _ => {}
         }
         Ok(())
     }
+
+    /// Publishes a release for `app`. An app's first release is good, and is built into it.
+    pub fn publish(&mut self, app: u64, random: &mut Rng) -> Result<()> {
+        let is_first = !self.newest.contains_key(&app);
+        let mut release = Release {
+            serial: self.releases.len(),
+            app,
+            min_app: app,
+            number: self.next_number(app),
+            files: self.starting_files(random),
+        };
+        release.edit_files(random);
+        if let Some(quirk) = Quirk::roll(random)
+            && !is_first
+        {
+            release.add_quirk(quirk);
+        }
+
+        let source = self.dir.join(release.serial.to_string());
+        release.write_source(&source)?;
+        let mut options = PublishOptions::default();
+        options.release = Some(release.number);
+        options.min_app = Some(release.min_app);
+        options.allow = vec![Allow::Group];
+        if is_first {
+            options.builtin = Some(self.builtin_pack(app));
+        }
+        publish(source, self.site(app), &KEY, options).wait()?;
+
+        self.releases.push(release.clone());
+        self.newest.insert(app, release);
+        Ok(())
+    }
+
+    /// App 2 starts at app 1's next number. Later releases for app 1 may then pass app 2's.
+    fn next_number(&self, app: u64) -> u64 {
+        let previous = self.newest.get(&app).or(self.newest.get(&1));
+        previous.map_or(1, |release| release.number + 1)
+    }
+
+    /// The files that a new release starts from. They are those of the last good release, or now
+    /// and then those of an earlier one, as in a rollback.
+    fn starting_files(&self, random: &mut Rng) -> BTreeMap<String, String> {
+        let rollback_distance = random.usize(..=self.releases.len() / 8);
+        let is_rollback = one_in(5, random);
+        let steps_back = if is_rollback { rollback_distance } else { 0 };
+
+        let mut good_releases = self.releases.iter().filter(|release| release.is_good());
+        match good_releases.nth_back(steps_back) {
+            Some(release) => release.files.clone(),
+            None => BTreeMap::new(),
+        }
+    }
+}
+
+/// True once in so many `times`, on average.
+pub fn one_in(times: u8, random: &mut Rng) -> bool {
+    random.u8(..times) == 0
+}
+
+/// Makes the folder `to` a copy of `from`.
+fn replace_folder(from: &Path, to: &Path) -> Result<()> {
+    let shell = Shell::new()?;
+    shell.remove_path(to)?;
+    shell.create_dir(to)?;
+    for file in shell.read_dir(from)? {
+        shell.copy_file(file, to)?;
+    }
+    Ok(())
 }
