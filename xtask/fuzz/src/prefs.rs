@@ -1,105 +1,141 @@
 //! The targets in `sortie-prefs`.
 
-use std::collections::BTreeMap;
+use std::fs;
 
-use serde::{Deserialize, Serialize};
+use serde::de::IgnoredAny;
 use sortie_prefs::{Error, Prefs};
 
-use crate::prefs_files::{BLOCK, holding, paired, reseal};
+use crate::prefs_files::{BLOCK_SIZE, file_with_value, fix_checksums, into_block_pairs};
+use crate::prefs_types::Save;
 
-/// Opens and salvages any file. The input is eight bytes that say how to harm it, then its stream.
+/// A file is cut short by a multiple of this many bytes, which does not divide a block.
+const CUT_STEP: usize = 67;
+
+/// How to damage a file.
+struct Damage {
+    /// How many times `CUT_STEP` bytes are cut from the end.
+    cut: u8,
+    /// Three places to damage, each as a block and an offset. Block 0 means no damage, and
+    /// offset 0 means the whole block.
+    places: [[u8; 2]; 3],
+    /// What a whole block is filled with, or the bits that are flipped in one byte.
+    pattern: u8,
+}
+
+impl Damage {
+    fn from_bytes(bytes: &[u8; 8]) -> Self {
+        Self {
+            cut: bytes[0],
+            places: [
+                [bytes[1], bytes[2]],
+                [bytes[3], bytes[4]],
+                [bytes[5], bytes[6]],
+            ],
+            pattern: bytes[7],
+        }
+    }
+
+    fn apply(&self, file: &mut Vec<u8>) {
+        for [block, offset] in self.places {
+            if block == 0 {
+                continue;
+            }
+            let start = usize::from(block) * BLOCK_SIZE % file.len();
+            if offset == 0 {
+                file[start..start + BLOCK_SIZE].fill(self.pattern);
+            } else {
+                // One byte cannot reach all of a block, so the block's high bits add to the offset.
+                let offset = usize::from(offset) + usize::from(block / 16) * 255;
+                file[start + offset] ^= self.pattern;
+            }
+        }
+
+        let cut = usize::from(self.cut) * CUT_STEP;
+        file.truncate(file.len().saturating_sub(cut));
+    }
+}
+
+/// All that a store holds, for comparing it with another.
+#[derive(PartialEq)]
+struct Contents {
+    keys: Vec<String>,
+    json: Option<String>,
+}
+
+impl Contents {
+    fn of(prefs: &Prefs) -> Self {
+        assert_eq!(prefs.keys().len(), prefs.len());
+        Self {
+            keys: prefs.keys().map(String::from).collect(),
+            json: prefs.export_json().ok(),
+        }
+    }
+}
+
+/// Opens and salvages any file. The input is eight bytes of [`Damage`], and then the file's stream.
 pub fn file(input: &[u8]) {
-    let Some((&[cut, a, b, c, d, e, f, g], stream)) = input.split_first_chunk() else {
+    let Some((damage, stream)) = input.split_first_chunk() else {
         return;
     };
     let mut stream = stream.to_vec();
-    stream.resize(stream.len().max(BLOCK), 0);
-    reseal(&mut stream);
-    let mut file = paired(&stream);
-    let harms = [(a, b), (c, d), (e, f)].into_iter();
-    for (block, at) in harms.filter(|harm| harm.0 > 0) {
-        let start = usize::from(block) * BLOCK % file.len();
-        match at {
-            0 => file[start..][..BLOCK].fill(g),
-            _ => file[start + usize::from(at) + usize::from(block / 16) * 255] ^= g,
-        }
-    }
-    file.truncate(file.len().saturating_sub(usize::from(cut) * 67));
+    stream.resize(stream.len().max(BLOCK_SIZE), 0);
+    fix_checksums(&mut stream);
 
+    let mut file = into_block_pairs(&stream);
+    Damage::from_bytes(damage).apply(&mut file);
+    check_salvage(&file);
+}
+
+/// A salvage changes nothing in a file that opens, and keeps a copy of one that does not. Either
+/// way, the store can then be saved.
+fn check_salvage(file: &[u8]) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("prefs");
-    std::fs::write(&path, &file).unwrap();
-    let keys = |prefs: &Prefs| {
-        assert_eq!(prefs.keys().len(), prefs.len());
-        let keys = Vec::from_iter(prefs.keys().map(String::from));
-        (keys, prefs.export_json().ok())
-    };
+    fs::write(&path, file).unwrap();
+
+    // Open the file first, since a salvage may rewrite it.
     let opened = Prefs::open_read_only(&path);
     let (mut salvaged, report) = match Prefs::salvage(&path) {
         Err(Error::NewerFormat { .. }) => return,
         result => result.unwrap(),
     };
-    match opened {
-        Ok(opened) => assert!(report.copy.is_none() && keys(&opened) == keys(&salvaged)),
-        Err(_) => assert!(std::fs::read(report.copy.unwrap()).unwrap() == file),
+    if let Ok(opened) = opened {
+        assert!(report.copy.is_none());
+        assert!(Contents::of(&opened) == Contents::of(&salvaged));
+    } else {
+        let copy = fs::read(report.copy.unwrap()).unwrap();
+        assert!(copy == file);
     }
+
     salvaged.set("after", 1);
     salvaged.save().unwrap();
-    assert!(keys(&Prefs::open_read_only(&path).unwrap()) == keys(&salvaged));
+    let reopened = Prefs::open_read_only(&path).unwrap();
+    assert!(Contents::of(&reopened) == Contents::of(&salvaged));
 }
 
-macro_rules! types {
-    ($($item:item)*) => { $(#[derive(Serialize, Deserialize, Default)] $item)* };
-}
-
-types! {
-    struct Save {
-        #[serde(alias = "old")]
-        stats: Stats,
-        pair: (Stats, Option<Option<bool>>),
-        list: Vec<Stats>,
-        map: BTreeMap<(i8, char), u128>,
-        order: Order,
-        flat: Flat,
-    }
-    struct Stats { hp: i32, speed: f32, name: String }
-    struct Flat { tagged: Tagged, untagged: [Untagged; 4], #[serde(flatten)] stats: Stats }
-    enum Order { #[default] Wait, Then(Box<Order>), Move(u8, u64), Pause { cursor: Option<u8> } }
-}
-
-/// An enum whose default has fields, so that they can be filled.
-macro_rules! fillable {
-    ($name:ident, $($tagging:tt)*) => {
-        #[derive(Serialize, Deserialize)]
-        #[serde($($tagging)*)]
-        enum $name { A(Stats), B { hp: i32 } }
-        impl Default for $name {
-            fn default() -> Self { Self::A(Stats::default()) }
-        }
-    };
-}
-fillable!(Tagged, tag = "t");
-fillable!(Untagged, untagged);
-
-/// Reads any bytes as a value, in every way that there is.
+/// Reads any bytes as a value, in every way that there is. A read may fail, but not panic.
 pub fn value(value: &[u8]) {
     let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, holding(value)).unwrap();
+    fs::write(&file, file_with_value("key", value)).unwrap();
     let prefs = Prefs::open_read_only(&file).unwrap();
-    let _ = (prefs.get::<f32>("key"), prefs.get::<&[u8]>("key"));
-    let _ = (prefs.get::<&str>("key"), prefs.load::<Vec<u8>>("key"));
-    let _ = prefs.load::<serde::de::IgnoredAny>("key");
+
+    let _ = prefs.get::<f32>("key");
+    let _ = prefs.get::<&[u8]>("key");
+    let _ = prefs.get::<&str>("key");
+    let _ = prefs.load::<Vec<u8>>("key");
+    let _ = prefs.load::<IgnoredAny>("key");
     let _ = prefs.load_or_default::<Save>("key");
     if let Ok(json) = prefs.export_json() {
         import(|copy| copy.import_json(json));
     }
 }
 
-/// What an import took can be exported, and that export is its own import's export.
-pub fn import(import: impl FnOnce(&mut Prefs) -> Result<usize, Error>) {
+/// Whatever an import takes in can be exported. Importing that export changes nothing in it.
+pub fn import(import_into: impl FnOnce(&mut Prefs) -> Result<usize, Error>) {
     let mut prefs = Prefs::in_memory();
-    let count = import(&mut prefs).unwrap_or(0);
+    let count = import_into(&mut prefs).unwrap_or(0);
     assert_eq!(prefs.len(), count);
+
     let json = prefs.export_json().unwrap();
     let mut copy = Prefs::in_memory();
     copy.import_json(&json).unwrap();

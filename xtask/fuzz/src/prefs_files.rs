@@ -1,48 +1,83 @@
 //! Builds files as `prefs/docs/prefs-format.md` says, so that the fuzzer gets past checksums.
 
-pub const BLOCK: usize = 4096;
-const MARK: &[u8] = b"SORTPREF";
-const HEAD: usize = 20;
+use std::ops::Range;
 
-/// Mends the checksums of the frames that follow one another from the start of `stream`.
-pub fn reseal(stream: &mut [u8]) {
-    let mut at = 0;
-    while let Some((head, rest)) = stream
-        .get_mut(at..)
-        .and_then(<[u8]>::split_first_chunk_mut::<HEAD>)
-        && head[..8] != [0; 8]
-    {
-        let len = u32::from_le_bytes(head[8..12].try_into().unwrap()) as usize;
-        head[12..16].copy_from_slice(&crc32fast::hash(&rest[..len.min(rest.len())]).to_le_bytes());
-        let mut checksum = crc32fast::Hasher::new_with_initial(at as u32);
-        checksum.update(&head[..16]);
-        head[16..].copy_from_slice(&checksum.finalize().to_le_bytes());
-        at += HEAD + len;
+pub const BLOCK_SIZE: usize = 4096;
+/// Each block starts with this.
+const MARK: &[u8] = b"SORTPREF";
+/// How many bytes of the stream a block holds.
+const PAYLOAD_SIZE: usize = BLOCK_SIZE - MARK.len();
+
+// A frame's head, and its fields.
+const HEAD_SIZE: usize = 20;
+const NUMBER: Range<usize> = 0..8;
+const BODY_LENGTH: Range<usize> = 8..12;
+const BODY_CHECKSUM: Range<usize> = 12..16;
+const HEAD_CHECKSUM: Range<usize> = 16..20;
+
+const FORMAT_VERSION: u8 = 1;
+/// The body of the first frame: the version, the file's length and where the log starts.
+const HEADER_SIZE: usize = 1 + 8 + 8;
+
+/// Makes the checksums right, in the frames that follow one another from the start of `stream`.
+pub fn fix_checksums(stream: &mut [u8]) {
+    let mut position = 0;
+    while position + HEAD_SIZE <= stream.len() {
+        let (head, rest) = stream[position..].split_at_mut(HEAD_SIZE);
+        // Frames count from 1, so a number of 0 is the padding after the last one.
+        if head[NUMBER] == [0; 8] {
+            return;
+        }
+
+        let length_bytes = head[BODY_LENGTH].try_into().unwrap();
+        let length = u32::from_le_bytes(length_bytes) as usize;
+        let body = &rest[..length.min(rest.len())];
+        head[BODY_CHECKSUM].copy_from_slice(&crc32fast::hash(body).to_le_bytes());
+
+        // This checksum covers that of the body, so it comes second.
+        let mut hasher = crc32fast::Hasher::new_with_initial(position as u32);
+        hasher.update(&head[..HEAD_CHECKSUM.start]);
+        head[HEAD_CHECKSUM].copy_from_slice(&hasher.finalize().to_le_bytes());
+
+        position += HEAD_SIZE + length;
     }
 }
 
-/// The stream in pairs of marked blocks.
-pub fn paired(stream: &[u8]) -> Vec<u8> {
-    let pair = |payload: &[u8]| {
+/// The file that holds a stream: its bytes in marked blocks, each of them twice.
+pub fn into_block_pairs(stream: &[u8]) -> Vec<u8> {
+    let mut file = Vec::new();
+    for payload in stream.chunks(PAYLOAD_SIZE) {
         let mut block = [MARK, payload].concat();
-        block.resize(BLOCK, 0);
-        block.repeat(2)
-    };
-    stream.chunks(BLOCK - MARK.len()).flat_map(pair).collect()
+        block.resize(BLOCK_SIZE, 0);
+        file.extend(&block);
+        file.extend(&block);
+    }
+    file
 }
 
-/// A sound file whose one key, `key`, has these bytes as its value.
-pub fn holding(value: &[u8]) -> Vec<u8> {
-    let frame = |number: u64, body: &[u8]| {
-        let len = (body.len() as u32).to_le_bytes();
-        [&number.to_le_bytes()[..], &len, &[0; 8], body].concat()
-    };
-    let record = frame(2, &postcard::to_allocvec(&("key", value)).unwrap());
-    let end = HEAD + 17 + record.len();
-    let file_len = end.div_ceil(BLOCK - MARK.len()) * 2 * BLOCK;
-    let lens = [file_len as u64, end as u64].map(u64::to_le_bytes);
-    let header = [&[1], lens.as_flattened()].concat();
-    let mut stream = [frame(1, &header), record].concat();
-    reseal(&mut stream);
-    paired(&stream)
+/// A sound file with one key, which has these bytes as its value.
+pub fn file_with_value(key: &str, value: &[u8]) -> Vec<u8> {
+    let record = postcard::to_allocvec(&(key, value)).unwrap();
+    let snapshot = frame(2, &record);
+    let log_start = HEAD_SIZE + HEADER_SIZE + snapshot.len();
+    let file_length = log_start.div_ceil(PAYLOAD_SIZE) * 2 * BLOCK_SIZE;
+
+    let mut header = vec![FORMAT_VERSION];
+    header.extend(u64::to_le_bytes(file_length as u64));
+    header.extend(u64::to_le_bytes(log_start as u64));
+
+    let mut stream = frame(1, &header);
+    stream.extend(snapshot);
+    fix_checksums(&mut stream);
+    into_block_pairs(&stream)
+}
+
+/// A frame whose checksums are still zero.
+fn frame(number: u64, body: &[u8]) -> Vec<u8> {
+    let length = body.len() as u32;
+    let mut frame = vec![0; HEAD_SIZE];
+    frame[NUMBER].copy_from_slice(&number.to_le_bytes());
+    frame[BODY_LENGTH].copy_from_slice(&length.to_le_bytes());
+    frame.extend(body);
+    frame
 }

@@ -2,12 +2,16 @@
 
 use std::time::Duration;
 
-use sortie_procedure::{Machine, Procedure, Step, Tick, boot::match_language};
+use sortie_procedure::boot::match_language;
+use sortie_procedure::{Machine, Procedure, Step, Tick};
 
+/// A state whose byte says what it does: the high four bits when it is entered, and the low four
+/// when it is updated or popped.
 #[derive(serde::Serialize, serde::Deserialize)]
 struct State(u8);
 
 impl State {
+    /// The step for a number from 0 to 15.
     fn step(&self, kind: u8) -> Step<Self> {
         let next = Self(self.0.wrapping_mul(5).wrapping_add(1));
         match kind {
@@ -21,6 +25,7 @@ impl State {
     }
 }
 
+/// The context counts the states that were entered and not yet left.
 impl Procedure<usize> for State {
     fn enter(&mut self, depth: &mut usize) -> Step<Self> {
         *depth += 1;
@@ -50,7 +55,8 @@ pub fn machine(bytes: &[u8]) {
     let mut depth = machine.states().count();
     for _ in 0..4 {
         machine.tick(&mut depth, Duration::from_millis(999));
-        machine = postcard::from_bytes(&postcard::to_allocvec(&machine).unwrap()).unwrap();
+        let saved = postcard::to_allocvec(&machine).unwrap();
+        machine = postcard::from_bytes(&saved).unwrap();
         assert_eq!(machine.states().count(), depth);
     }
     machine.shutdown(&mut depth);
