@@ -1,22 +1,34 @@
 //! A scout finds the way walled off, waits for an update that opens it, and walks through.
 
-use bevy::{asset::LoadedFolder, ecs::system::SystemParam, prelude::*};
+use bevy::asset::LoadedFolder;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
 use sortie_bundle::{Bundle, Updater};
 use sortie_pool::Slots;
 use sortie_prefs::Prefs;
 use sortie_procedure::{Machine, Procedure, Step, Tick, Wait};
 use sortie_srpg_map::{Cell, Grid, Map, MoveClass, Path, Team, Terrain};
 
-use crate::{Held, Level};
+use crate::level::Level;
 
-const LEVEL: &str = "levels/gate.level";
+pub const LEVEL: &str = "levels/gate.level";
+const START: Cell = (0, 0);
 const GOAL: Cell = (4, 0);
+const FLOOR: Terrain = Terrain(b'.');
 
+/// All that the game keeps of a scout: the cells that it has walked through.
+pub type Trail = Vec<Cell>;
+type Scout = sortie_pool::Handle<Trail>;
+
+/// Makes a resource of a type from another crate.
+#[derive(Resource, Deref, DerefMut)]
+pub struct Held<T: Send + Sync + 'static>(pub T);
+
+/// What the state machine hands to each state.
 #[derive(SystemParam)]
 pub struct Game<'w> {
     prefs: ResMut<'w, Held<Prefs>>,
-    /// A scout is the trail that it has walked.
-    scouts: ResMut<'w, Held<Slots<Vec<Cell>>>>,
+    scouts: ResMut<'w, Held<Slots<Trail>>>,
     updater: Res<'w, Held<Updater>>,
     server: Res<'w, AssetServer>,
     levels: ResMut<'w, Assets<Level>>,
@@ -24,12 +36,17 @@ pub struct Game<'w> {
 }
 
 pub enum Flow {
+    /// Waits for the level. It holds the folder's handle, so that Bevy keeps the folder loaded.
     Loading(Option<Handle<LoadedFolder>>),
-    Scouting(Box<Map>, sortie_pool::Handle<Vec<Cell>>),
+    /// Lies on top of `Loading`, and moves the scout one step in each frame.
+    Scouting(Box<Map>, Scout),
+    /// Takes the place of `Scouting` if there is no way to the goal.
     Updating(Wait<sortie_bundle::Result<Bundle>>),
 }
 
-/// It takes real time, since time-outs must run while the game's own clock is paused.
+/// The system that ticks the machine.
+///
+/// It uses real time, since time-outs must run while the game's own clock is paused.
 pub fn tick(mut machine: ResMut<Held<Machine<Flow>>>, mut game: Game, time: Res<Time<Real>>) {
     machine.tick(&mut game, time.delta());
 }
@@ -37,10 +54,10 @@ pub fn tick(mut machine: ResMut<Held<Machine<Flow>>>, mut game: Game, time: Res<
 impl Procedure<Game<'_>> for Flow {
     fn update(&mut self, game: &mut Game<'_>, tick: Tick) -> Step<Self> {
         assert!(tick.elapsed.as_secs() < 60, "the game is stuck");
-        self.advance(game).expect("nothing here should fail")
+        self.try_update(game).expect("nothing here should fail")
     }
 
-    /// The update is done, and the level comes back to `Loading`.
+    /// `Updating` has finished, so `Loading` waits for the new level.
     fn resume(&mut self, game: &mut Game<'_>, _: Self) -> Step<Self> {
         game.server.reload(LEVEL);
         Step::Stay
@@ -48,39 +65,67 @@ impl Procedure<Game<'_>> for Flow {
 }
 
 impl Flow {
-    fn advance(&mut self, game: &mut Game<'_>) -> Result<Step<Self>> {
+    fn try_update(&mut self, game: &mut Game<'_>) -> Result<Step<Self>> {
         match self {
             Self::Loading(folder) => {
-                folder.get_or_insert_with(|| game.server.load_folder("levels"));
-                let handle = game.server.get_handle::<Level>(LEVEL);
-                let Some(Level(text)) = handle.and_then(|it| game.levels.remove(&it)) else {
-                    return Ok(Step::Stay);
-                };
-                let rows = Vec::from_iter(text.lines());
-                let mut map = Map::from_rows(Grid::Square, &rows, |it| Some(Terrain(it as u8)))?;
-                let scout = game.scouts.insert(Vec::new());
-                map.place(scout.into(), (0, 0), Team(0))?;
-                Ok(Step::Push(Self::Scouting(Box::new(map), scout)))
-            }
-            &mut Self::Scouting(ref mut map, scout) => {
-                let (foot, mut path) = (MoveClass::new([(Terrain(b'.'), 1)]), Path::default());
-                let (id, mover, updater) = (scout.into(), foot.points(1), game.updater.clone());
-                if map.path(id, &mover, GOAL, &mut path).is_err() {
-                    game.prefs.set("stuck in", updater.installed().release());
-                    return Ok(Step::Go(Self::Updating(Wait::new(async move {
-                        let plan = updater.plan_all(updater.check().await?).await?;
-                        updater.download(plan).await
-                    }))));
+                if folder.is_none() {
+                    *folder = Some(game.server.load_folder("levels"));
                 }
-                game.scouts[scout].push(map.walk(id, &mover, path.steps())?.end);
-                if game.scouts[scout].ends_with(&[GOAL]) {
-                    game.prefs.store("trail", &game.scouts[scout])?;
-                    game.exit.write(AppExit::Success);
-                    return Ok(Step::Exit);
-                }
-                Ok(Step::Stay)
+                start_level_if_loaded(game)
             }
-            Self::Updating(job) => Ok(job.poll().transpose()?.map_or(Step::Stay, |_| Step::Pop)),
+            Self::Scouting(map, scout) => take_a_step(game, map, *scout),
+            Self::Updating(job) => match job.poll() {
+                Some(Ok(_assets)) => Ok(Step::Pop),
+                Some(Err(error)) => Err(error.into()),
+                None => Ok(Step::Stay),
+            },
         }
     }
+}
+
+fn start_level_if_loaded(game: &mut Game<'_>) -> Result<Step<Flow>> {
+    let Some(handle) = game.server.get_handle::<Level>(LEVEL) else {
+        return Ok(Step::Stay);
+    };
+    // Take the level out of Bevy's assets, so that it is next found only after a reload.
+    let Some(Level(text)) = game.levels.remove(&handle) else {
+        return Ok(Step::Stay);
+    };
+
+    let rows: Vec<&str> = text.lines().collect();
+    let mut map = Map::from_rows(Grid::Square, &rows, |letter| Some(Terrain(letter as u8)))?;
+    let scout = game.scouts.insert(Trail::new());
+    map.place(scout.into(), START, Team(0))?;
+    Ok(Step::Push(Flow::Scouting(Box::new(map), scout)))
+}
+
+/// Moves the scout one cell towards the goal. If there is no way, it starts an update.
+fn take_a_step(game: &mut Game<'_>, map: &mut Map, scout: Scout) -> Result<Step<Flow>> {
+    let foot = MoveClass::new([(FLOOR, 1)]);
+    let mover = foot.points(1);
+    let mut path = Path::default();
+    let search = map.path(scout.into(), &mover, GOAL, &mut path);
+    if search.is_err() {
+        let updater = Updater::clone(&game.updater);
+        game.prefs.set("stuck in", updater.installed().release());
+        let job = Wait::new(download_update(updater));
+        return Ok(Step::Go(Flow::Updating(job)));
+    }
+
+    let walk = map.walk(scout.into(), &mover, path.steps())?;
+    game.scouts[scout].push(walk.end);
+    if walk.end != GOAL {
+        return Ok(Step::Stay);
+    }
+
+    game.prefs.store("trail", &game.scouts[scout])?;
+    game.exit.write(AppExit::Success);
+    Ok(Step::Exit)
+}
+
+/// Downloads and installs all of the site's newest release.
+async fn download_update(updater: Updater) -> sortie_bundle::Result<Bundle> {
+    let head = updater.check().await?;
+    let plan = updater.plan_all(head).await?;
+    updater.download(plan).await
 }

@@ -1,76 +1,86 @@
 //! A headless Bevy app on all five crates, whose assets are replaced by an update while it runs.
 
 mod game;
+mod level;
 mod source;
 
-use std::{fs, time::Duration};
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
 
-use bevy::asset::{AssetLoader, AsyncReadExt, LoadContext, io::AssetSourceId, io::Reader};
-use bevy::{app::ScheduleRunnerPlugin, prelude::*};
+use bevy::app::ScheduleRunnerPlugin;
+use bevy::asset::io::AssetSourceId;
+use bevy::prelude::*;
 use sortie_bundle::{Bundle, PublishOptions, SecretKey, Updater, publish};
+use sortie_pool::Slots;
 use sortie_prefs::Prefs;
 use sortie_procedure::Machine;
 
-/// Makes a resource of a type from another crate.
-#[derive(Resource, Deref, DerefMut)]
-struct Held<T: Send + Sync + 'static>(T);
+use crate::game::{Flow, Held, Trail};
+use crate::level::{Level, LevelLoader};
 
-/// An asset type of the game's own: a map, as rows of text.
-#[derive(Asset, TypePath)]
-struct Level(String);
+const APP_VERSION: u64 = 1;
+const FRAME_TIME: Duration = Duration::from_millis(2);
 
-#[derive(Default, TypePath)]
-struct LevelLoader;
-
-impl AssetLoader for LevelLoader {
-    type Asset = Level;
-    type Settings = ();
-    type Error = BevyError;
-
-    async fn load(&self, file: &mut dyn Reader, _: &(), _: &mut LoadContext<'_>) -> Result<Level> {
-        let mut text = String::new();
-        file.read_to_string(&mut text).await?;
-        Ok(Level(text))
-    }
-
-    fn extensions(&self) -> &[&str] {
-        &["level"]
-    }
-}
+/// The level in release 1. A wall runs down its middle.
+const WALLED_LEVEL: &str = "..#..\n#.#.#\n#.#.#";
+/// The level in release 2. The wall has a gap in the bottom row.
+const OPEN_LEVEL: &str = "..#..\n#.#.#\n#...#";
 
 fn main() -> Result {
-    let (folder, key) = (tempfile::tempdir()?, SecretKey::generate()?);
-    let [source, site, pack, store, prefs] =
-        ["source", "site", "game.pack", "store", "prefs"].map(|name| folder.path().join(name));
-    fs::create_dir_all(source.join("levels"))?;
-    for (release, level) in [(1, "..#..\n#.#.#\n#.#.#"), (2, "..#..\n#.#.#\n#...#")] {
-        fs::write(source.join("levels/gate.level"), level)?;
-        let mut options = PublishOptions::default();
-        (options.release, options.builtin) = (Some(release), (release == 1).then(|| pack.clone()));
-        publish(&source, &site, &key, options).wait()?;
-    }
-
-    let site = site.to_string_lossy();
-    let updater = Updater::new(Bundle::open(pack)?, store, &site, [key.public()], 1)?;
-    let exit = App::new()
-        .register_asset_source(AssetSourceId::Default, source::installed(updater.clone()))
-        .add_plugins(MinimalPlugins.set(ScheduleRunnerPlugin::run_loop(Duration::from_millis(2))))
-        .add_plugins(AssetPlugin::default())
-        .init_asset::<Level>()
-        .init_asset_loader::<LevelLoader>()
-        .insert_resource(Held(updater))
-        .insert_resource(Held(Prefs::open(&prefs)?))
-        .insert_resource(Held(sortie_pool::Slots::<Vec<(i32, i32)>>::new()))
-        .insert_resource(Held(Machine::new(game::Flow::Loading(None))))
-        .add_systems(Update, game::tick)
-        .run();
+    let folder = tempfile::tempdir()?;
+    let updater = ship(folder.path())?;
+    let prefs_file = folder.path().join("prefs");
+    let exit = run_app(updater, Prefs::open(&prefs_file)?);
+    assert_eq!(exit, AppExit::Success);
 
     // Dropping the app has saved its prefs.
-    let prefs = Prefs::open(prefs)?;
-    let trail: Vec<(i32, i32)> = prefs.load_or_default("trail")?;
-    assert_eq!((exit, prefs.get("stuck in")), (AppExit::Success, Some(1)));
+    let prefs = Prefs::open(prefs_file)?;
+    let trail: Trail = prefs.load_or_default("trail")?;
+    assert_eq!(prefs.get("stuck in"), Some(1));
     assert_eq!(trail[..4], [(1, 0), (1, 1), (1, 2), (2, 2)]);
     assert_eq!(trail[4..], [(3, 2), (3, 1), (3, 0), (4, 0)]);
     println!("bevy: walled off in release 1, and through after the update");
     Ok(())
+}
+
+/// Publishes both releases in `folder`. Gives the updater of a player who has only the first.
+fn ship(folder: &Path) -> Result<Updater> {
+    let key = SecretKey::generate()?;
+    let source = folder.join("source");
+    let site = folder.join("site");
+    let pack = folder.join("game.pack");
+
+    fs::create_dir_all(source.join("levels"))?;
+    for (release, level) in [(1, WALLED_LEVEL), (2, OPEN_LEVEL)] {
+        fs::write(source.join(game::LEVEL), level)?;
+        let mut options = PublishOptions::default();
+        options.release = Some(release);
+        if release == 1 {
+            options.builtin = Some(pack.clone());
+        }
+        publish(&source, &site, &key, options).wait()?;
+    }
+
+    let builtin = Bundle::open(pack)?;
+    let store = folder.join("store");
+    let site = site.to_string_lossy();
+    let updater = Updater::new(builtin, store, &site, [key.public()], APP_VERSION)?;
+    Ok(updater)
+}
+
+fn run_app(updater: Updater, prefs: Prefs) -> AppExit {
+    // The asset source must be registered before `AssetPlugin` is added.
+    App::new()
+        .register_asset_source(AssetSourceId::Default, source::installed(updater.clone()))
+        .add_plugins(MinimalPlugins.set(ScheduleRunnerPlugin::run_loop(FRAME_TIME)))
+        .add_plugins(AssetPlugin::default())
+        .init_asset::<Level>()
+        .init_asset_loader::<LevelLoader>()
+        .insert_resource(Held(updater))
+        .insert_resource(Held(prefs))
+        .insert_resource(Held(Slots::<Trail>::new()))
+        .insert_resource(Held(Machine::new(Flow::Loading(None))))
+        .add_systems(Update, game::tick)
+        .run()
 }

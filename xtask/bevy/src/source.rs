@@ -1,6 +1,6 @@
 //! Bevy's `AssetServer` over a bundle. This is the file to copy into a game.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bevy::asset::io::{
     AssetReader, AssetReaderError, AssetSourceBuilder, PathStream, Reader, VecReader,
@@ -10,30 +10,41 @@ use sortie_bundle::{Error, Updater};
 
 /// A source that reads what is installed, and so follows each update as it finishes.
 pub fn installed(updater: Updater) -> AssetSourceBuilder {
-    AssetSourceBuilder::new(move || Box::new(Installed(updater.clone())))
+    AssetSourceBuilder::new(move || {
+        let updater = updater.clone();
+        Box::new(Installed { updater })
+    })
 }
 
-struct Installed(Updater);
+struct Installed {
+    updater: Updater,
+}
 
 impl Installed {
-    fn bytes(&self, name: String) -> Result<VecReader, AssetReaderError> {
-        let bytes = self.0.installed().read(&name).map_err(convert)?;
+    fn read_asset(&self, name: &str) -> Result<VecReader, AssetReaderError> {
+        let assets = self.updater.installed();
+        let bytes = assets.read(name).map_err(to_bevy_error)?;
         Ok(VecReader::new(bytes.into()))
     }
 
-    fn under(&self, folder: &Path) -> Result<Vec<String>, AssetReaderError> {
-        let (assets, prefix) = (self.0.installed(), name(folder) + "/");
-        assets.list(prefix.trim_start_matches('/')).map_err(convert)
+    /// The names of all assets in `folder`, and in the folders below it.
+    fn names_under(&self, folder: &Path) -> Result<Vec<String>, AssetReaderError> {
+        let assets = self.updater.installed();
+        let prefix = asset_name(folder) + "/";
+        // The top folder's name is empty, and its prefix must be empty too.
+        let prefix = prefix.trim_start_matches('/');
+        assets.list(prefix).map_err(to_bevy_error)
     }
 }
 
 impl AssetReader for Installed {
     async fn read<'a>(&'a self, path: &'a Path) -> Result<impl Reader + 'a, AssetReaderError> {
-        self.bytes(name(path))
+        self.read_asset(&asset_name(path))
     }
 
     async fn read_meta<'a>(&'a self, path: &'a Path) -> Result<impl Reader + 'a, AssetReaderError> {
-        self.bytes(name(path) + ".meta")
+        let name = asset_name(path) + ".meta";
+        self.read_asset(&name)
     }
 
     /// Bevy walks folders to the bottom, so it may be given all their files at once.
@@ -41,21 +52,24 @@ impl AssetReader for Installed {
         &'a self,
         path: &'a Path,
     ) -> Result<Box<PathStream>, AssetReaderError> {
-        let mut files = self.under(path)?;
-        files.retain(|name| !name.ends_with(".meta"));
-        Ok(Box::new(stream::iter(files.into_iter().map(Into::into))))
+        let mut names = self.names_under(path)?;
+        names.retain(|name| !name.ends_with(".meta"));
+        let paths = names.into_iter().map(PathBuf::from);
+        Ok(Box::new(stream::iter(paths)))
     }
 
     async fn is_directory<'a>(&'a self, path: &'a Path) -> Result<bool, AssetReaderError> {
-        Ok(!self.under(path)?.is_empty())
+        let names = self.names_under(path)?;
+        Ok(!names.is_empty())
     }
 }
 
-fn name(path: &Path) -> String {
+/// A bundle's names have forward slashes on every platform.
+fn asset_name(path: &Path) -> String {
     path.to_string_lossy().replace('\\', "/")
 }
 
-fn convert(error: Error) -> AssetReaderError {
+fn to_bevy_error(error: Error) -> AssetReaderError {
     match error {
         Error::NotFound { name } => AssetReaderError::NotFound(name.into()),
         error => std::io::Error::from(error).into(),

@@ -7,6 +7,9 @@ use sortie_bundle::{Bundle, Bytes, Loader};
 use sortie_prefs::{Error, Prefs};
 use wasm_bindgen::prelude::*;
 
+/// More than any browser's `localStorage` holds.
+const TOO_MANY_BYTES: usize = 12 * 1024 * 1024;
+
 fn open() -> Result<Prefs, Error> {
     Prefs::open_app("Sortie", "Browser test")
 }
@@ -27,7 +30,7 @@ pub fn visit() -> Result<String, JsError> {
 #[wasm_bindgen]
 pub fn overfill() -> Result<String, JsError> {
     let mut prefs = open()?;
-    prefs.set("name", "x".repeat(12 << 20));
+    prefs.set("name", "x".repeat(TOO_MANY_BYTES));
     Ok(match prefs.close() {
         Err(Error::Io { cause, .. }) if cause.kind() == ErrorKind::StorageFull => "full".into(),
         other => format!("{other:?}"),
@@ -41,9 +44,15 @@ pub fn load(pack: Vec<u8>) -> Result<String, JsError> {
     let scene = Scene::from_xml(&assets.read("scenes/level.xml")?)?;
     let decode = |_: &str, bytes: Bytes| String::from_utf8(bytes.into());
     let loader = Loader::new(assets, decode);
-    let mut job = loader.load(scene.resources().map(|name| format!("models/{name}.json")));
-    let mut polls = std::iter::repeat_with(|| job.try_take());
-    let models = polls.find_map(|taken| taken).expect("it repeats")?;
+    let names = scene.resources().map(|name| format!("models/{name}.json"));
+    let mut job = loader.load(names);
+
+    // With no threads, the job does its work while it is polled.
+    let models = loop {
+        if let Some(result) = job.try_take() {
+            break result?;
+        }
+    };
     let tent = models["models/Tent.json"].trim();
     Ok(format!("{} has a tent: {tent}", scene.level()))
 }
