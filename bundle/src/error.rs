@@ -1,7 +1,7 @@
 //! What can go wrong, and whether trying again can help.
 
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
 /// The result of most calls in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -25,10 +25,10 @@ pub enum Error {
         group: String,
     },
     /// Stored bytes fail their check. The next update fetches them again.
-    #[error("{name} is damaged in {}", path.display())]
+    #[error("{part} is damaged in {}", path.display())]
     Damaged {
-        /// The asset, "the catalog" of a pack, or on a site "the manifest" or "the data".
-        name: String,
+        /// What is damaged.
+        part: DamagedPart,
         /// The file that holds the damage.
         path: PathBuf,
     },
@@ -112,6 +112,46 @@ pub enum Error {
     Cancelled,
 }
 
+/// What an [`Error::Damaged`] is about.
+///
+/// ```no_run
+/// use sortie_bundle::{Bundle, DamagedPart, Error};
+///
+/// for fault in Bundle::open("game.pack")?.verify().wait()? {
+///     if let Error::Damaged { part: DamagedPart::Asset(name), .. } = fault {
+///         println!("showing a placeholder for {name}");
+///     }
+/// }
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DamagedPart {
+    /// The bytes of the asset with this name.
+    Asset(String),
+    /// A pack's catalog, which lists its assets.
+    Catalog,
+    /// The part of a pack's catalog that leads to the asset with this name. Other assets may still
+    /// be readable.
+    CatalogEntry(String),
+    /// The manifest of a release on a site.
+    Manifest,
+    /// Any other file of a site.
+    Data,
+}
+
+impl fmt::Display for DamagedPart {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Asset(name) => f.write_str(name),
+            Self::Catalog => f.write_str("the catalog"),
+            Self::CatalogEntry(name) => write!(f, "the catalog's entry for {name}"),
+            Self::Manifest => f.write_str("the manifest"),
+            Self::Data => f.write_str("the data"),
+        }
+    }
+}
+
 impl Error {
     /// Whether the same calls can succeed later with no new app and no change to the site:
     /// once the network is back, the player has logged in, or the disk has room.
@@ -172,9 +212,9 @@ impl Error {
         }
     }
 
-    pub(crate) fn damaged(name: &str, path: &Path) -> Self {
+    pub(crate) fn damaged(part: DamagedPart, path: &Path) -> Self {
         Self::Damaged {
-            name: name.into(),
+            part,
             path: path.into(),
         }
     }

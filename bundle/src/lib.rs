@@ -35,7 +35,7 @@ mod tests;
 mod update;
 
 pub use bytes::Bytes;
-pub use error::{Error, Result};
+pub use error::{DamagedPart, Error, Result};
 #[cfg(any(feature = "pack", feature = "update"))]
 pub use format::manifest::MAX_INDEX_SIZE;
 pub use job::{Event, Job, Progress};

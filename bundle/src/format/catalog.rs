@@ -16,14 +16,12 @@ use serde::{Deserialize, Serialize};
 use super::index::{Index, Lengths};
 use super::{Damage, Magic, check_version, checksum};
 use crate::name::Preference;
-use crate::{Error, Result};
+use crate::{DamagedPart, Error, Result};
 
 /// The first and the last bytes of a pack.
 pub(crate) const MAGIC: Magic = *b"SRTPACK\x01";
 /// The summary's length and checksum, and the magic.
 const FOOTER: usize = 24;
-/// What [`Error::Damaged`] calls any part of a catalog.
-pub(crate) const NAME: &str = "the catalog";
 
 /// The small part of a catalog, which is decoded whole when a pack is opened.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -153,7 +151,7 @@ fn take_end(bytes: &mut Bytes, len: u64) -> Result<Bytes, Damage> {
 /// Why `file` has no catalog that can be read: it is a damaged pack, a newer one, or no pack at all.
 fn explain_failure(file: &[u8], path: &Path) -> Error {
     if file.starts_with(&MAGIC) || file.ends_with(&MAGIC) {
-        return Error::damaged(NAME, path);
+        return Error::damaged(DamagedPart::Catalog, path);
     }
     match check_version(file, &MAGIC, path.display()) {
         Err(newer_format) => newer_format,

@@ -6,13 +6,12 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::history::MANIFEST;
 use super::parallel::in_order;
 use super::recent::{OldBlock, Recent};
 use crate::format::manifest::FileId;
 use crate::format::{Damage, checksum, wire};
 use crate::job::Reporter;
-use crate::{Error, Result};
+use crate::{DamagedPart, Error, Result};
 
 /// Anchors are this many bytes apart on average, or more if there would be over [`MAX_ANCHORS`].
 const MIN_SPACING: usize = 512;
@@ -127,7 +126,7 @@ fn scan_file<'a>(
     let mut buffer = Vec::new();
     for &block in &blocks[start..end] {
         let bytes = wire::expand(block.whole.cut(&data), &[], block.size, &mut buffer)
-            .map_err(|Damage| Error::damaged(MANIFEST, &recent.site))?;
+            .map_err(|Damage| Error::damaged(DamagedPart::Manifest, &recent.site))?;
         for anchor in anchors_of(bytes, spacing) {
             occurrences.push(Occurrence { anchor, block });
         }

@@ -12,14 +12,10 @@ use crate::format::head::{self, Signed};
 use crate::format::manifest::{Manifest, Release, SiteFile, hash};
 use crate::format::{Damage, check_version, wire};
 use crate::site::Kind;
-use crate::{Error, Result};
+use crate::{DamagedPart, Error, Result};
 
 /// The file that `publish` and `prune` lock.
 pub(super) const LOCK: &str = ".lock";
-
-/// What [`Error::Damaged`] calls a site's manifest, and any other file of a site.
-pub(super) const MANIFEST: &str = "the manifest";
-pub(super) const DATA: &str = "the data";
 
 /// Every head in a site folder.
 pub(super) struct Heads {
@@ -79,7 +75,7 @@ impl SiteRelease {
         let path = site.join(Kind::Manifest.file_name(&claims.whole.hash));
         let compressed = fs::read(&path).at(&path)?;
 
-        let damaged = |Damage| Error::damaged(MANIFEST, &path);
+        let damaged = |Damage| Error::damaged(DamagedPart::Manifest, &path);
         let size = claims.manifest_size as usize;
         let bytes = wire::decode(&compressed, &[], &claims.manifest, size).map_err(damaged)?;
         let release = Release::decode(bytes.into()).map_err(damaged)?;
@@ -117,7 +113,7 @@ impl SiteRelease {
 pub(super) fn read_file(path: &Path, file: &SiteFile) -> Result<Vec<u8>> {
     let bytes = fs::read(path).at(path)?;
     if bytes.len() as u64 != file.size || hash(&bytes) != file.hash {
-        return Err(Error::damaged(DATA, path));
+        return Err(Error::damaged(DamagedPart::Data, path));
     }
     Ok(bytes)
 }

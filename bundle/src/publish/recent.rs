@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use super::audience::Audience;
 use super::files::read_at;
-use super::history::{self, DATA, SiteRelease};
+use super::history::{self, SiteRelease};
 use crate::error::At;
 use crate::format::head::Signed;
 use crate::format::manifest::{FileId, Hash, Manifest, SiteFile, Span};
 use crate::format::{Damage, wire};
 use crate::site::Kind;
-use crate::{Error, Result};
+use crate::{DamagedPart, Error, Result};
 
 /// How many of the latest releases a new one has direct deltas from.
 pub const DELTA_RELEASES: usize = 4;
@@ -119,7 +119,7 @@ impl Recent {
         let file = File::open(&path).at(&path)?;
         let wire = read_at(&file, span.offset.into(), span.len as usize).at(&path)?;
         let bytes = wire::decode(&wire, &[], &block.hash, block.size);
-        bytes.map_err(|Damage| Error::damaged(DATA, &path))
+        bytes.map_err(|Damage| Error::damaged(DamagedPart::Data, &path))
     }
 
     fn path(&self, id: FileId) -> PathBuf {

@@ -43,7 +43,7 @@ impl Bundle {
             Content::Packs(packs) => {
                 let entry = packs.get(&name::normalize(name), &self.preference)?;
                 let hashes = block_hashes(packs, entry.blocks)
-                    .map_err(|Damage| packs.catalog_damaged(name))?;
+                    .map_err(|Damage| packs.entry_damaged(name))?;
                 Ok(hash(hashes.as_flattened()))
             }
         }

@@ -11,11 +11,11 @@ use super::joined::Joined;
 use crate::error::At;
 use crate::format::Damage;
 use crate::format::block::{self, BUILTIN, Location};
-use crate::format::catalog::{self, Catalog};
+use crate::format::catalog::Catalog;
 use crate::format::index::{Blocks, Entry};
 use crate::job::Reporter;
 use crate::name::Preference;
-use crate::{Error, Result};
+use crate::{DamagedPart, Error, Result};
 
 /// A mapped file of blocks.
 #[derive(Clone)]
@@ -65,7 +65,7 @@ impl Packs {
         match self.best_entry(name, preference) {
             Ok(Some(entry)) => Ok(entry),
             Ok(None) => Err(Error::NotFound { name: name.into() }),
-            Err(Damage) => Err(self.catalog_damaged(name)),
+            Err(Damage) => Err(self.entry_damaged(name)),
         }
     }
 
@@ -93,7 +93,7 @@ impl Packs {
 
     pub(super) fn list(&self, prefix: &str, preference: &Preference) -> Result<Vec<String>> {
         let names = self.names_with(prefix, preference);
-        names.map_err(|Damage| self.catalog_damaged(catalog::NAME))
+        names.map_err(|Damage| self.catalog_damaged())
     }
 
     /// The names that start with `prefix`, and have an entry that the game would read.
@@ -123,7 +123,7 @@ impl Packs {
 
     pub(super) fn group(&self, name: &str, entry: &Entry) -> Result<String> {
         let group = self.catalog.summary.groups.get(usize::from(entry.group));
-        group.cloned().ok_or_else(|| self.catalog_damaged(name))
+        group.cloned().ok_or_else(|| self.entry_damaged(name))
     }
 
     /// The blocks of an asset that is wholly on this device.
@@ -157,7 +157,7 @@ impl Packs {
             }
             let mut buffer = joined.into_buffer(total).at(name.as_ref())?;
             block::unpack(&pack.bytes[range], size, &mut buffer)
-                .map_err(|Damage| self.damaged(name, &pack.path))?;
+                .map_err(|Damage| self.asset_damaged(name, &pack.path))?;
             joined = Joined::Copied(buffer);
         }
         Ok(joined.into_bytes())
@@ -165,20 +165,20 @@ impl Packs {
 
     fn location(&self, name: &str, blocks: Blocks, nth: usize) -> Result<Option<Location>> {
         let location = self.catalog.index.location(blocks, nth);
-        location.map_err(|Damage| self.catalog_damaged(name))
+        location.map_err(|Damage| self.entry_damaged(name))
     }
 
     /// The pack of a block that the index says is here, and the range of its checked, stored bytes.
     fn stored(&self, name: &str, blocks: Blocks, nth: usize) -> Result<(&Pack, Range<usize>)> {
         let Some(location) = self.location(name, blocks, nth)? else {
-            return Err(self.damaged(name, self.path()));
+            return Err(self.asset_damaged(name, self.path()));
         };
         let Some(pack) = find(&self.packs, location.pack) else {
-            return Err(self.damaged(name, self.path()));
+            return Err(self.asset_damaged(name, self.path()));
         };
         match location.check(&pack.bytes) {
             Ok(range) => Ok((pack, range)),
-            Err(Damage) => Err(self.damaged(name, &pack.path)),
+            Err(Damage) => Err(self.asset_damaged(name, &pack.path)),
         }
     }
 
@@ -194,7 +194,7 @@ impl Packs {
     pub(super) fn verify(&self, reporter: &Reporter) -> Vec<Error> {
         let mut faults = Vec::new();
         if self.catalog.index.verify().is_err() || self.catalog.manifest().is_err() {
-            faults.push(self.catalog_damaged(catalog::NAME));
+            faults.push(self.catalog_damaged());
         }
         let sizes = self.sound_entries().map(|entry| entry.blocks.size);
         reporter.set_left(sizes.fold(0, u64::saturating_add));
@@ -229,17 +229,25 @@ impl Packs {
         fault
     }
 
-    pub(super) fn catalog_damaged(&self, name: &str) -> Error {
-        self.damaged(name, &self.catalog.path)
+    fn asset_damaged(&self, name: &str, path: &Path) -> Error {
+        self.damaged(DamagedPart::Asset(name.into()), path)
+    }
+
+    pub(super) fn entry_damaged(&self, name: &str) -> Error {
+        self.damaged(DamagedPart::CatalogEntry(name.into()), &self.catalog.path)
+    }
+
+    fn catalog_damaged(&self) -> Error {
+        self.damaged(DamagedPart::Catalog, &self.catalog.path)
     }
 
     /// The error for damage. A store notes it too, so that the next update repairs it.
     #[cold]
-    fn damaged(&self, name: &str, path: &Path) -> Error {
+    fn damaged(&self, part: DamagedPart, path: &Path) -> Error {
         if let Some(store) = &self.store {
             store.note_damage();
         }
-        Error::damaged(name, path)
+        Error::damaged(part, path)
     }
 }
 

@@ -8,9 +8,9 @@ use super::files::{DAMAGED, pack_name, pack_numbers};
 use super::receipt::Receipt;
 use super::selection::{Selector, Trust};
 use crate::disk::Folder;
-use crate::format::catalog::{self, Origin, Summary};
+use crate::format::catalog::{Origin, Summary};
 use crate::read::packs::Packs;
-use crate::{Error, Result};
+use crate::{DamagedPart, Error, Result};
 
 pub(crate) struct Snapshot {
     pub(crate) folder: Folder,
@@ -176,7 +176,7 @@ impl Snapshot {
     /// Fails if damage hides which release the player had.
     pub(crate) fn check_release_known(&self) -> Result<()> {
         if self.is_release_unknown() {
-            return Err(Error::damaged(catalog::NAME, &self.folder.path));
+            return Err(Error::damaged(DamagedPart::Catalog, &self.folder.path));
         }
         Ok(())
     }

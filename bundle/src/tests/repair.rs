@@ -5,11 +5,11 @@ use std::io::{ErrorKind, Read};
 
 use super::host::Host;
 use super::world::*;
-use crate::{Bundle, Error, Status};
+use crate::{Bundle, DamagedPart, Error, Status};
 
-fn damaged_names(bundle: &Bundle) -> Vec<String> {
-    let name = |fault| match fault {
-        Error::Damaged { name, .. } => name,
+fn damaged_parts(bundle: &Bundle) -> Vec<DamagedPart> {
+    let part = |fault| match fault {
+        Error::Damaged { part, .. } => part,
         other => panic!("{other}"),
     };
     bundle
@@ -17,7 +17,7 @@ fn damaged_names(bundle: &Bundle) -> Vec<String> {
         .wait()
         .unwrap()
         .into_iter()
-        .map(name)
+        .map(part)
         .collect()
 }
 
@@ -44,7 +44,7 @@ fn no_changed_byte_of_a_pack_gives_wrong_bytes_or_not_found() {
                     }
                 }
                 assert!(!matches!(bundle.contains("raw"), Ok(false)));
-                assert!(!damaged_names(&bundle).is_empty(), "byte {position}");
+                assert!(!damaged_parts(&bundle).is_empty(), "byte {position}");
             }
         }
         assert!(matches!(
@@ -66,6 +66,13 @@ fn a_damaged_page_of_the_index_fails_only_the_reads_that_use_it() {
     let error = refusal(bundle.contains("a-long-enough-name-898"));
     assert_says(&error, &["name-898", "damaged"]);
     assert_says(&refusal(bundle.list("")), &["the catalog", "damaged"]);
+    let Err(Error::Damaged { part, .. }) = bundle.read("a-long-enough-name-898") else {
+        panic!("the damage went unnoticed");
+    };
+    assert_eq!(
+        part,
+        DamagedPart::CatalogEntry("a-long-enough-name-898".into())
+    );
 }
 
 #[test]
@@ -100,7 +107,7 @@ fn installed() -> (World, Host, Files) {
 #[track_caller]
 fn repair(world: &World, host: &Host, all: &Files) -> usize {
     assert_holds(&update(&world.start_at(&host.url), &["base"]).unwrap(), all);
-    assert!(damaged_names(&world.start().installed()).is_empty());
+    assert!(damaged_parts(&world.start().installed()).is_empty());
     assert!(world.is_settled());
     host.take_data_sent()
 }
@@ -115,8 +122,8 @@ fn verify_and_an_update_fetch_just_the_damaged_asset() {
         let (world, host, mut all) = installed();
         damage(&world.path(file), &all[name]);
         assert_eq!(
-            damaged_names(&Bundle::open_store(world.path("store"), world.builtin()).unwrap()),
-            [name]
+            damaged_parts(&Bundle::open_store(world.path("store"), world.builtin()).unwrap()),
+            [DamagedPart::Asset(name.into())]
         );
         assert_eq!(repair(&world, &host, &all), all[name].len());
         // The repair lasts through later releases.
@@ -149,7 +156,7 @@ fn a_store_whose_catalog_is_damaged_anywhere_is_rebuilt_from_its_own_blocks() {
         let (world, host, all) = installed();
         damage(&world.path("store/00000002.pack"), needle);
         match Bundle::open_store(world.path("store"), world.builtin()) {
-            Ok(bundle) => assert!(damaged_names(&bundle).contains(&"the catalog".into())),
+            Ok(bundle) => assert!(damaged_parts(&bundle).contains(&DamagedPart::Catalog)),
             Err(error) => {
                 assert!(matches!(error, Error::Damaged { .. }), "{error}");
                 assert_eq!(

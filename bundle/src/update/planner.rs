@@ -9,13 +9,13 @@ use bytes::Bytes;
 use super::plan::{Plan, Status};
 use super::request::Request;
 use crate::format::Damage;
-use crate::format::catalog::{self, Origin};
+use crate::format::catalog::Origin;
 use crate::format::head::{self, Signed};
 use crate::format::manifest::Release;
 use crate::job::Reporter;
 use crate::net::Client;
 use crate::store::{Snapshot, Store, Transaction};
-use crate::{Error, Result};
+use crate::{DamagedPart, Error, Result};
 
 /// A store, and the site that it is compared with.
 #[derive(Clone, Copy)]
@@ -130,7 +130,8 @@ impl Planner<'_> {
         } else {
             // With no head, it is the active release, which was packed and never published.
             let active = &snapshot.active.catalog;
-            Release::of(active).map_err(|Damage| Error::damaged(catalog::NAME, &active.path))?
+            Release::of(active)
+                .map_err(|Damage| Error::damaged(DamagedPart::Catalog, &active.path))?
         };
         Transaction::new(snapshot, origin, release, reporter)
     }
