@@ -1,6 +1,7 @@
 //! What can go wrong, and whether trying again can help.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 use std::{fmt, io};
 
 /// The result of most calls in this crate.
@@ -18,6 +19,7 @@ pub enum Error {
     },
     /// The asset is in the release, and its bytes are not on this device yet.
     #[error("{name:?} is not here yet: download the group {group:?}")]
+    #[non_exhaustive]
     NotDownloaded {
         /// The name asked for.
         name: String,
@@ -26,6 +28,7 @@ pub enum Error {
     },
     /// Stored bytes fail their check. The next update fetches them again.
     #[error("{part} is damaged in {}", path.display())]
+    #[non_exhaustive]
     Damaged {
         /// What is damaged.
         part: DamagedPart,
@@ -42,6 +45,7 @@ pub enum Error {
     },
     /// A name, a setting, a key, an address or a file's format is not acceptable.
     #[error("{what}: {reason}")]
+    #[non_exhaustive]
     Invalid {
         /// The file or value.
         what: String,
@@ -51,6 +55,7 @@ pub enum Error {
     /// A pack or a site was written by a later version of this crate, in a format that this one
     /// cannot read.
     #[error("{what} is in format {found}, and this build reads formats up to {known}")]
+    #[non_exhaustive]
     NewerFormat {
         /// The file or address.
         what: String,
@@ -61,6 +66,7 @@ pub enum Error {
     },
     /// The host could not be reached, or the connection stalled or dropped.
     #[error("cannot fetch {url}: {reason}")]
+    #[non_exhaustive]
     Network {
         /// The address asked for.
         url: String,
@@ -69,22 +75,25 @@ pub enum Error {
     },
     /// The host answered with an error status.
     #[error("{url} answered with status {status}{}", explain(*status))]
+    #[non_exhaustive]
     Http {
         /// The address asked for.
         url: String,
         /// The HTTP status.
         status: u16,
         /// How long the host asked to be left alone.
-        retry_after: Option<std::time::Duration>,
+        retry_after: Option<Duration>,
     },
     /// A web page came in place of the file, as it does on Wi-Fi that wants a login.
     #[error("{url} answered with a web page: the network may need a Wi-Fi login")]
+    #[non_exhaustive]
     LoginPage {
         /// The address asked for.
         url: String,
     },
     /// The bytes that came are not those that were signed. None of them was used.
     #[error("{url} sent wrong data: {reason}")]
+    #[non_exhaustive]
     Corrupt {
         /// The address asked for.
         url: String,
@@ -93,12 +102,14 @@ pub enum Error {
     },
     /// The head is signed by none of the game's keys.
     #[error("{url} is not signed by any of the game's keys")]
+    #[non_exhaustive]
     Untrusted {
         /// The head's address.
         url: String,
     },
     /// The release is for a later version of the app.
     #[error("release {release} needs app version {min_app} or newer, and this is version {app}")]
+    #[non_exhaustive]
     NeedsNewerApp {
         /// The site's release.
         release: u64,
@@ -153,6 +164,34 @@ impl fmt::Display for DamagedPart {
 }
 
 impl Error {
+    /// An [`Error::Network`], for a game's own `Transport` that could not reach `url`.
+    pub fn network(url: &str, reason: impl ToString) -> Self {
+        Self::Network {
+            url: url.into(),
+            reason: reason.to_string(),
+        }
+    }
+
+    /// The error for an HTTP error `status`, for a game's own `Transport`. `retry_after` is the
+    /// host's `Retry-After`. Status 511 gives [`Error::LoginPage`], and any other [`Error::Http`].
+    ///
+    /// ```
+    /// let error = sortie_bundle::Error::http("https://example.com/site/head", 503, None);
+    /// assert!(error.is_retryable());
+    /// ```
+    pub fn http(url: &str, status: u16, retry_after: Option<Duration>) -> Self {
+        const NETWORK_WANTS_LOGIN: u16 = 511;
+        let url = url.into();
+        if status == NETWORK_WANTS_LOGIN {
+            return Self::LoginPage { url };
+        }
+        Self::Http {
+            url,
+            status,
+            retry_after,
+        }
+    }
+
     /// Whether the same calls can succeed later with no new app and no change to the site:
     /// once the network is back, the player has logged in, or the disk has room.
     ///
@@ -194,13 +233,6 @@ impl Error {
     pub(crate) fn invalid(what: impl ToString, reason: impl ToString) -> Self {
         Self::Invalid {
             what: what.to_string(),
-            reason: reason.to_string(),
-        }
-    }
-
-    pub(crate) fn network(url: &str, reason: impl ToString) -> Self {
-        Self::Network {
-            url: url.into(),
             reason: reason.to_string(),
         }
     }

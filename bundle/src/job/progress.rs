@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 /// How far a [`Job`](super::Job) has come: in assets for a load, and in bytes for all other jobs.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[doc(alias = "DownloadStatus")]
+#[non_exhaustive]
 pub struct Progress {
     /// The work done, never more than `total`.
     pub done: u64,

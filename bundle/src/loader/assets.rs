@@ -78,6 +78,7 @@ impl<T> fmt::Debug for Assets<T> {
 /// });
 /// # }
 /// ```
+#[non_exhaustive]
 pub struct LoadError<T> {
     /// Every asset that failed, in the order asked for.
     pub failures: Vec<Failure>,
@@ -87,6 +88,7 @@ pub struct LoadError<T> {
 
 /// One asset that did not load.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Failure {
     /// The asset's name.
     pub name: String,

@@ -160,24 +160,17 @@ fn to_answer(response: Response<Body>, url: String) -> Result<Answer> {
             file_size: body.content_length(),
         },
         206 => content_range(headers).unwrap_or(Extent::UNKNOWN),
-        511 => return Err(Error::LoginPage { url }),
-        status => {
-            return Err(Error::Http {
-                url,
-                status,
-                retry_after: retry_after(headers),
-            });
-        }
+        status => return Err(Error::http(&url, status, retry_after(headers))),
     };
     if let Some(coding) = content_coding(headers) {
         let reason = format!("it came encoded as {coding:?}, which was not asked for");
         return Err(Error::Corrupt { url, reason });
     }
-    Ok(Answer {
-        body: Box::new(body.into_reader()),
-        start: extent.start,
-        file_size: extent.file_size,
-    })
+    Ok(Answer::new(
+        body.into_reader(),
+        extent.start,
+        extent.file_size,
+    ))
 }
 
 /// Where in its file a response starts, and how large that file is.

@@ -27,8 +27,8 @@ use crate::error::At;
 ///     fn get(&self, file: &str, _: Option<Range<u64>>) -> Result<Answer> {
 ///         let url = format!("https://example.com/site/{file}");
 ///         match platform_get(&url) {
-///             Ok(bytes) => Ok(Answer { body: Box::new(Cursor::new(bytes)), start: 0, file_size: None }),
-///             Err(error) => Err(Error::Network { url, reason: error.to_string() }),
+///             Ok(bytes) => Ok(Answer::new(Cursor::new(bytes), 0, None)),
+///             Err(error) => Err(Error::network(&url, error)),
 ///         }
 ///     }
 /// }
@@ -38,12 +38,13 @@ pub trait Transport: Send + Sync + 'static {
     ///
     /// # Errors
     ///
-    /// [`Error::Network`](crate::Error::Network) is retried, as is an
-    /// [`Error::Http`](crate::Error::Http) that [is retryable](crate::Error::is_retryable).
+    /// An [`Error::network`](crate::Error::network) is retried, as is an
+    /// [`Error::http`](crate::Error::http) that [is retryable](crate::Error::is_retryable).
     fn get(&self, file: &str, range: Option<Range<u64>>) -> Result<Answer>;
 }
 
 /// What a [`Transport`] got. It need not be the range that was asked for.
+#[non_exhaustive]
 pub struct Answer {
     /// The bytes.
     pub body: Box<dyn Read + Send>,
@@ -51,6 +52,18 @@ pub struct Answer {
     pub start: u64,
     /// The size of the whole file, if the host gave it.
     pub file_size: Option<u64>,
+}
+
+impl Answer {
+    /// An answer whose `body` starts at the offset `start` of a file. `file_size` is the size of
+    /// the whole file, if the host gave it.
+    pub fn new(body: impl Read + Send + 'static, start: u64, file_size: Option<u64>) -> Self {
+        Self {
+            body: Box::new(body),
+            start,
+            file_size,
+        }
+    }
 }
 
 impl fmt::Debug for Answer {
@@ -69,10 +82,6 @@ impl Transport for Local {
         let size = file.metadata().at(&path)?.len();
         let Range { start, end } = range.unwrap_or(0..size);
         file.seek(SeekFrom::Start(start)).at(&path)?;
-        Ok(Answer {
-            body: Box::new(file.take(end - start)),
-            start,
-            file_size: Some(size),
-        })
+        Ok(Answer::new(file.take(end - start), start, Some(size)))
     }
 }

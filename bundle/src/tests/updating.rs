@@ -262,12 +262,8 @@ fn a_game_can_bring_its_own_transport() {
     struct Memory(Files);
     impl Transport for Memory {
         fn get(&self, file: &str, _: Option<Range<u64>>) -> Result<Answer> {
-            let body = Box::new(std::io::Cursor::new(self.0[file].clone()));
-            Ok(Answer {
-                body,
-                start: 0,
-                file_size: None,
-            })
+            let body = std::io::Cursor::new(self.0[file].clone());
+            Ok(Answer::new(body, 0, None))
         }
     }
     let world = World::new();

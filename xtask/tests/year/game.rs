@@ -85,9 +85,6 @@ struct AirplaneMode;
 
 impl Transport for AirplaneMode {
     fn get(&self, file: &str, _range: Option<Range<u64>>) -> sortie_bundle::Result<Answer> {
-        Err(sortie_bundle::Error::Network {
-            url: file.into(),
-            reason: "airplane mode".into(),
-        })
+        Err(sortie_bundle::Error::network(file, "airplane mode"))
     }
 }
