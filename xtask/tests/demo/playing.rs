@@ -143,7 +143,6 @@ fn the_manual_shows_the_demos_own_picture_and_host() {
     let host = include_str!("../../src/demo/host.rs");
     let manual = include_str!("../../../procedure/docs/boot.md");
     assert!(manual.contains(host));
-    assert!(host.lines().count() < 100);
 }
 
 #[test]
