@@ -1,9 +1,10 @@
-use sortie_bundle::{Bundle, Error, Head, Job, Plan, Progress, Status, Updater};
+use sortie_bundle::{Bundle, Error, Head, Job, Plan, Status, Updater};
 use sortie_prefs::Prefs;
 use sortie_procedure::boot::{Poll, Polled, Release, Source, UpdateHost};
 
-/// The boot flow's updates, over `sortie-bundle`. The game reads `assets`.
+/// Does the boot flow's updates with `sortie-bundle`.
 pub struct Host {
+    /// The assets that the game reads. The boot flow replaces them after an update.
     pub assets: Bundle,
     pub updater: Updater,
     /// The groups that the game needs before its first scene.
@@ -12,14 +13,16 @@ pub struct Host {
     pub update: Update,
 }
 
-/// The last results, and the job under way. Dropping a job cancels it.
+/// The results of the finished stages, and the job that is running. Dropping a job cancels it.
 #[derive(Default)]
 pub struct Update {
+    /// The site's newest release.
     pub head: Option<Head>,
+    /// What has to be downloaded.
     pub plan: Option<Plan>,
-    check: Option<Job<Head>>,
-    compare: Option<Job<Plan>>,
-    download: Option<Job<Bundle>>,
+    check_job: Option<Job<Head>>,
+    plan_job: Option<Job<Plan>>,
+    download_job: Option<Job<Bundle>>,
 }
 
 impl UpdateHost for Host {
@@ -35,10 +38,12 @@ impl UpdateHost for Host {
 
     fn select(&mut self, source: Source, language: &str) {
         self.updater = self.updater.clone().language(language);
-        self.assets = self.updater.builtin();
-        if source == Source::Installed {
-            self.assets = self.updater.installed();
-            self.prefs.set("last language", language);
+        match source {
+            Source::Installed => {
+                self.assets = self.updater.installed();
+                self.prefs.set("last language", language);
+            }
+            Source::BuiltIn => self.assets = self.updater.builtin(),
         }
     }
 
@@ -47,42 +52,70 @@ impl UpdateHost for Host {
     }
 
     fn check_version(&mut self) -> Polled<Release, Self::Error> {
+        // Every update starts here, so any earlier plan is out of date.
         self.update.plan = None;
-        let Update { head, check, .. } = &mut self.update;
-        let job = check.get_or_insert_with(|| self.updater.check());
-        Ok(poll(job)?.map(|newest| match head.insert(newest).status() {
+
+        let start = || self.updater.check();
+        let job = self.update.check_job.get_or_insert_with(start);
+        let head = match poll(job)? {
+            Poll::Pending { done, total } => return Ok(Poll::Pending { done, total }),
+            Poll::Done(head) => head,
+        };
+
+        let release = match head.status() {
             Status::Newer => Release::New,
             Status::NeedsNewerApp => Release::NeedsNewerApp,
             _ => Release::Known,
-        }))
+        };
+        self.update.head = Some(head);
+        Ok(Poll::Done(release))
     }
 
     fn update_version(&mut self, language: &str) -> Polled<(), Self::Error> {
-        Ok(self.check_resources(language)?.map(drop))
+        // Making the plan fetches the release's list of assets. The next stage reuses that plan.
+        let progress = self.check_resources(language)?;
+        Ok(progress.map(|_size| ()))
     }
 
     fn check_resources(&mut self, language: &str) -> Polled<Option<u64>, Self::Error> {
-        let size = |plan: &Plan| (!plan.is_empty()).then(|| plan.download_size());
         if let Some(plan) = &self.update.plan {
-            return Ok(Poll::Done(size(plan)));
+            return Ok(Poll::Done(bytes_to_download(plan)));
         }
-        let (updater, groups) = (|| self.updater.clone().language(language), self.groups);
-        let start = || match self.update.head.clone() {
-            Some(head) if head.status() != Status::NeedsNewerApp => updater().plan(head, groups),
-            _ => updater().plan_installed(groups),
+
+        let job = self.update.plan_job.get_or_insert_with(|| {
+            let updater = self.updater.clone().language(language);
+            match &self.update.head {
+                Some(head) if head.status() != Status::NeedsNewerApp => {
+                    updater.plan(head.clone(), self.groups)
+                }
+                // There is no release to move to, so complete the installed one.
+                _ => updater.plan_installed(self.groups),
+            }
+        });
+        let plan = match poll(job)? {
+            Poll::Pending { done, total } => return Ok(Poll::Pending { done, total }),
+            Poll::Done(plan) => plan,
         };
-        let job = self.update.compare.get_or_insert_with(start);
-        Ok(poll(job)?.map(|plan| size(self.update.plan.insert(plan))))
+
+        let size = bytes_to_download(&plan);
+        self.update.plan = Some(plan);
+        Ok(Poll::Done(size))
     }
 
     fn update_resources(&mut self) -> Polled<(), Self::Error> {
-        let Update { plan, download, .. } = &mut self.update;
-        let start = || self.updater.download(plan.clone().expect("it has a plan"));
-        Ok(poll(download.get_or_insert_with(start))?.map(drop))
+        let job = self.update.download_job.get_or_insert_with(|| {
+            let plan = self.update.plan.clone().expect("it has a plan");
+            self.updater.download(plan)
+        });
+        // The boot flow calls `select` next, which picks up the new assets.
+        let progress = poll(job)?;
+        Ok(progress.map(|_assets| ()))
     }
 
     fn cancel(&mut self) {
-        (self.update.check, self.update.compare, self.update.download) = (None, None, None);
+        self.update.check_job = None;
+        self.update.plan_job = None;
+        self.update.download_job = None;
     }
 
     fn is_transient(&self, error: &Self::Error) -> bool {
@@ -90,9 +123,23 @@ impl UpdateHost for Host {
     }
 }
 
-/// Polls any job for the boot flow, a scene's load too.
+/// The size of a plan's download, or `None` if the plan has nothing to do.
+fn bytes_to_download(plan: &Plan) -> Option<u64> {
+    if plan.is_empty() {
+        return None;
+    }
+    Some(plan.download_size())
+}
+
+/// Polls a job for the boot flow. It works for any job, also one that loads a scene.
 pub fn poll<T, E>(job: &mut Job<T, E>) -> Polled<T, E> {
-    let Progress { done, total, .. } = job.progress();
-    let result = job.try_take().transpose()?;
-    Ok(result.map_or(Poll::Pending { done, total }, Poll::Done))
+    let progress = job.progress();
+    match job.try_take() {
+        Some(Ok(value)) => Ok(Poll::Done(value)),
+        Some(Err(error)) => Err(error),
+        None => Ok(Poll::Pending {
+            done: progress.done,
+            total: progress.total,
+        }),
+    }
 }
