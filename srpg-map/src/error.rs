@@ -2,7 +2,8 @@
 
 use core::fmt;
 
-use crate::{Cell, MAX_CELLS, MAX_COORDINATE, MAX_LINKS, MAX_SIDE, MAX_SIZE};
+use crate::geometry::Cell;
+use crate::limits::{MAX_CELLS, MAX_COORDINATE, MAX_LINKS, MAX_SIDE, MAX_SIZE};
 
 /// Why a map refused a change or a query. A refused change leaves the map as it was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

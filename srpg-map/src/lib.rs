@@ -7,52 +7,31 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
-mod attack;
-mod bits;
-mod cell_layout;
-mod cell_set;
-mod clone;
-mod danger;
+// The layers, from the bottom up. Each one uses only those that are listed before it.
+mod limits;
+
+mod geometry;
+
 mod error;
-mod goal;
-mod grid;
-mod line;
-mod links;
-mod map;
-mod mover;
-mod objects;
-mod path;
-mod planes;
-mod projection;
-mod range;
-mod reach;
+
+mod storage;
+
+mod board;
+
 mod rules;
+
+mod queries;
+
 #[cfg(feature = "serde")]
-mod saved;
-mod search;
-mod sight;
-mod status;
+mod saving;
+
 #[cfg(feature = "tiled")]
 pub mod tiled;
-mod vision;
-mod walk;
-mod walls;
 
-pub use cell_layout::{MAX_CELLS, MAX_COORDINATE, MAX_SIDE};
-pub use cell_set::CellSet;
-pub use danger::{Danger, DangerCounts, Threat};
+pub use board::{CellStatus, Map, Object, Team, Terrain, Wall};
 pub use error::Error;
-pub use goal::Goal;
-pub use grid::{Cell, Grid, Layout};
-pub use links::MAX_LINKS;
-pub use map::{Map, Terrain};
-pub use mover::{MoveClass, Mover};
-pub use objects::{MAX_SIZE, Object, Team};
-pub use path::Path;
-pub use projection::{Pixel, Projection};
-pub use range::Range;
-pub use reach::Reach;
-pub use status::CellStatus;
-pub use vision::Vision;
-pub use walk::Walk;
-pub use walls::Wall;
+pub use geometry::{Cell, Grid, Layout, Pixel, Projection};
+pub use limits::{MAX_CELLS, MAX_COORDINATE, MAX_LINKS, MAX_SIDE, MAX_SIZE};
+pub use queries::{Danger, DangerCounts, Goal, Path, Reach, Threat, Walk};
+pub use rules::{MoveClass, Mover, Range, Vision};
+pub use storage::CellSet;

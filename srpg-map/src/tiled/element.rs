@@ -1,11 +1,11 @@
 //! The tree that both formats are read into. It has the names and the shape of Tiled's XML, but
 //! each `<property>` is a child of its owner, with no `<properties>` between them.
 
-use std::{borrow::Cow, format, str::FromStr, vec::Vec};
+use std::{borrow::Cow, format, num::NonZeroU32, str::FromStr, string::String, vec::Vec};
 
 use super::error::{Cause, Error, Result};
-use super::{file::File, json, xml};
-use crate::Pixel;
+use super::file::File;
+use crate::geometry::Pixel;
 
 /// How deep groups and properties may nest, in XML elements or JSON objects.
 pub const MAX_DEPTH: usize = 32;
@@ -14,7 +14,28 @@ pub const MAX_DEPTH: usize = 32;
 /// such objects, times the text of the largest tile or template.
 pub const MAX_INHERITED: usize = 256 << 20;
 
-const NEITHER_FORMAT: &str = "it is neither XML nor JSON: is it a Tiled file?";
+/// A type that an attribute can be read as.
+pub(super) trait Attribute: FromStr {
+    /// What an error says that the attribute should have been.
+    const EXPECTED: &str = "a whole number in the allowed range";
+}
+
+impl Attribute for i32 {}
+impl Attribute for u32 {}
+impl Attribute for usize {}
+impl Attribute for NonZeroU32 {}
+
+impl Attribute for f32 {
+    const EXPECTED: &str = "a number";
+}
+
+impl Attribute for bool {
+    const EXPECTED: &str = "true or false";
+}
+
+impl Attribute for String {
+    const EXPECTED: &str = "text";
+}
 
 pub(super) struct Element<'a> {
     pub file: &'a File,
@@ -28,20 +49,6 @@ pub(super) struct Element<'a> {
 }
 
 impl<'a> Element<'a> {
-    /// Parses a file that should hold a `name`. Its first character tells the format.
-    pub fn root(file: &'a File, name: &'a str) -> Result<Self> {
-        let source = file.text.trim_start();
-        let root = match source.chars().next() {
-            Some('<') => xml::read(file, source)?,
-            Some('{') => json::read(file, source, name)?,
-            _ => return Err(file.error_on(source, 1, NEITHER_FORMAT)),
-        };
-        if root.name != name {
-            return Err(root.error(format!("it holds a <{}>, not a <{name}>", root.name)));
-        }
-        Ok(root)
-    }
-
     /// An empty element, to be filled from its `source`.
     pub fn new(file: &'a File, name: &'a str, source: &'a str, depth: usize) -> Result<Self> {
         if depth > MAX_DEPTH {
@@ -59,16 +66,18 @@ impl<'a> Element<'a> {
         })
     }
 
+    /// An error on the element's first line.
     pub fn error(&self, cause: impl Into<Cause>) -> Error {
         self.file.error_on(self.source, 1, cause)
     }
 
     /// The error for an attribute that is missing, or is not what was `expected`.
     pub fn invalid(&self, key: &str, expected: &str) -> Error {
-        self.error(match self.get(key) {
+        let cause = match self.get(key) {
             Some(value) => format!("<{}> has {key}={value:?}, not {expected}", self.name),
             None => format!("<{}> has no `{key}`", self.name),
-        })
+        };
+        self.error(cause)
     }
 
     /// Refuses this element if so many `objects` could each copy so many `bytes` of it.
@@ -83,13 +92,20 @@ impl<'a> Element<'a> {
         )))
     }
 
+    /// The children that have a name.
     pub fn all(&self, name: &str) -> impl Iterator<Item = &Self> {
         self.children.iter().filter(move |child| child.name == name)
     }
 
+    /// The first child that has a name.
+    pub fn first(&self, name: &str) -> Option<&Self> {
+        self.all(name).next()
+    }
+
+    /// The text of an attribute.
     pub fn get(&self, key: &str) -> Option<&str> {
-        let found = self.attributes.iter().find(|(name, _)| *name == key);
-        found.map(|(_, value)| &**value)
+        let (_, value) = self.attributes.iter().find(|(name, _)| *name == key)?;
+        Some(value)
     }
 
     /// An attribute that is there and is not empty.
@@ -102,27 +118,32 @@ impl<'a> Element<'a> {
         self.nonempty("type").or_else(|| self.nonempty("class"))
     }
 
-    pub fn required<T: FromStr>(&self, key: &str) -> Result<T> {
+    /// An attribute that must be there.
+    pub fn required<T: Attribute>(&self, key: &str) -> Result<T> {
         let parsed = self.get(key).and_then(|value| value.parse().ok());
-        parsed.ok_or_else(|| match core::any::type_name::<T>() {
-            "f32" => self.invalid(key, "a number"),
-            "bool" => self.invalid(key, "true or false"),
-            _ => self.invalid(key, "a whole number in the allowed range"),
-        })
+        parsed.ok_or_else(|| self.invalid(key, T::EXPECTED))
     }
 
-    pub fn get_or<T: FromStr>(&self, key: &str, default: T) -> Result<T> {
-        self.get(key).map_or(Ok(default), |_| self.required(key))
+    /// An attribute that may be missing. If it is there, it must be valid.
+    pub fn get_or<T: Attribute>(&self, key: &str, default: T) -> Result<T> {
+        match self.get(key) {
+            Some(_) => self.required(key),
+            None => Ok(default),
+        }
     }
 
-    pub fn pair_or(&self, [x, y]: [&str; 2], default: Pixel) -> Result<Pixel> {
-        Ok((self.get_or(x, default.0)?, self.get_or(y, default.1)?))
+    /// Two attributes that make a position or a size. Each may be missing.
+    pub fn pair_or(&self, [x_key, y_key]: [&str; 2], default: Pixel) -> Result<Pixel> {
+        let x = self.get_or(x_key, default.0)?;
+        let y = self.get_or(y_key, default.1)?;
+        Ok((x, y))
     }
 
     /// A boolean, which XML writes as 0 or 1.
     pub fn flag_or(&self, key: &str, default: bool) -> Result<bool> {
         match self.get(key) {
-            Some(digit @ ("0" | "1")) => Ok(digit == "1"),
+            Some("0") => Ok(false),
+            Some("1") => Ok(true),
             _ => self.get_or(key, default),
         }
     }

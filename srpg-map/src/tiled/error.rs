@@ -3,6 +3,7 @@
 use std::{boxed::Box, format, string::String};
 
 pub(super) type Cause = Box<dyn std::error::Error + Send + Sync>;
+
 pub(super) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a Tiled map did not load.
@@ -26,7 +27,10 @@ pub struct Error {
 
 impl Error {
     pub(super) fn new(path: &str, line: Option<usize>, cause: impl Into<Cause>) -> Self {
-        let (path, cause) = (path.into(), cause.into());
-        Self { path, line, cause }
+        Self {
+            path: path.into(),
+            line,
+            cause: cause.into(),
+        }
     }
 }

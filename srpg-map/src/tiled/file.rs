@@ -6,9 +6,6 @@ use super::error::{Cause, Error, Result};
 
 pub(super) const SEPARATORS: [char; 2] = ['/', '\\'];
 
-/// Gives the bytes of the file at a path.
-type Read<'a, Bytes> = &'a mut dyn FnMut(&str) -> Result<Bytes, Cause>;
-
 /// A map, a tileset or a template.
 pub(super) struct File {
     /// Its path as the game knows it.
@@ -19,26 +16,37 @@ pub(super) struct File {
 }
 
 impl File {
-    /// Reads the file at a path from the folder of the `map`, with the game's function.
-    pub fn open<B: AsRef<[u8]>>(map: &str, from_map: &str, read: Read<'_, B>) -> Result<Self> {
-        let path = resolve(map, from_map);
-        let fail = |cause| Error::new(&path, None, cause);
-        let bytes = read(&path).map_err(fail)?;
-        let (text, _, false) = encoding_rs::UTF_8.decode(bytes.as_ref()) else {
-            return Err(fail("it is not UTF-8: save it again from Tiled".into()));
-        };
-        let (from_map, text) = (from_map.into(), text.into());
+    /// Reads the file at a path from the map's folder, with the game's function.
+    pub fn open<Bytes: AsRef<[u8]>, E: Into<Cause>>(
+        map_path: &str,
+        from_map: &str,
+        read: impl FnOnce(&str) -> Result<Bytes, E>,
+    ) -> Result<Self> {
+        let path = resolve(map_path, from_map);
+        let bytes = read(&path).map_err(|cause| Error::new(&path, None, cause))?;
+        // This also reads UTF-16 that starts with a byte order mark.
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes.as_ref());
+        if is_malformed {
+            let cause = "it is not UTF-8: save it again from Tiled";
+            return Err(Error::new(&path, None, cause));
+        }
         Ok(Self {
             path,
-            from_map,
-            text,
+            from_map: from_map.into(),
+            text: text.into(),
         })
+    }
+
+    /// An error that is on no one line.
+    pub fn error(&self, cause: impl Into<Cause>) -> Error {
+        Error::new(&self.path, None, cause)
     }
 
     /// An error on a `line`, counted from 1, of a `slice` of the file's text.
     pub fn error_on(&self, slice: &str, line: usize, cause: impl Into<Cause>) -> Error {
-        let before = &self.text[..slice.as_ptr().addr() - self.text.as_ptr().addr()];
-        Error::new(&self.path, Some(before.matches('\n').count() + line), cause)
+        let slice_start = slice.as_ptr().addr() - self.text.as_ptr().addr();
+        let lines_before = self.text[..slice_start].matches('\n').count();
+        Error::new(&self.path, Some(lines_before + line), cause)
     }
 }
 
@@ -46,17 +54,24 @@ impl File {
 /// it: with `/`, and without needless `.` and `..`. An empty path, an absolute one and a URL stay
 /// as they are.
 pub(super) fn resolve(base: &str, path: &str) -> String {
-    let first = path.split(SEPARATORS).next().unwrap_or_default();
-    if first.is_empty() || first.ends_with(':') {
+    let first_part = path.split(SEPARATORS).next().unwrap_or_default();
+    if first_part.is_empty() || first_part.ends_with(':') {
         return path.into();
     }
     let folder = base.trim_end_matches(|letter| !SEPARATORS.contains(&letter));
-    let (whole, mut parts) = ([folder, path].concat(), Vec::<&str>::new());
-    for part in whole.split(SEPARATORS) {
-        match (parts.last(), part) {
-            (Some(&last), "..") if !matches!(last, "" | "..") => _ = parts.pop(),
-            (Some(&last), "") if !last.is_empty() => {}
-            (_, ".") => {}
+    let joined = [folder, path].concat();
+
+    let mut parts: Vec<&str> = Vec::new();
+    for part in joined.split(SEPARATORS) {
+        let previous = parts.last().copied();
+        match part {
+            "." => {}
+            // `..` undoes a folder's name. It cannot undo the root, or another `..`.
+            ".." if !matches!(previous, None | Some("" | "..")) => {
+                parts.pop();
+            }
+            // A doubled separator counts only at the start of a path.
+            "" if !matches!(previous, None | Some("")) => {}
             _ => parts.push(part),
         }
     }

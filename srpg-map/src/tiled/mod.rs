@@ -14,23 +14,29 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// `file` reads a file, and `xml` or `json` turns it into a tree of `element`s. All else reads only
-// that tree, so each rule and each limit is written once for both formats:
+// `file` reads a file, and `parse` has `xml` or `json` turn it into a tree of `element`s. All else
+// reads only that tree, so each rule and each limit is written once for both formats:
 //
-//   layers ───┬─ tile_data ─ stacks ────┬─ load ─ outline
-//   tilesets ─┴─ objects ─── placement ─┘
+//   layers ───┬─ tile_data ──── stacks ────┬─ load, which makes a `level`
+//   tilesets ─┴─ object_layers ─ placement ┘
 
+mod bounds;
 mod element;
+mod encodings;
 mod error;
 mod file;
 mod json;
 mod layers;
+mod level;
 mod load;
-mod objects;
+mod object;
+mod object_layers;
 mod outline;
+mod parse;
 mod placement;
 mod properties;
 mod stacks;
+mod tile;
 mod tile_data;
 mod tilesets;
 mod xml;
@@ -38,8 +44,9 @@ mod xml;
 pub use element::{MAX_DEPTH, MAX_INHERITED};
 pub use error::Error;
 pub use layers::Layer;
-pub use load::{Level, load};
-pub use objects::{Object, Shape};
+pub use level::Level;
+pub use load::load;
+pub use object::{Object, Shape};
 pub use properties::{Color, Properties, PropertyValue};
+pub use tile::{Flips, Tile};
 pub use tile_data::MAX_TILES;
-pub use tilesets::{Flips, Tile};

@@ -1,66 +1,78 @@
-//! The cells that an object covers.
+//! An object's outline, as a polygon on the ground.
 
-use std::{f32::consts::TAU, ops::Range, vec, vec::Vec};
+use std::{f32::consts::TAU, vec::Vec};
 
-use super::{Level, Object, Shape, stacks::bounds};
-use crate::{Cell, Pixel};
+use super::object::{Object, Shape};
+use super::placement::Placement;
+use crate::geometry::Pixel;
 
-impl Level {
-    /// The cells within the map's bounds whose centres an object covers, row by row. If it covers
-    /// none, as a point or a polyline never does, this is the object's own [`cell`](Object::cell).
-    ///
-    /// ```no_run
-    /// # use sortie_srpg_map::{CellStatus, Terrain, tiled};
-    /// # let mut level = tiled::load("", |path| std::fs::read(path), |_, _| Some(Terrain(0)))?;
-    /// for zone in level.objects.iter().filter(|object| object.class == "deploy") {
-    ///     for cell in level.cells_under(zone) {
-    ///         level.map.switch_on(cell, CellStatus::GAME_0)?;
-    ///     }
-    /// }
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn cells_under(&self, object: &Object) -> Vec<Cell> {
-        let (ground, (map_xs, map_ys)) = (self.placement.ground, self.map.bounds());
-        let outline = outline(object).into_iter();
-        let outline = Vec::from_iter(outline.map(|it| self.placement.locate(object, it)));
-        let (xs, ys) = bounds(outline.iter().map(|&corner| ground.cell_at(corner)));
-        // A staggered row or column may reach one cell further than those under the corners.
-        let widen = |span: Range<i32>, limit: Range<i32>| {
-            span.start.saturating_sub(1).max(limit.start)..span.end.saturating_add(1).min(limit.end)
-        };
-        let (xs, ys) = (widen(xs, map_xs), widen(ys, map_ys));
-        let nearby = ys.flat_map(|y| xs.clone().map(move |x| (x, y)));
-        match Vec::from_iter(nearby.filter(|&cell| encloses(&outline, ground.centre(cell)))) {
-            cells if cells.is_empty() => vec![object.cell],
-            cells => cells,
+/// The number of corners of the polygon that stands for a round shape.
+const ROUND_CORNERS: u32 = 128;
+
+pub(super) struct Outline {
+    corners: Vec<Pixel>,
+}
+
+impl Outline {
+    pub fn of(object: &Object, placement: &Placement) -> Self {
+        let corners = own_corners(object)
+            .into_iter()
+            .map(|corner| placement.locate(object, corner))
+            .collect();
+        Self { corners }
+    }
+
+    pub fn corners(&self) -> impl Iterator<Item = Pixel> + Clone {
+        self.corners.iter().copied()
+    }
+
+    /// Whether a ray from the point, going right, crosses the outline an odd number of times.
+    pub fn encloses(&self, point: Pixel) -> bool {
+        let next_corners = self.corners().cycle().skip(1);
+        let edges = self.corners().zip(next_corners);
+        let crossings = edges
+            .filter(|&(from, to)| ray_crosses_edge(point, from, to))
+            .count();
+        crossings % 2 == 1
+    }
+}
+
+/// Whether a ray from a point, going right, crosses the edge between two corners.
+fn ray_crosses_edge((x, y): Pixel, from: Pixel, to: Pixel) -> bool {
+    let is_level_with_edge = (from.1 > y) != (to.1 > y);
+    if !is_level_with_edge {
+        return false;
+    }
+    let edge_x = from.0 + (to.0 - from.0) * (y - from.1) / (to.1 - from.1);
+    x < edge_x
+}
+
+/// The corners of an object before it is placed and turned. A rectangle, a capsule and an ellipse
+/// differ only in how far their corners are rounded.
+fn own_corners(object: &Object) -> Vec<Pixel> {
+    let half_size = (object.size.0 / 2.0, object.size.1 / 2.0);
+    match &object.shape {
+        Shape::Polygon(points) => points.clone(),
+        Shape::Point | Shape::Polyline(_) => Vec::new(),
+        Shape::Rectangle | Shape::Text(_) => rounded_rectangle(half_size, (0.0, 0.0), 4),
+        Shape::Ellipse => rounded_rectangle(half_size, half_size, ROUND_CORNERS),
+        Shape::Capsule => {
+            let radius = half_size.0.min(half_size.1);
+            rounded_rectangle(half_size, (radius, radius), ROUND_CORNERS)
         }
     }
 }
 
-/// An object's outline as a polygon. A rectangle, a capsule and an ellipse differ only in how far
-/// their corners are rounded.
-fn outline(object: &Object) -> Vec<Pixel> {
-    let (x, y) = (object.size.0 / 2.0, object.size.1 / 2.0);
-    let (radius, corners) = match &object.shape {
-        Shape::Polygon(points) => return points.clone(),
-        Shape::Point | Shape::Polyline(_) => return Vec::new(),
-        Shape::Rectangle | Shape::Text(_) => ((0.0, 0.0), 4),
-        Shape::Capsule => ((x.min(y), x.min(y)), 128),
-        Shape::Ellipse => ((x, y), 128),
-    };
-    let corner = |nth| {
-        let (sin, cos) = ((nth as f32 + 0.5) * TAU / corners as f32).sin_cos();
-        let along =
-            |half: f32, radius, part: f32| half + (half - radius) * part.signum() + radius * part;
-        (along(x, radius.0, cos), along(y, radius.1, sin))
-    };
-    (0..corners).map(corner).collect()
-}
-
-/// Whether a ray from the point, going right, crosses the outline an odd number of times.
-fn encloses(outline: &[Pixel], (x, y): Pixel) -> bool {
-    let edges = outline.iter().zip(outline.iter().cycle().skip(1));
-    let level = edges.filter(|(a, b)| (a.1 > y) != (b.1 > y));
-    let crossed = level.filter(|(a, b)| x < a.0 + (b.0 - a.0) * (y - a.1) / (b.1 - a.1));
-    crossed.count() % 2 == 1
+/// So many points around a rectangle whose corners are rounded with a radius along x and along y.
+fn rounded_rectangle(half_size: Pixel, radius: Pixel, count: u32) -> Vec<Pixel> {
+    let mut points = Vec::new();
+    for number in 0..count {
+        let angle = (number as f32 + 0.5) * TAU / count as f32;
+        let (sin, cos) = angle.sin_cos();
+        // From the middle, go to the centre of the nearest corner's arc, and then out to the arc.
+        let x = half_size.0 + (half_size.0 - radius.0) * cos.signum() + radius.0 * cos;
+        let y = half_size.1 + (half_size.1 - radius.1) * sin.signum() + radius.1 * sin;
+        points.push((x, y));
+    }
+    points
 }

@@ -2,63 +2,44 @@
 
 use std::num::NonZeroU32;
 
-use super::{Level, Object, Shape, element::Element, error::Result};
-use crate::{Grid, Layout, Pixel, Projection};
-
-impl Level {
-    /// The map's tile width and tile height.
-    pub fn tile_size(&self) -> Pixel {
-        self.placement.tile_size
-    }
-
-    /// Where the map's cells lie on the screen. The skew of an oblique map is left out.
-    pub fn projection(&self) -> Projection {
-        match self.placement.is_isometric {
-            true => Projection::isometric(self.tile_size()),
-            false => self.placement.ground,
-        }
-    }
-}
+use super::element::Element;
+use super::error::Result;
+use super::object::{Object, Shape};
+use crate::geometry::{Cell, Grid, Layout, Pixel, Projection};
 
 /// The geometry of a map.
 #[derive(Clone, Debug)]
 pub(super) struct Placement {
     pub grid: Grid,
-    tile_size: Pixel,
+    pub tile_size: Pixel,
     /// Where cells lie in the coordinates of objects. Those are the screen's, but for an isometric
     /// map: it measures along its own two axes, with a tile's height for the side of a cell.
     pub ground: Projection,
-    is_isometric: bool,
+    pub is_isometric: bool,
 }
 
 impl Placement {
     pub fn read(map: &Element<'_>) -> Result<Self> {
-        let axis = map.get("staggeraxis").unwrap_or("y");
-        let layout = match (axis, map.get("staggerindex").unwrap_or("odd")) {
-            ("y", "odd") => Layout::OddRows,
-            ("y", "even") => Layout::EvenRows,
-            ("x", "odd") => Layout::OddColumns,
-            ("x", "even") => Layout::EvenColumns,
-            ("x" | "y", _) => return Err(map.invalid("staggerindex", "odd or even")),
-            _ => return Err(map.invalid("staggeraxis", "x or y")),
-        };
-        let (grid, side) = match map.get("orientation") {
-            Some("orthogonal" | "isometric" | "oblique") => (Grid::Square, 0.0),
-            Some("staggered") => (Grid::Staggered(layout), 0.0),
-            Some("hexagonal") => (Grid::Hex(layout), map.get_or("hexsidelength", 0.0)?),
-            _ => return Err(map.invalid("orientation", "an orientation")),
-        };
-        let length = |key| map.required(key).map(|it: NonZeroU32| it.get() as f32);
-        let tile_size = (length("tilewidth")?, length("tileheight")?);
+        let grid = read_grid(map)?;
         let is_isometric = map.get("orientation") == Some("isometric");
-        let (width, height) = grid.upright(tile_size);
-        let size = match grid {
-            _ if is_isometric => (height, height),
-            Grid::Square => tile_size,
-            // Tiled halves the width and the two slopes in whole pixels.
-            _ => (width - width % 2.0, height - (height - side) % 2.0),
+        let hex_side = match grid {
+            Grid::Hex(_) => map.get_or("hexsidelength", 0.0)?,
+            _ => 0.0,
         };
-        let ground = Projection::new(grid, grid.upright(size)).with_hex_side(side);
+        let tile_width: NonZeroU32 = map.required("tilewidth")?;
+        let tile_height: NonZeroU32 = map.required("tileheight")?;
+        let tile_size = (tile_width.get() as f32, tile_height.get() as f32);
+
+        let (width, height) = grid.upright(tile_size);
+        let cell_size = if is_isometric {
+            (height, height)
+        } else if grid == Grid::Square {
+            tile_size
+        } else {
+            // Tiled halves the width and the two slopes in whole pixels.
+            grid.upright((width - width % 2.0, height - (height - hex_side) % 2.0))
+        };
+        let ground = Projection::new(grid, cell_size).with_hex_side(hex_side);
         Ok(Self {
             grid,
             tile_size,
@@ -69,44 +50,117 @@ impl Placement {
 
     /// Sets an object's cell and points, and the size of a tile object that has none.
     pub fn place(&self, object: &mut Object) {
-        if let (Some((tile, ..)), (0.0, 0.0)) = (&object.tile, object.size) {
-            let is_known = tile.size != (0.0, 0.0);
-            object.size = if is_known { tile.size } else { self.tile_size };
+        if let Some(tile) = &object.tile
+            && object.size == (0.0, 0.0)
+        {
+            let has_image_size = tile.info.size != (0.0, 0.0);
+            object.size = if has_image_size {
+                tile.info.size
+            } else {
+                self.tile_size
+            };
         }
+        object.cell = self.cell_under(object, self.standing_point(object));
+        if let Shape::Polygon(points) | Shape::Polyline(points) = &object.shape {
+            object.points = points
+                .iter()
+                .map(|&point| self.cell_under(object, point))
+                .collect();
+        }
+    }
+
+    /// The point of an object that decides its cell.
+    fn standing_point(&self, object: &Object) -> Pixel {
         let (width, height) = object.size;
-        let feet = (width / 2.0, height - height.min(self.tile_size.1) / 2.0);
-        let (spot, points): (Pixel, &[Pixel]) = match &object.shape {
-            Shape::Polygon(points) | Shape::Polyline(points) => ((0.0, 0.0), points),
-            Shape::Point => ((0.0, 0.0), &[]),
-            _ if object.tile.is_some() => (feet, &[]),
-            _ => ((width / 2.0, height / 2.0), &[]),
-        };
-        let cell_at = |&point: &Pixel| self.ground.cell_at(self.locate(object, point));
-        (object.cell, object.points) = (cell_at(&spot), points.iter().map(cell_at).collect());
+        match object.shape {
+            Shape::Polygon(_) | Shape::Polyline(_) | Shape::Point => (0.0, 0.0),
+            // A tall image stands on its feet, half a tile above its bottom edge.
+            _ if object.tile.is_some() => {
+                (width / 2.0, height - height.min(self.tile_size.1) / 2.0)
+            }
+            _ => (width / 2.0, height / 2.0),
+        }
+    }
+
+    fn cell_under(&self, object: &Object, point: Pixel) -> Cell {
+        self.ground.cell_at(self.locate(object, point))
     }
 
     /// Where a point of an object lies on the ground. It is measured from the top left corner of
     /// the object, or from a polygon's origin, before the object is turned.
-    pub fn locate(&self, object: &Object, (x, y): Pixel) -> Pixel {
-        let aspect = self.tile_size.0 / self.tile_size.1;
+    pub fn locate(&self, object: &Object, point: Pixel) -> Pixel {
         // Objects turn on the screen, and that is also where a tile's image is measured.
-        let (x, y) = match &object.tile {
-            Some((tile, ..)) => {
-                let bottom = (if self.is_isometric { 0.5 } else { 0.0 }, 1.0);
-                let anchor = tile.anchor.unwrap_or(bottom);
-                (x - anchor.0 * object.size.0, y - anchor.1 * object.size.1)
-            }
-            None if self.is_isometric => ((x - y) * aspect / 2.0, (x + y) / 2.0),
-            None => (x, y),
-        };
-        let (sin, cos) = object.rotation.to_radians().sin_cos();
-        let (x, y) = (x * cos - y * sin, x * sin + y * cos);
-        let (x, y) = match self.is_isometric {
-            true => (y + x / aspect, y - x / aspect),
-            false => (x, y),
-        };
-        // Whole sixty-fourths of a pixel, so that the last bits of a sine never choose the cell.
-        let round = |length: f32| (length * 64.0).round() / 64.0;
-        (round(object.position.0 + x), round(object.position.1 + y))
+        let on_screen = self.offset_on_screen(object, point);
+        let turned = rotate(on_screen, object.rotation);
+        let (x, y) = self.screen_to_ground(turned);
+        (snap(object.position.0 + x), snap(object.position.1 + y))
     }
+
+    /// How far a point of an object is from the object's position on the screen, before it is turned.
+    fn offset_on_screen(&self, object: &Object, (x, y): Pixel) -> Pixel {
+        let Some(tile) = &object.tile else {
+            return self.ground_to_screen((x, y));
+        };
+        let default_anchor = if self.is_isometric {
+            (0.5, 1.0)
+        } else {
+            (0.0, 1.0)
+        };
+        let anchor = tile.info.anchor.unwrap_or(default_anchor);
+        (x - anchor.0 * object.size.0, y - anchor.1 * object.size.1)
+    }
+
+    fn ground_to_screen(&self, (x, y): Pixel) -> Pixel {
+        if self.is_isometric {
+            ((x - y) * self.aspect_ratio() / 2.0, (x + y) / 2.0)
+        } else {
+            (x, y)
+        }
+    }
+
+    fn screen_to_ground(&self, (x, y): Pixel) -> Pixel {
+        if self.is_isometric {
+            (y + x / self.aspect_ratio(), y - x / self.aspect_ratio())
+        } else {
+            (x, y)
+        }
+    }
+
+    fn aspect_ratio(&self) -> f32 {
+        self.tile_size.0 / self.tile_size.1
+    }
+}
+
+fn read_grid(map: &Element<'_>) -> Result<Grid> {
+    let layout = read_layout(map)?;
+    match map.get("orientation") {
+        Some("orthogonal" | "isometric" | "oblique") => Ok(Grid::Square),
+        Some("staggered") => Ok(Grid::Staggered(layout)),
+        Some("hexagonal") => Ok(Grid::Hex(layout)),
+        _ => Err(map.invalid("orientation", "an orientation")),
+    }
+}
+
+fn read_layout(map: &Element<'_>) -> Result<Layout> {
+    let axis = map.get("staggeraxis").unwrap_or("y");
+    let index = map.get("staggerindex").unwrap_or("odd");
+    match (axis, index) {
+        ("y", "odd") => Ok(Layout::OddRows),
+        ("y", "even") => Ok(Layout::EvenRows),
+        ("x", "odd") => Ok(Layout::OddColumns),
+        ("x", "even") => Ok(Layout::EvenColumns),
+        ("x" | "y", _) => Err(map.invalid("staggerindex", "odd or even")),
+        _ => Err(map.invalid("staggeraxis", "x or y")),
+    }
+}
+
+/// Turns a point clockwise around (0, 0).
+fn rotate((x, y): Pixel, degrees: f32) -> Pixel {
+    let (sin, cos) = degrees.to_radians().sin_cos();
+    (x * cos - y * sin, x * sin + y * cos)
+}
+
+/// Rounds to whole sixty-fourths of a pixel, so that the last bits of a sine never choose the cell.
+fn snap(length: f32) -> f32 {
+    (length * 64.0).round() / 64.0
 }

@@ -2,7 +2,9 @@
 
 use std::{collections::HashMap, string::String, vec::Vec};
 
-use super::{element::Element, error::Result, file::resolve};
+use super::element::Element;
+use super::error::Result;
+use super::file::resolve;
 
 /// The custom properties of a map, a layer, a tile or an object, by name.
 pub type Properties = HashMap<String, PropertyValue>;
@@ -45,52 +47,70 @@ pub enum PropertyValue {
     },
 }
 
-/// A colour, with an `alpha` of 255 if it is opaque.
+/// A colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub struct Color {
+    /// How opaque it is. 255 is fully opaque.
     pub alpha: u8,
+    /// Its red part.
     pub red: u8,
+    /// Its green part.
     pub green: u8,
+    /// Its blue part.
     pub blue: u8,
 }
 
-/// Adds the properties of `owner` to those that it `inherits`, which give way to its own.
-pub(super) fn read(owner: &Element<'_>, mut inherits: Properties) -> Result<Properties> {
+/// Adds the properties of `owner` to the `inherited` ones, which give way to its own.
+pub(super) fn read(owner: &Element<'_>, inherited: Properties) -> Result<Properties> {
+    let mut properties = inherited;
     for property in owner.all("property") {
-        inherits.insert(property.required("name")?, value(property)?);
+        let name = property.required("name")?;
+        let value = read_value(property)?;
+        properties.insert(name, value);
     }
-    Ok(inherits)
+    Ok(properties)
 }
 
-fn value(element: &Element<'_>) -> Result<PropertyValue> {
-    use PropertyValue::*;
+/// Reads the value of a property, or of an item of a list.
+fn read_value(element: &Element<'_>) -> Result<PropertyValue> {
     // A string of several lines is the element's text.
     let text = element.get("value").unwrap_or(&element.text);
-    Ok(match element.get("type").unwrap_or("string") {
-        "string" => StringValue(text.into()),
-        "bool" => BoolValue(element.required("value")?),
-        "int" => IntValue(element.required("value")?),
-        "float" => FloatValue(element.required("value")?),
-        "object" => ObjectValue(element.required("value")?),
-        "file" => FileValue(resolve(&element.file.from_map, text)),
-        "color" if text.is_empty() => StringValue(String::new()),
-        "color" => ColorValue(color(text).ok_or_else(|| element.invalid("value", "a colour"))?),
-        "list" => ListValue(element.all("item").map(value).collect::<Result<_>>()?),
-        "class" => ClassValue {
+    let value = match element.get("type").unwrap_or("string") {
+        "string" => PropertyValue::StringValue(text.into()),
+        "bool" => PropertyValue::BoolValue(element.required("value")?),
+        "int" => PropertyValue::IntValue(element.required("value")?),
+        "float" => PropertyValue::FloatValue(element.required("value")?),
+        "object" => PropertyValue::ObjectValue(element.required("value")?),
+        "file" => PropertyValue::FileValue(resolve(&element.file.from_map, text)),
+        "color" if text.is_empty() => PropertyValue::StringValue(String::new()),
+        "color" => match parse_color(text) {
+            Some(color) => PropertyValue::ColorValue(color),
+            None => return Err(element.invalid("value", "a colour")),
+        },
+        "list" => {
+            let items: Result<Vec<_>> = element.all("item").map(read_value).collect();
+            PropertyValue::ListValue(items?)
+        }
+        "class" => PropertyValue::ClassValue {
             property_type: element.get_or("propertytype", String::new())?,
             properties: read(element, Properties::new())?,
         },
         _ => return Err(element.invalid("type", "a type of property")),
-    })
+    };
+    Ok(value)
 }
 
 /// Parses `#AARRGGBB` or `#RRGGBB`.
-fn color(text: &str) -> Option<Color> {
+fn parse_color(text: &str) -> Option<Color> {
     let digits = text.trim_start_matches('#');
-    let [alpha, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
-    let alpha = if digits.len() == 6 { u8::MAX } else { alpha };
-    matches!(digits.len(), 6 | 8).then_some(Color {
+    let number = u32::from_str_radix(digits, 16).ok()?;
+    let [written_alpha, red, green, blue] = number.to_be_bytes();
+    let alpha = match digits.len() {
+        6 => u8::MAX,
+        8 => written_alpha,
+        _ => return None,
+    };
+    Some(Color {
         alpha,
         red,
         green,

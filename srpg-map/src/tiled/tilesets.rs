@@ -1,104 +1,19 @@
-//! Tilesets, and what a tile's number stands for.
-//!
-//! A layer or an object holds a tile as 32 bits: four flips, then its gid. Each tileset of a map
-//! has a first gid, and a tile's gid is that plus its id in the tileset. Gid 0 is no tile.
+//! Reading tilesets, and finding a tile in them.
 
 use std::{rc::Rc, string::String, sync::Arc, vec::Vec};
 
 use hashbrown::HashMap;
 
+use super::element::Element;
+use super::error::Result;
 use super::file::{File, resolve};
-use super::{Layer, Properties, element::Element, error::Result, properties};
-use crate::Pixel;
+use super::parse;
+use super::properties::{self, Properties};
+use super::tile::{TileBits, TileInfo};
+use crate::geometry::Pixel;
 
-pub(super) const GID_MASK: u32 = 0x0FFF_FFFF;
-
-pub(super) fn is_tile(bits: &u32) -> bool {
-    bits & GID_MASK != 0
-}
-
-/// The points of an image that an object's position can stand for, row by row.
-const ALIGNMENTS: [[&str; 3]; 3] = [
-    ["topleft", "top", "topright"],
-    ["left", "center", "right"],
-    ["bottomleft", "bottom", "bottomright"],
-];
-
-/// A tile in one layer of a cell, or the tile of an object.
-///
-/// ```
-/// # use sortie_srpg_map::{Cell, Terrain, tiled::Tile};
-/// /// For `load`. The top tile of a visible layer decides.
-/// fn terrain_of(_: Cell, tiles: &[Tile]) -> Option<Terrain> {
-///     let top = tiles.iter().rfind(|tile| tile.in_layer.visible)?;
-///     Some(Terrain((top.class == "forest").into()))
-/// }
-/// ```
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Tile<'a> {
-    /// The name of its layer.
-    pub layer: &'a str,
-    /// Its layer, with the layer's properties, group and offset.
-    pub in_layer: &'a Layer,
-    /// The name of its tileset.
-    pub tileset: &'a str,
-    /// Its id in that tileset, however it is flipped or turned.
-    pub id: u32,
-    /// Its id among all of the map's tilesets, or 0 if only a template has its tileset.
-    pub gid: u32,
-    /// How it is flipped or turned.
-    pub flips: Flips,
-    /// Its class, or `""`.
-    pub class: &'a str,
-    /// Its custom properties.
-    pub properties: &'a Properties,
-}
-
-bitflags::bitflags! {
-    /// How a tile is flipped. To draw it, apply the diagonal flip first.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Flips: u8 {
-        /// Left and right are swapped.
-        const HORIZONTAL = 8;
-        /// Top and bottom are swapped.
-        const VERTICAL = 4;
-        /// x and y are swapped. A hexagon is instead turned 60° clockwise.
-        const DIAGONAL = 2;
-        /// A hexagon is turned 120° clockwise.
-        const HEX_120 = 1;
-    }
-}
-
-/// What a tileset says of one tile.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct TileInfo {
-    /// The name of its tileset. The tiles of one tileset share it, and no others do.
-    tileset: Arc<str>,
-    pub class: String,
-    pub properties: Properties,
-    /// The size of its image, or 0 by 0 if the tileset does not say.
-    pub size: Pixel,
-    /// Where in the image an object's position is, as fractions of `size`, if the tileset says.
-    pub anchor: Option<Pixel>,
-}
-
-impl TileInfo {
-    pub fn tile<'a>(&'a self, in_layer: &'a Layer, id: u32, bits: u32) -> Tile<'a> {
-        Tile {
-            layer: &in_layer.name,
-            in_layer,
-            tileset: &self.tileset,
-            id,
-            gid: bits & GID_MASK,
-            flips: Flips::from_bits_retain((bits >> 28) as u8),
-            class: &self.class,
-            properties: &self.properties,
-        }
-    }
-}
-
-pub(super) struct Tileset {
+struct Tileset {
+    /// The tiles that the file describes, by id.
     described: HashMap<u32, Arc<TileInfo>>,
     /// Stands for each tile that the file does not describe.
     plain: Arc<TileInfo>,
@@ -107,60 +22,102 @@ pub(super) struct Tileset {
 impl Tileset {
     /// Reads a tileset whose tiles so many objects may inherit from.
     fn read(element: &Element<'_>, inheritors: usize) -> Result<Self> {
-        let plain = Arc::new(TileInfo {
+        let plain = TileInfo {
             tileset: element.get("name").unwrap_or_default().into(),
             size: element.pair_or(["tilewidth", "tileheight"], (0.0, 0.0))?,
-            anchor: anchor(element)?,
+            anchor: read_anchor(element)?,
             ..TileInfo::default()
-        });
+        };
         let mut described = HashMap::new();
         for tile in element.all("tile") {
-            let class = tile.class().unwrap_or_default();
-            let bytes: usize = tile.all("property").map(|it| it.source.len()).sum();
-            tile.check_inherited(inheritors, bytes + class.len())?;
-            let info = TileInfo {
-                class: class.into(),
-                properties: properties::read(tile, Properties::new())?,
-                size: match tile.all("image").next() {
-                    Some(image) => image.pair_or(["width", "height"], plain.size)?,
-                    None => tile.pair_or(["imagewidth", "imageheight"], plain.size)?,
-                },
-                ..TileInfo::clone(&plain)
-            };
-            described.insert(tile.required("id")?, Arc::new(info));
+            let info = read_tile(tile, &plain, inheritors)?;
+            let id = tile.required("id")?;
+            described.insert(id, Arc::new(info));
         }
-        Ok(Self { described, plain })
+        Ok(Self {
+            described,
+            plain: Arc::new(plain),
+        })
+    }
+
+    fn has(&self, tile: &TileInfo) -> bool {
+        Arc::ptr_eq(&self.plain.tileset, &tile.tileset)
     }
 }
 
-fn anchor(tileset: &Element<'_>) -> Result<Option<Pixel>> {
-    let name = tileset.get("objectalignment").unwrap_or("unspecified");
-    match ALIGNMENTS.as_flattened().iter().position(|&it| it == name) {
-        Some(nth) => Ok(Some(((nth % 3) as f32 / 2.0, (nth / 3) as f32 / 2.0))),
-        None if name == "unspecified" => Ok(None),
-        None => Err(tileset.invalid("objectalignment", "an alignment")),
-    }
+/// Reads a `<tile>`. What it does not say is as for a `plain` tile of its tileset.
+fn read_tile(tile: &Element<'_>, plain: &TileInfo, inheritors: usize) -> Result<TileInfo> {
+    let class = tile.class().unwrap_or_default();
+    let property_bytes: usize = tile
+        .all("property")
+        .map(|property| property.source.len())
+        .sum();
+    tile.check_inherited(inheritors, property_bytes + class.len())?;
+
+    let properties = properties::read(tile, Properties::new())?;
+    let size = match tile.first("image") {
+        Some(image) => image.pair_or(["width", "height"], plain.size)?,
+        None => tile.pair_or(["imagewidth", "imageheight"], plain.size)?,
+    };
+    Ok(TileInfo {
+        tileset: Arc::clone(&plain.tileset),
+        class: class.into(),
+        properties,
+        size,
+        anchor: plain.anchor,
+    })
 }
 
-/// The tilesets of a map or a template, each with its first gid, in the order of those.
-pub(super) struct Tilesets(Vec<(u32, Rc<Tileset>)>);
+/// The point of an image that an object's position stands for, as fractions of the image's size.
+fn read_anchor(tileset: &Element<'_>) -> Result<Option<Pixel>> {
+    let anchor = match tileset.get("objectalignment") {
+        None | Some("unspecified") => return Ok(None),
+        Some("topleft") => (0.0, 0.0),
+        Some("top") => (0.5, 0.0),
+        Some("topright") => (1.0, 0.0),
+        Some("left") => (0.0, 0.5),
+        Some("center") => (0.5, 0.5),
+        Some("right") => (1.0, 0.5),
+        Some("bottomleft") => (0.0, 1.0),
+        Some("bottom") => (0.5, 1.0),
+        Some("bottomright") => (1.0, 1.0),
+        Some(_) => return Err(tileset.invalid("objectalignment", "an alignment")),
+    };
+    Ok(Some(anchor))
+}
+
+/// A tileset as one map or template uses it.
+struct Entry {
+    first_gid: u32,
+    tileset: Rc<Tileset>,
+}
+
+/// The tilesets of a map or a template.
+pub(super) struct Tilesets {
+    /// Sorted by first gid.
+    entries: Vec<Entry>,
+}
 
 impl Tilesets {
     /// What a tile's tileset says of it, and its id there.
     #[inline]
-    pub fn find(&self, bits: u32) -> Option<(&Arc<TileInfo>, u32)> {
-        let gid = Some(bits & GID_MASK).filter(is_tile)?;
-        let after = self.0.partition_point(|&(first_gid, _)| first_gid <= gid);
-        let (first_gid, tileset) = self.0[..after].last()?;
+    pub fn find(&self, bits: TileBits) -> Option<(&Arc<TileInfo>, u32)> {
+        if !bits.is_tile() {
+            return None;
+        }
+        let gid = bits.gid();
+        let after = self.entries.partition_point(|entry| entry.first_gid <= gid);
+        let Entry { first_gid, tileset } = self.entries[..after].last()?;
         let id = gid - first_gid;
-        Some((tileset.described.get(&id).unwrap_or(&tileset.plain), id))
+        let info = tileset.described.get(&id).unwrap_or(&tileset.plain);
+        Some((info, id))
     }
 
     /// The gid that a tile has here, if its tileset is one of these.
     pub fn gid(&self, tile: &TileInfo, id: u32) -> Option<u32> {
-        let has_tile = |set: &Tileset| Arc::ptr_eq(&set.plain.tileset, &tile.tileset);
-        let (first_gid, _) = self.0.iter().find(|(_, set)| has_tile(set))?;
-        first_gid.checked_add(id).filter(|&gid| gid <= GID_MASK)
+        let entry = self.entries.iter().find(|entry| entry.tileset.has(tile))?;
+        let gid = entry.first_gid.checked_add(id)?;
+        (gid <= TileBits::MAX_GID).then_some(gid)
     }
 }
 
@@ -171,30 +128,42 @@ pub(super) struct Reader<'a> {
     /// How many of the map's objects inherit from a tile or a template.
     pub inheritors: usize,
     /// The tileset files that have been read, by path.
-    pub tileset_files: HashMap<String, Rc<Tileset>>,
+    tileset_files: HashMap<String, Rc<Tileset>>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    pub fn new(open: &'a mut dyn FnMut(&str) -> Result<File>, inheritors: usize) -> Self {
+        Self {
+            open,
+            inheritors,
+            tileset_files: HashMap::new(),
+        }
+    }
+
     /// Reads the tilesets of a map or a template.
     pub fn tilesets(&mut self, owner: &Element<'_>) -> Result<Tilesets> {
-        let mut tilesets = Vec::new();
+        let mut entries = Vec::new();
         for element in owner.all("tileset") {
             let tileset = match element.nonempty("source") {
                 Some(source) => self.tileset_file(resolve(&owner.file.from_map, source))?,
                 None => Rc::new(Tileset::read(element, self.inheritors)?),
             };
-            tilesets.push((element.required("firstgid")?, tileset));
+            let first_gid = element.required("firstgid")?;
+            entries.push(Entry { first_gid, tileset });
         }
-        tilesets.sort_by_key(|&(first_gid, _)| first_gid);
-        Ok(Tilesets(tilesets))
+        entries.sort_by_key(|entry| entry.first_gid);
+        Ok(Tilesets { entries })
     }
 
+    /// The tileset in a file. Each file is read only once.
     fn tileset_file(&mut self, path: String) -> Result<Rc<Tileset>> {
-        if !self.tileset_files.contains_key(&path) {
-            let file = (self.open)(&path)?;
-            let tileset = Tileset::read(&Element::root(&file, "tileset")?, self.inheritors)?;
-            self.tileset_files.insert(path.clone(), Rc::new(tileset));
+        if let Some(tileset) = self.tileset_files.get(&path) {
+            return Ok(Rc::clone(tileset));
         }
-        Ok(self.tileset_files[&path].clone())
+        let file = (self.open)(&path)?;
+        let root = parse::root(&file, "tileset")?;
+        let tileset = Rc::new(Tileset::read(&root, self.inheritors)?);
+        self.tileset_files.insert(path, Rc::clone(&tileset));
+        Ok(tileset)
     }
 }

@@ -1,11 +1,12 @@
 //! Reads XML into elements.
 
-use std::{borrow::Cow, format, string::ToString, vec::Vec};
+use std::{borrow::Cow, format, string::ToString};
 
-use roxmltree::Error::{UnclosedRootNode, UnexpectedEndOfStream};
 use roxmltree::{Document, Node, ParsingOptions, StringStorage};
 
-use super::{element::Element, error::Result, file::File};
+use super::element::Element;
+use super::error::{Error, Result};
+use super::file::File;
 
 /// Reads a file whose text is `source`.
 pub(super) fn read<'a>(file: &'a File, source: &'a str) -> Result<Element<'a>> {
@@ -14,38 +15,53 @@ pub(super) fn read<'a>(file: &'a File, source: &'a str) -> Result<Element<'a>> {
         allow_dtd: !source.contains("<!ENTITY"),
         ..ParsingOptions::default()
     };
-    let (line, cause) = match Document::parse_with_options(source, options) {
-        Ok(document) => return element(file, document.root_element(), 0),
-        Err(UnclosedRootNode | UnexpectedEndOfStream) => {
-            (source.lines().count(), "the file is cut short".into())
-        }
-        Err(cause) => (cause.pos().row as usize, format!("invalid XML: {cause}")),
-    };
-    Err(file.error_on(source, line, cause))
+    match Document::parse_with_options(source, options) {
+        Ok(document) => read_element(file, document.root_element(), 0),
+        Err(cause) => Err(syntax_error(file, source, &cause)),
+    }
 }
 
-fn element<'a>(file: &'a File, node: Node<'_, 'a>, depth: usize) -> Result<Element<'a>> {
+fn syntax_error(file: &File, source: &str, cause: &roxmltree::Error) -> Error {
+    use roxmltree::Error::{UnclosedRootNode, UnexpectedEndOfStream};
+
+    if matches!(cause, UnclosedRootNode | UnexpectedEndOfStream) {
+        let last_line = source.lines().count();
+        return file.error_on(source, last_line, "the file is cut short");
+    }
+    let line = cause.pos().row as usize;
+    file.error_on(source, line, format!("invalid XML: {cause}"))
+}
+
+fn read_element<'a>(file: &'a File, node: Node<'_, 'a>, depth: usize) -> Result<Element<'a>> {
     let source = &node.document().input_text()[node.range()];
-    let mut parent = Element::new(file, node.tag_name().name(), source, depth)?;
-    let attributes = node.attributes();
-    parent.attributes = Vec::from_iter(attributes.map(|it| (it.name(), cow(it.value_storage()))));
-    for child in node.children() {
-        if child.is_element() {
-            match element(file, child, depth + 1)? {
-                list if list.name == "properties" => parent.children.extend(list.children),
-                other => parent.children.push(other),
+    let mut element = Element::new(file, node.tag_name().name(), source, depth)?;
+    element.attributes = node
+        .attributes()
+        .map(|attribute| (attribute.name(), to_cow(attribute.value_storage())))
+        .collect();
+
+    for child_node in node.children() {
+        if child_node.is_element() {
+            let child = read_element(file, child_node, depth + 1)?;
+            if child.name == "properties" {
+                element.children.extend(child.children);
+            } else {
+                element.children.push(child);
             }
-        } else if let Some(text) = child.text_storage().filter(|_| child.is_text()) {
-            let is_indentation = child.has_siblings() && text.trim_ascii().is_empty();
+        } else if child_node.is_text()
+            && let Some(text) = child_node.text_storage()
+        {
+            let is_indentation = child_node.has_siblings() && text.trim_ascii().is_empty();
             if !is_indentation {
-                parent.text += cow(text);
+                element.text += to_cow(text);
             }
         }
     }
-    Ok(parent)
+    Ok(element)
 }
 
-fn cow<'a>(text: &StringStorage<'a>) -> Cow<'a, str> {
+/// Text that outlives the parsed document. It is copied only if it is not a slice of the file.
+fn to_cow<'a>(text: &StringStorage<'a>) -> Cow<'a, str> {
     match text {
         StringStorage::Borrowed(text) => Cow::Borrowed(text),
         StringStorage::Owned(text) => Cow::Owned(text.to_string()),

@@ -1,0 +1,22 @@
+//! The units that make a danger zone.
+
+use crate::rules::{Mover, Range};
+
+/// A unit that may move and then attack.
+#[derive(Clone, Copy, Debug)]
+pub struct Threat<'a> {
+    /// The unit's id.
+    pub unit: u64,
+    /// How it moves. Give 0 points to artillery that cannot move and fire.
+    pub mover: Mover<'a>,
+    /// Its weapon's range.
+    pub range: Range,
+}
+
+/// A threat in a group. The group has the rest of its rules.
+#[derive(Clone, Copy)]
+pub(super) struct Member {
+    pub at: usize,
+    pub points: u32,
+    pub range: Range,
+}

@@ -1,0 +1,22 @@
+//! The questions that a game asks of a map. Each writes into a result that the game keeps.
+
+mod reach;
+
+mod attack;
+
+mod cursors;
+
+mod danger;
+
+mod aim;
+mod goal;
+mod path;
+mod search;
+mod vision;
+mod walk;
+
+pub use danger::{Danger, DangerCounts, Threat};
+pub use goal::Goal;
+pub use path::Path;
+pub use reach::Reach;
+pub use walk::Walk;

@@ -1,0 +1,25 @@
+//! The search behind ranges and paths: Dijkstra's algorithm, or A*, on a bucket queue.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `state` | `Search`: the memory that a search works in, and the costs that it leaves there |
+//! | `start` | The three searches that queries ask for, and which loop each one runs |
+//! | `purpose` | What differs between those three |
+//! | `run` | The loop and its phases |
+//! | `ground` | What the loop reads of the map |
+//! | `queue` | The buckets |
+//! | `estimate` | A*'s heuristic |
+//! | `trace` | Reading a path out of the costs |
+
+mod estimate;
+mod ground;
+mod purpose;
+mod queue;
+mod run;
+mod start;
+mod state;
+mod trace;
+
+pub(super) use estimate::Estimate;
+pub(super) use start::Start;
+pub(super) use state::Search;

@@ -1,0 +1,50 @@
+//! A rectangle of cells.
+
+use std::ops::Range;
+
+use crate::board::Map;
+use crate::geometry::Cell;
+
+pub(super) struct Bounds {
+    pub xs: Range<i32>,
+    pub ys: Range<i32>,
+}
+
+impl Bounds {
+    /// The smallest bounds that hold all of the `cells`.
+    pub fn around(cells: impl Iterator<Item = Cell> + Clone) -> Self {
+        Self {
+            xs: span(cells.clone().map(|(x, _)| x)),
+            ys: span(cells.map(|(_, y)| y)),
+        }
+    }
+
+    /// One cell wider on each side, but cut to the bounds of a map.
+    pub fn widened_within(self, map: &Map) -> Self {
+        let (map_xs, map_ys) = map.bounds();
+        Self {
+            xs: widen(self.xs, map_xs),
+            ys: widen(self.ys, map_ys),
+        }
+    }
+
+    /// Every cell, row by row.
+    pub fn cells(self) -> impl Iterator<Item = Cell> {
+        let Self { xs, ys } = self;
+        ys.flat_map(move |y| xs.clone().map(move |x| (x, y)))
+    }
+}
+
+/// The smallest range that holds all of the `numbers`.
+fn span(numbers: impl Iterator<Item = i32> + Clone) -> Range<i32> {
+    match (numbers.clone().min(), numbers.max()) {
+        (Some(first), Some(last)) => first..last.saturating_add(1),
+        _ => 0..0,
+    }
+}
+
+fn widen(range: Range<i32>, limit: Range<i32>) -> Range<i32> {
+    let start = range.start.saturating_sub(1).max(limit.start);
+    let end = range.end.saturating_add(1).min(limit.end);
+    start..end
+}
