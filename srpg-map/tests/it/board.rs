@@ -61,7 +61,8 @@ fn switching_flags_cannot_make_them_lie() {
 
 #[test]
 fn showing_replaces_the_cursors_and_the_move_cursor_wins() {
-    let (mut map, mut targets) = (square(&["SA...."]), CellSet::default());
+    let mut map = square(&["SA...."]);
+    let mut targets = CellSet::default();
     for (points, expected) in [(3, [0xB, 0xD, 3, 3, 5, 1]), (0, [0xB, 0xD, 1, 1, 1, 1])] {
         let reach = reach(&map, FOOT.points(points));
         map.attack_range(&reach, Range::new(1..=1), &mut targets);
@@ -96,7 +97,8 @@ fn a_refused_change_names_its_cause_and_changes_nothing() {
 
 #[test]
 fn an_unknown_threat_leaves_no_half_made_zone() {
-    let (map, mut danger) = (square(&["S.."]), Danger::default());
+    let map = square(&["S.."]);
+    let mut danger = Danger::default();
     let threat = |unit| Threat {
         unit,
         mover: FOOT.points(1),

@@ -8,7 +8,7 @@ use sortie_srpg_map::{
 use crate::sketch::*;
 
 fn ends(map: &Map, mover: Mover<'_>) -> Vec<Cell> {
-    let mut ends = Vec::from_iter(reach(map, mover).ends());
+    let mut ends: Vec<_> = reach(map, mover).ends().collect();
     ends.sort_unstable();
     ends
 }
@@ -23,9 +23,9 @@ fn zone(map: &Map, unit: u64, mover: Mover<'_>, range: Range) -> Vec<Cell> {
 /// One row, with the hero on its first cell.
 fn terraces(heights: &[u8]) -> Map {
     let mut map = square(&[&format!("S{}", ".".repeat(heights.len() - 1))]);
-    (0..)
-        .zip(heights)
-        .for_each(|(x, &height)| map.set_height((x, 0), height).unwrap());
+    for (x, &height) in (0..).zip(heights) {
+        map.set_height((x, 0), height).unwrap();
+    }
     map
 }
 
@@ -51,7 +51,8 @@ fn a_zone_of_control_stops_at_a_wall_and_at_a_cliff() {
     map.set_zone_of_control(true);
     let class = FOOT.clone().jumping(1);
     let passes = |map: &Map| reach(map, class.points(9)).can_end((2, 0));
-    let (mut walled, mut raised) = (map.clone(), map.clone());
+    let mut walled = map.clone();
+    let mut raised = map.clone();
     walled.set_wall((1, 0), (1, 1), Some(Wall::Fence)).unwrap();
     raised.set_height((1, 1), 2).unwrap();
     assert_eq!([&map, &walled, &raised].map(passes), [false, true, true]);
@@ -78,7 +79,8 @@ fn a_diagonal_step_does_not_cut_the_end_of_a_wall() {
 
 #[test]
 fn a_class_jumps_so_far_and_a_weapon_reaches_so_far() {
-    let (map, class) = (terraces(&[3, 5, 3, 0, 6]), FOOT.clone().jumping(2));
+    let map = terraces(&[3, 5, 3, 0, 6]);
+    let class = FOOT.clone().jumping(2);
     assert_eq!(ends(&map, class.points(9)), [(0, 0), (1, 0), (2, 0)]);
     assert_eq!(ends(&map, FOOT.points(9)).len(), 5);
     let hits = |up, down| {
@@ -103,9 +105,11 @@ fn ground_blocks_sight_once_it_is_above_the_eyes() {
 
 #[test]
 fn a_link_carries_paths_walks_and_arrows_but_no_weapon() {
-    let (mut map, mover) = (square(&["S.#.2."]), FOOT.points(9));
+    let mut map = square(&["S.#.2."]);
+    let mover = FOOT.points(9);
     map.set_link((1, 0), (4, 0), Some(3)).unwrap();
-    let (path, mut arrow) = (path(&map, mover, (5, 0)), Path::default());
+    let path = path(&map, mover, (5, 0));
+    let mut arrow = Path::default();
     assert_eq!(
         (path.steps(), path.cost()),
         (&[(1, 0), (4, 0), (5, 0)][..], 7)
@@ -153,7 +157,7 @@ fn a_large_unit_pays_for_its_dearest_new_cell_and_needs_room() {
     map.set_size(HERO, (2, 2)).unwrap();
     let reach = reach(&map, FOOT.points(9));
     assert_eq!(
-        Vec::from_iter(reach.iter()),
+        reach.iter().collect::<Vec<_>>(),
         [((0, 0), 0), ((1, 0), 2), ((2, 0), 3)]
     );
     assert_eq!(map.object_at((1, 1)), map.object(HERO));
@@ -164,7 +168,8 @@ fn a_large_unit_pays_for_its_dearest_new_cell_and_needs_room() {
 
 #[test]
 fn a_large_unit_is_hit_and_seen_on_any_of_its_cells() {
-    let (mut map, mut vision) = (square(&["E....", "....S"]), Vision::default());
+    let mut map = square(&["E....", "....S"]);
+    let mut vision = Vision::default();
     map.set_size(1, (2, 2)).unwrap();
     let goal = Goal::within(SWORD, (0, 0));
     assert_eq!(path(&map, FOOT.points(9), goal).steps(), [(3, 1), (2, 1)]);
@@ -213,8 +218,11 @@ fn a_refused_wall_link_or_size_names_its_cause_and_changes_nothing() {
     assert_eq!(hexagons.set_size(HERO, (2, 2)), Err(Error::NotSquare));
 
     let mut map = Map::from_fn(Grid::Square, 0..200, 0..200, |_| Some(PLAIN)).unwrap();
-    let mut cells = Vec::from_iter(map.cells()).into_iter();
-    let outcome = cells.try_for_each(|(cell, _)| map.set_link(cell, (199, 199), Some(0)));
+    let cells: Vec<Cell> = map.cells().map(|(cell, _)| cell).collect();
+    for &cell in &cells[..MAX_LINKS] {
+        map.set_link(cell, (199, 199), Some(0)).unwrap();
+    }
+    let outcome = map.set_link(cells[MAX_LINKS], (199, 199), Some(0));
     assert_eq!(
         (outcome, map.links().len()),
         (Err(Error::TooManyLinks), MAX_LINKS)
@@ -258,7 +266,8 @@ fn a_query_can_start_elsewhere_or_leave_a_unit_out() {
 
 #[test]
 fn weights_are_summed_over_the_threats_to_each_cell() {
-    let (map, mut danger) = (square(&["E.E."]), DangerCounts::default());
+    let map = square(&["E.E."]);
+    let mut danger = DangerCounts::default();
     let threats = [1, 2].map(|unit| Threat {
         unit,
         mover: FOOT.points(0),
@@ -274,7 +283,8 @@ fn weights_are_summed_over_the_threats_to_each_cell() {
 
 #[test]
 fn a_vision_that_was_never_filled_is_refused() {
-    let (map, vision) = (square(&["SE"]), Vision::default());
+    let map = square(&["SE"]);
+    let vision = Vision::default();
     let outcome = map.move_range(HERO, &FOOT.points(1).in_fog(&vision), &mut Reach::default());
     assert_eq!(outcome, Err(Error::UnfilledVision));
 }
@@ -314,18 +324,23 @@ fn directions_have_their_promised_order() {
         ),
     ];
     for (grid, order) in orders {
-        assert_eq!(Vec::from_iter(grid.neighbours((0, 0))), order, "{grid:?}");
+        assert_eq!(
+            grid.neighbours((0, 0)).collect::<Vec<_>>(),
+            order,
+            "{grid:?}"
+        );
     }
 }
 
 #[test]
 fn steps_in_one_direction_make_a_line() {
     for grid in crate::world::GRIDS {
-        let (from, directions) = ((-3, 5), grid.neighbours((0, 0)).count());
+        let from = (-3, 5);
+        let directions = grid.neighbours((0, 0)).count();
         for direction in 0..directions {
-            let steps = std::iter::successors(Some(from), |&it| Some(grid.step(it, direction)));
-            let steps = Vec::from_iter(steps.skip(1).take(4));
-            assert_eq!(Vec::from_iter(grid.line(from, steps[3])), steps);
+            let steps = std::iter::successors(Some(from), |&cell| Some(grid.step(cell, direction)));
+            let steps: Vec<_> = steps.skip(1).take(4).collect();
+            assert_eq!(grid.line(from, steps[3]).collect::<Vec<_>>(), steps);
             assert_eq!(grid.direction(from, steps[3]), Some(direction));
             assert_eq!(
                 grid.direction(from, grid.step(steps[3], direction + 1)),
@@ -342,7 +357,8 @@ fn steps_in_one_direction_make_a_line() {
 
 #[test]
 fn a_game_shows_a_set_of_its_own() {
-    let (mut map, mut set) = (square(&[".. ."]), CellSet::default());
+    let mut map = square(&[".. ."]);
+    let mut set = CellSet::default();
     map.cell_set([(0, 0), (1, 0), (2, 0), (9, 9)], &mut set);
     set.retain(|(x, _)| x > 0);
     map.show(&Reach::default(), &set);
@@ -352,7 +368,9 @@ fn a_game_shows_a_set_of_its_own() {
 
 #[test]
 fn the_default_map_has_no_cells_and_answers_queries() {
-    let (map, mut danger, mut vision) = (Map::default(), Danger::default(), Vision::default());
+    let map = Map::default();
+    let mut danger = Danger::default();
+    let mut vision = Vision::default();
     map.danger_zone([], &mut danger).unwrap();
     map.vision(BLUE, |_| 1, &mut vision);
     assert!(map.cells().next().is_none() && danger.cells().is_empty() && vision.cells().is_empty());

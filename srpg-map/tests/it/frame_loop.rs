@@ -27,7 +27,8 @@ fn what_a_game_keeps_is_send_and_sync() {
 fn no_warm_query_or_copy_allocates() {
     for grid in crate::world::GRIDS {
         let plain = sketch(grid, &["S..2....", ".A.#..E.", "..3#....", "O.....E."]);
-        let (mut ruled, mut map) = (plain.clone(), Map::default());
+        let mut ruled = plain.clone();
+        let mut map = Map::default();
         ruled.set_zone_of_control(true);
         ruled.set_height((4, 0), 3).unwrap();
         ruled
@@ -35,17 +36,19 @@ fn no_warm_query_or_copy_allocates() {
             .unwrap();
         ruled.set_link((2, 0), (7, 3), Some(1)).unwrap();
         ruled.set_allied(BLUE, Team(5), true);
-        let (mut reach, mut set, mut path, mut vision) = Default::default();
-        let (mut danger, mut counts) = Default::default();
+        let mut reach = Reach::default();
+        let mut set = CellSet::default();
+        let mut path = Path::default();
+        let mut vision = Vision::default();
+        let mut danger = Danger::default();
+        let mut counts = DangerCounts::default();
         let mut frame = || {
             for source in [&plain, &ruled] {
                 map.clone_from(source);
                 assert!(&map == source);
                 map.vision(BLUE, |_| 6, &mut vision);
-                let (mover, range) = (
-                    FOOT.points(4).in_fog(&vision),
-                    Range::new(1..=2).vertical(1, 1),
-                );
+                let mover = FOOT.points(4).in_fog(&vision);
+                let range = Range::new(1..=2).vertical(1, 1);
                 map.move_range(HERO, &mover, &mut reach).unwrap();
                 map.attack_positions(&reach, range, (3, 0), &mut set);
                 map.attack_range_from((0, 0), range.in_sight(), &mut set);
@@ -95,7 +98,8 @@ fn army_on(side: i32) -> Map {
 
 #[test]
 fn points_that_no_unit_can_spend_take_no_memory_in_a_danger_zone() {
-    let (map, range) = (army_on(48), Range::new(1..=1));
+    let map = army_on(48);
+    let range = Range::new(1..=1);
     let [many, too_many] = [100, 9999].map(|points| {
         let mover = FOOT.points(points);
         heap_for_danger(&map, (0..200).map(|unit| Threat { unit, mover, range }))
@@ -105,7 +109,8 @@ fn points_that_no_unit_can_spend_take_no_memory_in_a_danger_zone() {
 
 #[test]
 fn units_with_a_vertical_reach_of_their_own_do_not_each_take_memory_for_the_whole_map() {
-    let (map, mover) = (army_on(512), FOOT.points(5));
+    let map = army_on(512);
+    let mover = FOOT.points(5);
     let [few, all] = [2, 200].map(|units| {
         let threats = (0..units).map(|unit| {
             let range = Range::new(1..=3).vertical(unit as u8, 0);

@@ -7,6 +7,7 @@ mod frame_loop;
 mod model;
 mod projection;
 mod properties;
+mod random_worlds;
 #[cfg(feature = "serde")]
 mod saved;
 mod sketch;

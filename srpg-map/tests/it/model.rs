@@ -4,13 +4,20 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use sortie_srpg_map::{Cell, Grid, Layout, Team, Wall};
 
-use crate::world::{OPAQUE, Size, Unit, VIEWER, World, body, climb};
+use crate::world::{OPAQUE, Object, Size, Unit, VIEWER, World, body, climb};
 
 /// A world as one query knows it.
 pub struct Model<'a> {
     pub world: &'a World,
-    /// The id and the team of the object on each cell that has a known one.
-    objects: BTreeMap<Cell, (u64, Option<Team>)>,
+    /// The object on each cell that has a known one.
+    objects: BTreeMap<Cell, Object>,
+}
+
+/// How far ahead the model looks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Turns {
+    One,
+    Any,
 }
 
 fn allied(a: Team, b: Team) -> bool {
@@ -24,8 +31,12 @@ fn around((x, y): Cell, radius: i32) -> impl Iterator<Item = Cell> {
 
 impl<'a> Model<'a> {
     pub fn without_fog(world: &'a World) -> Self {
-        let cells = |(id, cell, size, team)| body(cell, size).map(move |cell| (cell, (id, team)));
-        let objects = world.objects().flat_map(cells).collect();
+        let mut objects = BTreeMap::new();
+        for object in world.objects() {
+            for cell in body(object.cell, object.size) {
+                objects.insert(cell, object);
+            }
+        }
         Self { world, objects }
     }
 
@@ -35,7 +46,7 @@ impl<'a> Model<'a> {
             let seen = model.vision(radius);
             for unit in &world.units {
                 if !body(unit.cell, unit.size).any(|cell| seen.contains(&cell)) {
-                    model.objects.retain(|_, object| object.0 != unit.id);
+                    model.objects.retain(|_, object| object.id != unit.id);
                 }
             }
         }
@@ -49,24 +60,28 @@ impl<'a> Model<'a> {
     }
 
     pub fn object(&self, cell: Cell) -> Option<u64> {
-        Some(self.objects.get(&cell)?.0)
+        Some(self.objects.get(&cell)?.id)
     }
 
-    /// The team of the object that a unit's query knows to be on a cell, other than the unit.
-    fn other(&self, unit: &Unit, cell: Cell) -> Option<Option<Team>> {
-        let &(id, team) = self.objects.get(&cell)?;
-        (id != unit.id && Some(id) != unit.without).then_some(team)
+    /// The object that a unit's query knows to be on a cell, other than the unit.
+    fn other(&self, unit: &Unit, cell: Cell) -> Option<Object> {
+        let object = *self.objects.get(&cell)?;
+        (object.id != unit.id && Some(object.id) != unit.without).then_some(object)
     }
 
     /// The top-left cell and the size of what a unit aims at, when it aims at a cell.
     pub fn target(&self, unit: &Unit, cell: Cell) -> (Cell, Size) {
-        let id = self.other(unit, cell).and(self.object(cell));
-        let object = self.world.objects().find(|it| Some(it.0) == id);
-        object.map_or((cell, (1, 1)), |it| (it.1, it.2))
+        match self.other(unit, cell) {
+            Some(object) => (object.cell, object.size),
+            None => (cell, (1, 1)),
+        }
     }
 
     fn height(&self, cell: Cell) -> i64 {
-        self.world.heights.get(&cell).map_or(0, |&it| it.into())
+        self.world
+            .heights
+            .get(&cell)
+            .map_or(0, |&height| height.into())
     }
 
     pub fn wall(&self, a: Cell, b: Cell) -> Option<Wall> {
@@ -95,7 +110,8 @@ impl<'a> Model<'a> {
                 f64::from(line),
             )
         };
-        let (along, lines) = (place(to).0 - place(from).0, place(to).1 - place(from).1);
+        let along = place(to).0 - place(from).0;
+        let lines = place(to).1 - place(from).1;
         match self.world.grid {
             Grid::Hex(_) => (along, lines * 0.75_f64.sqrt()),
             _ => (lines / 2.0 + along, lines / 2.0 - along),
@@ -104,7 +120,8 @@ impl<'a> Model<'a> {
 
     pub fn distance(&self, from: Cell, to: Cell) -> u32 {
         let (x, y) = self.offset(from, to);
-        let (x, y) = (x.abs(), y.abs());
+        let x = x.abs();
+        let y = y.abs();
         let lines = y / 0.75_f64.sqrt();
         match self.world.grid {
             Grid::Square | Grid::Staggered(_) => x + y,
@@ -129,11 +146,11 @@ impl<'a> Model<'a> {
         let eye = |cell| self.height(cell) + i64::from(self.world.eye_height);
         // The line is so many half samples along.
         let blocks = |cell: Cell, halves: u32| {
-            let (done, left) = (i64::from(halves), i64::from(2 * samples - halves));
+            let done = i64::from(halves);
+            let left = i64::from(2 * samples - halves);
             self.world.terrain.get(&cell) == Some(&OPAQUE)
                 || self.height(cell) * (done + left) > eye(from) * left + eye(to) * done
         };
-        let is_solid = |a, b| self.wall(a, b) == Some(Wall::Solid);
         [1e-6, -1e-6].into_iter().any(|side| {
             let mut last = from;
             (1..=samples).all(|sample| {
@@ -145,40 +162,43 @@ impl<'a> Model<'a> {
                 let next = around(last, 2)
                     .min_by(|a, b| miss(a).total_cmp(&miss(b)))
                     .unwrap();
-                let touches = |a, b| {
-                    let (x, y) = self.offset(a, b);
-                    x.hypot(y) < 1.1
-                };
-                let mut between =
-                    around(last, 1).filter(|&it| touches(it, last) && touches(it, next));
-                let is_shut = match touches(last, next) {
-                    true => is_solid(last, next),
-                    false => between.all(|it| {
-                        is_solid(last, it) || blocks(it, 2 * sample - 1) || is_solid(it, next)
-                    }),
-                };
+                let is_shut =
+                    self.is_sight_shut(last, next, |corner| blocks(corner, 2 * sample - 1));
                 last = next;
                 !is_shut && (next == to || !blocks(next, 2 * sample))
             })
         })
     }
 
+    /// Whether sight cannot take one step: through a wall, or through a corner that is shut on both
+    /// sides.
+    fn is_sight_shut(&self, from: Cell, to: Cell, blocks: impl Fn(Cell) -> bool) -> bool {
+        let is_solid = |a, b| self.wall(a, b) == Some(Wall::Solid);
+        if self.touches(from, to) {
+            return is_solid(from, to);
+        }
+        around(from, 1)
+            .filter(|&corner| self.touches(corner, from) && self.touches(corner, to))
+            .all(|corner| is_solid(from, corner) || blocks(corner) || is_solid(corner, to))
+    }
+
+    /// Whether two cells share a side, or are the same.
+    fn touches(&self, a: Cell, b: Cell) -> bool {
+        let (x, y) = self.offset(a, b);
+        x.hypot(y) < 1.1
+    }
+
     pub fn vision(&self, radius: u8) -> BTreeSet<Cell> {
-        let eyes = || {
-            self.world
-                .units
-                .iter()
-                .filter(|unit| allied(unit.team, VIEWER))
-        };
-        let sees = |eye: &Unit, cell| {
-            body(eye.cell, eye.size)
-                .any(|it| self.distance(it, cell) <= radius.into() && self.sees(it, cell))
-        };
-        self.world
-            .terrain
-            .keys()
-            .copied()
-            .filter(|&cell| eyes().any(|eye| sees(eye, cell)))
+        let allies = self
+            .world
+            .units
+            .iter()
+            .filter(|unit| allied(unit.team, VIEWER));
+        let eyes: Vec<Cell> = allies.flat_map(|unit| body(unit.cell, unit.size)).collect();
+        let sees = |eye, cell| self.distance(eye, cell) <= radius.into() && self.sees(eye, cell);
+        let cells = self.world.terrain.keys().copied();
+        cells
+            .filter(|&cell| eyes.iter().any(|&eye| sees(eye, cell)))
             .collect()
     }
 
@@ -187,17 +207,18 @@ impl<'a> Model<'a> {
     }
 
     fn has_enemy(&self, unit: &Unit, cell: Cell) -> bool {
-        (self.other(unit, cell).flatten()).is_some_and(|team| !allied(team, unit.team))
+        let team = self.other(unit, cell).and_then(|object| object.team);
+        team.is_some_and(|team| !allied(team, unit.team))
     }
 
     pub fn heeds_zones(&self, unit: &Unit) -> bool {
-        self.world.zones && !unit.ignores_zones
+        self.world.zones && !unit.passes.through_zones
     }
 
     fn is_in_zone(&self, unit: &Unit, cell: Cell) -> bool {
         let is_controlled = |cell| {
-            (self.neighbours(cell))
-                .any(|it| self.has_enemy(unit, it) && self.can_cross(unit, it, cell))
+            self.neighbours(cell)
+                .any(|beside| self.has_enemy(unit, beside) && self.can_cross(unit, beside, cell))
         };
         self.heeds_zones(unit) && body(cell, unit.size).any(is_controlled)
     }
@@ -215,61 +236,88 @@ impl<'a> Model<'a> {
 
     fn can_cross(&self, unit: &Unit, from: Cell, to: Cell) -> bool {
         let is_open_by =
-            |&it: &Cell| self.can_cross(unit, from, it) && self.can_cross(unit, it, to);
+            |&corner: &Cell| self.can_cross(unit, from, corner) && self.can_cross(unit, corner, to);
         (self.height(from) - self.height(to)).abs() <= self.world.classes[unit.class].1.into()
             && matches!(self.wall(from, to), None | Some(Wall::LedgeDown))
             && self.corners(from, to).iter().all(is_open_by)
     }
 
+    /// What a cell costs to enter for a unit that stands at `from`. Its own cells are free.
+    fn entry_cost(&self, unit: &Unit, from: Cell, cell: Cell) -> Option<u32> {
+        if body(from, unit.size).any(|own| own == cell) {
+            return Some(0);
+        }
+        let has_obstacle = self
+            .other(unit, cell)
+            .is_some_and(|object| object.team.is_none());
+        if (has_obstacle && !unit.passes.over_obstacles)
+            || (self.has_enemy(unit, cell) && !unit.passes.through_enemies)
+        {
+            return None;
+        }
+        let (class, _) = &self.world.classes[unit.class];
+        let terrain = *self.world.terrain.get(&cell)?;
+        class.cost(terrain).map(u32::from)
+    }
+
+    /// The cost of a step on foot, which is the highest that any of the unit's cells pays.
+    fn step_on_foot(&self, unit: &Unit, from: Cell, to: Cell) -> Option<u32> {
+        let mut highest = 0;
+        for (start, end) in body(from, unit.size).zip(body(to, unit.size)) {
+            if self.distance(start, end) != 1 || !self.can_cross(unit, start, end) {
+                return None;
+            }
+            let corners = self.corners(start, end);
+            for &corner in &corners {
+                self.entry_cost(unit, from, corner)?;
+            }
+            let percent = match self.world.grid {
+                Grid::Square8 { diagonal_percent } if !corners.is_empty() => diagonal_percent,
+                _ => 100,
+            };
+            let hundredths = self.entry_cost(unit, from, end)? * u32::from(percent);
+            highest = highest.max(hundredths.div_ceil(100));
+        }
+        Some(highest)
+    }
+
+    /// The same for a step along links.
+    fn step_by_link(&self, unit: &Unit, from: Cell, to: Cell) -> Option<u32> {
+        let mut highest = 0;
+        for (start, end) in body(from, unit.size).zip(body(to, unit.size)) {
+            let extra = *self.world.links.get(&(start, end))?;
+            highest = highest.max(u32::from(extra) + self.entry_cost(unit, from, end)?);
+        }
+        Some(highest)
+    }
+
+    /// Whether a wall or a cliff would run between two of the unit's cells.
+    fn is_astride(&self, unit: &Unit, cell: Cell) -> bool {
+        let mut pairs =
+            body(cell, unit.size).flat_map(|a| body(cell, unit.size).map(move |b| (a, b)));
+        pairs.any(|(a, b)| {
+            let share_side = (a.0 - b.0).abs() + (a.1 - b.1).abs() == 1;
+            share_side && !self.can_cross(unit, a, b) && !self.can_cross(unit, b, a)
+        })
+    }
+
     /// The cost of the cheapest single step from one cell to another.
     pub fn step(&self, unit: &Unit, from: Cell, to: Cell) -> Option<u32> {
-        let entry = |cell| {
-            if body(from, unit.size).any(|own| own == cell) {
-                return Some(0);
-            }
-            let is_blocked = self.other(unit, cell) == Some(None) && !unit.over_obstacles
-                || self.has_enemy(unit, cell) && !unit.through_enemies;
-            let cost = self.world.classes[unit.class]
-                .0
-                .cost(*self.world.terrain.get(&cell)?);
-            cost.filter(|_| !is_blocked).map(u32::from)
-        };
-        let on_foot = |(from, to)| {
-            (self.distance(from, to) == 1 && self.can_cross(unit, from, to)).then_some(())?;
-            let mut percent = 100;
-            for corner in self.corners(from, to) {
-                let Grid::Square8 { diagonal_percent } = self.world.grid else {
-                    unreachable!()
-                };
-                percent = entry(corner).and(Some(diagonal_percent.into()))?;
-            }
-            Some((entry(to)? * percent).div_ceil(100))
-        };
-        let by_link =
-            |(from, to)| Some(u32::from(*self.world.links.get(&(from, to))?) + entry(to)?);
-        let dearest = |cost: &dyn Fn((Cell, Cell)) -> Option<u32>| {
-            let mut parts = body(from, unit.size).zip(body(to, unit.size));
-            parts.try_fold(0, |dearest, part| Some(cost(part)?.max(dearest)))
-        };
-        let mut cost = [dearest(&on_foot), dearest(&by_link)]
-            .into_iter()
-            .flatten()
-            .min()?;
-        let mut pairs = body(to, unit.size).flat_map(|a| body(to, unit.size).map(move |b| (a, b)));
-        let is_astride = pairs.any(|(a, b)| {
-            (a.0 - b.0).abs() + (a.1 - b.1).abs() == 1
-                && !self.can_cross(unit, a, b)
-                && !self.can_cross(unit, b, a)
-        });
+        let ways = [
+            self.step_on_foot(unit, from, to),
+            self.step_by_link(unit, from, to),
+        ];
+        let mut cost = ways.into_iter().flatten().min()?;
         if unit.climbs {
             cost += u32::from(climb(from, to)?);
         }
-        (cost <= unit.points && !is_astride).then_some(cost)
+        (cost <= unit.points && !self.is_astride(unit, to)).then_some(cost)
     }
 
     /// The least cost of each cell that `steps` lead to from `start`.
     fn relax(start: Cell, steps: impl Fn(Cell, u32) -> Vec<(Cell, u32)>) -> BTreeMap<Cell, u32> {
-        let (mut costs, mut changed) = (BTreeMap::from([(start, 0)]), VecDeque::from([start]));
+        let mut costs = BTreeMap::from([(start, 0)]);
+        let mut changed = VecDeque::from([start]);
         while let Some(from) = changed.pop_front() {
             for (to, cost) in steps(from, costs[&from]) {
                 if costs.get(&to).is_none_or(|&old| cost < old) {
@@ -282,53 +330,54 @@ impl<'a> Model<'a> {
     }
 
     /// The least cost of each cell that the unit can get to, in one turn or in any number.
-    pub fn costs(&self, unit: &Unit, one_turn: bool) -> BTreeMap<Cell, u32> {
+    pub fn costs(&self, unit: &Unit, turns: Turns) -> BTreeMap<Cell, u32> {
         Self::relax(unit.start, |from, spent| {
-            if from != unit.start
-                && self.is_in_zone(unit, from)
-                && (one_turn || !self.can_end(unit, from))
-            {
+            let is_stopped = from != unit.start && self.is_in_zone(unit, from);
+            if is_stopped && (turns == Turns::One || !self.can_end(unit, from)) {
                 return vec![];
             }
-            let linked = self
-                .world
-                .links
-                .keys()
-                .filter(|it| it.0 == from)
-                .map(|it| it.1);
-            let steps = self.neighbours(from).chain(linked);
-            let steps = steps.filter_map(|to| Some((to, spent + self.step(unit, from, to)?)));
-            steps
-                .filter(|it| !one_turn || it.1 <= unit.points)
+            self.neighbours(from)
+                .chain(self.world.links_from(from))
+                .filter_map(|to| Some((to, spent + self.step(unit, from, to)?)))
+                .filter(|&(_, cost)| turns == Turns::Any || cost <= unit.points)
                 .collect()
         })
+    }
+
+    /// The same, for only the cells on which the unit may end.
+    pub fn end_costs(&self, unit: &Unit, turns: Turns) -> BTreeMap<Cell, u32> {
+        let mut costs = self.costs(unit, turns);
+        costs.retain(|&cell, _| self.can_end(unit, cell));
+        costs
     }
 
     /// The least cost of each cell that some sequence of whole moves gets the unit to.
     pub fn walkable(&self, unit: &Unit) -> BTreeMap<Cell, u32> {
         Self::relax(unit.start, |start, spent| {
-            let costs = self.costs(&Unit { start, ..*unit }, true).into_iter();
-            let ends = costs.filter(|it| self.can_end(unit, it.0));
+            let ends = self
+                .end_costs(&Unit { start, ..*unit }, Turns::One)
+                .into_iter();
             ends.map(|(cell, cost)| (cell, spent + cost)).collect()
         })
     }
 
     pub fn ends(&self, unit: &Unit) -> BTreeSet<Cell> {
-        let cells = self.costs(unit, true).into_keys();
-        cells.filter(|&cell| self.can_end(unit, cell)).collect()
+        self.end_costs(unit, Turns::One).into_keys().collect()
     }
 
     /// Whether the unit's weapon hits from one cell to another.
     pub fn hits_cell(&self, unit: &Unit, from: Cell, to: Cell) -> bool {
-        let (is_on_map, rise) = (
-            || self.world.terrain.contains_key(&to),
-            || self.height(to) - self.height(from),
-        );
-        unit.range.contains(self.distance(from, to))
-            && (unit.vertical).is_none_or(|(up, down)| {
-                is_on_map() && (-i64::from(down)..=up.into()).contains(&rise())
-            })
-            && (!unit.needs_sight || is_on_map() && self.sees(from, to))
+        if !unit.range.contains(self.distance(from, to)) {
+            return false;
+        }
+        let is_on_map = self.world.terrain.contains_key(&to);
+        if let Some((up, down)) = unit.vertical {
+            let rise = self.height(to) - self.height(from);
+            if !is_on_map || rise > up.into() || -rise > down.into() {
+                return false;
+            }
+        }
+        !unit.needs_sight || (is_on_map && self.sees(from, to))
     }
 
     pub fn hits(&self, unit: &Unit, from: Cell, (to, size): (Cell, Size)) -> bool {

@@ -14,7 +14,7 @@ fn projections() -> Vec<(Grid, Projection)> {
     ];
     let grids = layouts
         .iter()
-        .flat_map(|&it| [Grid::Hex(it), Grid::Staggered(it)]);
+        .flat_map(|&layout| [Grid::Hex(layout), Grid::Staggered(layout)]);
     let mut all = vec![(Grid::Square, Projection::isometric((64.0, 30.0)))];
     for grid in grids.chain([Grid::Square]) {
         all.push((grid, Projection::new(grid, (0.9, 1.0))));
@@ -34,7 +34,7 @@ fn a_pixel_is_in_the_cell_whose_outline_holds_it() {
                     centre.1 + (y - centre.1) * part,
                 ))
             };
-            let corners = Vec::from_iter(screen.corners(cell));
+            let corners: Vec<_> = screen.corners(cell).collect();
             let next = corners.iter().cycle().skip(1);
             let sides = corners
                 .iter()
@@ -43,7 +43,7 @@ fn a_pixel_is_in_the_cell_whose_outline_holds_it() {
             for point in sides.clone().chain(corners.clone()).chain([centre]) {
                 assert_eq!(towards(point, 0.98), cell, "{screen:?}");
             }
-            let beyond = BTreeSet::from_iter(sides.map(|side| towards(side, 1.02)));
+            let beyond: BTreeSet<_> = sides.map(|side| towards(side, 1.02)).collect();
             assert_eq!(beyond, grid.neighbours(cell).collect(), "{screen:?}");
         }
     }

@@ -55,7 +55,8 @@ fn a_map_of_format_1_keeps_its_grid() {
 fn a_loaded_map_answers_alike_and_can_clear_its_cursors() {
     for grid in crate::world::GRIDS {
         let mut map = sketch(grid, &["S.2 .", ".AE#.", "O3..."]);
-        let (bare, before) = (map.clone(), reach(&map, FOOT.points(5)));
+        let bare = map.clone();
+        let before = reach(&map, FOOT.points(5));
         map.show(&before, &Default::default());
         let mut loaded: Map = postcard::from_bytes(&postcard::to_allocvec(&map).unwrap()).unwrap();
         assert_eq!(loaded, map);
@@ -141,7 +142,8 @@ fn classes_ranges_and_objects_are_read_and_written_as_pinned() {
 /// Asserts that `value` is written as, and read from, the JSON and postcard files of this name.
 fn assert_pinned<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: &T, name: &str) {
     let read = |format| std::fs::read(format!("tests/files/{name}.{format}")).unwrap();
-    let (json, bytes) = (read("json"), read("postcard"));
+    let json = read("json");
+    let bytes = read("postcard");
     assert_eq!(&serde_json::from_slice::<T>(&json).unwrap(), value);
     assert_eq!(&postcard::from_bytes::<T>(&bytes).unwrap(), value);
     let json: Value = serde_json::from_slice(&json).unwrap();

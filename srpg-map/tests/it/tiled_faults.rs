@@ -164,7 +164,7 @@ fn entities_are_never_expanded() {
 }
 
 #[test]
-fn json_has_the_same_limits_and_refusals() {
+fn json_has_the_same_limits() {
     let layer = |members| {
         tmj(&format!(
             r#""layers": [{{"width": 3, "height": 2, {members}}}]"#
@@ -208,6 +208,14 @@ fn json_has_the_same_limits_and_refusals() {
             tmj(r#""width": 4000000000"#),
             "past the limit of 4194304 cells",
         ),
+    ] {
+        assert_refused(&map, message);
+    }
+}
+
+#[test]
+fn json_has_the_same_refusals() {
+    for (map, message) in [
         (
             tmj("\"layers\": [\n7]"),
             "line 4: invalid JSON: invalid type",

@@ -40,8 +40,14 @@ pub fn load(map: &str) -> Result<Level, tiled::Error> {
 pub fn tmx(attributes: &str, body: &str) -> String {
     let usual = r#"orientation="orthogonal" width="3" height="2" tilewidth="32" tileheight="32""#;
     let given = format!(" {attributes}");
-    let is_given = |it: &str| given.contains(&format!(" {}", &it[..=it.find('=').unwrap()]));
-    let rest = Vec::from_iter(usual.split(' ').filter(|it| !is_given(it))).join(" ");
+    let mut rest = Vec::new();
+    for attribute in usual.split(' ') {
+        let (key, _) = attribute.split_once('=').unwrap();
+        if !given.contains(&format!(" {key}=")) {
+            rest.push(attribute);
+        }
+    }
+    let rest = rest.join(" ");
     format!("<map {attributes} {rest}>\n<tileset firstgid=\"1\"/>\n{body}</map>")
 }
 

@@ -106,7 +106,7 @@ fn cells_that_touch_in_tiled_are_neighbours() {
                 );
                 let beyond = sides.iter().map(|side| at(side, 9).1);
                 assert_eq!(
-                    std::collections::BTreeSet::from_iter(beyond),
+                    beyond.collect::<std::collections::BTreeSet<_>>(),
                     grid.neighbours(cell).collect()
                 );
             }

@@ -36,11 +36,10 @@ fn properties_of_every_type_are_read_from_both_formats() {
     ]}]"##;
     let class = |name: &str, members: &[(&str, PropertyValue)]| ClassValue {
         property_type: name.into(),
-        properties: HashMap::from_iter(
-            members
-                .iter()
-                .map(|(key, it)| (key.to_string(), it.clone())),
-        ),
+        properties: members
+            .iter()
+            .map(|(key, value)| (key.to_string(), value.clone()))
+            .collect::<HashMap<_, _>>(),
     };
     let color = |alpha| {
         ColorValue(Color {
@@ -88,8 +87,12 @@ fn shapes_are_read_from_both_formats() {
         Shape::Polyline(vec![(3.0, 4.0)]),
     ];
     for map in [tmx("", xml), tmj(json)] {
-        let shapes = load(&map).unwrap().objects.into_iter().map(|it| it.shape);
-        assert_eq!(Vec::from_iter(shapes), expected);
+        let shapes = load(&map)
+            .unwrap()
+            .objects
+            .into_iter()
+            .map(|object| object.shape);
+        assert_eq!(shapes.collect::<Vec<_>>(), expected);
     }
 }
 
@@ -117,17 +120,17 @@ fn real_json_maps_have_the_cells_and_objects_of_their_xml() {
             let terrain_of = |_, tiles: &[tiled::Tile]| Some(Terrain(tiles[0].gid as u8));
             let level = tiled::load(&path, |path| std::fs::read(path), terrain_of).unwrap();
             // The two formats round pixels differently, so objects are compared by their cells.
-            let objects = level.objects.iter().map(|it| {
-                let tile = it.tile().map(|tile| (tile.id, tile.gid));
+            let objects = level.objects.iter().map(|object| {
+                let tile = object.tile().map(|tile| (tile.id, tile.gid));
                 (
-                    it.id,
-                    it.cell,
-                    level.cells_under(it),
+                    object.id,
+                    object.cell,
+                    level.cells_under(object),
                     tile,
-                    it.properties.clone(),
+                    object.properties.clone(),
                 )
             });
-            (Vec::from_iter(objects), level.map, level.properties)
+            (objects.collect::<Vec<_>>(), level.map, level.properties)
         });
         assert_eq!(xml, json, "{folder}");
         assert_eq!(

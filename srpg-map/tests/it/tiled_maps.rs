@@ -11,20 +11,20 @@ fn a_cell_gives_its_tiles_from_the_bottom_up() {
         Ok::<_, String>(
             [FORD, GROUND, GUARD][["tmx", "tsx", ".tx"]
                 .iter()
-                .position(|it| path.ends_with(it))
+                .position(|extension| path.ends_with(extension))
                 .unwrap()],
         )
     };
     let mut seen = Vec::new();
     let level = tiled::load("ford.tmx", read, |cell, tiles| {
-        seen.extend(tiles.iter().map(|it| {
+        seen.extend(tiles.iter().map(|tile| {
             format!(
                 "{cell:?} {} {}/{} {:?} {}",
-                it.layer,
-                it.tileset,
-                it.id,
-                it.class,
-                it.properties.len()
+                tile.layer,
+                tile.tileset,
+                tile.id,
+                tile.class,
+                tile.properties.len()
             )
         }));
         (cell != (1, 1)).then_some(Terrain(0))
@@ -44,16 +44,21 @@ fn a_cell_gives_its_tiles_from_the_bottom_up() {
 #[test]
 fn objects_inherit_from_their_template_and_tile() {
     let level = load(FORD).unwrap();
-    let objects = level
-        .objects
-        .iter()
-        .map(|it| (it.id, it.cell, &*it.layer, &*it.name, &*it.class));
+    let objects = level.objects.iter().map(|object| {
+        (
+            object.id,
+            object.cell,
+            &*object.layer,
+            &*object.name,
+            &*object.class,
+        )
+    });
     let expected = [
         (1, (1, 0), "Red", "Guard", "captain"),
         (2, (2, 1), "Red", "", "tower"),
         (3, (-1, 1), "Red", "exit", ""),
     ];
-    assert_eq!(Vec::from_iter(objects), expected);
+    assert_eq!(objects.collect::<Vec<_>>(), expected);
     let text = |text: &str| PropertyValue::StringValue(text.into());
     assert_eq!(
         level.objects[0].properties["level"],
@@ -98,7 +103,13 @@ fn files_are_asked_for_by_their_plain_paths() {
 #[test]
 fn a_file_gives_the_same_level_however_it_was_saved() {
     let forms: [fn(&str) -> Vec<u8>; 4] = [
-        |text| format!("\u{feff}{}\r\n", Vec::from_iter(text.lines()).join("\r\n")).into(),
+        |text| {
+            format!(
+                "\u{feff}{}\r\n",
+                text.lines().collect::<Vec<_>>().join("\r\n")
+            )
+            .into()
+        },
         |text| format!("\n  \n{text}\n\n").into(),
         |text| {
             format!("\u{feff}{text}")
@@ -113,7 +124,7 @@ fn a_file_gives_the_same_level_however_it_was_saved() {
     ];
     for (form, files) in forms
         .iter()
-        .flat_map(|it| [(it, [FORD, GROUND, GUARD]), (it, JSON)])
+        .flat_map(|form| [(form, [FORD, GROUND, GUARD]), (form, JSON)])
     {
         let saved = load_files(files.map(form).each_ref().map(Vec::as_slice));
         assert_same(&saved.unwrap(), &load(FORD).unwrap());
@@ -189,12 +200,13 @@ fn chunks_of_several_layers_stack_in_any_order() {
         &(chunk(2, 0, "1,0,0,2") + &chunk(-2, -2, "0,0,0,3")),
     );
     let upper = layer(r#"encoding="csv""#, &chunk(2, 0, "4,5,0,6"));
-    let (map, mut stacks) = (tmx(r#"infinite="1""#, &(lower + &upper)), Vec::new());
+    let map = tmx(r#"infinite="1""#, &(lower + &upper));
+    let mut stacks = Vec::new();
     let level = tiled::load(
         "a.tmx",
         |_| Ok::<_, String>(&map),
         |cell, tiles| {
-            stacks.push((cell, Vec::from_iter(tiles.iter().map(|tile| tile.gid))));
+            stacks.push((cell, tiles.iter().map(|tile| tile.gid).collect::<Vec<_>>()));
             None
         },
     );
@@ -210,7 +222,10 @@ fn chunks_of_several_layers_stack_in_any_order() {
 
 #[test]
 fn each_of_many_gids_finds_its_own_tileset_and_id() {
-    let gids = Vec::from_iter((1..=9000).map(|gid| gid.to_string())).join(",");
+    let gids = (1..=9000)
+        .map(|gid| gid.to_string())
+        .collect::<Vec<_>>()
+        .join(",");
     let body = format!(
         r#"<tileset firstgid="5001" name="b"/>
         <layer width="100" height="90"><data encoding="csv">{gids}</data></layer>"#
@@ -218,7 +233,8 @@ fn each_of_many_gids_finds_its_own_tileset_and_id() {
     let map = tmx(r#"width="100" height="90""#, &body);
     let read = |_: &str| Ok::<_, String>(&map);
     let level = tiled::load("a.tmx", read, |(x, y), tiles| {
-        let (nth, tile) = ((y * 100 + x) as u32, tiles[0]);
+        let nth = (y * 100 + x) as u32;
+        let tile = tiles[0];
         assert_eq!((tile.tileset == "b", tile.id), (nth >= 5000, nth % 5000));
         Some(Terrain(0))
     });
@@ -230,9 +246,15 @@ fn a_layer_takes_on_the_offset_and_the_hiding_of_its_groups() {
     let groups = r#"<group name="a" offsetx="1" visible="0"><group name="b" class="floor" offsety="2">
         <imagelayer name="c" offsetx="4"/></group></group><objectgroup name="d"/>"#;
     let level = load(&tmx("", groups)).unwrap();
-    let layers = level.layers.iter().map(|it| {
-        let group = it.group.as_ref().map(|group| &*group.name);
-        (&*it.name, &*it.class, group, it.offset, it.visible)
+    let layers = level.layers.iter().map(|layer| {
+        let group = layer.group.as_ref().map(|group| &*group.name);
+        (
+            &*layer.name,
+            &*layer.class,
+            group,
+            layer.offset,
+            layer.visible,
+        )
     });
     let expected = [
         ("a", "", None, (1.0, 0.0), false),
@@ -240,5 +262,5 @@ fn a_layer_takes_on_the_offset_and_the_hiding_of_its_groups() {
         ("c", "", Some("b"), (5.0, 2.0), false),
         ("d", "", None, (0.0, 0.0), true),
     ];
-    assert_eq!(Vec::from_iter(layers), expected);
+    assert_eq!(layers.collect::<Vec<_>>(), expected);
 }

@@ -14,11 +14,15 @@ fn chapter() -> Level {
 }
 
 fn named<'a>(level: &'a Level, name: &str) -> &'a Object {
-    level.objects.iter().find(|it| it.name == name).unwrap()
+    level
+        .objects
+        .iter()
+        .find(|object| object.name == name)
+        .unwrap()
 }
 
 fn ids(level: &Level) -> Vec<u32> {
-    level.objects.iter().map(|it| it.id).collect()
+    level.objects.iter().map(|object| object.id).collect()
 }
 
 fn with_objects(attributes: &str, objects: &str) -> Level {
@@ -76,13 +80,16 @@ fn layers_keep_their_properties_and_tiles_their_flips() {
         OBJECTS,
         |path| std::fs::read(path),
         |cell, tiles| {
-            let (tile, floor) = (tiles[0], tiles[0].in_layer);
+            let tile = tiles[0];
+            let floor = tiles[0].in_layer;
             assert_eq!(floor.properties["height"], PropertyValue::IntValue(2));
             assert_eq!(
                 (&*floor.group.as_ref().unwrap().name, floor.offset),
                 ("upstairs", (0.0, -8.0))
             );
-            flipped.extend((!tile.flips.is_empty()).then_some((cell, tile.gid, tile.flips)));
+            if !tile.flips.is_empty() {
+                flipped.push((cell, tile.gid, tile.flips));
+            }
             None
         },
     );
@@ -134,7 +141,8 @@ fn a_templates_tile_gets_the_maps_gid() {
     for (tileset, gid) in [(listed, 51), ("", 0)] {
         let map = tmx("", &format!("{tileset}{objects}"));
         let level = load_files([&map, GROUND, template].map(str::as_bytes)).unwrap();
-        let (object, tile) = (&level.objects[0], level.objects[0].tile().unwrap());
+        let object = &level.objects[0];
+        let tile = level.objects[0].tile().unwrap();
         assert_eq!(
             (tile.tileset, tile.id, tile.gid, tile.flips),
             ("ground", 1, gid, Flips::VERTICAL)
@@ -210,7 +218,10 @@ fn an_object_covers_the_cells_whose_centres_are_inside_it() {
         let expected = (0..)
             .zip(rows.split('|'))
             .flat_map(|(y, row)| row.match_indices('#').map(move |(x, _)| (x as i32, y)));
-        let found = BTreeSet::<Cell>::from_iter(level.cells_under(&level.objects[0]));
+        let found = level
+            .cells_under(&level.objects[0])
+            .into_iter()
+            .collect::<BTreeSet<Cell>>();
         assert_eq!(found, expected.collect(), "{map} {object} {shape}");
     }
 }

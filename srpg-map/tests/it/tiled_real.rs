@@ -53,9 +53,10 @@ fn real_maps_have_the_tiles_that_another_reader_found() {
             &format!("{data}/tiled/{file}"),
             |path| std::fs::read(path),
             |_, tiles| {
-                tiles
-                    .iter()
-                    .for_each(|tile| found = (found.0 + 1, found.1 + tile.gid));
+                for tile in tiles {
+                    found.0 += 1;
+                    found.1 += tile.gid;
+                }
                 None
             },
         );

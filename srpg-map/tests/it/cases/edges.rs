@@ -4,7 +4,8 @@ use super::*;
 
 #[test]
 fn a_result_is_still_good_after_a_step_rule_has_panicked() {
-    let (map, mut reach) = (square(&["S....", "....."]), Reach::default());
+    let map = square(&["S....", "....."]);
+    let mut reach = Reach::default();
     let faulty = |_, to: Cell| {
         if to.0 < 3 {
             Some(0)
@@ -26,13 +27,19 @@ fn start_equals_goal_and_no_points_go_nowhere() {
         (path.steps(), path.cost(), path.turns().count()),
         (&[][..], 0, 0)
     );
-    assert_eq!(Vec::from_iter(reach(&map, FOOT.points(0)).ends()), [(1, 0)]);
+    assert_eq!(
+        reach(&map, FOOT.points(0)).ends().collect::<Vec<_>>(),
+        [(1, 0)]
+    );
 }
 
 #[test]
 fn a_cell_off_the_map_is_none_or_an_error() {
-    let (mut map, mut set, mut path) = (square(&["S. "]), CellSet::default(), Path::default());
-    let (mover, reach) = (FOOT.points(5), reach(&map, FOOT.points(5)));
+    let mut map = square(&["S. "]);
+    let mut set = CellSet::default();
+    let mut path = Path::default();
+    let mover = FOOT.points(5);
+    let reach = reach(&map, FOOT.points(5));
     for cell in [
         (2, 0),
         (-1, 0),

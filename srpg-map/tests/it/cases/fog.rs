@@ -38,7 +38,8 @@ fn a_hidden_zone_of_control_is_an_ambush() {
 
 #[test]
 fn a_hidden_enemy_threatens_nothing_until_it_is_revealed() {
-    let (map, mut danger) = (square(&["S...E"]), Danger::default());
+    let map = square(&["S...E"]);
+    let mut danger = Danger::default();
     let mut vision = blind(&map);
     let mut threatened = |vision: &Vision| {
         let threat = Threat {

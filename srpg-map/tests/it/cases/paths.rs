@@ -1,5 +1,7 @@
 //! Paths, their turns, and the arrow.
 
+use std::sync::atomic::{AtomicU32, Ordering};
+
 use super::*;
 
 #[test]
@@ -63,7 +65,8 @@ fn a_path_goes_round_a_zone_if_that_saves_a_turn() {
 fn a_path_is_straight_where_straight_is_as_cheap() {
     // Going round the dear cell costs the same 2 more as going through it.
     for rows in [[".....", "S3...", "....."], [".....", "S..3.", "....."]] {
-        let (map, line) = (square(&rows), [(1, 1), (2, 1), (3, 1), (4, 1)]);
+        let map = square(&rows);
+        let line = [(1, 1), (2, 1), (3, 1), (4, 1)];
         let mut path = path(&map, FOOT.points(9), (4, 1));
         assert_eq!(path.steps(), line);
         reach(&map, FOOT.points(9))
@@ -79,7 +82,8 @@ fn a_path_over_open_ground_turns_once() {
         let mut map = Map::from_fn(grid, -12..12, -12..12, |_| Some(PLAIN)).unwrap();
         map.place(HERO, (0, 0), BLUE).unwrap();
         let class = MoveClass::new([(PLAIN, 2)]);
-        let (reach, mut traced) = (reach(&map, class.points(99)), Path::default());
+        let reach = reach(&map, class.points(99));
+        let mut traced = Path::default();
         for goal in (-4..=4).flat_map(|x| (-4..=4).map(move |y| (x, y))) {
             reach.path_to(goal, &mut traced).unwrap();
             for steps in [traced.steps(), path(&map, class.points(99), goal).steps()] {
@@ -95,7 +99,8 @@ fn a_path_over_open_ground_turns_once() {
 
 #[test]
 fn an_arrow_grows_shortens_and_falls_back_to_the_cheapest_path() {
-    let (map, mut arrow) = (square(&["S....", "....."]), Path::default());
+    let map = square(&["S....", "....."]);
+    let mut arrow = Path::default();
     let mut point_at = |cursor| {
         let is_in_range = map.arrow(HERO, &FOOT.points(4), cursor, &mut arrow).is_ok();
         (is_in_range, arrow.cost(), arrow.steps().to_vec())
@@ -175,8 +180,8 @@ fn a_near_goal_that_cannot_be_met_does_not_flood_the_map() {
     for (id, cell) in (2..).zip(Grid::Square.neighbours((10, 0))) {
         map.place(id, cell, BLUE).unwrap();
     }
-    let asked = std::cell::Cell::new(0);
-    let count = |_, _| Some(0).inspect(|_| asked.set(asked.get() + 1));
+    let asked = AtomicU32::new(0);
+    let count = counting_rule(&asked);
     let mover = FOOT.points(1).step_rule(&count);
     for (goal, end) in [((0, 0), (3, 0)), ((6, 4), (6, 3)), ((10, 0), (8, 0))] {
         let path = path(&map, mover, Goal::at(goal).or_nearest());
@@ -186,15 +191,23 @@ fn a_near_goal_that_cannot_be_met_does_not_flood_the_map() {
         map.path(HERO, &mover, (0, 0), &mut Path::default()),
         Err(Error::NoPath((0, 0)))
     );
-    assert!(asked.get() < 10_000, "{asked:?}");
+    assert!(asked.load(Ordering::Relaxed) < 10_000, "{asked:?}");
+}
+
+/// A step rule that allows every step, and counts how often it is asked.
+fn counting_rule(asked: &AtomicU32) -> impl Fn(Cell, Cell) -> Option<u8> {
+    move |_, _| {
+        asked.fetch_add(1, Ordering::Relaxed);
+        Some(0)
+    }
 }
 
 /// How many steps the hero's search for a path looks at.
 fn steps_asked(map: &Map, goal: impl Into<Goal>) -> u32 {
-    let asked = std::cell::Cell::new(0);
-    let count = |_, _| Some(0).inspect(|_| asked.set(asked.get() + 1));
+    let asked = AtomicU32::new(0);
+    let count = counting_rule(&asked);
     path(map, FOOT.points(5).step_rule(&count), goal);
-    asked.get()
+    asked.load(Ordering::Relaxed)
 }
 
 #[test]

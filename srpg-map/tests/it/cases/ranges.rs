@@ -6,7 +6,7 @@ use super::*;
 fn costs_are_paid_on_entering() {
     let reach = reach(&square(&["S1221"]), FOOT.points(5));
     assert_eq!(
-        Vec::from_iter(reach.iter()),
+        reach.iter().collect::<Vec<_>>(),
         [((0, 0), 0), ((1, 0), 1), ((2, 0), 3), ((3, 0), 5)]
     );
 }
@@ -26,7 +26,7 @@ fn one_point_and_a_sword_threaten_the_twelve_cells_around() {
     let around = map
         .cells()
         .map(|(cell, _)| cell)
-        .filter(|&it| Grid::Square.distance(it, (3, 3)) <= 2);
+        .filter(|&cell| Grid::Square.distance(cell, (3, 3)) <= 2);
     // The unit's own cell is the thirteenth: it can step aside and hit that.
     assert_eq!(
         (danger.cells().len(), cells(danger.cells())),
@@ -37,8 +37,10 @@ fn one_point_and_a_sword_threaten_the_twelve_cells_around() {
 #[test]
 #[expect(clippy::reversed_empty_ranges)]
 fn a_range_from_two_to_one_is_empty() {
-    let (map, range) = (square(&["..S.."]), Range::new(2..=1));
-    let (mut targets, mut danger) = Default::default();
+    let map = square(&["..S.."]);
+    let range = Range::new(2..=1);
+    let mut targets = CellSet::default();
+    let mut danger = Danger::default();
     map.attack_range(&reach(&map, FOOT.points(2)), range, &mut targets);
     map.danger_zone(
         [Threat {
@@ -54,7 +56,8 @@ fn a_range_from_two_to_one_is_empty() {
 
 #[test]
 fn a_target_behind_an_ally_is_out_of_range() {
-    let (map, mut set) = (square(&["S.AE"]), CellSet::default());
+    let map = square(&["S.AE"]);
+    let mut set = CellSet::default();
     let reach = reach(&map, FOOT.points(5));
     map.attack_range(&reach, SWORD, &mut set);
     assert!(set.contains((2, 0)) && !set.contains((3, 0)));
@@ -90,7 +93,7 @@ fn a_zone_of_control_stops_on_entering_but_not_on_leaving() {
 #[test]
 fn allies_are_passed_and_obstacles_are_not() {
     let mut map = square(&["SE.O."]);
-    let ends = |map: &Map, mover| Vec::from_iter(reach(map, mover).ends());
+    let ends = |map: &Map, mover| reach(map, mover).ends().collect::<Vec<_>>();
     assert_eq!(ends(&map, FOOT.points(9)), [(0, 0)]);
     assert_eq!(
         ends(&map, FOOT.points(9).through_enemies()),

@@ -5,14 +5,16 @@ use super::*;
 #[test]
 fn distances_neighbours_walls_and_links_match_the_model() {
     check(200, |world, model, map, _| {
-        assert_eq!(BTreeMap::from_iter(map.cells()), world.terrain);
+        assert_eq!(map.cells().collect::<BTreeMap<_, _>>(), world.terrain);
         assert_eq!(map.walls().count(), world.walls.len());
         assert!(
             map.walls()
                 .all(|(a, b, wall)| model.wall(a, b) == Some(wall))
         );
         assert_eq!(
-            BTreeMap::from_iter(map.links().map(|it| ((it.0, it.1), it.2))),
+            map.links()
+                .map(|(from, to, extra)| ((from, to), extra))
+                .collect::<BTreeMap<_, _>>(),
             world.links
         );
         for &a in &world.probes {
@@ -22,7 +24,7 @@ fn distances_neighbours_walls_and_links_match_the_model() {
                     .all(|b| map.wall(a, b) == model.wall(a, b))
             );
             assert_eq!(
-                BTreeSet::from_iter(world.grid.neighbours(a)),
+                world.grid.neighbours(a).collect::<BTreeSet<_>>(),
                 model.neighbours(a).collect()
             );
             for &b in world.terrain.keys() {
@@ -39,12 +41,7 @@ fn sight_is_symmetric_and_matches_the_model() {
             cells(vision.cells()),
             model.vision(world.sight.unwrap_or(0))
         );
-        for &a in world
-            .probes
-            .iter()
-            .filter(|it| world.terrain.contains_key(it))
-            .take(2)
-        {
+        for a in world.probes_on_land().take(2) {
             for &b in world.terrain.keys().step_by(world.terrain.len() / 60 + 1) {
                 assert_eq!(
                     [map.line_of_sight(a, b), map.line_of_sight(b, a)],
@@ -63,7 +60,9 @@ fn a_saved_map_loads_equal_and_gives_equal_results() {
         let bytes = postcard::to_allocvec(&(map, vision)).unwrap();
         let json = serde_json::to_string(&(map, vision)).unwrap();
         let results = |map: &Map, vision: &Vision| {
-            let (mut reach, mut path, mut danger) = <(Reach, Path, Danger)>::default();
+            let mut reach = Reach::default();
+            let mut path = Path::default();
+            let mut danger = Danger::default();
             map.danger_zone(threats(world, vision), &mut danger)
                 .unwrap();
             let mut results = format!("{danger:?} {:?}", vision.cells());

@@ -4,11 +4,12 @@ use super::*;
 
 #[test]
 fn danger_matches_the_model() {
-    let (mut danger, mut counts) = (Danger::default(), DangerCounts::default());
+    let mut danger = Danger::default();
+    let mut counts = DangerCounts::default();
     check(250, |world, model, map, vision| {
         let each: Vec<_> = model
             .units()
-            .map(|it| model.targets(it, &model.ends(it)))
+            .map(|unit| model.targets(unit, &model.ends(unit)))
             .collect();
         map.danger_zone(threats(world, vision), &mut danger)
             .unwrap();
@@ -26,10 +27,13 @@ fn danger_matches_the_model() {
         map.danger_sums(threats(world, vision), weight, &mut counts)
             .unwrap();
         for &cell in world.terrain.keys() {
-            let threats = model.units().zip(&each).filter(|it| it.1.contains(&cell));
+            let threats = model
+                .units()
+                .zip(&each)
+                .filter(|(_, targets)| targets.contains(&cell));
             assert_eq!(
                 counts.count(cell),
-                threats.map(|it| weight(it.0.id, cell)).sum::<u32>()
+                threats.map(|(unit, _)| weight(unit.id, cell)).sum::<u32>()
             );
         }
     });
@@ -37,7 +41,9 @@ fn danger_matches_the_model() {
 
 /// The union of the threats' attack ranges, each found by a search of its own.
 fn searched<'a>(map: &Map, threats: impl Iterator<Item = Threat<'a>>) -> BTreeSet<Cell> {
-    let (mut reach, mut targets, mut all) = <(Reach, CellSet, BTreeSet<Cell>)>::default();
+    let mut reach = Reach::default();
+    let mut targets = CellSet::default();
+    let mut all = BTreeSet::<Cell>::default();
     for Threat { unit, mover, range } in threats {
         // A hidden unit fails, and leaves the range empty.
         _ = map.move_range(unit, &mover, &mut reach);
@@ -73,8 +79,10 @@ fn the_wave_matches_the_search() {
     check(3000, |world, _, map, vision| {
         // One team's few units leave most of the map safe, so that a wrong cell shows.
         for team in 0..3 {
-            let chosen =
-                || threats(world, vision).filter(|it| world.units[it.unit as usize].team.0 == team);
+            let chosen = || {
+                threats(world, vision)
+                    .filter(|threat| world.units[threat.unit as usize].team.0 == team)
+            };
             // Many copies of each make a wave worth sending.
             map.danger_zone((0..20).flat_map(|_| chosen()), &mut danger)
                 .unwrap();
@@ -92,7 +100,8 @@ fn the_wave_reaches_the_corners_of_a_map_of_any_width() {
             let mut map = Map::from_fn(grid, 0..width, 0..height, |_| Some(PLAIN)).unwrap();
             map.place(0, (0, 0), BLUE).unwrap();
             map.place(1, (width - 1, height - 1), BLUE).unwrap();
-            let (mover, range) = (FOOT.points(2), Range::new(2..=2));
+            let mover = FOOT.points(2);
+            let range = Range::new(2..=2);
             let threats = [0, 1].map(|unit| Threat { unit, mover, range });
             map.danger_zone(threats.into_iter().cycle().take(100), &mut danger)
                 .unwrap();

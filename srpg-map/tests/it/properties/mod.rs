@@ -14,16 +14,17 @@ use sortie_srpg_map::{
     Threat, Vision,
 };
 
-use crate::model::Model;
+use crate::model::{Model, Turns};
+use crate::random_worlds::{Crowd, worlds};
 use crate::sketch::{BLUE, FOOT, PLAIN, cells};
-use crate::world::{GRIDS, Unit, World, body, worlds};
+use crate::world::{GRIDS, Unit, World, body};
 
 /// Runs `test` on so many worlds, or on `PROPTEST_CASES` if that is set.
 fn check(cases: u32, test: impl FnMut(&World, &Model<'_>, &Map, &Vision)) {
-    check_worlds(false, cases, test);
+    check_worlds(Crowd::Sparse, cases, test);
 }
 
-fn check_worlds(crowded: bool, cases: u32, test: impl FnMut(&World, &Model<'_>, &Map, &Vision)) {
+fn check_worlds(crowd: Crowd, cases: u32, test: impl FnMut(&World, &Model<'_>, &Map, &Vision)) {
     let cases = std::env::var("PROPTEST_CASES").map_or(cases, |text| text.parse().unwrap());
     let config = Config {
         cases,
@@ -33,7 +34,7 @@ fn check_worlds(crowded: bool, cases: u32, test: impl FnMut(&World, &Model<'_>, 
         ..Config::default()
     };
     let test = RefCell::new(test);
-    let outcome = TestRunner::new(config).run(&worlds(crowded), |world| {
+    let outcome = TestRunner::new(config).run(&worlds(crowd), |world| {
         let (map, vision) = world.build();
         test.borrow_mut()(&world, &Model::new(&world), &map, &vision);
         Ok(())

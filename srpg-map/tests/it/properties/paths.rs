@@ -1,11 +1,13 @@
 //! Paths, walks and the arrow.
 
 use super::*;
+use crate::world::Size;
 
 /// More links than the estimate follows one by one, which may lead on to each other.
 #[test]
 fn a_path_among_many_links_costs_what_the_move_range_says() {
-    let (mut reach, mut path) = <(Reach, Path)>::default();
+    let mut reach = Reach::default();
+    let mut path = Path::default();
     let mut rng = fastrand::Rng::with_seed(1);
     for (grid, links) in GRIDS.into_iter().cycle().zip(0..60) {
         let class = MoveClass::new([(PLAIN, rng.choice([1, 255]).unwrap())]);
@@ -31,8 +33,8 @@ fn a_path_among_many_links_costs_what_the_move_range_says() {
 #[test]
 fn paths_are_the_cheapest_and_split_into_whole_turns() {
     let mut path = Path::default();
-    for (crowded, cases) in [(false, 400), (true, 300)] {
-        check_worlds(crowded, cases, |world, model, map, vision| {
+    for (crowd, cases) in [(Crowd::Sparse, 400), (Crowd::Dense, 300)] {
+        check_worlds(crowd, cases, |world, model, map, vision| {
             for unit in model.units().take(2) {
                 assert_paths(model, map, unit, &world.mover(unit, vision), &mut path);
             }
@@ -40,68 +42,98 @@ fn paths_are_the_cheapest_and_split_into_whole_turns() {
     }
 }
 
-fn assert_paths(model: &Model<'_>, map: &Map, unit: &Unit, mover: &Mover<'_>, path: &mut Path) {
-    let [near, all] = [true, false].map(|one_turn| {
-        let mut costs = model.costs(unit, one_turn);
-        costs.retain(|&cell, _| model.can_end(unit, cell));
-        costs
-    });
-    let walkable = LazyCell::new(|| model.walkable(unit));
-    for (&cell, is_armed) in model
-        .world
-        .probes
-        .iter()
-        .flat_map(|it| [(it, true), (it, false)])
-    {
-        let (target, range) = (
-            model.target(unit, cell),
-            if is_armed {
-                unit.range
-            } else {
-                Range::new(0..=0)
-            },
-        );
-        let goal = if is_armed {
-            Goal::within(range, cell)
+/// A goal, as the model understands it.
+struct ModelGoal<'a> {
+    model: &'a Model<'a>,
+    unit: &'a Unit,
+    cell: Cell,
+    /// Whether the unit wants to hit the cell, and not to stand on it.
+    is_armed: bool,
+}
+
+impl ModelGoal<'_> {
+    fn real(&self) -> Goal {
+        if self.is_armed {
+            Goal::within(self.unit.range, self.cell)
         } else {
-            Goal::at(cell)
+            Goal::at(self.cell)
+        }
+    }
+
+    fn target(&self) -> (Cell, Size) {
+        self.model.target(self.unit, self.cell)
+    }
+
+    fn is_met(&self, end: Cell) -> bool {
+        if self.is_armed {
+            self.model.hits(self.unit, end, self.target())
+        } else {
+            end == self.cell
+        }
+    }
+
+    /// By how many steps an end is too near or too far. It is `None` if no distance is wanted.
+    fn gap(&self, end: Cell) -> Option<u32> {
+        let range = if self.is_armed {
+            self.unit.range
+        } else {
+            Range::new(0..=0)
         };
-        let is_there = |end| {
-            if is_armed {
-                model.hits(unit, end, target)
-            } else {
-                end == cell
+        let (target, target_size) = self.target();
+        let mut gaps = Vec::new();
+        for own in body(end, self.unit.size) {
+            for other in body(target, target_size) {
+                let distance = self.model.distance(own, other);
+                let wanted = (0..80).filter(|&wanted| range.contains(wanted));
+                gaps.extend(wanted.map(|wanted| wanted.abs_diff(distance)));
             }
-        };
-        let wanted: Vec<u32> = (0..80).filter(|&it| range.contains(it)).collect();
-        let gap = |end| {
-            let pairs =
-                body(end, unit.size).flat_map(|a| body(target.0, target.1).map(move |b| (a, b)));
-            let distances = pairs.map(|(a, b)| model.distance(a, b));
-            distances
-                .flat_map(|it| wanted.iter().map(move |wanted| wanted.abs_diff(it)))
-                .min()
-        };
-        let least_gap = if all.keys().any(|&end| is_there(end)) {
-            map.path(unit.id, mover, goal, path).unwrap();
+        }
+        gaps.into_iter().min()
+    }
+}
+
+fn assert_paths(model: &Model<'_>, map: &Map, unit: &Unit, mover: &Mover<'_>, path: &mut Path) {
+    let near = model.end_costs(unit, Turns::One);
+    let all = model.end_costs(unit, Turns::Any);
+    let walkable = LazyCell::new(|| model.walkable(unit));
+    let goals = model.world.probes.iter().flat_map(|&cell| {
+        [true, false].map(|is_armed| ModelGoal {
+            model,
+            unit,
+            cell,
+            is_armed,
+        })
+    });
+    for goal in goals {
+        let least_gap = if all.keys().any(|&end| goal.is_met(end)) {
+            map.path(unit.id, mover, goal.real(), path).unwrap();
             None
         } else {
             assert_eq!(
-                map.path(unit.id, mover, goal, path),
-                Err(Error::NoPath(cell))
+                map.path(unit.id, mover, goal.real(), path),
+                Err(Error::NoPath(goal.cell))
             );
-            map.path(unit.id, mover, goal.or_nearest(), path).unwrap();
-            all.keys().map(|&end| gap(end)).min()
+            map.path(unit.id, mover, goal.real().or_nearest(), path)
+                .unwrap();
+            all.keys().map(|&end| goal.gap(end)).min()
         };
-        let will_do = |end| least_gap.map_or_else(|| is_there(end), |least| gap(end) == least);
+        let will_do = |end| match least_gap {
+            Some(least) => goal.gap(end) == least,
+            None => goal.is_met(end),
+        };
         let cheapest = |costs: &BTreeMap<Cell, u32>| {
             costs
                 .iter()
-                .filter(|it| will_do(*it.0))
-                .map(|it| *it.1)
+                .filter(|&(&end, _)| will_do(end))
+                .map(|(_, &cost)| cost)
                 .min()
         };
-        let this_turn = cheapest(&near).filter(|_| model.heeds_zones(unit));
+
+        let this_turn = if model.heeds_zones(unit) {
+            cheapest(&near)
+        } else {
+            None
+        };
         let cost = this_turn.or(cheapest(&all)).unwrap();
         let is_whole = path.turns().flatten().eq(path.steps());
         if !is_whole || path.cost() != cost {
@@ -119,7 +151,7 @@ fn assert_paths(model: &Model<'_>, map: &Map, unit: &Unit, mover: &Mover<'_>, pa
 #[test]
 fn a_unit_that_walks_its_path_each_turn_reaches_every_cell_that_moves_can() {
     let mut path = Path::default();
-    check_worlds(true, 600, |world, model, map, vision| {
+    check_worlds(Crowd::Dense, 600, |world, model, map, vision| {
         for unit in model.units().take(2) {
             let mover = world.mover(unit, vision);
             for goal in model.walkable(unit).into_keys() {
@@ -155,18 +187,17 @@ fn a_walk_ends_where_the_real_map_stops_it() {
     check(1000, |world, model, map, vision| {
         let real = Model::without_fog(world);
         for (unit, &target) in model.units().zip(&world.probes) {
-            let (id, unit) = (
-                unit.id,
-                &Unit {
-                    start: unit.cell,
-                    ..*unit
-                },
-            );
+            let id = unit.id;
+            let unit = &Unit {
+                start: unit.cell,
+                ..*unit
+            };
             let knowing = &Unit {
                 without: None,
                 ..*unit
             };
-            let (mover, mut map) = (world.mover(unit, vision), map.clone());
+            let mover = world.mover(unit, vision);
+            let mut map = map.clone();
             map.path(id, &mover, Goal::at(target).or_nearest(), &mut path)
                 .unwrap();
             let planned = path.turns().next().unwrap_or_default();
@@ -182,33 +213,33 @@ fn a_walk_ends_where_the_real_map_stops_it() {
             );
             assert_eq!(map.object(id).unwrap().cell, walk.end);
             assert_eq!(walk.ambush.is_some(), walked != planned);
-            let mut known = world.objects().filter(|it| model.object(it.1).is_some());
-            assert!(walk.ambush == unit.without || known.all(|it| Some(it.0) != walk.ambush));
+            let mut known = world
+                .objects()
+                .filter(|object| model.object(object.cell).is_some());
+            assert!(
+                walk.ambush == unit.without || known.all(|object| Some(object.id) != walk.ambush)
+            );
         }
     });
 }
 
 #[test]
 fn an_arrow_follows_a_wandering_cursor() {
-    let (mut arrow, mut rng) = (Path::default(), fastrand::Rng::with_seed(1));
+    let mut arrow = Path::default();
+    let mut rng = fastrand::Rng::with_seed(1);
     check(300, |world, model, map, vision| {
         let Some(unit @ &Unit { id, .. }) = model.units().next() else {
             return;
         };
-        let (costs, mut cursor) = (model.costs(unit, true), unit.start);
+        let costs = model.costs(unit, Turns::One);
+        let mut cursor = unit.start;
         arrow.clear();
         for _ in 0..40 {
             let before = arrow.steps().to_vec();
             let moves: Vec<_> = model
                 .neighbours(cursor)
                 .chain([end(unit, &arrow)])
-                .chain(
-                    world
-                        .links
-                        .keys()
-                        .filter(|it| it.0 == cursor)
-                        .map(|it| it.1),
-                )
+                .chain(world.links_from(cursor))
                 .collect();
             cursor = rng.choice(moves).unwrap();
             let outcome = map.arrow(id, &world.mover(unit, vision), cursor, &mut arrow);

@@ -4,17 +4,18 @@ use super::*;
 
 #[test]
 fn move_range_matches_the_model_and_has_a_path_to_each_cell() {
-    let (mut reach, mut path) = (Reach::default(), Path::default());
+    let mut reach = Reach::default();
+    let mut path = Path::default();
     check(300, |world, model, map, vision| {
         for unit @ &Unit { id, .. } in model.units().take(3) {
             map.move_range(id, &world.mover(unit, vision), &mut reach)
                 .unwrap();
-            let costs = model.costs(unit, true);
+            let costs = model.costs(unit, Turns::One);
             assert_eq!(
                 (reach.iter().count(), &reach.iter().collect()),
                 (costs.len(), &costs)
             );
-            assert_eq!(BTreeSet::from_iter(reach.ends()), model.ends(unit));
+            assert_eq!(reach.ends().collect::<BTreeSet<_>>(), model.ends(unit));
             for &cell in world.terrain.keys() {
                 let cost = costs.get(&cell).copied();
                 assert_eq!(reach.cost(cell), cost);
@@ -40,7 +41,8 @@ fn move_range_matches_the_model_and_has_a_path_to_each_cell() {
 
 #[test]
 fn attack_ranges_and_positions_match_the_model() {
-    let (mut reach, mut set) = (Reach::default(), CellSet::default());
+    let mut reach = Reach::default();
+    let mut set = CellSet::default();
     check(300, |world, model, map, vision| {
         for unit @ &Unit { id, .. } in model.units().take(2) {
             let ends = model.ends(unit);
@@ -54,20 +56,16 @@ fn attack_ranges_and_positions_match_the_model() {
                 ..*unit
             };
             assert_eq!(cells(&set), model.targets(&small, &[unit.start].into()));
-            for &target in world
-                .probes
-                .iter()
-                .filter(|it| world.terrain.contains_key(it))
-            {
+            for target in world.probes_on_land() {
                 map.attack_positions(&reach, unit.range, target, &mut set);
                 let object = world
                     .objects()
-                    .find(|it| body(it.1, it.2).any(|it| it == target));
-                let target = object.map_or((target, (1, 1)), |it| (it.1, it.2));
+                    .find(|object| body(object.cell, object.size).any(|cell| cell == target));
+                let target = object.map_or((target, (1, 1)), |object| (object.cell, object.size));
                 let positions = ends
                     .iter()
                     .copied()
-                    .filter(|&it| model.hits(unit, it, target));
+                    .filter(|&end| model.hits(unit, end, target));
                 assert_eq!(cells(&set), positions.collect());
             }
         }
