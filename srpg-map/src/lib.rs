@@ -34,4 +34,4 @@ pub use geometry::{Cell, Grid, Layout, Pixel, Projection};
 pub use limits::{MAX_CELLS, MAX_COORDINATE, MAX_LINKS, MAX_SIDE, MAX_SIZE};
 pub use queries::{Danger, DangerCounts, Goal, Path, Reach, Threat, Walk};
 pub use rules::{MoveClass, Mover, Range, Vision};
-pub use storage::CellSet;
+pub use storage::{CellSet, Cells};

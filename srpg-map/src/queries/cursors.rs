@@ -30,7 +30,7 @@ impl Map {
         for cell in reach.ends() {
             _ = self.switch_on(cell, CellStatus::MOVE_CURSOR);
         }
-        for cell in targets.iter() {
+        for cell in targets {
             _ = self.switch_on(cell, CellStatus::ATTACK_CURSOR);
         }
     }

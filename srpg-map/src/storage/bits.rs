@@ -9,16 +9,31 @@ pub(crate) const fn bit(at: usize) -> u64 {
 }
 
 /// The indices of the bits that are set in word number `word`.
-pub(crate) fn ones(word: usize, mut bits: u64) -> impl Iterator<Item = usize> {
-    iter::from_fn(move || {
-        if bits == 0 {
+pub(crate) fn ones(word: usize, bits: u64) -> Ones {
+    Ones { word, bits }
+}
+
+/// The iterator of [`ones`].
+#[derive(Clone, Default)]
+pub(crate) struct Ones {
+    word: usize,
+    /// The bits that are still to come.
+    bits: u64,
+}
+
+impl Iterator for Ones {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        if self.bits == 0 {
             return None;
         }
-        let lowest = bits.trailing_zeros() as usize;
+        let lowest = self.bits.trailing_zeros() as usize;
         // This clears the lowest bit that is set.
-        bits &= bits - 1;
-        Some(word * 64 + lowest)
-    })
+        self.bits &= self.bits - 1;
+        Some(self.word * 64 + lowest)
+    }
 }
 
 /// The indices of the bits that are set in `words`, rising.

@@ -1,8 +1,9 @@
 //! A set of indices. Clearing it and walking it take time for its contents, not for the whole map.
 
 use alloc::vec::Vec;
+use core::slice;
 
-use super::bits::{self, bit, ones};
+use super::bits::{self, Ones, bit, ones};
 use super::cell_layout::CellLayout;
 use super::reuse::{clone_reusing_memory, grow};
 
@@ -46,10 +47,12 @@ impl IndexSet {
         self.used.is_empty()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = usize> {
-        self.used
-            .iter()
-            .flat_map(|&word| ones(word, self.words[word]))
+    pub fn iter(&self) -> Indices<'_> {
+        Indices {
+            words: &self.words,
+            used: self.used.iter(),
+            current: Ones::default(),
+        }
     }
 
     pub fn insert(&mut self, at: usize) {
@@ -91,5 +94,30 @@ impl IndexSet {
     /// Makes the order of the indices independent of the order in which they were added.
     pub fn sort(&mut self) {
         self.used.sort_unstable();
+    }
+}
+
+/// The indices of an [`IndexSet`].
+#[derive(Clone)]
+pub(crate) struct Indices<'a> {
+    words: &'a [u64],
+    /// The numbers of the words that are still to come.
+    used: slice::Iter<'a, usize>,
+    /// The rest of the current word.
+    current: Ones,
+}
+
+impl Iterator for Indices<'_> {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        loop {
+            if let Some(at) = self.current.next() {
+                return Some(at);
+            }
+            let &word = self.used.next()?;
+            self.current = ones(word, self.words[word]);
+        }
     }
 }

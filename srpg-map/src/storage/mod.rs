@@ -13,7 +13,7 @@ mod size;
 pub(crate) use byte_set::ByteSet;
 pub(crate) use cell_layout::CellLayout;
 pub(crate) use cell_map::CellMap;
-pub use cell_set::CellSet;
+pub use cell_set::{CellSet, Cells};
 pub(crate) use index_set::IndexSet;
 pub(crate) use planes::Planes;
 pub(crate) use reuse::{clone_reusing_memory, grow, refill};

@@ -2,6 +2,7 @@
 
 mod board;
 mod cases;
+mod cell_sets;
 mod features;
 mod frame_loop;
 mod model;
