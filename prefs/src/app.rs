@@ -8,10 +8,14 @@ use crate::Error;
 
 pub(crate) fn path(studio: &str, game: &str) -> Result<PathBuf, Error> {
     // Only the Java side of an Android app knows its folder, whatever `HOME` says.
-    let folders = etcetera::base_strategy::choose_native_strategy().ok();
-    let folders = folders.filter(|_| !cfg!(target_os = "android"));
-    let data = folders.ok_or(Error::NoDataFolder)?.data_dir();
-    Ok(data.join(escape(studio)).join(escape(game)).join("prefs"))
+    if cfg!(target_os = "android") {
+        return Err(Error::NoDataFolder);
+    }
+    let Ok(folders) = etcetera::base_strategy::choose_native_strategy() else {
+        return Err(Error::NoDataFolder);
+    };
+    let game_folder = folders.data_dir().join(escape(studio)).join(escape(game));
+    Ok(game_folder.join("prefs"))
 }
 
 /// One plain folder name on every platform. Different names give different folder names.
@@ -20,23 +24,31 @@ pub(crate) fn escape(name: &str) -> String {
         return "%".into();
     }
     let mut escaped = String::new();
-    for (at, c) in name.char_indices() {
-        let unsafe_anywhere = c.is_ascii_control() || r#"%/\:*?"<>|"#.contains(c);
-        let dropped_by_windows = at + 1 == name.len() && matches!(c, '.' | ' ');
-        if unsafe_anywhere || dropped_by_windows || (at == 0 && is_windows_device(name)) {
-            escaped += &format!("%{:02X}", u32::from(c));
+    for (at, character) in name.char_indices() {
+        if needs_escape(name, at, character) {
+            escaped += &format!("%{:02X}", u32::from(character));
         } else {
-            escaped.push(c);
+            escaped.push(character);
         }
     }
     escaped
 }
 
+/// Whether the character at byte `at` of `name` must be percent-encoded.
+fn needs_escape(name: &str, at: usize, character: char) -> bool {
+    let is_unsafe_anywhere = character.is_ascii_control() || r#"%/\:*?"<>|"#.contains(character);
+    let is_dropped_by_windows = at + 1 == name.len() && matches!(character, '.' | ' ');
+    let starts_device_name = at == 0 && is_windows_device(name);
+    is_unsafe_anywhere || is_dropped_by_windows || starts_device_name
+}
+
+/// Whether Windows takes the name for a device, as it does `NUL`, `nul.txt` and `COM1`.
 fn is_windows_device(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or(name);
     let stem = stem.trim_end().to_ascii_uppercase();
-    let port = stem.strip_suffix(char::is_numeric);
-    matches!(&*stem, "CON" | "PRN" | "AUX" | "NUL") || matches!(port, Some("COM" | "LPT"))
+    let without_digit = stem.strip_suffix(char::is_numeric);
+    let is_port = matches!(without_digit, Some("COM" | "LPT"));
+    is_port || matches!(stem.as_str(), "CON" | "PRN" | "AUX" | "NUL")
 }
 
 #[cfg(test)]

@@ -98,11 +98,16 @@ pub enum Error {
 }
 
 impl Error {
-    /// Makes the error for a failed call on `path`. Only a lock that is taken would block.
-    pub(crate) fn at(path: &Path) -> impl Fn(io::Error) -> Self + Copy {
-        move |cause| match (path.into(), Arc::new(cause)) {
-            (path, cause) if cause.kind() == io::ErrorKind::WouldBlock => Self::InUse { path },
-            (path, cause) => Self::Io { path, cause },
+    /// Gives the function, for `map_err`, that makes the error for a failed call on `path`.
+    pub(crate) fn from_io(path: &Path) -> impl Fn(io::Error) -> Self + Copy {
+        move |cause| {
+            let path = path.to_owned();
+            // The only call that would block is one for a lock that is taken.
+            if cause.kind() == io::ErrorKind::WouldBlock {
+                return Self::InUse { path };
+            }
+            let cause = Arc::new(cause);
+            Self::Io { path, cause }
         }
     }
 }

@@ -15,6 +15,7 @@ mod journal;
 mod json;
 mod open;
 mod prefs;
+mod record;
 mod saver;
 mod scalar;
 mod storage;

@@ -28,58 +28,88 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let result = run(Command::parse()).inspect_err(|error| eprintln!("error: {error}"));
-    result.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    match run(Command::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
 }
 
 fn run(command: Command) -> Result<(), Box<dyn Error>> {
     let output = match command {
         Command::Export { store } => Prefs::open_read_only(store)?.export_json()?,
         Command::Import { store, file } => import(&store, &file)?,
-        Command::Salvage { store } => {
-            let (prefs, report) = Prefs::salvage(&store)?;
-            format!("{} holds {}\n{report}", store.display(), keys(prefs.len()))
-        }
+        Command::Salvage { store } => salvage(&store)?,
     };
-    match writeln!(io::stdout(), "{output}") {
-        Err(e) if e.kind() != io::ErrorKind::BrokenPipe => Err(format!("standard output: {e}"))?,
-        _ => Ok(()),
+
+    // A reader that stops early, as `head` does, is no error.
+    if let Err(error) = writeln!(io::stdout(), "{output}")
+        && error.kind() != io::ErrorKind::BrokenPipe
+    {
+        return Err(format!("standard output: {error}").into());
     }
+    Ok(())
+}
+
+fn salvage(store: &Path) -> Result<String, Box<dyn Error>> {
+    let (prefs, report) = Prefs::salvage(store)?;
+    let keys = count_of_keys(prefs.len());
+    Ok(format!("{} holds {keys}\n{report}", store.display()))
 }
 
 fn import(store: &Path, file: &Path) -> Result<String, Box<dyn Error>> {
-    let in_file = |cause: &dyn Error| format!("{}: {cause}", file.display());
-    let contents = read(file).map_err(|cause| in_file(&cause))?;
-    // Past any byte order mark or space, only JSON starts with a bracket or a `//` comment.
-    let first = contents.iter().find(|byte| byte.is_ascii_graphic());
-    let merge = |prefs: &mut Prefs| {
-        let count = match first {
-            Some(b'{' | b'[' | b'/') => prefs.import_json(&contents),
-            _ => prefs.import_unity(&contents),
-        };
-        count.map_err(|cause| in_file(&cause))
-    };
+    let contents = read_within_limit(file).map_err(|cause| in_file(file, cause))?;
+
+    // Opening creates the store, which a file that is refused must not do. So try it out first.
     if !store.exists() {
-        // Opening creates the store, which a file that is refused must not do.
-        merge(&mut Prefs::in_memory())?;
+        merge(&mut Prefs::in_memory(), &contents).map_err(|cause| in_file(file, cause))?;
     }
+
     let mut prefs = Prefs::open(store)?;
-    let count = merge(&mut prefs)?;
+    let count = merge(&mut prefs, &contents).map_err(|cause| in_file(file, cause))?;
     prefs.close()?;
-    Ok(format!("imported {} into {}", keys(count), store.display()))
+
+    let keys = count_of_keys(count);
+    Ok(format!("imported {keys} into {}", store.display()))
 }
 
-fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let (file, limit) = (File::open(path)?, MAX_SIZE as u64);
+/// Imports JSON or one of Unity's files, whichever `contents` is. Gives the number of keys.
+fn merge(prefs: &mut Prefs, contents: &[u8]) -> Result<usize, sortie_prefs::Error> {
+    // Past any byte order mark or space, only JSON starts with a bracket or a `//` comment.
+    let first_visible = contents.iter().find(|byte| byte.is_ascii_graphic());
+    match first_visible {
+        Some(b'{' | b'[' | b'/') => prefs.import_json(contents),
+        _ => prefs.import_unity(contents),
+    }
+}
+
+fn read_within_limit(path: &Path) -> io::Result<Vec<u8>> {
+    const LIMIT: u64 = MAX_SIZE as u64;
+    const TOO_LARGE: &str = "the file is past the limit of 1 GiB";
+
+    let file = File::open(path)?;
+    if file.metadata()?.len() > LIMIT {
+        return Err(io::Error::other(TOO_LARGE));
+    }
+
+    // A pipe has no length to ask for, so the reading is limited too.
     let mut contents = Vec::new();
-    // A pipe has no length to ask for.
-    if file.metadata()?.len() > limit || file.take(limit + 1).read_to_end(&mut contents)? > MAX_SIZE
-    {
-        return Err(io::Error::other("the file is past the limit of 1 GiB"));
+    file.take(LIMIT + 1).read_to_end(&mut contents)?;
+    if contents.len() > MAX_SIZE {
+        return Err(io::Error::other(TOO_LARGE));
     }
     Ok(contents)
 }
 
-fn keys(count: usize) -> String {
-    format!("{count} key{}", if count == 1 { "" } else { "s" })
+/// A message that names the file, and the cause.
+fn in_file(file: &Path, cause: impl Error) -> String {
+    format!("{}: {cause}", file.display())
+}
+
+/// "1 key", "2 keys" and so on.
+fn count_of_keys(count: usize) -> String {
+    let noun = if count == 1 { "key" } else { "keys" };
+    format!("{count} {noun}")
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
-use crate::browser::{self, local::LocalStorage};
+use crate::browser::{self, LocalStorage};
 use crate::{Error, Prefs, Salvage, app, file};
 
 impl Prefs {
@@ -22,7 +22,8 @@ impl Prefs {
     /// [`NotPrefs`](Error::NotPrefs), [`NewerFormat`](Error::NewerFormat) or [`Io`](Error::Io).
     /// The file is left as it was.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        file::open(path.as_ref()).map(Self::new)
+        let storage = file::open(path.as_ref())?;
+        Ok(Self::new(storage))
     }
 
     /// Opens the file at [`app_path`](Self::app_path). In a browser, with the feature `web`, opens
@@ -37,9 +38,11 @@ impl Prefs {
     /// Those of [`app_path`](Self::app_path) and [`open`](Self::open).
     pub fn open_app(studio: &str, game: &str) -> Result<Self, Error> {
         #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
-        return browser::open(LocalStorage, &browser::item_name(studio, game)).map(Self::new);
+        let storage = browser::open(LocalStorage, &browser::item_name(studio, game))?;
         #[cfg(not(all(feature = "web", target_family = "wasm", target_os = "unknown")))]
-        Self::open(Self::app_path(studio, game)?)
+        let storage = file::open(&Self::app_path(studio, game)?)?;
+
+        Ok(Self::new(storage))
     }
 
     /// The file `studio/game/prefs` in the platform's folder for application data. Save slots can
@@ -72,7 +75,8 @@ impl Prefs {
     /// # Errors
     /// Those of [`open`](Self::open) but `InUse`. A missing file is [`Io`](Error::Io).
     pub fn open_read_only(path: impl AsRef<Path>) -> Result<Self, Error> {
-        file::open_read_only(path.as_ref()).map(Self::new)
+        let storage = file::open_read_only(path.as_ref())?;
+        Ok(Self::new(storage))
     }
 
     /// Opens what is intact of a file that [`open`](Self::open) refuses, and reports what is not.
@@ -89,7 +93,8 @@ impl Prefs {
     /// [`InUse`](Error::InUse), [`Io`](Error::Io), or [`NewerFormat`](Error::NewerFormat): that
     /// file is sound, and the newer game still needs it.
     pub fn salvage(path: impl AsRef<Path>) -> Result<(Self, Salvage), Error> {
-        file::salvage(path.as_ref()).map(|(storage, report)| (Self::new(storage), report))
+        let (storage, report) = file::salvage(path.as_ref())?;
+        Ok((Self::new(storage), report))
     }
 
     /// As [`salvage`](Self::salvage), for what [`open_app`](Self::open_app) refuses. In a browser,
@@ -105,10 +110,11 @@ impl Prefs {
     /// Those of [`app_path`](Self::app_path) and [`salvage`](Self::salvage).
     pub fn salvage_app(studio: &str, game: &str) -> Result<(Self, Salvage), Error> {
         #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
-        return browser::salvage(LocalStorage, &browser::item_name(studio, game))
-            .map(|(storage, report)| (Self::new(storage), report));
+        let (storage, report) = browser::salvage(LocalStorage, &browser::item_name(studio, game))?;
         #[cfg(not(all(feature = "web", target_family = "wasm", target_os = "unknown")))]
-        Self::salvage(Self::app_path(studio, game)?)
+        let (storage, report) = file::salvage(&Self::app_path(studio, game)?)?;
+
+        Ok((Self::new(storage), report))
     }
 
     /// Deletes the file at `path`, its lock file, and the copies that are kept beside it. It is no
@@ -127,7 +133,8 @@ impl Prefs {
     /// # Errors
     /// [`InUse`](Error::InUse) if it is open, or [`Io`](Error::Io).
     pub fn delete(path: impl AsRef<Path>) -> Result<(), Error> {
-        file::delete(path.as_ref()).map_err(Error::at(path.as_ref()))
+        let path = path.as_ref();
+        file::delete(path).map_err(Error::from_io(path))
     }
 
     /// The conflict copies of the file at `path`, oldest first.
@@ -148,6 +155,7 @@ impl Prefs {
     /// # Errors
     /// [`Io`](Error::Io) if the folder cannot be listed.
     pub fn conflicts(path: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
-        file::conflicts(path.as_ref()).map_err(Error::at(path.as_ref()))
+        let path = path.as_ref();
+        file::conflicts(path).map_err(Error::from_io(path))
     }
 }

@@ -1,17 +1,21 @@
 //! The public type: its values, and saving them.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
+use std::{fmt, mem, thread};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::journal::{Changes, MAX_SIZE, Record};
+use crate::journal::{Changes, MAX_SIZE};
+use crate::record::Record;
 use crate::saver::Saver;
 use crate::storage::Storage;
 use crate::table::{MAX_SPARE, Table};
-use crate::value::{self, Node};
+use crate::value::{self, Tree};
 use crate::{Error, FromScalar, Saving, Scalar, file};
+
+/// How many bytes a stored value may grow by before its buffer must be allocated again.
+const ROOM_TO_GROW: usize = 64;
 
 /// A game's settings, or one save slot: values by key, held in memory and saved to one file.
 ///
@@ -30,6 +34,7 @@ use crate::{Error, FromScalar, Saving, Scalar, file};
 pub struct Prefs {
     pub(crate) table: Table,
     saver: Saver,
+    /// For errors. The storage has it too, but a background save may have that locked.
     path: PathBuf,
 }
 
@@ -44,9 +49,11 @@ impl Prefs {
     }
 
     pub(crate) fn new(storage: Storage) -> Self {
-        let table = Table::replay(&storage.journal);
-        let (path, saver) = (storage.path.clone(), Saver::new(storage));
-        Self { table, saver, path }
+        Self {
+            table: Table::replay(&storage.journal),
+            path: storage.path.clone(),
+            saver: Saver::new(storage),
+        }
     }
 
     /// The value of `key`. `None` if there is none, it is of another kind, or it does not fit `T`.
@@ -63,7 +70,8 @@ impl Prefs {
     #[doc(alias("GetInt", "GetFloat", "GetString"))]
     #[inline]
     pub fn get<'a, T: FromScalar<'a>>(&'a self, key: &str) -> Option<T> {
-        T::from_token(self.table.token(key)?)
+        let token = self.table.token(key)?;
+        T::from_token(token)
     }
 
     /// As [`get`](Self::get), with `default` in place of `None`.
@@ -103,7 +111,9 @@ impl Prefs {
     /// fails. The key then keeps its old value.
     pub fn store<T: Serialize + ?Sized>(&mut self, key: &str, value: &T) -> Result<(), Error> {
         // A value is usually about as long as the one that it replaces.
-        let out = Vec::with_capacity(self.table.get(key).len().min(MAX_SPARE) + 64);
+        let old_len = self.table.get(key).map_or(0, |old| old.len());
+        let out = Vec::with_capacity(old_len.min(MAX_SPARE) + ROOM_TO_GROW);
+
         let encoded = value::encode(&value, 0, out).map_err(|fault| fault.at(key))?;
         self.table.set(key, &encoded);
         Ok(())
@@ -123,10 +133,12 @@ impl Prefs {
     /// # Errors
     /// [`Value`](Error::Value), with the path to what does not fit. The value stays stored.
     pub fn load<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, Error> {
-        match &self.table.get(key)[..] {
-            [] => Ok(None),
-            value => Node::with(value, |v| Ok(Some(value::decode(v)?.0))).map_err(|f| f.at(key)),
-        }
+        let Some(encoded) = self.table.get(key) else {
+            return Ok(None);
+        };
+        let tree = Tree::parse(&encoded).map_err(|fault| fault.at(key))?;
+        let decoded = value::decode(tree.root()).map_err(|fault| fault.at(key))?;
+        Ok(Some(decoded.value))
     }
 
     /// As [`load`](Self::load), but a missing key gives `T::default()`, and a field that was added
@@ -151,10 +163,11 @@ impl Prefs {
     where
         T: DeserializeOwned + Serialize + Default,
     {
-        match &self.table.get(key)[..] {
-            [] => Ok(T::default()),
-            value => Node::with(value, value::decode_with_defaults).map_err(|f| f.at(key)),
-        }
+        let Some(encoded) = self.table.get(key) else {
+            return Ok(T::default());
+        };
+        let tree = Tree::parse(&encoded).map_err(|fault| fault.at(key))?;
+        value::decode_with_defaults(tree.root()).map_err(|fault| fault.at(key))
     }
 
     /// Whether `key` has a value.
@@ -166,7 +179,7 @@ impl Prefs {
     #[doc(alias = "HasKey")]
     #[inline]
     pub fn contains(&self, key: &str) -> bool {
-        !self.table.get(key).is_empty()
+        self.table.contains(key)
     }
 
     /// Removes `key`. True if it had a value.
@@ -181,7 +194,7 @@ impl Prefs {
     pub fn remove(&mut self, key: &str) -> bool {
         let had_value = self.contains(key);
         if had_value {
-            self.table.set(key, &[]);
+            self.table.remove(key);
         }
         had_value
     }
@@ -196,8 +209,9 @@ impl Prefs {
     /// ```
     #[doc(alias = "DeleteAll")]
     pub fn clear(&mut self) {
-        for key in self.keys().map(String::from).collect::<Vec<_>>() {
-            self.table.set(&key, &[]);
+        let keys: Vec<String> = self.keys().map(String::from).collect();
+        for key in keys {
+            self.table.remove(&key);
         }
     }
 
@@ -210,7 +224,7 @@ impl Prefs {
     /// assert!(prefs.keys().eq(["gold", "volume"]));
     /// ```
     pub fn keys(&self) -> impl ExactSizeIterator<Item = &str> + DoubleEndedIterator {
-        let mut keys = Vec::from_iter(self.table.keys());
+        let mut keys: Vec<&str> = self.table.keys().collect();
         keys.sort_unstable();
         keys.into_iter()
     }
@@ -244,7 +258,8 @@ impl Prefs {
     #[doc(alias = "Save")]
     pub fn save(&mut self) -> Result<(), Error> {
         let changes = self.take_changes()?;
-        self.saver.flush().save(changes)
+        let mut storage = self.saver.flush();
+        storage.save(changes)
     }
 
     /// As [`save`](Self::save), on another thread: this only copies the changed values. [`Saving`]
@@ -254,8 +269,10 @@ impl Prefs {
     /// The game may go on reading and setting. A browser has no other thread, so there the save has
     /// ended when this returns.
     pub fn save_in_background(&mut self) -> Saving {
-        let changes = self.take_changes();
-        changes.map_or_else(Saving::failed, |c| self.saver.save_in_background(c))
+        match self.take_changes() {
+            Ok(changes) => self.saver.save_in_background(changes),
+            Err(error) => Saving::failed(error),
+        }
     }
 
     /// Writes every key and value, saved or not, to another file, all or nothing. It replaces the
@@ -271,16 +288,22 @@ impl Prefs {
     /// [`InUse`](Error::InUse) if that file is open, [`Io`](Error::Io) or
     /// [`TooLarge`](Error::TooLarge).
     pub fn save_as(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let (path, size) = (path.as_ref(), self.table.size());
-        if size > MAX_SIZE {
+        let path = path.as_ref();
+        let data_size = self.table.data_size();
+        if data_size > MAX_SIZE {
             return Err(Error::TooLarge { path: path.into() });
         }
-        let mut records = Vec::with_capacity(size + 2 * self.len());
-        for key in self.keys().map(str::as_bytes) {
-            let value = &self.table.get(key);
-            Record { key, value }.write(&mut records);
+
+        // Each record also has two lengths, which are mostly one byte each.
+        let mut records = Vec::with_capacity(data_size + 2 * self.len());
+        for key in self.keys() {
+            let record = Record {
+                key: key.as_bytes(),
+                value: &self.table.get(key).unwrap_or_default(),
+            };
+            record.write(&mut records);
         }
-        file::save_as(path, records).map_err(Error::at(path))
+        file::save_as(path, records).map_err(Error::from_io(path))
     }
 
     /// Goes back to the last save that succeeded. It first waits for any save in the background.
@@ -295,7 +318,8 @@ impl Prefs {
     /// # Ok::<(), sortie_prefs::Error>(())
     /// ```
     pub fn discard(&mut self) {
-        let journal = &mut self.saver.flush().journal;
+        let mut storage = self.saver.flush();
+        let journal = &mut storage.journal;
         if journal.has_pending() {
             // A save has failed. The table has dropped its undo records, so it is rebuilt.
             journal.pending = Changes::default();
@@ -318,28 +342,41 @@ impl Prefs {
     pub fn close(mut self) -> Result<(), Error> {
         let result = self.save();
         // The result is final: the drop must not try again.
-        *self.saver.flush() = Storage::in_memory();
+        drop(self.take_storage());
         result
     }
 
     fn take_changes(&mut self) -> Result<Changes, Error> {
-        let too_large = || Error::TooLarge {
+        self.table.take_changes().ok_or_else(|| Error::TooLarge {
             path: self.path.clone(),
-        };
-        self.table.take_changes().ok_or_else(too_large)
+        })
+    }
+
+    /// Waits for any background save, and takes the storage away from the saver.
+    ///
+    /// A background thread may keep the saver alive a little longer. The file is free as soon as
+    /// the storage is dropped.
+    fn take_storage(&mut self) -> Storage {
+        let mut storage = self.saver.flush();
+        mem::replace(&mut storage, Storage::in_memory())
     }
 }
 
 impl Drop for Prefs {
     fn drop(&mut self) {
-        // A background thread may outlive this, so the storage is taken out and freed here.
-        let mut storage = std::mem::replace(&mut *self.saver.flush(), Storage::in_memory());
-        let is_behind = storage.journal.has_pending() || storage.journal.needs_repair;
+        let mut storage = self.take_storage();
+
         // A panic may have left the changes half made.
-        if !std::thread::panicking()
-            && let Some(changes) = self.table.take_changes()
-            && (!changes.records.is_empty() || is_behind)
-        {
+        if thread::panicking() {
+            return;
+        }
+        let Some(changes) = self.table.take_changes() else {
+            return;
+        };
+
+        let is_behind = storage.journal.has_pending() || storage.journal.needs_repair;
+        if is_behind || !changes.records.is_empty() {
+            // A drop has nobody to report an error to.
             let _ = storage.save(changes);
         }
     }

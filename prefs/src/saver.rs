@@ -43,8 +43,19 @@ impl Saving {
         self.0.wait().clone()
     }
 
+    /// A save that failed before it could start.
     pub(crate) fn failed(error: Error) -> Self {
-        Self(Arc::new(Err(error).into()))
+        let saving = Self::unfinished();
+        saving.finish(Err(error));
+        saving
+    }
+
+    fn unfinished() -> Self {
+        Self(Arc::default())
+    }
+
+    fn finish(&self, result: Result<(), Error>) {
+        self.0.set(result).expect("a save ends once");
     }
 }
 
@@ -54,45 +65,72 @@ impl Saving {
 pub(crate) struct Saver {
     storage: Arc<Mutex<Storage>>,
     /// Saves that wait behind a slow disk land as one, so the queue cannot outgrow it.
-    queue: Arc<Mutex<Option<(Changes, Saving)>>>,
+    queue: Arc<Mutex<Option<QueuedSave>>>,
+}
+
+struct QueuedSave {
+    changes: Changes,
+    saving: Saving,
 }
 
 impl Saver {
     pub(crate) fn new(storage: Storage) -> Self {
-        let (storage, queue) = (Arc::new(storage.into()), Arc::default());
-        Self { storage, queue }
+        Self {
+            storage: Arc::new(Mutex::new(storage)),
+            queue: Arc::default(),
+        }
     }
 
     /// Waits for the save that is running, runs the one that is queued, and gives the storage.
     pub(crate) fn flush(&self) -> MutexGuard<'_, Storage> {
+        // Lock the storage, then empty the queue. The other way round, a later save could overtake
+        // the one that was taken out. The queue is free again before the slow part.
         let mut storage = lock(&self.storage);
         let queued = lock(&self.queue).take();
-        if let Some((changes, saving)) = queued {
+
+        if let Some(queued) = queued {
             // If it fails, its records stay pending in the journal.
-            saving.0.get_or_init(|| storage.save(changes));
+            let result = storage.save(queued.changes);
+            queued.saving.finish(result);
         }
         storage
     }
 
     pub(crate) fn save_in_background(&self, changes: Changes) -> Saving {
         let mut queue = lock(&self.queue);
-        if let Some((queued, saving)) = &mut *queue {
-            queued.merge(changes);
-            return saving.clone();
+        if let Some(queued) = queue.as_mut() {
+            // A thread is already on its way to this one.
+            queued.changes.merge(changes);
+            return queued.saving.clone();
         }
-        let saving = Saving(Arc::default());
-        *queue = Some((changes, saving.clone()));
+
+        let saving = Saving::unfinished();
+        *queue = Some(QueuedSave {
+            changes,
+            saving: saving.clone(),
+        });
+        // A flush locks the queue, and it may run on this thread.
         drop(queue);
-        let saver = self.clone();
-        let thread = thread::Builder::new().name("sortie-prefs".into());
-        // A browser has no threads.
-        if cfg!(target_family = "wasm") || thread.spawn(move || drop(saver.flush())).is_err() {
-            drop(self.flush());
-        }
+
+        self.flush_on_another_thread();
         saving
+    }
+
+    /// Flushes on this thread if no other can be started. A browser has no other.
+    fn flush_on_another_thread(&self) {
+        if !cfg!(target_family = "wasm") {
+            let saver = self.clone();
+            let builder = thread::Builder::new().name("sortie-prefs".into());
+            let started = builder.spawn(move || drop(saver.flush()));
+            if started.is_ok() {
+                return;
+            }
+        }
+        drop(self.flush());
     }
 }
 
+/// Locks a mutex, even if a thread has panicked while it held it.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -35,7 +35,10 @@ impl Prefs {
             prefs: self,
             undo: HashMap::new(),
         };
-        change(&mut transaction).inspect(|_| transaction.undo.clear())
+        // An error or a panic here drops the transaction, and that undoes its changes.
+        let value = change(&mut transaction)?;
+        transaction.undo.clear();
+        Ok(value)
     }
 }
 
@@ -43,14 +46,15 @@ impl Prefs {
 #[derive(Debug)]
 pub struct Transaction<'a> {
     prefs: &'a mut Prefs,
-    /// The encoded value that each changed key had before. Empty if it had none.
-    undo: HashMap<String, Vec<u8>>,
+    /// The encoded value that each changed key had before, if it had one.
+    undo: HashMap<String, Option<Vec<u8>>>,
 }
 
 impl Transaction<'_> {
     /// As [`Prefs::set`].
     pub fn set(&mut self, key: &str, value: impl Scalar) {
-        self.remember(key).set(key, value);
+        self.remember(key);
+        self.prefs.set(key, value);
     }
 
     /// As [`Prefs::store`].
@@ -58,25 +62,30 @@ impl Transaction<'_> {
     /// # Errors
     /// Those of [`Prefs::store`].
     pub fn store<T: Serialize + ?Sized>(&mut self, key: &str, value: &T) -> Result<(), Error> {
-        self.remember(key).store(key, value)
+        self.remember(key);
+        self.prefs.store(key, value)
     }
 
     /// As [`Prefs::remove`].
     pub fn remove(&mut self, key: &str) -> bool {
-        self.remember(key).remove(key)
+        self.remember(key);
+        self.prefs.remove(key)
     }
 
     /// As [`Prefs::clear`].
     pub fn clear(&mut self) {
-        for key in self.keys().map(String::from).collect::<Vec<_>>() {
+        let keys: Vec<String> = self.keys().map(String::from).collect();
+        for key in keys {
             self.remove(&key);
         }
     }
 
-    fn remember(&mut self, key: &str) -> &mut Prefs {
-        let old = || self.prefs.table.get(key).to_vec();
-        self.undo.entry_ref(key).or_insert_with(old);
-        self.prefs
+    /// Notes the key's value, unless an earlier change has.
+    fn remember(&mut self, key: &str) {
+        if !self.undo.contains_key(key) {
+            let old_value = self.prefs.table.get(key).map(|encoded| encoded.to_vec());
+            self.undo.insert(key.into(), old_value);
+        }
     }
 }
 
@@ -90,8 +99,11 @@ impl Deref for Transaction<'_> {
 
 impl Drop for Transaction<'_> {
     fn drop(&mut self) {
-        for (key, old) in &self.undo {
-            self.prefs.table.set(key, old);
+        for (key, old_value) in &self.undo {
+            match old_value {
+                Some(encoded) => self.prefs.table.set(key, encoded),
+                None => self.prefs.table.remove(key),
+            }
         }
     }
 }

@@ -6,58 +6,114 @@ use std::path::{Path, PathBuf};
 
 use super::os;
 
-/// A copy's name is the file's, a dot, one of these, and a number.
-pub(super) const CONFLICT: &str = "conflict-";
-pub(super) const DAMAGED: &str = "damaged-";
-/// A copy is written under this temporary name, so that a listed one is always whole.
-pub(super) const TEMPORARY: &str = "sortie-copy";
+/// Why a copy is kept.
+#[derive(Clone, Copy)]
+pub(super) enum CopyKind {
+    /// Another program put that file there.
+    Conflict,
+    /// The file was salvaged.
+    Damaged,
+}
 
-/// The numbers and paths of the copies of one kind, oldest first.
-pub(super) fn list(path: &Path, kind: &str) -> io::Result<Vec<(u32, PathBuf)>> {
-    let prefix = path.with_added_extension(kind);
-    let number = |copy: &Path| {
-        let bytes = copy.as_os_str().as_encoded_bytes();
-        let digits = bytes.strip_prefix(prefix.as_os_str().as_encoded_bytes())?;
-        str::from_utf8(digits).ok()?.parse().ok()
+impl CopyKind {
+    /// A copy's name is the file's, a dot, this label, and a number: `prefs.conflict-1`.
+    fn label(self) -> &'static str {
+        match self {
+            Self::Conflict => "conflict-",
+            Self::Damaged => "damaged-",
+        }
+    }
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct NumberedCopy {
+    number: u32,
+    pub(super) path: PathBuf,
+}
+
+/// Where a copy of `path` is written before it gets its number, so that a listed one is whole.
+pub(super) fn temporary_path(path: &Path) -> PathBuf {
+    path.with_added_extension("sortie-copy")
+}
+
+/// The copies of one kind, oldest first.
+pub(super) fn list(path: &Path, kind: CopyKind) -> io::Result<Vec<NumberedCopy>> {
+    let Some(entries) = os::if_found(fs::read_dir(os::folder_of(path)))? else {
+        return Ok(Vec::new());
     };
-    let entries = os::if_found(fs::read_dir(os::folder_of(path)))?;
+
+    let prefix = path.with_added_extension(kind.label());
     let mut copies = Vec::new();
-    for entry in entries.into_iter().flatten() {
-        let copy = path.with_file_name(entry?.file_name());
-        copies.extend(number(&copy).map(|number| (number, copy)));
+    for entry in entries {
+        let neighbour = path.with_file_name(entry?.file_name());
+        if let Some(number) = number_after(&prefix, &neighbour) {
+            copies.push(NumberedCopy {
+                number,
+                path: neighbour,
+            });
+        }
     }
     copies.sort();
     Ok(copies)
 }
 
-/// Keeps `contents` as a copy of `path`, durably, unless a copy of that kind has them already.
-pub(super) fn keep(path: &Path, kind: &str, mut contents: impl Read) -> io::Result<PathBuf> {
-    let temporary = path.with_added_extension(TEMPORARY);
-    let written = os::create_like(&temporary, path)
-        .and_then(|mut file| io::copy(&mut contents, &mut file).and_then(|_| os::sync(&file)));
-    let kept = written.and_then(|()| {
-        let copy = name_for(&temporary, path, kind)?;
-        os::rename(&temporary, &copy)?;
-        os::sync_folder_of(&copy).map(|()| copy)
-    });
-    kept.inspect_err(|_| drop(fs::remove_file(&temporary)))
+/// The number that `path` ends with, if it is just `prefix` and a number.
+fn number_after(prefix: &Path, path: &Path) -> Option<u32> {
+    let prefix = prefix.as_os_str().as_encoded_bytes();
+    let path = path.as_os_str().as_encoded_bytes();
+    let digits = path.strip_prefix(prefix)?;
+    str::from_utf8(digits).ok()?.parse().ok()
 }
 
-/// The name of the copy that is equal to `new`, or else the next free one.
-fn name_for(new: &Path, path: &Path, kind: &str) -> io::Result<PathBuf> {
-    let mut last = 0;
-    for (number, copy) in list(path, kind)? {
-        if are_equal(new, &copy).unwrap_or(false) {
-            return Ok(copy);
-        }
-        last = number;
+/// Keeps `contents` as a copy of `path`, durably, and gives the copy's path. If a copy of that kind
+/// has the same contents already, there is no new one.
+pub(super) fn keep(path: &Path, kind: CopyKind, contents: impl Read) -> io::Result<PathBuf> {
+    let result = write_and_rename(path, kind, contents);
+    if result.is_err() {
+        let _ = fs::remove_file(temporary_path(path));
     }
-    let name = |number| path.with_added_extension(format!("{kind}{number}"));
-    let free = (u64::from(last) + 1..).map(name).find(|n| !n.exists());
-    Ok(free.expect("some name is free"))
+    result
 }
 
-fn are_equal(a: &Path, b: &Path) -> io::Result<bool> {
-    let bytes = |path| File::open(path).map(|file| BufReader::new(file).bytes().map(Result::ok));
-    Ok(a.metadata()?.len() == b.metadata()?.len() && bytes(a)?.eq(bytes(b)?))
+fn write_and_rename(path: &Path, kind: CopyKind, mut contents: impl Read) -> io::Result<PathBuf> {
+    // Sync, then rename, so that a crash leaves no numbered copy that is not whole.
+    let temporary = temporary_path(path);
+    let mut file = os::create_like(&temporary, path)?;
+    io::copy(&mut contents, &mut file)?;
+    os::sync(&file)?;
+    drop(file);
+
+    let copy = choose_name(&temporary, path, kind)?;
+    os::rename(&temporary, &copy)?;
+    os::sync_folder_of(&copy)?;
+    Ok(copy)
+}
+
+/// The name of the copy that is equal to the file `new_copy`, or else the next free one.
+fn choose_name(new_copy: &Path, path: &Path, kind: CopyKind) -> io::Result<PathBuf> {
+    let mut highest_number = 0;
+    for copy in list(path, kind)? {
+        if have_equal_contents(new_copy, &copy.path).unwrap_or(false) {
+            return Ok(copy.path);
+        }
+        highest_number = copy.number;
+    }
+
+    let mut number = u64::from(highest_number) + 1;
+    loop {
+        let name = path.with_added_extension(format!("{}{number}", kind.label()));
+        if !name.exists() {
+            return Ok(name);
+        }
+        number += 1;
+    }
+}
+
+fn have_equal_contents(left: &Path, right: &Path) -> io::Result<bool> {
+    if left.metadata()?.len() != right.metadata()?.len() {
+        return Ok(false);
+    }
+    let left_bytes = BufReader::new(File::open(left)?).bytes().map(Result::ok);
+    let right_bytes = BufReader::new(File::open(right)?).bytes().map(Result::ok);
+    Ok(left_bytes.eq(right_bytes))
 }

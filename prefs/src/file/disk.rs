@@ -4,8 +4,15 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use super::copies::{self, CopyKind};
 use super::lock::Lock;
-use super::{copies, os};
+use super::os;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Access {
+    Read,
+    ReadWrite,
+}
 
 /// One prefs file, its lock, and its *draft*: the temporary file that a rewrite renames over it.
 pub(super) trait Disk: Send + 'static {
@@ -13,18 +20,28 @@ pub(super) trait Disk: Send + 'static {
 
     /// False once another program has deleted or replaced the lock file.
     fn holds_lock(&self) -> bool;
+
     /// Takes the lock again if it was lost. Fails with `WouldBlock` if another handle took it.
     fn ensure_lock(&mut self) -> io::Result<()>;
+
     /// Opens whatever has the file's name now.
-    fn open(&self, for_writing: bool) -> io::Result<Self::File>;
+    fn open(&self, access: Access) -> io::Result<Self::File>;
+
     /// Makes earlier writes durable.
     fn sync(&self, file: &Self::File) -> io::Result<()>;
+
+    /// Creates an empty draft, in place of any that a crash has left.
     fn create_draft(&self) -> io::Result<Self::File>;
+
+    /// Deletes the draft if it can.
     fn delete_draft(&self);
+
     /// Copies the file to a name beside it, durably.
     fn keep_conflict_copy(&self) -> io::Result<()>;
+
     /// Renames the draft over the file.
     fn rename_draft(&self) -> io::Result<()>;
+
     /// Makes that rename durable.
     fn sync_folder(&self) -> io::Result<()>;
 }
@@ -40,7 +57,8 @@ pub(super) struct LockedFile {
 
 impl LockedFile {
     pub(super) fn new(path: &Path) -> io::Result<Self> {
-        let (given, path) = (std::path::absolute(path)?, os::resolve(path)?);
+        let given = std::path::absolute(path)?;
+        let path = os::resolve(path)?;
         let lock = Lock::new(path.with_added_extension("lock"))?;
         Ok(Self { path, given, lock })
     }
@@ -59,15 +77,18 @@ impl Disk for LockedFile {
 
     fn ensure_lock(&mut self) -> io::Result<()> {
         // If the link has been deleted or replaced, the next launch will open another file.
-        if self.given != self.path && os::resolve(&self.given)? != self.path {
+        let was_link = self.given != self.path;
+        if was_link && os::resolve(&self.given)? != self.path {
             *self = Self::new(&self.given)?;
         }
         self.lock.acquire()
     }
 
-    fn open(&self, for_writing: bool) -> io::Result<File> {
-        let mut options = File::options();
-        options.read(true).write(for_writing).open(&self.path)
+    fn open(&self, access: Access) -> io::Result<File> {
+        File::options()
+            .read(true)
+            .write(access == Access::ReadWrite)
+            .open(&self.path)
     }
 
     fn sync(&self, file: &File) -> io::Result<()> {
@@ -83,7 +104,9 @@ impl Disk for LockedFile {
     }
 
     fn keep_conflict_copy(&self) -> io::Result<()> {
-        copies::keep(&self.path, copies::CONFLICT, self.open(false)?).map(drop)
+        let file = self.open(Access::Read)?;
+        copies::keep(&self.path, CopyKind::Conflict, file)?;
+        Ok(())
     }
 
     fn rename_draft(&self) -> io::Result<()> {
@@ -93,7 +116,8 @@ impl Disk for LockedFile {
     fn sync_folder(&self) -> io::Result<()> {
         if cfg!(windows) {
             // The nearest that Windows has: flush the file's own metadata under its new name.
-            return self.open(true)?.sync_all();
+            let file = self.open(Access::ReadWrite)?;
+            return file.sync_all();
         }
         os::sync_folder_of(&self.path)
     }

@@ -4,77 +4,114 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::copies::{self, CONFLICT, DAMAGED, TEMPORARY};
-use super::disk::{Disk, LockedFile};
+use super::copies::{self, CopyKind};
+use super::disk::{Access, Disk, LockedFile};
 use super::os::{self, if_found};
 use super::scan::{Purpose, Scan};
 use super::writer::Writer;
 use crate::Error;
 use crate::journal::Journal;
-use crate::storage::{Storage, refuse_changes};
+use crate::storage::{ReadOnly, Storage};
 
 pub(crate) fn open(path: &Path) -> Result<Storage, Error> {
-    open_on(LockedFile::new(path).map_err(Error::at(path))?, path)
+    // Lock, then read, so that no other handle saves in between.
+    let disk = LockedFile::new(path).map_err(Error::from_io(path))?;
+    open_on(disk, path)
 }
 
+/// Reads the file on a disk whose lock is held, or creates it.
 pub(super) fn open_on(disk: impl Disk, path: &Path) -> Result<Storage, Error> {
-    let fail = Error::at(path);
-    let Some(file) = if_found(disk.open(false)).map_err(fail)? else {
-        let mut writer = Writer::new(disk, None);
-        writer.rewrite(&mut Journal::default()).map_err(fail)?;
-        return Ok(writer.into_storage(path, Journal::default()));
+    let file = if_found(disk.open(Access::Read)).map_err(Error::from_io(path))?;
+    let Some(file) = file else {
+        return create(disk, path);
     };
+
     let scan = Scan::of(path, file, Purpose::Open)?;
-    let storage = Writer::new(disk, Some(&scan)).into_storage(path, scan.journal);
-    scan.refusal.map_or(Ok(storage), Err)
+    if let Some(refusal) = scan.refusal {
+        return Err(refusal);
+    }
+    let writer = Writer::for_scanned(disk, &scan);
+    Ok(Storage::new(path, scan.journal, writer))
+}
+
+/// Writes a file with no keys.
+fn create(disk: impl Disk, path: &Path) -> Result<Storage, Error> {
+    let mut writer = Writer::new(disk);
+    let mut journal = Journal::default();
+    writer.rewrite(&mut journal).map_err(Error::from_io(path))?;
+    Ok(Storage::new(path, journal, writer))
 }
 
 /// Reads a file that its owner may be saving to.
 pub(crate) fn open_read_only(path: &Path) -> Result<Storage, Error> {
-    let mut last_gap = None;
+    let io_error = Error::from_io(path);
+    let mut previous_gap = None;
     loop {
-        let file = os::resolve(path).and_then(File::open);
-        let scan = Scan::of(path, file.map_err(Error::at(path))?, Purpose::Open)?;
+        let resolved = os::resolve(path).map_err(io_error)?;
+        let file = File::open(resolved).map_err(io_error)?;
+        let scan = Scan::of(path, file, Purpose::Open)?;
+
         // Reading one block before a save and the next after it looks like a gap. Real damage is
         // in the same place the second time.
         let gap = scan.gaps.first().map(|gap| gap.start);
         match scan.refusal {
-            Some(Error::Damaged { .. }) if gap != last_gap => last_gap = gap,
+            None => return Ok(Storage::new(path, scan.journal, ReadOnly)),
+            Some(Error::Damaged { .. }) if gap != previous_gap => previous_gap = gap,
             Some(refusal) => return Err(refusal),
-            None => return Ok(Storage::new(path, scan.journal, Box::new(refuse_changes))),
         }
     }
 }
 
 /// Replaces the file with one that holds `records`. What does not open is kept as a conflict copy.
 pub(crate) fn save_as(path: &Path, records: Vec<u8>) -> io::Result<()> {
+    // Lock, then read, so that no other handle saves in between.
     let disk = LockedFile::new(path)?;
-    let old = if_found(disk.open(false))?.and_then(|file| Scan::of(path, file, Purpose::Open).ok());
-    let mut writer = Writer::new(disk, old.filter(|old| old.refusal.is_none()).as_ref());
+    let old_file = if_found(disk.open(Access::Read))?;
+
+    // A writer replaces its own file without a copy, and keeps a copy of any other.
+    let mut writer = if let Some(old_file) = old_file
+        && let Ok(scan) = Scan::of(path, old_file, Purpose::Open)
+        && scan.refusal.is_none()
+    {
+        Writer::for_scanned(disk, &scan)
+    } else {
+        Writer::new(disk)
+    };
     writer.rewrite(&mut Journal::new(records))
 }
 
 pub(crate) fn conflicts(path: &Path) -> io::Result<Vec<PathBuf>> {
-    let copies = copies::list(&os::resolve(path)?, CONFLICT)?;
-    Ok(copies.into_iter().map(|(_, copy)| copy).collect())
+    let resolved = os::resolve(path)?;
+    let copies = copies::list(&resolved, CopyKind::Conflict)?;
+    Ok(copies.into_iter().map(|copy| copy.path).collect())
 }
 
 pub(crate) fn delete(path: &Path) -> io::Result<()> {
     // Locking would create the folder.
-    if !os::folder_of(&os::resolve(path)?).try_exists()? {
+    let resolved = os::resolve(path)?;
+    if !os::folder_of(&resolved).try_exists()? {
         return Ok(());
     }
     let disk = LockedFile::new(path)?;
-    for kind in [CONFLICT, DAMAGED] {
+
+    for kind in [CopyKind::Conflict, CopyKind::Damaged] {
         // The game may have opened a copy, which then has files of its own.
-        for (_, copy) in copies::list(&disk.path, kind)? {
-            delete(&copy)?;
+        for copy in copies::list(&disk.path, kind)? {
+            delete(&copy.path)?;
         }
     }
-    // `path` is there to remove only if it is a link.
-    let temporary = disk.path.with_added_extension(TEMPORARY);
-    for file in [&temporary, &disk.draft(), &disk.path, path, &disk.lock.path] {
-        if_found(fs::remove_file(file))?;
-    }
+
+    remove_if_found(&copies::temporary_path(&disk.path))?;
+    remove_if_found(&disk.draft())?;
+    remove_if_found(&disk.path)?;
+    // `path` is still there only if it is a link.
+    remove_if_found(path)?;
+    // The lock file goes last, since another handle can open the path once it is gone.
+    remove_if_found(&disk.lock.path)?;
     os::sync_folder_of(&disk.path)
+}
+
+fn remove_if_found(path: &Path) -> io::Result<()> {
+    if_found(fs::remove_file(path))?;
+    Ok(())
 }

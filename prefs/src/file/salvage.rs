@@ -1,17 +1,19 @@
 //! Opens what is intact of a file that `open` refuses.
 
-use std::collections::BTreeMap;
-use std::fmt;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
-use super::blocks::{LenientReader, PAIR, file_offset};
-use super::copies::{self, DAMAGED};
-use super::disk::{Disk, LockedFile};
+use super::blocks::{PAIR, file_offset};
+use super::copies::{self, CopyKind};
+use super::disk::{Access, Disk, LockedFile};
+use super::lenient::LenientReader;
 use super::scan::{Purpose, Scan};
 use super::writer::Writer;
 use crate::Error;
-use crate::journal::{Changes, Records};
+use crate::journal::Changes;
+use crate::record::Records;
 use crate::storage::Storage;
 
 /// What [`Prefs::salvage`](crate::Prefs::salvage) found. `Display` gives a message for the player.
@@ -28,36 +30,65 @@ pub struct Salvage {
 }
 
 pub(crate) fn salvage(path: &Path) -> Result<(Storage, Salvage), Error> {
-    let fail = Error::at(path);
-    // Asked first, so that a mistyped path leaves no lock file or folder behind.
-    let len = path.metadata().map_err(fail)?.len();
-    let disk = LockedFile::new(path).map_err(fail)?;
-    let scan = Scan::of(path, disk.open(false).map_err(fail)?, Purpose::Salvage)?;
+    let io_error = Error::from_io(path);
+
+    // Asked before locking, so that a mistyped path leaves no lock file or folder behind.
+    let file_len = path.metadata().map_err(io_error)?.len();
+
+    // Lock, then read, so that no other handle saves in between.
+    let disk = LockedFile::new(path).map_err(io_error)?;
+    let file = disk.open(Access::Read).map_err(io_error)?;
+    let scan = Scan::of(path, file, Purpose::Salvage)?;
+
     let mut report = Salvage::default();
     if scan.refusal.is_some() {
-        let in_file = |gap: &Range<usize>| {
-            let end = file_offset(gap.end).min(len.next_multiple_of(PAIR as u64));
-            file_offset(gap.start).min(end)..end
-        };
-        let contents = disk.open(false).and_then(LenientReader::new);
-        let copy = contents.and_then(|contents| copies::keep(&disk.path, DAMAGED, contents));
-        report.copy = Some(copy.map_err(fail)?);
-        report.lost = scan.gaps.iter().map(in_file).collect();
-        report.doubtful = doubtful(&scan);
+        report.copy = Some(keep_damaged_copy(&disk).map_err(io_error)?);
+        for gap in &scan.gaps {
+            report.lost.push(range_in_file(gap, file_len));
+        }
+        report.doubtful = doubtful_keys(&scan);
     }
-    let mut storage = Writer::new(disk, Some(&scan)).into_storage(path, scan.journal);
+
+    // Only now that the copy is safe may the file be repaired. A save with no changes does that.
+    let writer = Writer::for_scanned(disk, &scan);
+    let mut storage = Storage::new(path, scan.journal, writer);
     storage.save(Changes::default())?;
     Ok((storage, report))
 }
 
-fn doubtful(scan: &Scan) -> Vec<String> {
-    let (before, after) = scan.journal.saved.split_at(scan.doubtful_len);
-    let mut keys: BTreeMap<_, _> = Records(before).map(|r| (r.key, r.value)).collect();
-    for record in Records(after) {
+/// Copies the file to a name beside it, with zeros for any block that cannot be read.
+fn keep_damaged_copy(disk: &LockedFile) -> io::Result<PathBuf> {
+    let file = disk.open(Access::Read)?;
+    let contents = LenientReader::new(file)?;
+    copies::keep(&disk.path, CopyKind::Damaged, contents)
+}
+
+/// Where a part of the stream is in the file. It ends with the file's last pair at the latest.
+fn range_in_file(gap: &Range<usize>, file_len: u64) -> Range<u64> {
+    let end_of_last_pair = file_len.next_multiple_of(PAIR as u64);
+    let end = file_offset(gap.end).min(end_of_last_pair);
+    let start = file_offset(gap.start).min(end);
+    start..end
+}
+
+/// The keys, sorted, that have a value from before the last gap and no record after it.
+fn doubtful_keys(scan: &Scan) -> Vec<String> {
+    let (before_gap, after_gap) = scan.journal.saved.split_at(scan.doubtful_len);
+
+    let mut keys = BTreeSet::new();
+    for record in Records::new(before_gap) {
+        if record.is_removal() {
+            keys.remove(record.key);
+        } else {
+            keys.insert(record.key);
+        }
+    }
+    for record in Records::new(after_gap) {
         keys.remove(record.key);
     }
-    let live = keys.into_iter().filter(|(_, value)| !value.is_empty());
-    live.map(|(key, _)| String::from_utf8_lossy(key).into_owned())
+
+    keys.into_iter()
+        .map(|key| String::from_utf8_lossy(key).into_owned())
         .collect()
 }
 
@@ -73,7 +104,9 @@ impl fmt::Display for Salvage {
         for Range { start, end } in &self.lost {
             write!(f, "\nlost: whatever was saved in bytes {start} to {end}")?;
         }
-        let mut keys = self.doubtful.iter();
-        keys.try_for_each(|key| write!(f, "\nmay be out of date: {key:?}"))
+        for key in &self.doubtful {
+            write!(f, "\nmay be out of date: {key:?}")?;
+        }
+        Ok(())
     }
 }

@@ -2,8 +2,7 @@
 //!
 //! Other programs delete and replace the file, so each save opens it by name and checks that it is
 //! still the one that this handle left. That takes one small read, since each save ends with a
-//! *stamp*: a record that removes a key named after the file's fingerprint. Where the stamp is not
-//! there to check, as in the first save, the whole file is scanned.
+//! [`Stamp`]. Where there is no stamp to check, as in the first save, the whole file is scanned.
 //!
 //! ```text
 //! a save finds                     with changes             with none
@@ -14,26 +13,23 @@
 //! ```
 //!
 //! (*) A file has a fixed length. It is rewritten when the frame does not fit in its log, or when
-//! the data has shrunk so far that the file is past [`max_file_len`].
+//! the data has shrunk so far that the file is past [`draft::max_file_len`].
 //!
 //! After a save that succeeded, one with no changes does not look at the file at all.
 
-use std::io::ErrorKind::{PermissionDenied, ReadOnlyFilesystem};
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, ErrorKind, Seek, SeekFrom};
+use std::mem;
 use std::path::Path;
 
-use super::blocks::{self, PAIR, PAYLOAD};
-use super::disk::Disk;
-use super::frame::{Frame, HEAD, Header, LogEnd, NUMBERS};
+use super::disk::{Access, Disk};
+use super::frame::{HEAD_LEN, LogEnd};
 use super::os::if_found;
 use super::scan::{Purpose, Scan};
+use super::stamp::Stamp;
+use super::{blocks, draft};
 use crate::Error;
-use crate::journal::{Journal, Records};
-use crate::storage::Storage;
-
-/// The length of a stamp's record: the key's length, a NUL, eight hex digits, and the value's
-/// length.
-const STAMP: usize = 11;
+use crate::journal::{Changes, Journal};
+use crate::storage::Backend;
 
 pub(super) struct Writer<D> {
     disk: D,
@@ -44,9 +40,9 @@ pub(super) struct Writer<D> {
     file_len: u64,
     /// The fingerprints of what this handle may have left on the disk: its last good save, and each
     /// that has failed since. A file with any other is foreign.
-    own: Vec<u64>,
+    own_fingerprints: Vec<u64>,
     /// The stamp that ends the log, if this handle wrote it.
-    stamp: Option<Vec<u8>>,
+    stamp: Option<Stamp>,
 }
 
 /// What a save finds under the file's name.
@@ -58,183 +54,213 @@ enum Found {
     Flawed,
     /// Bytes that this handle has neither read nor written.
     Foreign,
+    /// No file.
+    Nothing,
+}
+
+impl<D: Disk> Backend for Writer<D> {
+    fn save(&mut self, journal: &mut Journal, path: &Path) -> Result<(), Error> {
+        let result = if journal.has_pending() {
+            self.save_changes(journal)
+        } else {
+            self.save_without_changes(journal)
+        };
+
+        // After an error, nobody knows how much has reached the disk.
+        if result.is_err() {
+            journal.needs_repair = true;
+            self.stamp = None;
+        }
+        result.map_err(Error::from_io(path))
+    }
 }
 
 impl<D: Disk> Writer<D> {
-    /// `scan` is that of the file as it was opened. With `None`, any file found there is foreign.
-    pub(super) fn new(disk: D, scan: Option<&Scan>) -> Self {
+    /// A writer that has seen no file. Any that it finds is foreign.
+    pub(super) fn new(disk: D) -> Self {
         Self {
             disk,
             is_synced: false,
-            end: scan.map(|scan| scan.end).unwrap_or_default(),
-            file_len: scan.map_or(0, |scan| scan.file_len),
-            own: Vec::from_iter(scan.map(|scan| scan.end.fingerprint)),
+            end: LogEnd::default(),
+            file_len: 0,
+            own_fingerprints: Vec::new(),
             stamp: None,
         }
     }
 
-    pub(super) fn into_storage(mut self, path: &Path, journal: Journal) -> Storage {
-        let save = move |journal: &mut Journal, path: &Path| {
-            let result = self.save(journal).map_err(Error::at(path));
-            result.inspect_err(|_| (journal.needs_repair, self.stamp) = (true, None))
-        };
-        Storage::new(path, journal, Box::new(save))
+    /// A writer that takes the file, as `scan` found it, for its own.
+    pub(super) fn for_scanned(disk: D, scan: &Scan) -> Self {
+        Self {
+            end: scan.end,
+            file_len: scan.file_len,
+            own_fingerprints: vec![scan.end.fingerprint],
+            ..Self::new(disk)
+        }
     }
 
-    fn save(&mut self, journal: &mut Journal) -> io::Result<()> {
-        if journal.has_pending() {
-            return self.save_changes(journal);
-        }
-        // A read-only file is no error while it holds just what the game has, which is so unless
-        // a failed save may be in it.
-        let is_up_to_date = self.own.len() == 1;
-        let is_read_only = |kind| matches!(kind, PermissionDenied | ReadOnlyFilesystem);
+    fn save_without_changes(&mut self, journal: &mut Journal) -> io::Result<()> {
+        // A read-only file is no error while it holds just what the game has. That is so unless a
+        // failed save may be in it.
+        let is_up_to_date = self.own_fingerprints.len() == 1;
         match self.repair_or_sync(journal) {
-            Err(error) if is_up_to_date && is_read_only(error.kind()) => Ok(()),
+            Err(error) if is_up_to_date && is_read_only(&error) => Ok(()),
             result => result,
         }
     }
 
-    /// A save with no changes. It touches the file only if that is still this handle's, so
-    /// that a deleted slot stays deleted and a restored backup stays restored.
+    /// Touches the file only if that is still this handle's, so that a deleted slot stays deleted
+    /// and a restored backup stays restored.
     fn repair_or_sync(&mut self, journal: &mut Journal) -> io::Result<()> {
-        if (self.is_synced && !journal.needs_repair) || !self.disk.holds_lock() {
+        let has_nothing_to_do = self.is_synced && !journal.needs_repair;
+        if has_nothing_to_do || !self.disk.holds_lock() {
             return Ok(());
         }
-        match self.inspect()? {
-            None | Some(Found::Foreign) => Ok(()),
-            Some(Found::Unchanged) if !journal.needs_repair => self.sync(&self.disk.open(true)?),
-            _ => self.rewrite(journal),
+        match self.find_file()? {
+            Found::Nothing | Found::Foreign => Ok(()),
+            Found::Unchanged if !journal.needs_repair => {
+                let file = self.disk.open(Access::ReadWrite)?;
+                self.sync_as_opened(&file)
+            }
+            Found::Unchanged | Found::Flawed => self.rewrite(journal),
         }
     }
 
     fn save_changes(&mut self, journal: &mut Journal) -> io::Result<()> {
+        // Lock, then look at the file, so that no other handle changes it after the look.
         self.disk.ensure_lock()?;
-        let pending = &mut journal.pending;
-        // One more head must fit, for the next save to check that it is blank.
-        let end = self.end.at + HEAD + pending.records.len() + STAMP + HEAD;
-        if !journal.needs_repair
-            && blocks::file_offset(end) < self.file_len
-            && self.file_len <= max_file_len(pending.size)
-            && let Ok(mut file) = self.disk.open(true)
-            && self.compare(&mut file) == Found::Unchanged
-        {
-            self.append(&mut file, &pending.records)?;
-            journal.saved.extend(std::mem::take(&mut pending.records));
-            return Ok(());
-        }
-        self.rewrite(journal)
+        let Some(mut file) = self.open_to_append(journal) else {
+            return self.rewrite(journal);
+        };
+
+        self.append(&mut file, &journal.pending.records)?;
+        let appended = mem::take(&mut journal.pending.records);
+        journal.saved.extend(appended);
+        Ok(())
     }
 
-    /// `None` if there is no file.
-    fn inspect(&self) -> io::Result<Option<Found>> {
-        Ok(if_found(self.disk.open(false))?.map(|mut file| self.compare(&mut file)))
+    /// The file, if the pending changes can be added to its log.
+    fn open_to_append(&self, journal: &Journal) -> Option<D::File> {
+        let is_too_long = self.file_len > draft::max_file_len(journal.pending.data_size);
+        if journal.needs_repair || is_too_long || !self.log_has_room_for(&journal.pending) {
+            return None;
+        }
+        let mut file = self.disk.open(Access::ReadWrite).ok()?;
+        if self.identify(&mut file) != Found::Unchanged {
+            return None;
+        }
+        Some(file)
+    }
+
+    fn log_has_room_for(&self, changes: &Changes) -> bool {
+        let frame_end = self.end.at + HEAD_LEN + changes.records.len() + Stamp::LEN;
+        // One more head must fit, for the next save to check that it is blank.
+        blocks::file_offset(frame_end + HEAD_LEN) < self.file_len
+    }
+
+    /// Tells what has the file's name now.
+    fn find_file(&self) -> io::Result<Found> {
+        match if_found(self.disk.open(Access::Read))? {
+            Some(mut file) => Ok(self.identify(&mut file)),
+            None => Ok(Found::Nothing),
+        }
     }
 
     /// Tells whose the file is: by the stamp if it can, or else by reading all of it.
-    fn compare(&self, file: &mut D::File) -> Found {
-        // The stamp is where this handle put it, and no frame follows it.
-        if let Some(stamp) = &self.stamp
-            && file.seek(SeekFrom::End(0)).ok() == Some(self.file_len)
-            && let Ok(tail) = blocks::read(file, self.end.at - STAMP..self.end.at + HEAD)
-            && tail.strip_suffix(&[0; HEAD]) == Some(stamp)
-        {
+    fn identify(&self, file: &mut D::File) -> Found {
+        if self.has_own_stamp(file) {
             return Found::Unchanged;
         }
-        match Scan::of(Path::new(""), file, Purpose::Salvage) {
-            Ok(scan) if !scan.journal.needs_repair && scan.end == self.end => Found::Unchanged,
-            Ok(scan) if self.own.contains(&scan.end.fingerprint) => Found::Flawed,
-            _ => Found::Foreign,
+
+        // The path is only for errors, and none is shown.
+        let Ok(scan) = Scan::of(Path::new(""), file, Purpose::Salvage) else {
+            return Found::Foreign;
+        };
+        if scan.end == self.end && !scan.journal.needs_repair {
+            Found::Unchanged
+        } else if self.own_fingerprints.contains(&scan.end.fingerprint) {
+            Found::Flawed
+        } else {
+            Found::Foreign
         }
     }
 
+    /// Whether the file has the right length, and its log ends with this handle's last stamp.
+    fn has_own_stamp(&self, file: &mut D::File) -> bool {
+        let Some(stamp) = &self.stamp else {
+            return false;
+        };
+        let Ok(file_len) = file.seek(SeekFrom::End(0)) else {
+            return false;
+        };
+        file_len == self.file_len && stamp.ends_log_of(file, self.end)
+    }
+
     /// Makes the file durable as it was opened, name and all.
-    fn sync(&mut self, file: &D::File) -> io::Result<()> {
+    fn sync_as_opened(&mut self, file: &D::File) -> io::Result<()> {
         self.disk.sync(file)?;
         self.disk.sync_folder()?;
         self.is_synced = true;
         Ok(())
     }
 
+    /// Adds one frame to the log, durably.
     fn append(&mut self, file: &mut D::File, records: &[u8]) -> io::Result<()> {
+        // A frame may be written only once those before it are on the disk. A scan relies on that
+        // to tell a torn save from damage.
         if !self.is_synced {
-            self.sync(file)?;
+            self.sync_as_opened(file)?;
         }
-        // The stamp cannot hash itself, so it names the fingerprint as it would be without it.
-        let unstamped = Frame::new(self.end.at, self.end.number, records);
-        let fingerprint = self.end.after(&unstamped).fingerprint;
-        // A record: the key's length, the key, and an empty value. 0.1 reads it as a removal too.
-        let stamp = format!("\x09\0{:08x}\0", fingerprint >> 32).into_bytes();
-        let written = self.end.write(file, &[records, &stamp].concat());
-        self.own.push(self.end.fingerprint);
+
+        let stamp = Stamp::new(self.end, records);
+        let written = self.end.write(file, &[records, stamp.as_bytes()].concat());
+        // The file may have the frame even if the write or the sync fails. It is still ours then.
+        self.own_fingerprints.push(self.end.fingerprint);
         written?;
         self.disk.sync(file)?;
-        (self.own, self.stamp) = (vec![self.end.fingerprint], Some(stamp));
+
+        self.own_fingerprints = vec![self.end.fingerprint];
+        self.stamp = Some(stamp);
         Ok(())
     }
 
-    /// Writes a whole new file, and first keeps the old one if it is not this handle's.
+    /// Replaces the file with a whole new one, durably.
     pub(super) fn rewrite(&mut self, journal: &mut Journal) -> io::Result<()> {
         let snapshot = journal.snapshot();
-        let replaced = self.write_draft(&snapshot).and_then(|(end, file_len)| {
-            // As late as can be, to leave other programs the least time to slip in.
-            self.disk.ensure_lock()?;
-            if self.inspect()? == Some(Found::Foreign) {
-                self.disk.keep_conflict_copy()?;
-            }
-            (self.end, self.file_len, self.stamp) = (end, file_len, None);
-            self.own.push(end.fingerprint);
-            self.disk.rename_draft()
-        });
-        replaced.inspect_err(|_| self.disk.delete_draft())?;
+        if let Err(error) = self.replace_file(&snapshot) {
+            self.disk.delete_draft();
+            return Err(error);
+        }
         self.disk.sync_folder()?;
-        (self.own, self.is_synced) = (vec![self.end.fingerprint], true);
+
+        self.own_fingerprints = vec![self.end.fingerprint];
+        self.is_synced = true;
         *journal = Journal::new(snapshot);
         Ok(())
     }
 
-    /// Gives where the draft's frames end, and its length.
-    fn write_draft(&self, snapshot: &[u8]) -> io::Result<(LogEnd, u64)> {
-        let parts = split(snapshot);
-        let snapshot_end = HEAD + Header::LEN + parts.len() * HEAD + snapshot.len();
-        let size: usize = Records(snapshot).map(|record| record.size()).sum();
-        // The length is halfway between the snapshot's and the limit. That leaves room for a log,
-        // and lets the data shrink a little before the file is past the limit.
-        let least = (snapshot_end.div_ceil(PAYLOAD) * PAIR) as u64;
-        let pairs = least.midpoint(max_file_len(size)).max(least) / PAIR as u64;
-        let header = Header {
-            file_len: pairs * PAIR as u64,
-            snapshot_end: snapshot_end as u64,
-        };
-        let (mut draft, mut end) = (self.disk.create_draft()?, LogEnd::default());
-        // No game saves often enough to run out of numbers, but a file may claim that it has.
-        end.number = (self.end.number % (NUMBERS.end / 2)).max(NUMBERS.start);
-        end.write(&mut draft, &header.to_bytes())?;
-        for part in parts {
-            end.write(&mut draft, part)?;
+    /// Writes a draft and renames it over the file. A foreign file is first kept as a copy.
+    fn replace_file(&mut self, snapshot: &[u8]) -> io::Result<()> {
+        // The draft is synced before it is renamed, so a crash leaves the old file or the new one.
+        let draft = draft::write(&self.disk, snapshot, self.end.number)?;
+
+        // These checks come as late as can be, to leave other programs the least time to slip in.
+        self.disk.ensure_lock()?;
+        if self.find_file()? == Found::Foreign {
+            self.disk.keep_conflict_copy()?;
         }
-        // The log is written out, not just reserved: then a save's sync has no metadata to flush.
-        let log = io::repeat(0).take(pairs * PAYLOAD as u64 - header.snapshot_end);
-        blocks::write(&mut draft, end.at, log)?;
-        self.disk.sync(&draft).map(|()| (end, header.file_len))
+
+        // The rename may take effect even if it reports an error, so the draft is ours from here.
+        self.end = draft.end;
+        self.file_len = draft.file_len;
+        self.stamp = None;
+        self.own_fingerprints.push(draft.end.fingerprint);
+        self.disk.rename_draft()
     }
 }
 
-/// The longest that a file may be whose keys and values have this size.
-fn max_file_len(size: usize) -> u64 {
-    3 * size as u64 + (64 << 10)
-}
-
-/// Cuts between records, into parts of a block or less where it can, so that damage costs few keys.
-fn split(mut snapshot: &[u8]) -> Vec<&[u8]> {
-    let mut parts = Vec::new();
-    let mut records = Records(snapshot);
-    while records.next().is_some() {
-        // The part ends here unless the next record fits too.
-        let mut ahead = Records(records.0);
-        if ahead.next().is_none() || snapshot.len() - ahead.0.len() > PAYLOAD {
-            parts.extend(snapshot.split_off(..snapshot.len() - records.0.len()));
-        }
-    }
-    parts
+fn is_read_only(error: &io::Error) -> bool {
+    matches!(
+        error.kind(),
+        ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem
+    )
 }

@@ -1,9 +1,5 @@
-//! JSON export and import. What JSON has no form for is an object with one of the keys below.
+//! JSON export and import.
 
 mod read;
+mod special;
 mod write;
-
-const BYTES: &str = "$bytes";
-const FLOAT: &str = "$float";
-const MAP: &str = "$map";
-const SOME: &str = "$some";

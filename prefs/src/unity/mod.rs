@@ -2,10 +2,11 @@
 
 mod plist;
 mod reg;
+mod reg_key;
+mod string;
 mod xml;
 
-use crate::import::{self, refuse};
-use crate::value::Token;
+use crate::import::{self, Batch, refuse};
 use crate::{Error, Prefs};
 
 pub use plist::MAX_PLIST;
@@ -27,21 +28,20 @@ impl Prefs {
     /// # Errors
     /// [`Import`](Error::Import), with the line or key. Nothing has then changed.
     pub fn import_unity(&mut self, file: impl AsRef<[u8]>) -> Result<usize, Error> {
-        let file = file.as_ref();
-        if file.starts_with(b"bplist") {
-            return Ok(plist::read(file)?.merge_into(self));
-        }
-        let text = import::text(file)?;
-        let batch = match text.trim_start().chars().next() {
-            Some('<') => xml::read(&text),
-            Some(_) => reg::read(&text),
-            None => Err(refuse("the file is empty")),
-        };
-        Ok(batch?.merge_into(self))
+        let batch = read_any_format(file.as_ref())?;
+        Ok(batch.merge_into(self))
     }
 }
 
-/// Some games keep binary data in a string. That is imported as bytes, so none of it is lost.
-fn string_or_bytes(bytes: &[u8]) -> Token<'_> {
-    str::from_utf8(bytes).map_or(Token::Bytes(bytes), Token::Str)
+/// Tells the format by how the file starts.
+fn read_any_format(file: &[u8]) -> Result<Batch, Error> {
+    if file.starts_with(b"bplist") {
+        return plist::read(file);
+    }
+    let text = import::text(file)?;
+    match text.trim_start().chars().next() {
+        Some('<') => xml::read(&text),
+        Some(_) => reg::read(&text),
+        None => Err(refuse("the file is empty")),
+    }
 }

@@ -19,31 +19,44 @@ pub const MAX_PLIST: usize = 128 << 20;
 const VALUE_COST: usize = 32;
 
 pub(super) fn read(file: &[u8]) -> Result<Batch, Error> {
-    let bad = |cause: &dyn fmt::Display| refuse(format_args!("bad plist: {cause}"));
-    let root: Encoded = plist::from_bytes(file).map_err(|cause| bad(&cause))?;
-    let keys = Node::default().at(&root.bytes).fields();
+    let root: Encoded = plist::from_bytes(file).map_err(bad_plist)?;
+    let Some(fields) = Node::without_shapes(&root.bytes).fields() else {
+        return Err(bad_plist("expected a dictionary"));
+    };
+
     let mut batch = Batch::default();
-    for (key, value) in keys.ok_or_else(|| bad(&"expected a dictionary"))? {
-        batch.add(key, value.bytes.into()).map_err(refuse)?;
+    for field in fields {
+        let encoded = field.value.bytes.to_vec();
+        batch.add(field.name, encoded).map_err(refuse)?;
     }
     Ok(batch)
+}
+
+fn bad_plist(cause: impl fmt::Display) -> Error {
+    refuse(format!("bad plist: {cause}"))
 }
 
 /// The whole plist as one value, encoded as it is read. `plist` refuses more than 128 levels.
 #[derive(Default)]
 struct Encoded {
     bytes: Vec<u8>,
-    values: usize,
+    value_count: usize,
 }
 
 impl Encoded {
-    /// Writes a token at `start`. A collection's comes last, once its parts have been counted.
+    fn push<E: de::Error>(&mut self, token: Token<'_>) -> Result<(), E> {
+        self.insert(self.bytes.len(), token)
+    }
+
+    /// Puts a token before the bytes from `start` on. A collection's token is put in last, once its
+    /// parts have been counted.
     fn insert<E: de::Error>(&mut self, start: usize, token: Token<'_>) -> Result<(), E> {
         let parts_len = self.bytes.len() - start;
         token.write(&mut self.bytes);
         self.bytes[start..].rotate_left(parts_len);
-        self.values += 1;
-        if self.bytes.len() + self.values * VALUE_COST > MAX_PLIST {
+
+        self.value_count += 1;
+        if self.bytes.len() + self.value_count * VALUE_COST > MAX_PLIST {
             let reason = format!("it expands past the limit of {MAX_PLIST} bytes");
             return Err(E::custom(reason));
         }
@@ -52,26 +65,19 @@ impl Encoded {
 }
 
 impl<'de> Deserialize<'de> for Encoded {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut encoded = Self::default();
-        from.deserialize_any(&mut encoded).map(|()| encoded)
+        deserializer.deserialize_any(&mut encoded)?;
+        Ok(encoded)
     }
 }
 
 impl<'de> DeserializeSeed<'de> for &mut Encoded {
     type Value = ();
 
-    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
-        from.deserialize_any(self)
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_any(self)
     }
-}
-
-macro_rules! scalars {
-    ($($method:ident($type:ty) => $token:expr,)*) => {$(
-        fn $method<E: de::Error>(self, value: $type) -> Result<(), E> {
-            self.insert(self.bytes.len(), $token(value.into()))
-        }
-    )*};
 }
 
 impl<'de> Visitor<'de> for &mut Encoded {
@@ -81,17 +87,33 @@ impl<'de> Visitor<'de> for &mut Encoded {
         f.write_str("a value")
     }
 
-    scalars! {
-        visit_bool(bool) => Token::Bool,
-        visit_i64(i64) => Token::Int,
-        visit_u64(u64) => Token::unsigned,
-        visit_f64(f64) => Token::F64,
-        visit_str(&str) => Token::Str,
-        visit_bytes(&[u8]) => Token::Bytes,
+    fn visit_bool<E: de::Error>(self, value: bool) -> Result<(), E> {
+        self.push(Token::Bool(value))
+    }
+
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<(), E> {
+        self.push(Token::Int(number))
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<(), E> {
+        self.push(Token::unsigned(number.into()))
+    }
+
+    fn visit_f64<E: de::Error>(self, float: f64) -> Result<(), E> {
+        self.push(Token::F64(float))
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
+        self.push(Token::Str(text))
+    }
+
+    fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<(), E> {
+        self.push(Token::Bytes(bytes))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
-        let (start, mut len) = (self.bytes.len(), 0);
+        let start = self.bytes.len();
+        let mut len = 0;
         while list.next_element_seed(&mut *self)?.is_some() {
             len += 1;
         }
@@ -99,7 +121,8 @@ impl<'de> Visitor<'de> for &mut Encoded {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        let (start, mut len) = (self.bytes.len(), 0);
+        let start = self.bytes.len();
+        let mut len = 0;
         while map.next_key_seed(&mut *self)?.is_some() {
             map.next_value_seed(&mut *self)?;
             len += 1;

@@ -4,106 +4,143 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::percent_decode_str;
 use roxmltree::{Document, Node};
 
-use super::{plist, string_or_bytes};
+use super::plist;
+use super::string::encode_string;
 use crate::Error;
-use crate::import::{Batch, refuse};
+use crate::import::{Batch, refuse, refuse_line};
 use crate::value::Token;
 
-/// A key and its encoded value, or why the element is refused.
-type Key = Result<(String, Vec<u8>), String>;
+/// What one element holds.
+struct Pref {
+    key: String,
+    encoded: Vec<u8>,
+}
 
 pub(super) fn read(text: &str) -> Result<Batch, Error> {
     // XML allows no blank line before its declaration.
     let mut xml = text.trim_start().to_owned();
-    let blank_lines = text[..text.len() - xml.len()].matches('\n').count();
+    let trimmed = &text[..text.len() - xml.len()];
+    let blank_lines = trimmed.matches('\n').count();
+
     if xml.contains("<plist") {
         return plist::read(xml.as_bytes());
     }
-    // Android writes a control character as a reference that XML forbids, so percent-encode it.
     if xml.contains("<map") && xml.contains("&#") {
-        xml = (0..32).fold(xml, |xml, c| {
-            xml.replace(&format!("&#{c};"), &format!("%{c:02X}"))
-        });
+        xml = percent_encode_controls(xml);
     }
     let document = Document::parse(&xml).map_err(|cause| refuse(format!("bad XML: {cause}")))?;
-    let refuse = |node: Node<'_, '_>, reason| {
-        let line = blank_lines + document.text_pos_at(node.range().start).row as usize;
-        refuse(format!("line {line}: {reason}"))
-    };
+
     let root = document.root_element();
-    let read_key = match &*name(root) {
-        "unity_prefs" => linux_key,
-        "map" => android_key,
+    let read_pref = match tag_name(root).as_str() {
+        "unity_prefs" => read_linux_pref,
+        "map" => read_android_pref,
         other => {
             let reason = format!("expected <unity_prefs>, <map> or <plist>, not <{other}>");
-            return Err(refuse(root, reason));
+            return Err(refuse_line(blank_lines + line_of(root), reason));
         }
     };
+
     let mut batch = Batch::default();
     for element in root.children().filter(Node::is_element) {
-        let added = read_key(element).and_then(|(key, value)| batch.add(&key, value));
-        added.map_err(|reason| refuse(element, reason))?;
+        let refuse_element = |reason| refuse_line(blank_lines + line_of(element), reason);
+        let pref = read_pref(element).map_err(refuse_element)?;
+        batch.add(&pref.key, pref.encoded).map_err(refuse_element)?;
     }
     Ok(batch)
 }
 
-fn name(element: Node<'_, '_>) -> String {
+/// Android writes a control character as a reference that XML forbids, such as `&#1;`. Its strings
+/// are percent-encoded anyway, so `%01` can take that place.
+fn percent_encode_controls(mut xml: String) -> String {
+    for control in 0..b' ' {
+        xml = xml.replace(&format!("&#{control};"), &format!("%{control:02X}"));
+    }
+    xml
+}
+
+fn line_of(element: Node<'_, '_>) -> usize {
+    let position = element.document().text_pos_at(element.range().start);
+    position.row as usize
+}
+
+fn tag_name(element: Node<'_, '_>) -> String {
     element.tag_name().name().to_ascii_lowercase()
 }
 
 fn attribute<'a>(element: Node<'a, '_>, wanted: &str) -> Result<&'a str, String> {
-    let mut attributes = element.attributes();
-    let found = attributes.find(|a| a.name().eq_ignore_ascii_case(wanted));
-    let missing = || format!("<{}> has no `{wanted}`", name(element));
-    Ok(found.ok_or_else(missing)?.value())
+    for attribute in element.attributes() {
+        if attribute.name().eq_ignore_ascii_case(wanted) {
+            return Ok(attribute.value());
+        }
+    }
+    Err(format!("<{}> has no `{wanted}`", tag_name(element)))
 }
 
 /// The text in an element that should hold nothing else.
 fn content(element: Node<'_, '_>) -> Result<String, String> {
     if let Some(inner) = element.first_element_child() {
-        return Err(format!("<{}> is inside a value", name(inner)));
+        return Err(format!("<{}> is inside a value", tag_name(inner)));
     }
     let parts = element.children().filter(Node::is_text);
     Ok(parts.filter_map(|part| part.text()).collect())
 }
 
-fn linux_key(element: Node<'_, '_>) -> Key {
-    let (text, key) = (content(element)?, attribute(element, "name")?);
-    let value = match &*attribute(element, "type")?.to_ascii_lowercase() {
-        "string" => match BASE64_STANDARD.decode(text.split_whitespace().collect::<String>()) {
-            Ok(bytes) => string_or_bytes(&bytes).encoded(),
-            Err(_) => return Err(format!("the string in {key:?} is not base64")),
-        },
-        kind => number(key, kind, &text)?,
+/// Reads an element such as `<pref name="gold" type="int">5</pref>`. A string is in base64.
+fn read_linux_pref(element: Node<'_, '_>) -> Result<Pref, String> {
+    let text = content(element)?;
+    let key = attribute(element, "name")?.to_owned();
+    let kind = attribute(element, "type")?.to_ascii_lowercase();
+
+    let encoded = if kind == "string" {
+        let base64: String = text.split_whitespace().collect();
+        let Ok(bytes) = BASE64_STANDARD.decode(base64) else {
+            return Err(format!("the string in {key:?} is not base64"));
+        };
+        encode_string(&bytes)
+    } else {
+        encode_number_or_bool(&key, &kind, &text)?
     };
-    Ok((key.into(), value))
+    Ok(Pref { key, encoded })
 }
 
-fn android_key(element: Node<'_, '_>) -> Key {
-    let key = attribute(element, "name")?;
-    let decoded = percent_decode_str(key).decode_utf8();
-    let key = decoded.map_err(|_| format!("the key {key:?} does not decode to UTF-8"))?;
-    let string = |text: String| -> Vec<u8> {
-        string_or_bytes(&Vec::from_iter(percent_decode_str(&text))).encoded()
+/// Reads an element such as `<int name="gold" value="5"/>`. Keys and strings are percent-encoded.
+fn read_android_pref(element: Node<'_, '_>) -> Result<Pref, String> {
+    let name = attribute(element, "name")?;
+    let Ok(key) = percent_decode_str(name).decode_utf8() else {
+        return Err(format!("the key {name:?} does not decode to UTF-8"));
     };
-    let value = match &*name(element) {
-        "string" => string(content(element)?),
+    let key = key.into_owned();
+
+    let encoded = match tag_name(element).as_str() {
+        "string" => encode_android_string(element)?,
         // Only plug-ins write these two.
         "null" => Token::Null.encoded(),
-        "set" => {
-            let members = element.children().filter(Node::is_element);
-            let mut list: Vec<u8> = Token::List(members.clone().count()).encoded();
-            for member in members {
-                list.extend(string(content(member)?));
-            }
-            list
+        "set" => encode_android_set(element)?,
+        kind => {
+            let text = attribute(element, "value")?;
+            encode_number_or_bool(&key, kind, text)?
         }
-        kind => number(&key, kind, attribute(element, "value")?)?,
     };
-    Ok((key.into_owned(), value))
+    Ok(Pref { key, encoded })
 }
 
-fn number(key: &str, kind: &str, text: &str) -> Result<Vec<u8>, String> {
+fn encode_android_string(element: Node<'_, '_>) -> Result<Vec<u8>, String> {
+    let text = content(element)?;
+    let bytes: Vec<u8> = percent_decode_str(&text).collect();
+    Ok(encode_string(&bytes))
+}
+
+/// A set of strings becomes a list.
+fn encode_android_set(element: Node<'_, '_>) -> Result<Vec<u8>, String> {
+    let members: Vec<_> = element.children().filter(Node::is_element).collect();
+    let mut list: Vec<u8> = Token::List(members.len()).encoded();
+    for member in members {
+        list.extend(encode_android_string(member)?);
+    }
+    Ok(list)
+}
+
+fn encode_number_or_bool(key: &str, kind: &str, text: &str) -> Result<Vec<u8>, String> {
     let text = text.trim();
     let token = match kind {
         "int" | "long" => text.parse().ok().map(Token::Int),
@@ -112,6 +149,8 @@ fn number(key: &str, kind: &str, text: &str) -> Result<Vec<u8>, String> {
         "boolean" => text.to_ascii_lowercase().parse().ok().map(Token::Bool),
         _ => return Err(format!("{key:?} has the unknown type `{kind}`")),
     };
-    let wrong = || format!("{key:?} has the type {kind}, but holds {text:?}");
-    token.map(Token::encoded).ok_or_else(wrong)
+    match token {
+        Some(token) => Ok(token.encoded()),
+        None => Err(format!("{key:?} has the type {kind}, but holds {text:?}")),
+    }
 }

@@ -2,141 +2,184 @@
 
 use serde::ser::{self, Serialize, Serializer};
 
-use super::MAX_DEPTH;
 use super::fault::{Fault, Result};
-use super::shapes::ShapeTrie;
-use super::token::{Token, put, tag, take_tagged, unpack};
+use super::limits::MAX_DEPTH;
+use super::shapes::{ShapeTrie, TrieIndex};
+use super::token::Token;
+use super::wire::{VARINT_CONTINUES, put};
+use super::{byte_list, tag};
 
 /// The name of a type, field or variant.
 type Name = &'static str;
 
-/// Encodes `value` into the empty `out`. Its shapes are numbered from `first_shape`, which is 0
-/// unless they are to follow another value's.
+/// Encodes `value` into `out`, which must be empty.
+///
+/// Its shapes are numbered from `first_shape`. That is 0, unless they are to follow the shapes of
+/// another value.
 pub(crate) fn encode(value: &impl Serialize, first_shape: usize, out: Vec<u8>) -> Result<Vec<u8>> {
     let mut state = State {
         out,
         shapes: ShapeTrie::new(first_shape),
         last_struct: "",
     };
-    value.serialize(Encoder(&mut state, 0))?;
-    state.shapes.prepend_to(&mut state.out).map(|()| state.out)
+    value.serialize(Encoder {
+        state: &mut state,
+        depth: 0,
+    })?;
+    state.shapes.prepend_to(&mut state.out)?;
+    Ok(state.out)
 }
 
+/// What all levels of a value share while it is encoded.
 struct State {
     out: Vec<u8>,
     shapes: ShapeTrie,
+    /// The name of the struct that was started last.
     last_struct: Name,
 }
 
-/// Writes one value. The number is how deep that is nested.
-struct Encoder<'a>(&'a mut State, usize);
+/// Writes one value.
+struct Encoder<'a> {
+    state: &'a mut State,
+    /// How deep that value is nested.
+    depth: usize,
+}
 
 impl<'a> Encoder<'a> {
     #[inline(always)]
-    fn token(self, token: Token<'_>) -> Result {
-        token.write(&mut self.0.out);
+    fn write(self, token: Token<'_>) -> Result {
+        token.write(&mut self.state.out);
         Ok(())
     }
 
+    /// The encoder for a value one level down.
     #[inline]
-    fn descend(self) -> Result<Self> {
-        if self.1 == MAX_DEPTH {
+    fn descend(mut self) -> Result<Self> {
+        if self.depth == MAX_DEPTH {
             return Err(Fault::too_deep());
         }
-        Ok(Self(self.0, self.1 + 1))
+        self.depth += 1;
+        Ok(self)
     }
 
-    /// Starts a collection or struct. Its count or shape is known only at its end, so one byte is
-    /// held for that.
+    /// Starts a collection or a struct.
+    ///
+    /// The number after its tag, a count or a shape, is known only at its end. One byte is held
+    /// for that number, and `Container::close` fills it in.
     #[inline]
-    fn open(self, tag: u8) -> Result<Open<'a>> {
-        let Self(state, depth) = self.descend()?;
+    fn open(self, tag: u8) -> Result<Container<'a>> {
+        let Self { state, depth } = self.descend()?;
         let start = state.out.len();
         state.out.extend_from_slice(&[tag, 0]);
-        Ok(Open {
+
+        let is_whole_value = start == 0;
+        Ok(Container {
             state,
             depth,
             start,
             count: 0,
-            node: ShapeTrie::ROOT,
-            is_byte_list: start == 0 && matches!(tag, tag::LIST | tag::TUPLE),
+            names: ShapeTrie::ROOT,
+            is_byte_list: is_whole_value && tag::is_list_or_tuple(tag),
         })
     }
 
-    /// Starts a struct whose one field is named for the variant.
+    /// Starts a struct whose one field is named for the variant. Gives the payload's encoder.
     fn variant(self, name: Name) -> Result<Self> {
-        let node = self.0.shapes.child(ShapeTrie::ROOT, name);
-        Token::Struct(self.0.shapes.number(node)).write(&mut self.0.out);
+        let names = self.state.shapes.child(ShapeTrie::ROOT, name);
+        let shape = self.state.shapes.number(names);
+        Token::Struct(shape).write(&mut self.state.out);
         self.descend()
     }
 }
 
-/// A collection or struct that is being written.
-struct Open<'a> {
+/// A collection or a struct that is being written.
+struct Container<'a> {
     state: &'a mut State,
+    /// How deep the values inside it are nested.
     depth: usize,
-    /// Where its tag is.
+    /// Where its tag is in the output.
     start: usize,
+    /// How many elements or entries a collection has so far.
     count: usize,
-    /// Where a struct's names so far lead in the `ShapeTrie`.
-    node: usize,
-    /// It is the whole value, and a list with nothing but bytes so far.
+    /// Where a struct's field names so far lead in the `ShapeTrie`.
+    names: TrieIndex,
+    /// It is the whole value, and a list that has held nothing but bytes so far.
     is_byte_list: bool,
 }
 
-impl Open<'_> {
-    fn element<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
-        let start = self.state.out.len();
-        let result = value.serialize(Encoder(self.state, self.depth));
-        result.map_err(|fault| fault.in_element(self.count))?;
+impl Container<'_> {
+    /// The encoder for the next value inside it.
+    #[inline]
+    fn encoder(&mut self) -> Encoder<'_> {
+        Encoder {
+            state: self.state,
+            depth: self.depth,
+        }
+    }
+
+    /// Writes an element of a list, or the value of a map's entry.
+    fn write_element<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
+        let element_start = self.state.out.len();
+        if let Err(fault) = value.serialize(self.encoder()) {
+            return Err(fault.in_element(self.count));
+        }
         self.count += 1;
-        self.is_byte_list = self.is_byte_list && pack_element(&mut self.state.out, start);
+
+        if self.is_byte_list {
+            self.pack_last_element(element_start);
+        }
         Ok(())
     }
 
-    /// Puts the count or the shape's index after the tag.
+    /// Shortens the element that was just written to one byte. If it is not a byte, the list
+    /// becomes an ordinary one.
+    fn pack_last_element(&mut self, element_start: usize) {
+        let out = &mut self.state.out;
+        if let Some(byte) = byte_list::as_byte(&out[element_start..]) {
+            out.truncate(element_start);
+            out.push(byte);
+            return;
+        }
+
+        // The earlier elements follow the tag and the byte that is held for the count.
+        let packed = self.start + 2..element_start;
+        let mut integers = Vec::new();
+        byte_list::write_as_integers(&out[packed.clone()], &mut integers);
+        out.splice(packed, integers);
+        self.is_byte_list = false;
+    }
+
+    /// Puts a collection's count, or the number of a struct's shape, after the tag.
     #[inline]
-    fn close(&mut self, number: usize) -> Result {
-        let (out, held) = (&mut self.state.out, self.start + 1);
+    fn close(&mut self, number: usize) {
+        let out = &mut self.state.out;
         if self.is_byte_list {
-            out[0] = tag::BYTE_LIST;
+            out[self.start] = tag::BYTE_LIST;
         }
-        if number < 0x80 {
-            out[held] = number as u8;
+
+        let held_at = self.start + 1;
+        if number < usize::from(VARINT_CONTINUES) {
+            out[held_at] = number as u8;
         } else {
-            widen(out, held, number);
+            put_long_number(out, held_at, number);
         }
-        Ok(())
     }
 }
 
-/// Puts a number that needs more than the one byte held for it.
+/// Replaces the byte at `held_at` with a number that needs more than one.
 #[cold]
-fn widen(out: &mut Vec<u8>, held: usize, number: usize) {
+fn put_long_number(out: &mut Vec<u8>, held_at: usize, number: usize) {
     let mut varint = Vec::new();
     put(&mut varint, &number);
-    out.splice(held..=held, varint);
+    out.splice(held_at..=held_at, varint);
 }
 
-/// Shortens a byte list's last element, which starts at `start`, to one byte. If it is not a byte,
-/// gives false and turns the bytes before it back into integers.
-fn pack_element(out: &mut Vec<u8>, start: usize) -> bool {
-    if let Some(Ok(byte)) = take_tagged::<i64>(&mut &out[start..], tag::INT).map(u8::try_from) {
-        out.truncate(start);
-        out.push(byte);
-        return true;
-    }
-    let mut integers = Vec::new();
-    unpack(&out[2..start], &mut integers);
-    out.splice(2..start, integers);
-    false
-}
-
-macro_rules! scalars {
-    ($($method:ident($type:ty) => $token:expr,)*) => {$(
+/// Defines the methods that write one token. Each line is `method(type) => what makes the token`.
+macro_rules! serialize_scalars {
+    ($($method:ident($type:ty) => $make_token:expr,)*) => {$(
         #[inline(always)]
         fn $method(self, value: $type) -> Result {
-            self.token($token(value.into()))
+            self.write($make_token(value.into()))
         }
     )*};
 }
@@ -144,18 +187,18 @@ macro_rules! scalars {
 impl<'a> Serializer for Encoder<'a> {
     type Ok = ();
     type Error = Fault;
-    type SerializeSeq = Open<'a>;
-    type SerializeTuple = Open<'a>;
-    type SerializeTupleStruct = Open<'a>;
-    type SerializeTupleVariant = Open<'a>;
-    type SerializeMap = Open<'a>;
-    type SerializeStruct = Open<'a>;
-    type SerializeStructVariant = Open<'a>;
+    type SerializeSeq = Container<'a>;
+    type SerializeTuple = Container<'a>;
+    type SerializeTupleStruct = Container<'a>;
+    type SerializeTupleVariant = Container<'a>;
+    type SerializeMap = Container<'a>;
+    type SerializeStruct = Container<'a>;
+    type SerializeStructVariant = Container<'a>;
 
     // `is_human_readable` stays true. serde's buffer for flattened and tagged types always claims
     // so, and a type such as `Ipv4Addr` must be written in the form that it will then expect.
 
-    scalars! {
+    serialize_scalars! {
         serialize_bool(bool) => Token::Bool,
         serialize_i8(i8) => Token::Int,
         serialize_i16(i16) => Token::Int,
@@ -174,37 +217,45 @@ impl<'a> Serializer for Encoder<'a> {
     }
 
     fn serialize_char(self, value: char) -> Result {
-        self.serialize_str(value.encode_utf8(&mut [0; 4]))
+        let mut buffer = [0; 4];
+        self.serialize_str(value.encode_utf8(&mut buffer))
     }
 
     fn serialize_none(self) -> Result {
-        self.token(Token::Null)
+        self.write(Token::Null)
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result {
-        let start = self.0.out.len();
-        value.serialize(Encoder(self.0, self.1).descend()?)?;
-        if matches!(self.0.out[start], tag::NULL | tag::SOME) {
-            self.0.out.insert(start, tag::SOME);
+        let Self { state, depth } = self.descend()?;
+        let start = state.out.len();
+        value.serialize(Encoder { state, depth })?;
+
+        // `Some(5)` is written as 5. Only what could be taken for `None` needs a tag before it.
+        if matches!(state.out[start], tag::NULL | tag::SOME) {
+            state.out.insert(start, tag::SOME);
         }
         Ok(())
     }
 
     fn serialize_unit(self) -> Result {
-        self.token(Token::Null)
+        self.write(Token::Null)
     }
 
     fn serialize_unit_struct(self, _: Name) -> Result {
-        self.token(Token::Null)
+        self.write(Token::Null)
     }
 
     #[inline]
     fn serialize_unit_variant(self, name: Name, _: u32, variant: Name) -> Result {
-        // An adjacently tagged enum is a struct that holds an enum of its own name. Writing that
-        // as a string, like an internal tag, lets `fill` tell both from a field of an enum type.
-        let is_tag = name == self.0.last_struct;
-        let token = if is_tag { Token::Str } else { Token::Variant };
-        self.token(token(variant))
+        // serde writes an adjacently tagged enum as a struct, whose tag field holds an enum with
+        // the struct's own name. That tag is written as a string, as an internal tag is. So `fill`
+        // can tell both kinds of tag from an ordinary field of an enum type.
+        let is_tag = name == self.state.last_struct;
+        if is_tag {
+            self.write(Token::Str(variant))
+        } else {
+            self.write(Token::Variant(variant))
+        }
     }
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: Name, value: &T) -> Result {
@@ -218,97 +269,129 @@ impl<'a> Serializer for Encoder<'a> {
         name: Name,
         value: &T,
     ) -> Result {
-        let result = value.serialize(self.variant(name)?);
+        let payload_encoder = self.variant(name)?;
+        let result = value.serialize(payload_encoder);
         result.map_err(|fault| fault.in_field(name))
     }
 
-    fn serialize_seq(self, _: Option<usize>) -> Result<Open<'a>> {
+    fn serialize_seq(self, _: Option<usize>) -> Result<Container<'a>> {
         self.open(tag::LIST)
     }
 
-    fn serialize_tuple(self, _: usize) -> Result<Open<'a>> {
+    fn serialize_tuple(self, _: usize) -> Result<Container<'a>> {
         self.open(tag::TUPLE)
     }
 
-    fn serialize_tuple_struct(self, _: Name, _: usize) -> Result<Open<'a>> {
+    fn serialize_tuple_struct(self, _: Name, _: usize) -> Result<Container<'a>> {
         self.open(tag::TUPLE)
     }
 
-    fn serialize_tuple_variant(self, _: Name, _: u32, name: Name, _: usize) -> Result<Open<'a>> {
+    fn serialize_tuple_variant(
+        self,
+        _: Name,
+        _: u32,
+        name: Name,
+        _: usize,
+    ) -> Result<Container<'a>> {
         self.variant(name)?.open(tag::TUPLE)
     }
 
-    fn serialize_map(self, len: Option<usize>) -> Result<Open<'a>> {
-        self.open(if len.is_some() { tag::MAP } else { tag::FLAT })
+    fn serialize_map(self, len: Option<usize>) -> Result<Container<'a>> {
+        // serde writes a struct with a flattened field as a map of unknown length.
+        let tag = if len.is_some() { tag::MAP } else { tag::FLAT };
+        self.open(tag)
     }
 
     #[inline]
-    fn serialize_struct(self, name: Name, _: usize) -> Result<Open<'a>> {
-        self.0.last_struct = name;
+    fn serialize_struct(self, name: Name, _: usize) -> Result<Container<'a>> {
+        self.state.last_struct = name;
         self.open(tag::STRUCT)
     }
 
-    fn serialize_struct_variant(self, _: Name, _: u32, name: Name, _: usize) -> Result<Open<'a>> {
+    fn serialize_struct_variant(
+        self,
+        _: Name,
+        _: u32,
+        name: Name,
+        _: usize,
+    ) -> Result<Container<'a>> {
         self.variant(name)?.open(tag::STRUCT)
     }
 }
 
-macro_rules! collections {
-    ($($trait:ident::$method:ident $(and $key_method:ident)?,)*) => {$(
-        impl ser::$trait for Open<'_> {
+impl ser::SerializeMap for Container<'_> {
+    type Ok = ();
+    type Error = Fault;
+
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result {
+        key.serialize(self.encoder())
+    }
+
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
+        self.write_element(value)
+    }
+
+    #[inline]
+    fn end(mut self) -> Result {
+        self.close(self.count);
+        Ok(())
+    }
+}
+
+/// Implements one of serde's four traits for lists and tuples. They differ only in their names.
+macro_rules! serialize_list {
+    ($trait:ident, $method:ident) => {
+        impl ser::$trait for Container<'_> {
             type Ok = ();
             type Error = Fault;
 
-            $(fn $key_method<T: Serialize + ?Sized>(&mut self, key: &T) -> Result {
-                key.serialize(Encoder(self.state, self.depth))
-            })?
-
             fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
-                self.element(value)
+                self.write_element(value)
             }
 
             #[inline]
             fn end(mut self) -> Result {
-                self.close(self.count)
+                self.close(self.count);
+                Ok(())
             }
         }
-    )*};
+    };
 }
 
-collections! {
-    SerializeSeq::serialize_element,
-    SerializeTuple::serialize_element,
-    SerializeTupleStruct::serialize_field,
-    SerializeTupleVariant::serialize_field,
-    SerializeMap::serialize_value and serialize_key,
-}
+serialize_list!(SerializeSeq, serialize_element);
+serialize_list!(SerializeTuple, serialize_element);
+serialize_list!(SerializeTupleStruct, serialize_field);
+serialize_list!(SerializeTupleVariant, serialize_field);
 
-macro_rules! structs {
-    ($($trait:ident)*) => {$(
-        impl ser::$trait for Open<'_> {
+/// Implements one of serde's two traits for structs. They differ only in their names.
+macro_rules! serialize_struct {
+    ($trait:ident) => {
+        impl ser::$trait for Container<'_> {
             type Ok = ();
             type Error = Fault;
 
             #[inline(always)]
             fn serialize_field<T: Serialize + ?Sized>(&mut self, name: Name, value: &T) -> Result {
-                self.node = self.state.shapes.child(self.node, name);
-                let result = value.serialize(Encoder(self.state, self.depth));
+                self.names = self.state.shapes.child(self.names, name);
+                let result = value.serialize(self.encoder());
                 result.map_err(|fault| fault.in_field(name))
             }
 
             fn skip_field(&mut self, name: Name) -> Result {
-                self.node = self.state.shapes.child(self.node, name);
+                self.names = self.state.shapes.child(self.names, name);
                 self.state.out[self.start] = tag::SPARSE;
-                Encoder(self.state, self.depth).token(Token::Skipped)
+                self.encoder().write(Token::Skipped)
             }
 
             #[inline(always)]
             fn end(mut self) -> Result {
-                let shape = self.state.shapes.number(self.node);
-                self.close(shape)
+                let shape = self.state.shapes.number(self.names);
+                self.close(shape);
+                Ok(())
             }
         }
-    )*};
+    };
 }
 
-structs!(SerializeStruct SerializeStructVariant);
+serialize_struct!(SerializeStruct);
+serialize_struct!(SerializeStructVariant);

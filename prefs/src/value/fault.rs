@@ -1,17 +1,28 @@
-//! The serde error of both directions. It gathers its path on the way out, so success pays nothing.
+//! The error of encoding and decoding.
+//!
+//! It starts with no path. Each struct or list that it passes on the way out adds one step, so a
+//! call that succeeds does no work for paths.
 
 use std::fmt::Display;
 
-use super::MAX_DEPTH;
+use super::limits::MAX_DEPTH;
 use crate::Error;
 
 pub(super) type Result<T = ()> = std::result::Result<T, Fault>;
 
-/// A cause, and the path to it so far. Boxed, to keep a `Result` in registers.
+/// What went wrong in a value, and where. It is boxed, so that a `Result` fits in registers.
 #[derive(Debug, thiserror::Error)]
 #[error("{}", self.cause())]
-pub(crate) struct Fault(Box<(Cause, String)>);
+pub(crate) struct Fault(Box<Details>);
 
+#[derive(Debug)]
+struct Details {
+    cause: Cause,
+    /// The steps that are known so far, such as `.items[3].rarity`.
+    path: String,
+}
+
+/// The first three causes are kept apart because `fill` learns about a type from them.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Cause {
     #[error(
@@ -29,7 +40,8 @@ pub(super) enum Cause {
 impl Fault {
     #[cold]
     fn new(cause: Cause) -> Self {
-        Self(Box::new((cause, String::new())))
+        let path = String::new();
+        Self(Box::new(Details { cause, path }))
     }
 
     pub(crate) fn other(reason: impl Display) -> Self {
@@ -44,27 +56,30 @@ impl Fault {
         Self::other(format!("nested past the limit of {MAX_DEPTH} levels"))
     }
 
+    /// Puts a field at the start of the path.
     #[cold]
     pub(super) fn in_field(mut self, name: &str) -> Self {
-        self.0.1.insert_str(0, &format!(".{name}"));
+        self.0.path.insert_str(0, &format!(".{name}"));
         self
     }
 
-    /// `index` is a list's index or a map's key.
+    /// Puts a list's index, or a map's key, at the start of the path.
     #[cold]
     pub(super) fn in_element(mut self, index: impl Display) -> Self {
-        self.0.1.insert_str(0, &format!("[{index}]"));
+        self.0.path.insert_str(0, &format!("[{index}]"));
         self
     }
 
     pub(super) fn cause(&self) -> &Cause {
-        &self.0.0
+        &self.0.cause
     }
 
     /// The public error for a fault in the value of `key`.
     pub(crate) fn at(self, key: &str) -> Error {
-        let (path, reason) = (format!("{key}{}", self.0.1), self.to_string());
-        Error::Value { path, reason }
+        Error::Value {
+            path: format!("{key}{}", self.0.path),
+            reason: self.to_string(),
+        }
     }
 }
 

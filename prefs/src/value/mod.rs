@@ -1,26 +1,30 @@
 //! Users' values as bytes that describe themselves, so that a changed type can still read them.
+//!
+//! A value is a row of *tokens*, after a list of the field names of its structs: the *shapes*.
+//! `encode` writes that form from any serde type, and `decode` reads it. `fill` adds the fields
+//! that a type has gained since, and `node` walks a value without knowing its type.
 
+mod byte_list;
 mod decode;
 mod encode;
 mod fault;
 mod fill;
+mod limits;
 mod node;
 mod shapes;
+pub(crate) mod tag;
 mod token;
+pub(crate) mod wire;
 
 pub(crate) use decode::decode;
 pub(crate) use encode::encode;
 #[cfg(feature = "json")]
 pub(crate) use fault::Fault;
 pub(crate) use fill::decode_with_defaults;
+#[cfg(feature = "json")]
+pub(crate) use limits::MAX_READ_DEPTH;
+pub use limits::{MAX_DEPTH, MAX_NAME};
+#[cfg(any(feature = "json", feature = "unity"))]
 pub(crate) use node::Node;
-pub(crate) use token::{Token, int_len, put, tag, take, take_tagged};
-
-/// How deep a stored value may nest. Each struct, collection, enum payload and `Some` is a level.
-pub const MAX_DEPTH: usize = 128;
-
-/// The longest name of a struct's field or an enum's variant, in bytes.
-pub const MAX_NAME: usize = 1024;
-
-/// Reading allows more, since a later version of a type may wrap each level in an `Option`.
-pub(crate) const MAX_READ_DEPTH: usize = 2 * MAX_DEPTH + 2;
+pub(crate) use node::Tree;
+pub(crate) use token::{Token, int_len, narrow_to_f32};

@@ -4,7 +4,29 @@ use std::iter::zip;
 
 use super::fault::Result;
 use super::shapes::{self, Shape};
-use super::token::{Token, tag};
+use super::tag;
+use super::token::Token;
+
+/// A whole encoded value, with its shapes parsed.
+pub(crate) struct Tree<'a> {
+    shapes: Vec<Shape<'a>>,
+    /// What follows the shapes.
+    bytes: &'a [u8],
+}
+
+impl<'a> Tree<'a> {
+    pub(crate) fn parse(mut bytes: &'a [u8]) -> Result<Self> {
+        let shapes = shapes::take(&mut bytes)?;
+        Ok(Self { shapes, bytes })
+    }
+
+    pub(crate) fn root(&self) -> Node<'_> {
+        Node {
+            shapes: &self.shapes,
+            bytes: self.bytes,
+        }
+    }
+}
 
 /// The bytes of a value or of one part of it, with the shapes that its structs refer to.
 #[derive(Clone, Copy, Default)]
@@ -13,71 +35,104 @@ pub(crate) struct Node<'a> {
     pub(crate) bytes: &'a [u8],
 }
 
-/// A name and its value.
-pub(super) type Field<'a> = (&'a str, Node<'a>);
+/// A field of a struct, or an entry of a map whose key is text.
+#[derive(Clone, Copy)]
+pub(crate) struct Field<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) value: Node<'a>,
+}
+
+impl Field<'_> {
+    /// Whether `skip_serializing_if` left the field out.
+    pub(crate) fn is_skipped(&self) -> bool {
+        self.value.bytes == [tag::SKIPPED]
+    }
+
+    /// Appends the field as an entry of a map.
+    pub(super) fn write(self, out: &mut Vec<u8>) {
+        Token::Str(self.name).write(out);
+        out.extend_from_slice(self.value.bytes);
+    }
+}
 
 impl<'a> Node<'a> {
-    /// Gives a whole encoded value to `visit`.
-    pub(crate) fn with<T>(
-        mut bytes: &[u8],
-        visit: impl FnOnce(Node<'_>) -> Result<T>,
-    ) -> Result<T> {
-        let shapes = &shapes::take(&mut bytes)?;
-        visit(Node { shapes, bytes })
+    /// A value that holds no struct, and so needs no shapes.
+    pub(crate) fn without_shapes(bytes: &'a [u8]) -> Self {
+        Self { shapes: &[], bytes }
     }
 
     /// Other bytes that refer to the same shapes.
-    pub(crate) fn at(self, bytes: &'a [u8]) -> Self {
+    pub(super) fn with_bytes(self, bytes: &'a [u8]) -> Self {
         Self { bytes, ..self }
     }
 
-    pub(crate) fn token(mut self) -> Option<Token<'a>> {
-        Token::read(&mut self.bytes)
+    /// The tag that it starts with. Unlike the token, this tells a tuple from a list.
+    pub(super) fn tag(self) -> Option<u8> {
+        self.bytes.first().copied()
+    }
+
+    /// The token that it starts with.
+    pub(crate) fn token(self) -> Option<Token<'a>> {
+        Token::first_of(self.bytes)
     }
 
     /// The values directly inside it. A map has key, value, key, value.
     pub(crate) fn children(mut self) -> Option<Vec<Self>> {
         let count = self.take_token()?;
-        (0..count).map(|_| self.take_values(1)).collect()
+        let mut children = Vec::new();
+        for _ in 0..count {
+            children.push(self.take_values(1)?);
+        }
+        Some(children)
     }
 
-    /// The named values of a struct, skipped ones included, or of a map whose keys are all text.
+    /// The fields of a struct, skipped ones included, or of a map whose keys are all text.
     pub(crate) fn fields(self) -> Option<Vec<Field<'a>>> {
+        let mut fields = Vec::new();
         match self.token()? {
             Token::Struct(shape) => {
-                let names = self.shapes.get(shape)?.iter().copied();
-                Some(zip(names, self.children()?).collect())
+                let names = self.shapes.get(shape)?;
+                for (name, value) in zip(names, self.children()?) {
+                    fields.push(Field { name, value });
+                }
             }
             Token::Map(_) | Token::Flat(_) => {
-                let field = |pair: &[Self]| Some((pair[0].token()?.to_str()?, pair[1]));
-                self.children()?.chunks(2).map(field).collect()
+                let children = self.children()?;
+                let (entries, _) = children.as_chunks();
+                for &[key, value] in entries {
+                    let name = key.token()?.to_str()?;
+                    fields.push(Field { name, value });
+                }
             }
-            _ => None,
+            _ => return None,
         }
-    }
-
-    /// Whether it stands for a field that `skip_serializing_if` left out.
-    pub(crate) fn is_skipped(self) -> bool {
-        self.bytes == [tag::SKIPPED]
+        Some(fields)
     }
 
     /// Takes `count` values, with all that is inside them, off the front.
-    pub(super) fn take_values(&mut self, mut count: usize) -> Option<Self> {
+    pub(super) fn take_values(&mut self, count: usize) -> Option<Self> {
         let start = self.bytes;
-        while count > 0 {
-            count = (count - 1).checked_add(self.take_token()?)?;
+
+        // Each token is one value done, and adds the values inside it to those that are left.
+        let mut values_left = count;
+        while values_left > 0 {
+            let values_inside = self.take_token()?;
+            values_left = (values_left - 1).checked_add(values_inside)?;
         }
-        Some(self.at(&start[..start.len() - self.bytes.len()]))
+
+        let taken_len = start.len() - self.bytes.len();
+        Some(self.with_bytes(&start[..taken_len]))
     }
 
     /// Takes one token off the front, and gives the number of values directly inside it.
     fn take_token(&mut self) -> Option<usize> {
-        Some(match Token::read(&mut self.bytes)? {
+        let values_inside = match Token::take(&mut self.bytes)? {
             Token::Some => 1,
             Token::List(len) => len,
             Token::Map(len) | Token::Flat(len) => 2 * len,
             Token::Struct(shape) => self.shapes.get(shape)?.len(),
             _ => 0,
-        })
+        };
+        Some(values_inside)
     }
 }

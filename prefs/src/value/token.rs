@@ -1,33 +1,9 @@
-//! The wire form of values: a one-byte tag, then at most one postcard primitive.
+//! Tokens, of which every encoded value is a row: a one-byte tag, then at most one number or string.
 
 use std::io::Write;
 
-use serde::{Deserialize, Serialize};
-
-/// The tags. They are part of the file format: see `docs/prefs-format.md`.
-pub(crate) mod tag {
-    pub const NULL: u8 = 0;
-    pub const SOME: u8 = 1;
-    pub const FALSE: u8 = 2;
-    pub const TRUE: u8 = 3;
-    pub const INT: u8 = 4;
-    pub const ABOVE: u8 = 5;
-    pub const BELOW: u8 = 6;
-    pub const F32: u8 = 7;
-    pub const F64: u8 = 8;
-    pub const STR: u8 = 9;
-    pub const VARIANT: u8 = 10;
-    pub const BYTES: u8 = 11;
-    pub const LIST: u8 = 12;
-    pub const TUPLE: u8 = 13;
-    pub const MAP: u8 = 14;
-    pub const FLAT: u8 = 15;
-    pub const STRUCT: u8 = 16;
-    pub const SPARSE: u8 = 17;
-    pub const SKIPPED: u8 = 18;
-    pub const SHAPES: u8 = 19;
-    pub const BYTE_LIST: u8 = 20;
-}
+use super::tag;
+use super::wire::{append, put, put_tagged_bytes, put_tagged_varint, take, take_count};
 
 /// A whole scalar, or the start of something that holds more values.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,25 +38,31 @@ pub enum Token<'a> {
 }
 
 impl<'a> Token<'a> {
-    /// An integer has one form, whatever its type was.
+    /// The token for a signed integer. An integer has one form, whatever its type was.
     #[inline]
-    pub(crate) fn signed(n: i128) -> Self {
-        match i64::try_from(n) {
-            Ok(n) => Self::Int(n),
-            Err(_) => u128::try_from(n).map_or(Self::Below(n), Self::Above),
+    pub(crate) fn signed(number: i128) -> Self {
+        match i64::try_from(number) {
+            Ok(small) => Self::Int(small),
+            Err(_) if number < 0 => Self::Below(number),
+            Err(_) => Self::Above(number.cast_unsigned()),
         }
     }
 
+    /// The token for an unsigned integer.
     #[inline]
-    pub(crate) fn unsigned(n: u128) -> Self {
-        i64::try_from(n).map_or(Self::Above(n), Self::Int)
+    pub(crate) fn unsigned(number: u128) -> Self {
+        match i64::try_from(number) {
+            Ok(small) => Self::Int(small),
+            Err(_) => Self::Above(number),
+        }
     }
 
-    /// Unity has no bools, so ports have 0 and 1.
+    /// A bool, or the integer 0 or 1. Unity has no bools, so games that come from it store those.
     pub(crate) fn to_bool(self) -> Option<bool> {
         match self {
-            Self::Bool(b) => Some(b),
-            Self::Int(n @ (0 | 1)) => Some(n == 1),
+            Self::Bool(value) => Some(value),
+            Self::Int(0) => Some(false),
+            Self::Int(1) => Some(true),
             _ => None,
         }
     }
@@ -93,31 +75,31 @@ impl<'a> Token<'a> {
         }
     }
 
-    /// Always inlined, so that a caller that knows the variant pays for no `match`.
+    /// Appends the token to a `Vec` or a `SmallVec`.
     #[inline(always)]
     pub(crate) fn write(self, out: &mut impl Write) {
         match self {
             Self::Null => append(out, &[tag::NULL]),
             Self::Some => append(out, &[tag::SOME]),
-            Self::Bool(b) => append(out, &[if b { tag::TRUE } else { tag::FALSE }]),
-            Self::Int(n) => put_tagged(out, tag::INT, (n << 1 ^ n >> 63).cast_unsigned()),
-            Self::Above(n) => put(out, &(tag::ABOVE, n)),
-            Self::Below(n) => put(out, &(tag::BELOW, n)),
-            Self::F32(x) => put(out, &(tag::F32, x)),
-            Self::F64(x) => put(out, &(tag::F64, x)),
-            Self::Str(text) => put_bytes(out, tag::STR, text.as_bytes()),
-            Self::Variant(name) => put_bytes(out, tag::VARIANT, name.as_bytes()),
-            Self::Bytes(bytes) => put_bytes(out, tag::BYTES, bytes),
+            Self::Bool(value) => append(out, &[if value { tag::TRUE } else { tag::FALSE }]),
+            Self::Int(number) => put_tagged_varint(out, tag::INT, zigzag(number)),
+            Self::Above(number) => put(out, &(tag::ABOVE, number)),
+            Self::Below(number) => put(out, &(tag::BELOW, number)),
+            Self::F32(float) => put(out, &(tag::F32, float)),
+            Self::F64(float) => put(out, &(tag::F64, float)),
+            Self::Str(text) => put_tagged_bytes(out, tag::STR, text.as_bytes()),
+            Self::Variant(name) => put_tagged_bytes(out, tag::VARIANT, name.as_bytes()),
+            Self::Bytes(bytes) => put_tagged_bytes(out, tag::BYTES, bytes),
             Self::List(len) => put(out, &(tag::LIST, len)),
             Self::Map(len) => put(out, &(tag::MAP, len)),
             Self::Flat(len) => put(out, &(tag::FLAT, len)),
             Self::Struct(shape) => put(out, &(tag::STRUCT, shape)),
             Self::Skipped => append(out, &[tag::SKIPPED]),
-            Self::ByteList(bytes) => put_bytes(out, tag::BYTE_LIST, bytes),
+            Self::ByteList(bytes) => put_tagged_bytes(out, tag::BYTE_LIST, bytes),
         }
     }
 
-    /// As `write`, to a new `Vec` or `SmallVec`.
+    /// The token's bytes, in a new `Vec` or `SmallVec`.
     #[inline(always)]
     pub(crate) fn encoded<W: Write + Default>(self) -> W {
         let mut out = W::default();
@@ -125,10 +107,16 @@ impl<'a> Token<'a> {
         out
     }
 
-    /// Takes a token off the front. `None` if the bytes are not one.
+    /// The token that `bytes` starts with, if any.
     #[inline(always)]
-    pub(crate) fn read(input: &mut &'a [u8]) -> Option<Self> {
-        Some(match *input.split_off_first()? {
+    pub(crate) fn first_of(mut bytes: &'a [u8]) -> Option<Self> {
+        Self::take(&mut bytes)
+    }
+
+    /// Takes a token off the front. `None` if the input does not start with one.
+    #[inline(always)]
+    pub(crate) fn take(input: &mut &'a [u8]) -> Option<Self> {
+        let token = match *input.split_off_first()? {
             tag::NULL => Self::Null,
             tag::SOME => Self::Some,
             tag::FALSE => Self::Bool(false),
@@ -148,77 +136,42 @@ impl<'a> Token<'a> {
             tag::SKIPPED => Self::Skipped,
             tag::BYTE_LIST => Self::ByteList(take(input)?),
             _ => return None,
-        })
+        };
+        Some(token)
     }
 }
 
-fn append(out: &mut impl Write, bytes: &[u8]) {
-    out.write_all(bytes).expect("writing to memory");
-}
-
-/// Appends plain postcard to a `Vec` or a `SmallVec`.
+/// Maps 0, -1, 1, -2... to 0, 1, 2, 3..., so that a small negative number has a short varint.
 #[inline]
-pub(crate) fn put<T: Serialize + ?Sized>(out: &mut impl Write, value: &T) {
-    postcard::to_io(value, out).expect("writing plain data to memory");
+fn zigzag(number: i64) -> u64 {
+    let sign_in_every_bit = number >> 63;
+    ((number << 1) ^ sign_in_every_bit).cast_unsigned()
 }
 
-/// As `put` of a tag and a varint. postcard calls `memcpy` for each, which would slow `store` by
-/// half.
-#[inline(always)]
-fn put_tagged(out: &mut impl Write, tag: u8, n: u64) {
-    let [low, middle, high] = [n as u8, (n >> 7) as u8, (n >> 14) as u8];
-    match n {
-        0..0x80 => append(out, &[tag, low]),
-        0x80..0x4000 => append(out, &[tag, low | 0x80, middle]),
-        0x4000..0x20_0000 => append(out, &[tag, low | 0x80, middle | 0x80, high]),
-        _ => put(out, &(tag, n)),
-    }
+/// How many bytes `Token::Int(number)` takes: its tag, and one for each seven bits of its varint.
+pub(crate) fn int_len(number: i64) -> usize {
+    let bits = u64::BITS - zigzag(number).leading_zeros();
+    let varint_len = bits.div_ceil(7).max(1);
+    1 + varint_len as usize
 }
 
-/// How long an `Int` is: its tag, and a byte for each seven bits, the sign included.
-pub(crate) fn int_len(n: i64) -> usize {
-    1 + (65 - (n ^ n >> 63).leading_zeros() as usize).div_ceil(7)
-}
-
+/// The nearest `f32`. `None` for a finite number that is too large for one.
 #[inline]
-fn put_bytes(out: &mut impl Write, tag: u8, bytes: &[u8]) {
-    put_tagged(out, tag, bytes.len() as u64);
-    append(out, bytes);
-}
-
-/// Takes plain postcard off the front.
-#[inline(always)]
-pub(crate) fn take<'a, T: Deserialize<'a>>(input: &mut &'a [u8]) -> Option<T> {
-    let mut from = postcard::Deserializer::from_bytes(input);
-    let value = T::deserialize(&mut from).ok()?;
-    *input = from.finalize().ok()?;
-    Some(value)
-}
-
-/// Takes `tag` and the `T` that follows it, if they come next.
-#[inline(always)]
-pub(crate) fn take_tagged<'a, T: Deserialize<'a>>(input: &mut &'a [u8], tag: u8) -> Option<T> {
-    let mut rest = input.strip_prefix(&[tag])?;
-    take(&mut rest).inspect(|_| *input = rest)
-}
-
-/// Every value takes a byte or more, which bounds a count before anyone allocates by it.
-fn take_count(input: &mut &[u8]) -> Option<usize> {
-    take(input).filter(|&count| count <= input.len())
-}
-
-/// The elements of a `ByteList`, encoded as those of any other list.
-pub(super) fn unpack(bytes: &[u8], out: &mut Vec<u8>) {
-    for &byte in bytes {
-        Token::Int(byte.into()).write(out);
+pub(crate) fn narrow_to_f32(wide: f64) -> Option<f32> {
+    let narrow = wide as f32;
+    if wide.is_finite() && !narrow.is_finite() {
+        return None;
     }
+    Some(narrow)
 }
 
 #[test]
 fn int_len_is_the_length_that_is_written() {
-    for power in (0..64).map(|bit| 1_i64 << bit) {
-        for n in [power, !power, power.wrapping_sub(1), power.wrapping_neg()] {
-            assert_eq!(int_len(n), Token::Int(n).encoded::<Vec<u8>>().len(), "{n}");
+    for bit in 0..64 {
+        let power = 1_i64 << bit;
+        for number in [power, !power, power.wrapping_sub(1), power.wrapping_neg()] {
+            let written: Vec<u8> = Token::Int(number).encoded();
+            assert_eq!(int_len(number), written.len(), "{number}");
         }
     }
 }

@@ -6,7 +6,8 @@ use std::io::Cursor;
 use super::simulated::Simulated;
 use super::{State, filler, state};
 use crate::file::blocks::{BLOCK, MARK, PAIR};
-use crate::file::frame::{Frame, Header, NUMBERS};
+use crate::file::frame::{Frame, NUMBERS};
+use crate::file::header::Header;
 use crate::file::scan::{Purpose, Scan};
 use crate::{Error, Prefs, Salvage};
 

@@ -7,7 +7,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use fastrand::Rng;
 
 use crate::file::blocks::BLOCK;
-use crate::file::disk::Disk;
+use crate::file::disk::{Access, Disk};
 use crate::file::open::open_on;
 use crate::{Error, Prefs};
 
@@ -192,8 +192,8 @@ impl Disk for Simulated {
         Ok(())
     }
 
-    fn open(&self, for_writing: bool) -> io::Result<OpenFile> {
-        if for_writing && self.machine().read_only {
+    fn open(&self, access: Access) -> io::Result<OpenFile> {
+        if access == Access::ReadWrite && self.machine().read_only {
             return Err(ErrorKind::PermissionDenied.into());
         }
         let index = self.machine().named.ok_or(ErrorKind::NotFound)?;

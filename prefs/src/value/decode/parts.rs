@@ -1,52 +1,59 @@
 //! Hands a visitor the elements of a list, or the entries of a map or struct.
 
+use std::marker::PhantomData;
+
 use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{Deserialize, DeserializeSeed, MapAccess, SeqAccess};
 
-use super::Decoder;
+use super::decoder::Decoder;
 use crate::value::fault::{Fault, Result};
-use crate::value::token::{Token, tag, take_tagged};
+use crate::value::tag;
+use crate::value::token::Token;
+use crate::value::wire::take_tag;
 
 /// The values inside a list, map or struct. A map has key, value, key, value.
 pub(super) struct Parts<'d, 'de> {
     decoder: &'d mut Decoder<'de>,
+    /// How many values there are.
     len: usize,
-    read: usize,
-    /// A struct's keys. Empty for a list or a map.
+    /// How many of them have been handed over.
+    taken: usize,
+    /// A struct's field names. Empty for a list or a map.
     names: &'d [&'de str],
-    /// Whether an error's path shows a key as a map's, rather than as a field.
+    /// Whether an error's path shows a key as a map's, `["key"]`, rather than as a field, `.key`.
     is_map: bool,
-    /// The input from the map's key that was read last, in case an error needs it.
-    key: &'de [u8],
+    /// The input from the map's last key on, in case an error needs that key. Empty for a list.
+    last_key: &'de [u8],
 }
 
-impl<'de> Decoder<'de> {
-    /// Gives `visit` the parts that follow `token`. It must read them all.
-    #[inline]
-    pub(super) fn parts<T>(
-        &mut self,
-        token: Token<'_>,
-        visit: impl FnOnce(&mut Parts<'_, 'de>) -> Result<T>,
-    ) -> Result<T> {
-        let (len, names) = match token {
-            Token::List(len) => (len, &[][..]),
-            Token::Map(len) | Token::Flat(len) => (2 * len, &[][..]),
-            Token::Struct(shape) => {
-                let names = self.shapes.get(shape).ok_or_else(Fault::malformed)?;
-                (names.len(), &names[..])
-            }
-            _ => return Err(Fault::malformed()),
-        };
-        self.nested(len, |decoder| {
-            let mut parts = Parts::new(decoder, len, names);
-            parts.is_map = matches!(token, Token::Map(_));
-            let value = visit(&mut parts)?;
-            if parts.read < len {
-                return Err(Fault::other("more is stored than the type has room for"));
-            }
-            Ok(value)
-        })
-    }
+/// Gives `visit` the values inside the list, map or struct that `token` has just started. It must
+/// read them all.
+#[inline]
+pub(super) fn visit_parts<'de, T>(
+    decoder: &mut Decoder<'de>,
+    token: Token<'_>,
+    visit: impl FnOnce(&mut Parts<'_, 'de>) -> Result<T>,
+) -> Result<T> {
+    let names: &[&str] = match token {
+        Token::Struct(shape) => decoder.shapes.get(shape).ok_or_else(Fault::malformed)?,
+        _ => &[],
+    };
+    let len = match token {
+        Token::List(len) => len,
+        Token::Map(len) | Token::Flat(len) => 2 * len,
+        Token::Struct(_) => names.len(),
+        _ => return Err(Fault::malformed()),
+    };
+
+    decoder.nested(len, |decoder| {
+        let mut parts = Parts::new(decoder, len, names);
+        parts.is_map = matches!(token, Token::Map(_));
+        let value = visit(&mut parts)?;
+        if parts.taken < len {
+            return Err(Fault::other("more is stored than the type has room for"));
+        }
+        Ok(value)
+    })
 }
 
 impl<'d, 'de> Parts<'d, 'de> {
@@ -55,52 +62,69 @@ impl<'d, 'de> Parts<'d, 'de> {
         Self {
             decoder,
             len,
-            read: 0,
+            taken: 0,
             names,
             is_map: false,
-            key: &[],
+            last_key: &[],
         }
+    }
+
+    /// Reads the next value, unless all have been read.
+    #[inline(always)]
+    fn read_if_any<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>> {
+        if self.taken >= self.len {
+            return Ok(None);
+        }
+        self.read_next(seed).map(Some)
+    }
+
+    #[inline(always)]
+    fn read_next<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<T::Value> {
+        self.decoder.recover()?;
+        self.taken += 1;
+        let result = seed.deserialize(&mut *self.decoder);
+        result.map_err(|fault| self.add_to_path(fault))
     }
 
     /// Adds the part that was read last to an error's path.
     #[cold]
-    fn locate(&self, fault: Fault) -> Fault {
-        match (
-            self.names.get(self.read - 1),
-            Token::read(&mut { self.key }),
-        ) {
-            (Some(name), _) => fault.in_field(name),
-            (_, None) => fault.in_element(self.read - 1),
-            (_, Some(Token::Str(name))) if !self.is_map => fault.in_field(name),
-            (_, Some(Token::Str(text))) => fault.in_element(format!("{text:?}")),
-            (_, Some(Token::Variant(name))) => fault.in_element(name),
-            (_, Some(Token::Int(n))) => fault.in_element(n),
-            (_, Some(Token::Above(n))) => fault.in_element(n),
+    fn add_to_path(&self, fault: Fault) -> Fault {
+        let index = self.taken - 1;
+        if let Some(name) = self.names.get(index) {
+            return fault.in_field(name);
+        }
+        let Some(key) = Token::first_of(self.last_key) else {
+            return fault.in_element(index);
+        };
+        match key {
+            Token::Str(text) if self.is_map => fault.in_element(format!("{text:?}")),
+            Token::Str(name) => fault.in_field(name),
+            Token::Variant(name) => fault.in_element(name),
+            Token::Int(number) => fault.in_element(number),
+            Token::Above(number) => fault.in_element(number),
             _ => fault.in_element(".."),
         }
     }
 }
 
-/// For the reference itself: serde's wrapper for one would cost a call for each field.
+/// This is for the reference itself. serde has a wrapper for references, but that would cost a call
+/// for each field.
 impl<'de> SeqAccess<'de> for &mut Parts<'_, 'de> {
     type Error = Fault;
 
     #[inline(always)]
     fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>> {
-        if self.read >= self.len {
-            return Ok(None);
-        }
-        self.next_value_seed(seed).map(Some)
+        self.read_if_any(seed)
     }
 
-    /// serde's own is not always inlined.
+    /// The same as serde's default, which is not always inlined.
     #[inline(always)]
     fn next_element<T: Deserialize<'de>>(&mut self) -> Result<Option<T>> {
-        self.next_element_seed(std::marker::PhantomData)
+        self.read_if_any(PhantomData)
     }
 
     fn size_hint(&self) -> Option<usize> {
-        self.len.checked_sub(self.read)
+        self.len.checked_sub(self.taken)
     }
 }
 
@@ -108,27 +132,30 @@ impl<'de> MapAccess<'de> for Parts<'_, 'de> {
     type Error = Fault;
 
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>> {
-        self.decoder.resume()?;
-        while let Some(name) = self.names.get(self.read) {
-            if take_tagged::<()>(&mut self.decoder.input, tag::SKIPPED).is_none() {
+        self.decoder.recover()?;
+
+        // A struct's keys are the names in its shape, less those of the fields that were skipped.
+        while let Some(name) = self.names.get(self.taken) {
+            let was_skipped = take_tag(&mut self.decoder.input, tag::SKIPPED);
+            if !was_skipped {
                 let name = BorrowedStrDeserializer::new(name);
                 return seed.deserialize(name).map(Some);
             }
-            self.read += 1;
+            self.taken += 1;
         }
-        self.key = self.decoder.input;
-        { self }.next_element_seed(seed)
+
+        // A map's keys are in the input. A struct that gets here has no value left.
+        self.last_key = self.decoder.input;
+        self.read_if_any(seed)
     }
 
-    #[inline(always)]
+    #[inline]
     fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value> {
-        self.decoder.resume()?;
-        self.read += 1;
-        let value = seed.deserialize(&mut *self.decoder);
-        value.map_err(|fault| self.locate(fault))
+        self.read_next(seed)
     }
 
     fn size_hint(&self) -> Option<usize> {
-        Some(self.len.checked_sub(self.read)? / 2)
+        let values_left = self.len.checked_sub(self.taken)?;
+        Some(values_left / 2)
     }
 }

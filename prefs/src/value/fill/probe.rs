@@ -1,185 +1,321 @@
 //! Asks a type about one of its structs, by loading its default with that struct edited.
 //!
-//! A default is small, so a probe costs little however large the save is.
+//! For example, to learn whether the type needs the field `luck`, a probe removes `luck` from the
+//! default and loads the rest. A default is small, so that costs little however large the save is.
 
 use std::iter::zip;
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::fit::{Fit, decode_and_check};
 use crate::value::fault::{Cause, Result};
 use crate::value::node::{Field, Node};
-use crate::value::token::{Token, tag};
+use crate::value::tag;
+use crate::value::token::Token;
 
-/// A stored field that is longer than this has the default's value in a probe.
+/// A stored field that is longer than this, in bytes, has the default's value in a probe.
 const LONGEST_PROBED: usize = 256;
+
+/// An encoded `None` or `()`.
+const NULL: &[u8] = &[tag::NULL];
+
+/// An encoded string that is no variant's name: one NUL.
+const UNKNOWN_NAME: &[u8] = &[tag::STR, 1, 0];
 
 /// A type, as far as filling needs to know it.
 #[derive(Clone, Copy)]
 pub(super) struct Type<'a> {
     pub(super) default: Node<'a>,
-    /// Loads a value as the type, and tells whether the result has all the second value's fields.
-    pub(super) load: fn(Node<'_>, Node<'_>) -> Result<bool>,
+    /// Loads `value` as the type, and tells whether the result has all the fields of `expected`.
+    load: fn(value: Node<'_>, expected: Node<'_>) -> Result<Fit>,
 }
+
+impl<'a> Type<'a> {
+    /// The type `T`, whose encoded default is `default`.
+    pub(super) fn of<T: DeserializeOwned + Serialize>(default: Node<'a>) -> Self {
+        Self {
+            default,
+            load: load_as::<T>,
+        }
+    }
+
+    fn try_load(&self, value: Node<'_>, expected: Node<'_>) -> Result<Fit> {
+        (self.load)(value, expected)
+    }
+}
+
+fn load_as<T: DeserializeOwned + Serialize>(value: Node<'_>, expected: Node<'_>) -> Result<Fit> {
+    let (_, fit) = decode_and_check::<T>(value, expected)?;
+    Ok(fit)
+}
+
+/// The position of a field in `Probe::fields`.
+type FieldIndex = usize;
 
 /// How to fill a struct.
 pub(super) struct Plan {
-    /// For each stored field, the default's field that stands for it.
-    pub(super) matches: Vec<Option<usize>>,
+    /// For each stored field, the default's field that stands for it, if any does.
+    pub(super) matches: Vec<Option<FieldIndex>>,
     /// The default's fields to add.
-    pub(super) added: Vec<usize>,
+    pub(super) added: Vec<FieldIndex>,
 }
 
 #[derive(Clone)]
 pub(super) struct Probe<'a> {
-    whole: Type<'a>,
-    /// The struct in the default that is asked about.
+    whole_type: Type<'a>,
+    /// The struct that is asked about. It is a part of the type's default.
     part: Node<'a>,
-    /// That struct's fields. Every index in this file is into them.
-    pub(super) fields: Vec<Field<'a>>,
-    /// The default, with only those of the struct's fields that a load must not drop.
+    /// That struct's fields, less any that are skipped.
+    fields: Vec<Field<'a>>,
+    /// The whole default, with only those of the struct's fields that a load must not drop.
+    /// `use_stored_values` sets it. Until then, only a load's error means anything.
     expected: Vec<u8>,
 }
 
 impl<'a> Probe<'a> {
-    pub(super) fn new(whole: Type<'a>, part: Node<'a>) -> Option<Self> {
+    /// `None` if `part` has no named fields.
+    pub(super) fn new(whole_type: Type<'a>, part: Node<'a>) -> Option<Self> {
         let mut fields = part.fields()?;
-        fields.retain(|(_, value)| !value.is_skipped());
+        fields.retain(|field| !field.is_skipped());
         Some(Self {
-            whole,
+            whole_type,
             part,
             fields,
             expected: Vec::new(),
         })
     }
 
-    /// Whether the struct loads from `Null` as it is, as one in an `Option` does.
-    pub(super) fn takes_null(&self) -> bool {
-        (self.whole.load)(self.part.at(&self.replaced(&[tag::NULL])), Node::default()).is_ok()
+    pub(super) fn fields(&self) -> &[Field<'a>] {
+        &self.fields
     }
 
+    /// Whether the type takes `Null` in place of the struct, as it does for one in an `Option`.
+    pub(super) fn takes_null(&self) -> bool {
+        let edited = self.default_with_value(NULL);
+        let edited = self.part.with_bytes(&edited);
+        self.whole_type.try_load(edited, Node::default()).is_ok()
+    }
+
+    /// Works out how to fill a struct that has these fields stored.
     pub(super) fn plan(mut self, stored: &[Field<'a>]) -> Plan {
-        let mut unstored = self.fields_of_variant(stored);
-        let find = |&(name, _): &Field<'a>| {
-            let found = self.index_of(name).or_else(|| self.renamed(name, stored));
-            found.filter(|index| unstored.contains(index))
-        };
-        let matches = Vec::from_iter(stored.iter().map(find));
+        let usable = self.fields_of_stored_variant(stored);
+
+        let mut matches = Vec::new();
+        for field in stored {
+            let index = self.index_for_stored(field.name, stored);
+            matches.push(index.filter(|index| usable.contains(index)));
+        }
+        let has_unknown_fields = matches.contains(&None);
+
+        let mut unstored = usable;
         unstored.retain(|&index| !matches.contains(&Some(index)));
+
         self.use_stored_values(stored, &matches);
-        let added = self.needed(unstored, matches.contains(&None));
+        let added = self.needed_fields(unstored, has_unknown_fields);
         Plan { matches, added }
     }
 
-    /// The fields that cannot belong to another variant than the stored one.
-    ///
-    /// A tag looks like a text field, but refuses unknown text. A variant's fields follow its tag,
-    /// and so may those of a struct that flattens the enum. Only the struct's own are still
-    /// reported as missing once the tag is gone.
-    fn fields_of_variant(&self, stored: &[Field<'a>]) -> Vec<usize> {
-        let mut usable = Vec::from_iter(0..self.fields.len());
-        for (tag, field) in self.fields.iter().enumerate() {
-            let nonsense = (field.0, self.part.at(&[tag::STR, 1, 0]));
-            if has_other_text(stored, field)
-                && let Err(fault) = self.load(&[tag], Some(nonsense))
-                && let Cause::UnknownVariant(_) = fault.cause()
-            {
-                let is_own = |index| self.missed(&self.load(&[tag, index], None)) == Some(index);
-                usable.retain(|&index| index < tag || (index > tag && is_own(index)));
+    /// The default's fields, less those that belong to another variant than the stored one.
+    fn fields_of_stored_variant(&self, stored: &[Field<'a>]) -> Vec<FieldIndex> {
+        let mut usable: Vec<FieldIndex> = (0..self.fields.len()).collect();
+        for (index, &field) in self.fields.iter().enumerate() {
+            if has_other_text(stored, field) && self.is_enum_tag(index) {
+                usable.retain(|&other| self.is_outside_enum(other, index));
             }
         }
         usable
     }
 
-    /// The field that has `name` as an alias. Beside its new name, the type calls that a duplicate.
-    fn renamed(&self, name: &'a str, stored: &[Field<'a>]) -> Option<usize> {
-        let is_new = |new: &&Field<'_>| stored.iter().all(|old| old.0 != new.0);
-        let &(_, value) = self.fields.iter().find(is_new)?;
-        match self.load(&[], Some((name, value))).err()?.cause() {
-            Cause::DuplicateField(new) => self.index_of(new),
+    /// Whether a text field is an enum's tag. Unlike ordinary text, a tag refuses unknown names.
+    fn is_enum_tag(&self, index: FieldIndex) -> bool {
+        let unknown = Field {
+            name: self.fields[index].name,
+            value: self.part.with_bytes(UNKNOWN_NAME),
+        };
+        match self.load_edited(&[index], Some(unknown)) {
+            Err(fault) => matches!(fault.cause(), Cause::UnknownVariant(_)),
+            Ok(_) => false,
+        }
+    }
+
+    /// Whether a field belongs to a struct that flattens an enum, rather than to the enum itself.
+    fn is_outside_enum(&self, index: FieldIndex, enum_tag: FieldIndex) -> bool {
+        // The enum's fields start with its tag.
+        if index <= enum_tag {
+            return index < enum_tag;
+        }
+        // Fields of both kinds follow the tag. Once the tag is gone, only the struct's own are
+        // still reported as missing.
+        let loaded = self.load_without(&[enum_tag, index]);
+        self.missing_field(&loaded) == Some(index)
+    }
+
+    /// The default's field that stands for the stored field `name`.
+    fn index_for_stored(&self, name: &'a str, stored: &[Field<'a>]) -> Option<FieldIndex> {
+        if let Some(index) = self.index_of(name) {
+            return Some(index);
+        }
+
+        // `name` may be the alias of a field that was renamed. A type that is given both names
+        // reports a duplicate of the new one, whatever the second value is.
+        let is_stored = |field: &Field<'_>| stored.iter().any(|old| old.name == field.name);
+        let new_field = self.fields.iter().find(|field| !is_stored(field))?;
+        let alias = Field {
+            name,
+            value: new_field.value,
+        };
+        let fault = self.load_edited(&[], Some(alias)).err()?;
+        match fault.cause() {
+            Cause::DuplicateField(new_name) => self.index_of(new_name),
             _ => None,
         }
     }
 
-    /// Has later probes load the stored values, since an untagged enum goes by their types, and
-    /// expect to keep them. A value that may itself need filling stays the default's.
-    fn use_stored_values(&mut self, stored: &[Field<'a>], matches: &[Option<usize>]) {
-        let mut kept = Vec::new();
-        for (&(_, value), &found) in zip(stored, matches) {
-            if let Some(index) = found.filter(|_| !value.is_skipped()) {
-                let (name, default) = &mut self.fields[index];
-                let is_fillable = matches!(default.bytes[0], tag::TUPLE | tag::FLAT..=tag::SPARSE);
-                if !is_fillable && value.bytes.len() <= LONGEST_PROBED {
-                    *default = value;
-                }
-                kept.push((*name, value.at(&[tag::NULL])));
+    /// Has later probes load the stored values, and expect the type to keep their fields.
+    ///
+    /// An untagged enum picks its variant by the types of the values, so the default's would
+    /// mislead it. But a value that may itself need filling stays the default's.
+    fn use_stored_values(&mut self, stored: &[Field<'a>], matches: &[Option<FieldIndex>]) {
+        let mut expected_fields = Vec::new();
+        for (stored_field, &index) in zip(stored, matches) {
+            let Some(index) = index else {
+                continue;
+            };
+            if stored_field.is_skipped() {
+                continue;
             }
+
+            let field = &mut self.fields[index];
+            if !can_be_filled(field.value) && stored_field.value.bytes.len() <= LONGEST_PROBED {
+                field.value = stored_field.value;
+            }
+            // Only the name is expected. What is inside the field gets a probe of its own.
+            expected_fields.push(Field {
+                name: field.name,
+                value: self.part.with_bytes(NULL),
+            });
         }
-        self.expected = self.with_fields(&kept);
+        self.expected = self.default_with_fields(&expected_fields);
     }
 
     /// The fewest of the `unstored` fields with which the struct loads whole.
-    fn needed(&self, mut unstored: Vec<usize>, has_unknown_fields: bool) -> Vec<usize> {
+    fn needed_fields(
+        &self,
+        mut unstored: Vec<FieldIndex>,
+        has_unknown_fields: bool,
+    ) -> Vec<FieldIndex> {
         let mut needed = Vec::new();
         while !unstored.is_empty() {
-            let loaded = self.load(&unstored, None);
-            let missed = self.missed(&loaded);
+            let loaded = self.load_without(&unstored);
+
             // As a rule, serde names a field that it misses.
-            if let Some(position) = unstored.iter().position(|&index| Some(index) == missed) {
-                needed.push(unstored.remove(position));
+            if let Some(missing) = self.missing_field(&loaded)
+                && unstored.contains(&missing)
+            {
+                unstored.retain(|&index| index != missing);
+                needed.push(missing);
                 continue;
             }
+
             // An untagged enum or a flattened `Option` names none. It becomes a smaller variant or
-            // `None`, or it fails. One that fails and has unknown fields is another variant.
-            let is_whole = |removed: &[usize]| self.load(removed, None).unwrap_or(false);
-            if !loaded.unwrap_or(has_unknown_fields) && is_whole(&[]) {
-                needed.extend(unstored.iter().filter(|&&index| !is_whole(&[index])));
+            // `None`, or it fails.
+            let needs_more = match loaded {
+                Ok(Fit::Whole) => false,
+                Ok(Fit::DropsFields) => true,
+                // With fields that the default does not have, it is another variant.
+                Err(_) => !has_unknown_fields,
+            };
+            if needs_more {
+                needed.extend(self.needed_one_by_one(unstored));
             }
             break;
         }
         needed
     }
 
-    fn index_of(&self, name: &str) -> Option<usize> {
-        self.fields.iter().position(|field| field.0 == name)
+    /// Those of the fields without which the struct does not load whole, each tried alone.
+    fn needed_one_by_one(&self, mut candidates: Vec<FieldIndex>) -> Vec<FieldIndex> {
+        // If it does not even load with all of them, adding some cannot help.
+        if !self.is_whole_without(&[]) {
+            return Vec::new();
+        }
+        candidates.retain(|&index| !self.is_whole_without(&[index]));
+        candidates
+    }
+
+    fn is_whole_without(&self, removed: &[FieldIndex]) -> bool {
+        matches!(self.load_without(removed), Ok(Fit::Whole))
+    }
+
+    fn index_of(&self, name: &str) -> Option<FieldIndex> {
+        self.fields.iter().position(|field| field.name == name)
     }
 
     /// The field that a load has reported as missing.
-    fn missed(&self, loaded: &Result<bool>) -> Option<usize> {
-        match loaded.as_ref().err()?.cause() {
+    fn missing_field(&self, loaded: &Result<Fit>) -> Option<FieldIndex> {
+        let fault = loaded.as_ref().err()?;
+        match fault.cause() {
             Cause::MissingField(name) => self.index_of(name),
             _ => None,
         }
     }
 
-    /// Loads the default with some fields removed and perhaps one added. `removed` is sorted.
-    fn load(&self, removed: &[usize], added: Option<Field<'a>>) -> Result<bool> {
-        let kept = (0..self.fields.len()).filter(|index| removed.binary_search(index).is_err());
-        let edited = self.with_fields(&Vec::from_iter(kept.map(|i| self.fields[i]).chain(added)));
-        (self.whole.load)(self.part.at(&edited), self.part.at(&self.expected))
+    /// Loads the default with some of the struct's fields removed. `removed` must be sorted.
+    fn load_without(&self, removed: &[FieldIndex]) -> Result<Fit> {
+        self.load_edited(removed, None)
+    }
+
+    /// As `load_without`, and perhaps with one more field at the end.
+    fn load_edited(&self, removed: &[FieldIndex], added: Option<Field<'a>>) -> Result<Fit> {
+        let mut fields = Vec::new();
+        for (index, &field) in self.fields.iter().enumerate() {
+            if removed.binary_search(&index).is_err() {
+                fields.push(field);
+            }
+        }
+        if let Some(added) = added {
+            fields.push(added);
+        }
+
+        let edited = self.default_with_fields(&fields);
+        let edited = self.part.with_bytes(&edited);
+        let expected = self.part.with_bytes(&self.expected);
+        self.whole_type.try_load(edited, expected)
     }
 
     /// The whole default, with these fields in place of the struct's.
-    fn with_fields(&self, fields: &[Field<'_>]) -> Vec<u8> {
-        let mut part = Token::Flat(fields.len()).encoded();
-        for &field in fields {
-            write_field(field, &mut part);
+    fn default_with_fields(&self, fields: &[Field<'_>]) -> Vec<u8> {
+        let mut value = Token::Flat(fields.len()).encoded();
+        for field in fields {
+            field.write(&mut value);
         }
-        self.replaced(&part)
+        self.default_with_value(&value)
     }
 
-    /// The whole default, with another value in place of the struct.
-    fn replaced(&self, new: &[u8]) -> Vec<u8> {
-        let (whole, part) = (self.whole.default.bytes, self.part.bytes);
-        let start = part.as_ptr().addr() - whole.as_ptr().addr();
-        [&whole[..start], new, &whole[start + part.len()..]].concat()
+    /// The whole default, with another encoded value in place of the struct.
+    fn default_with_value(&self, value: &[u8]) -> Vec<u8> {
+        let whole = self.whole_type.default.bytes;
+        // `part` is a slice of `whole`, so their addresses tell where it starts.
+        let start = self.part.bytes.as_ptr().addr() - whole.as_ptr().addr();
+        let end = start + self.part.bytes.len();
+        [&whole[..start], value, &whole[end..]].concat()
     }
+}
+
+/// Whether a default is a struct or a tuple, the two kinds that filling goes into.
+fn can_be_filled(default: Node<'_>) -> bool {
+    default
+        .tag()
+        .is_some_and(|tag| tag == tag::TUPLE || tag::is_struct(tag))
 }
 
 /// Whether the default's field is text, and holds something else in `stored`.
-pub(super) fn has_other_text(stored: &[Field<'_>], (name, default): &Field<'_>) -> bool {
-    let differs = |field: &Field<'_>| field.0 == *name && field.1.token() != default.token();
-    default.bytes[0] == tag::STR && stored.iter().any(differs)
-}
-
-pub(super) fn write_field((name, value): Field<'_>, out: &mut Vec<u8>) {
-    Token::Str(name).write(out);
-    out.extend_from_slice(value.bytes);
+pub(super) fn has_other_text(stored: &[Field<'_>], default: Field<'_>) -> bool {
+    if default.value.tag() != Some(tag::STR) {
+        return false;
+    }
+    stored
+        .iter()
+        .any(|field| field.name == default.name && field.value.token() != default.value.token())
 }

@@ -1,0 +1,54 @@
+//! The header: the body of a file's first frame.
+
+use crate::value::wire::take;
+
+const VERSION: u8 = 1;
+
+/// In the file, these fields follow the format's version. Every later format keeps that first.
+#[derive(Clone, Copy)]
+pub(super) struct Header {
+    pub(super) file_len: u64,
+    /// Where in the stream the log starts.
+    pub(super) snapshot_end: u64,
+}
+
+/// The version of a format that is newer than this program.
+pub(super) struct NewerVersion(pub(super) u32);
+
+impl Header {
+    /// The version and the two fields. It is fixed, so that the fields can be worked out before the
+    /// header is written.
+    pub(super) const LEN: usize = 1 + 8 + 8;
+
+    pub(super) fn to_bytes(self) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(Self::LEN);
+        bytes.push(VERSION);
+        bytes.extend(self.file_len.to_le_bytes());
+        bytes.extend(self.snapshot_end.to_le_bytes());
+        bytes
+    }
+
+    /// `None` if `body` is no header of this version or a newer one.
+    pub(super) fn parse(body: &[u8]) -> Result<Option<Self>, NewerVersion> {
+        let mut input = body;
+        if let Some(version) = take::<u32>(&mut input)
+            && version > u32::from(VERSION)
+        {
+            return Err(NewerVersion(version));
+        }
+        Ok(Self::parse_this_version(body))
+    }
+
+    fn parse_this_version(body: &[u8]) -> Option<Self> {
+        if body.len() != Self::LEN {
+            return None;
+        }
+        let fields = body.strip_prefix(&[VERSION])?;
+        let file_len = fields.first_chunk()?;
+        let snapshot_end = fields.last_chunk()?;
+        Some(Self {
+            file_len: u64::from_le_bytes(*file_len),
+            snapshot_end: u64::from_le_bytes(*snapshot_end),
+        })
+    }
+}

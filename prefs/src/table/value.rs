@@ -1,0 +1,91 @@
+//! One key's value, as it is held in memory.
+
+use std::borrow::Cow;
+
+use smallvec::SmallVec;
+
+use crate::value::wire::take_tagged;
+use crate::value::{Token, int_len, tag};
+
+/// The most unused memory that a buffer keeps for next time, in bytes.
+pub(crate) const MAX_SPARE: usize = 1 << 20;
+
+/// The unused memory that even the shortest value may keep, in bytes.
+const MIN_SPARE: usize = 4096;
+
+/// An encoded value. A number or a short string needs no allocation.
+pub(crate) type Bytes = SmallVec<[u8; 16]>;
+
+pub(super) enum Value {
+    /// Not encoded, since a varint takes as long to read or write as its key takes to find.
+    Int(i64),
+    Encoded(Bytes),
+}
+
+impl Default for Value {
+    /// No value, as in the record of a removal. A new entry has this until it is set.
+    fn default() -> Self {
+        Self::Encoded(Bytes::new())
+    }
+}
+
+impl Value {
+    #[inline(always)]
+    pub(super) fn from_encoded(encoded: &[u8]) -> Self {
+        let mut input = encoded;
+        match take_tagged(&mut input, tag::INT) {
+            Some(number) => Self::Int(number),
+            None => Self::Encoded(Bytes::from_slice(encoded)),
+        }
+    }
+
+    pub(super) fn encoded(&self) -> Cow<'_, Bytes> {
+        match self {
+            Self::Int(number) => Cow::Owned(Token::Int(*number).encoded()),
+            Self::Encoded(bytes) => Cow::Borrowed(bytes),
+        }
+    }
+
+    pub(super) fn encoded_len(&self) -> usize {
+        match self {
+            Self::Int(number) => int_len(*number),
+            Self::Encoded(bytes) => bytes.len(),
+        }
+    }
+
+    /// The token that the value starts with.
+    #[inline(always)]
+    pub(super) fn token(&self) -> Option<Token<'_>> {
+        match self {
+            Self::Int(number) => Some(Token::Int(*number)),
+            Self::Encoded(bytes) => Token::first_of(bytes),
+        }
+    }
+
+    /// Becomes a scalar, in the memory that it has if it can.
+    #[inline(always)]
+    pub(super) fn set_token(&mut self, token: Token<'_>) {
+        if let Token::Int(number) = token {
+            *self = Self::Int(number);
+            return;
+        }
+        match self {
+            Self::Int(_) => *self = Self::Encoded(token.encoded()),
+            Self::Encoded(bytes) => {
+                bytes.clear();
+                token.write(bytes);
+                free_excess_memory(bytes);
+            }
+        }
+    }
+}
+
+/// A small value must not keep the memory of a large one that it replaced.
+#[inline]
+fn free_excess_memory(bytes: &mut Bytes) {
+    let spare = bytes.capacity() - bytes.len();
+    let allowed = MAX_SPARE.min(3 * bytes.len() + MIN_SPARE);
+    if spare > allowed {
+        bytes.shrink_to_fit();
+    }
+}
