@@ -48,13 +48,14 @@ fn the_wrong_kind_or_a_number_that_does_not_fit_is_none() {
     prefs.set("n", 0.5);
     assert_eq!(prefs.get("n"), Some(0.5_f32));
     prefs.set("n", "text");
-    assert_eq!((prefs.get("n"), prefs.len()), (Some("text"), 1));
+    assert_eq!(prefs.get("n"), Some("text"));
+    assert_eq!(prefs.len(), 1);
 }
 
 #[test]
 fn an_integer_reads_as_a_float_that_holds_it_exactly() {
     let mut prefs = Prefs::in_memory();
-    for (n, f32, f64) in [
+    for (n, as_f32, as_f64) in [
         (0, Some(0.0), Some(0.0)),
         (-(1 << 24), Some(-16_777_216.0), Some(-16_777_216.0)),
         ((1 << 24) + 1, None, Some(16_777_217.0)),
@@ -67,7 +68,8 @@ fn an_integer_reads_as_a_float_that_holds_it_exactly() {
         (i128::MAX, None, None),
     ] {
         prefs.set("n", n);
-        assert_eq!((prefs.get("n"), prefs.get("n")), (f32, f64), "{n}");
+        assert_eq!(prefs.get::<f32>("n"), as_f32, "{n}");
+        assert_eq!(prefs.get::<f64>("n"), as_f64, "{n}");
     }
     prefs.set("n", u128::MAX);
     assert_eq!(prefs.get::<f32>("n"), None);
@@ -100,7 +102,8 @@ fn set_and_store_reach_the_same_values() {
     prefs.store("some", &Some(6)).unwrap();
     prefs.store("address", &Ipv4Addr::LOCALHOST).unwrap();
     prefs.store("list", &vec![1_u8, 200]).unwrap();
-    assert_eq!((prefs.get("n"), prefs.get("some")), (Some(5), Some(6)));
+    assert_eq!(prefs.get("n"), Some(5));
+    assert_eq!(prefs.get("some"), Some(6));
     assert_eq!(prefs.get("address"), Some("127.0.0.1"));
     assert_eq!(prefs.get("list"), Some(&[1_u8, 200][..]));
     assert_eq!(prefs.load("list").unwrap(), Some([1_i64, 200]));
@@ -117,7 +120,9 @@ fn any_text_is_a_key() {
     let (_folder, path) = scratch();
     let keys = ["", "A", "a", "a\nb", "a/b", "a=b", "静音"];
     let mut prefs = Prefs::open(&path).unwrap();
-    keys.iter().rev().for_each(|key| prefs.set(key, key));
+    for key in keys.iter().rev() {
+        prefs.set(key, key);
+    }
     drop(prefs);
     let prefs = Prefs::open(&path).unwrap();
     assert_eq!(prefs.keys().collect::<Vec<_>>(), keys);
@@ -129,26 +134,32 @@ fn keys_of_every_length_differ_by_any_one_byte() {
     let mut keys = Vec::new();
     for len in 0..70 {
         keys.push("a".repeat(len));
-        keys.extend((0..len).map(|at| format!("{}b{}", "a".repeat(at), "a".repeat(len - at - 1))));
+        for at in 0..len {
+            let before = "a".repeat(at);
+            let after = "a".repeat(len - at - 1);
+            keys.push(format!("{before}b{after}"));
+        }
     }
     let mut prefs = Prefs::in_memory();
-    keys.iter()
-        .enumerate()
-        .for_each(|(n, key)| prefs.set(key, n));
-    assert!(
-        keys.iter()
-            .enumerate()
-            .all(|(n, key)| prefs.get(key) == Some(n))
-    );
+    for (index, key) in keys.iter().enumerate() {
+        prefs.set(key, index);
+    }
+    for (index, key) in keys.iter().enumerate() {
+        assert_eq!(prefs.get(key), Some(index));
+    }
 }
 
 #[test]
 fn removed_keys_stay_removed() {
     let (_folder, path) = scratch();
     let mut prefs = Prefs::open(&path).unwrap();
-    (0..500).for_each(|n| prefs.set(&format!("old {n}"), n));
+    for number in 0..500 {
+        prefs.set(&format!("old {number}"), number);
+    }
     prefs.save().unwrap();
-    assert!(prefs.remove("old 0") && !prefs.remove("old 0") && !prefs.contains("old 0"));
+    assert!(prefs.remove("old 0"));
+    assert!(!prefs.remove("old 0"));
+    assert!(!prefs.contains("old 0"));
     prefs.clear();
     assert!(prefs.is_empty());
     for n in 0..2000 {
@@ -193,7 +204,11 @@ fn warm_gets_and_sets_allocate_nothing() {
     };
     frame(&mut prefs, 0);
     prefs.save().unwrap();
-    let used = allocation_counter::measure(|| (1..100).for_each(|n| frame(&mut prefs, n)));
+    let used = allocation_counter::measure(|| {
+        for number in 1..100 {
+            frame(&mut prefs, number);
+        }
+    });
     assert_eq!(used.count_total, 0);
 }
 

@@ -1,8 +1,8 @@
 //! Other programs delete and replace a real file while it is open.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::path::Path;
+use std::{fs, mem, panic, thread};
 
 use fastrand::Rng;
 #[cfg(unix)]
@@ -44,9 +44,15 @@ fn played_elsewhere(start: Option<&Vec<u8>>, saves: usize, rng: &mut Rng) -> Vec
 fn meddle(path: &Path, versions: &[Vec<u8>], rng: &mut Rng) {
     let folder = path.parent().unwrap();
     let bytes = match rng.u8(..7) {
-        0 => return drop(fs::remove_file(path)),
+        0 => {
+            let _ = fs::remove_file(path);
+            return;
+        }
         // Windows may keep a folder until the lock file in it is closed.
-        1 if cfg!(unix) => return drop(fs::remove_dir_all(folder)),
+        1 if cfg!(unix) => {
+            let _ = fs::remove_dir_all(folder);
+            return;
+        }
         1 | 2 => versions[versions.len() - 1].clone(),
         3 => rng.choice(versions).unwrap().clone(),
         4 => played_elsewhere(versions.last(), 1, rng),
@@ -67,6 +73,40 @@ fn conflict_copies(path: &Path) -> Vec<Vec<u8>> {
     copies.map(|copy| fs::read(copy).unwrap()).collect()
 }
 
+/// The ways in which a game saves.
+#[derive(Clone, Copy)]
+enum Way {
+    Close,
+    Drop,
+    InBackground,
+    Save,
+}
+
+impl Way {
+    fn random(rng: &mut Rng) -> Self {
+        match rng.u8(..6) {
+            0 => Self::Close,
+            1 => Self::Drop,
+            2 | 3 => Self::InBackground,
+            _ => Self::Save,
+        }
+    }
+
+    /// Whether the game must open the file again afterwards.
+    fn frees_file(self) -> bool {
+        matches!(self, Self::Close | Self::Drop)
+    }
+
+    fn save(self, prefs: &mut Prefs) {
+        match self {
+            Self::Close => mem::replace(prefs, Prefs::in_memory()).close().unwrap(),
+            Self::Drop => *prefs = Prefs::in_memory(),
+            Self::InBackground => prefs.save_in_background().wait().unwrap(),
+            Self::Save => prefs.save().unwrap(),
+        }
+    }
+}
+
 fn trial(rng: &mut Rng) {
     let (folder, _) = scratch();
     let path = &folder.path().join("saves/slot");
@@ -76,35 +116,36 @@ fn trial(rng: &mut Rng) {
         for _ in 0..rng.u8(..3) {
             meddle(path, &versions, rng);
         }
-        let (found, copies) = (fs::read(path).ok(), conflict_copies(path));
-        let mut expected_copies = BTreeSet::from_iter(copies);
-        let changes = rng.u8(..4) > 0;
-        if changes {
+        let found = fs::read(path).ok();
+        let mut expected_copies: BTreeSet<_> = conflict_copies(path).into_iter().collect();
+
+        let has_changes = rng.u8(..4) > 0;
+        if has_changes {
             change(&mut prefs, rng);
-            expected_copies.extend(found.clone().filter(|found| Some(found) != versions.last()));
+            if let Some(found) = &found
+                && Some(found) != versions.last()
+            {
+                expected_copies.insert(found.clone());
+            }
         }
         let expected = state(&prefs);
-        let way = rng.u8(..6);
-        match way {
-            0 => std::mem::replace(&mut prefs, Prefs::in_memory())
-                .close()
-                .unwrap(),
-            1 => prefs = Prefs::in_memory(),
-            2 | 3 => prefs.save_in_background().wait().unwrap(),
-            _ => prefs.save().unwrap(),
-        }
+
+        let way = Way::random(rng);
+        way.save(&mut prefs);
+
         let mut copies = conflict_copies(path);
         copies.sort();
-        assert!(copies == Vec::from_iter(expected_copies));
-        if changes {
+        assert!(copies.iter().eq(&expected_copies));
+        if has_changes {
             assert!(state(&Prefs::open_read_only(path).unwrap()) == expected);
         } else {
             assert!(fs::read(path).ok() == found);
         }
-        if way < 2 {
+
+        if way.frees_file() {
             prefs = Prefs::open(path).unwrap();
         }
-        if way < 2 || changes {
+        if way.frees_file() || has_changes {
             versions.push(fs::read(path).unwrap());
         }
     }
@@ -114,14 +155,17 @@ fn trial(rng: &mut Rng) {
 fn random_trials_lose_no_save_and_no_other_file() {
     // File calls are many times slower on Windows.
     let trials = if cfg!(windows) { 100 } else { 1000 };
-    let run = |seed| {
-        let result = std::panic::catch_unwind(|| trial(&mut Rng::with_seed(seed)));
-        assert!(result.is_ok(), "seed {seed}");
-    };
+
     // Threads share the waits for the disk.
-    std::thread::scope(|scope| {
-        for first in 0..8 {
-            scope.spawn(move || (first..trials).step_by(8).for_each(run));
+    const THREADS: usize = 8;
+    thread::scope(|scope| {
+        for first_seed in 0..THREADS as u64 {
+            scope.spawn(move || {
+                for seed in (first_seed..trials).step_by(THREADS) {
+                    let result = panic::catch_unwind(|| trial(&mut Rng::with_seed(seed)));
+                    assert!(result.is_ok(), "seed {seed}");
+                }
+            });
         }
     });
 }
@@ -182,7 +226,8 @@ fn a_lock_file_that_is_deleted_or_restored_is_locked_again() {
 #[test]
 fn a_lock_file_from_another_device_is_taken_unless_a_handle_here_took_it_first() {
     for taken_here in [false, true] {
-        let ((_folder, path), (_device, elsewhere)) = (scratch(), scratch());
+        let (_folder, path) = scratch();
+        let (_device, elsewhere) = scratch();
         let mut prefs = Prefs::open(&path).unwrap();
         drop(Prefs::open(&elsewhere).unwrap());
         let lock = path.with_extension("lock");
@@ -205,7 +250,8 @@ fn a_lock_file_from_another_device_is_taken_unless_a_handle_here_took_it_first()
 #[test]
 fn a_lock_file_that_is_moved_back_from_an_earlier_launch_is_locked_again() {
     let (_folder, path) = scratch();
-    let [lock, backup] = ["lock", "backup"].map(|name| path.with_extension(name));
+    let lock = path.with_extension("lock");
+    let backup = path.with_extension("backup");
     drop(Prefs::open(&path).unwrap());
     fs::rename(&lock, &backup).unwrap();
     let mut prefs = Prefs::open(&path).unwrap();

@@ -15,7 +15,8 @@ fn a_large_value_takes_four_times_its_size_to_save_and_none_once_removed() {
     ];
     for set in ways {
         let (_folder, path) = scratch();
-        let (mut prefs, bytes) = (Prefs::open(&path).unwrap(), vec![200; LEN]);
+        let mut prefs = Prefs::open(&path).unwrap();
+        let bytes = vec![200; LEN];
         let used = measure(|| {
             set(&mut prefs, &bytes);
             prefs.set("turn", 1);
@@ -31,19 +32,20 @@ fn a_large_value_takes_four_times_its_size_to_save_and_none_once_removed() {
 #[test]
 fn a_save_past_the_limit_is_refused_before_anything_is_copied() {
     let (_folder, path) = scratch();
-    let (mut prefs, bytes) = (Prefs::open(&path).unwrap(), vec![0; MAX_SIZE / 32]);
-    (0..32).for_each(|n| prefs.set(&n.to_string(), &bytes));
+    let mut prefs = Prefs::open(&path).unwrap();
+    let bytes = vec![0; MAX_SIZE / 32];
+    for number in 0..32 {
+        prefs.set(&number.to_string(), &bytes);
+    }
     let used = measure(|| {
         let results = [
             prefs.save(),
             prefs.save_in_background().wait(),
             prefs.save_as(path.with_extension("2")),
         ];
-        assert!(
-            results
-                .iter()
-                .all(|result| matches!(result, Err(Error::TooLarge { .. })))
-        );
+        for result in results {
+            assert!(matches!(result, Err(Error::TooLarge { .. })));
+        }
     });
     assert!(used.bytes_max < 10_000, "{used:?}");
     prefs.clear();
@@ -56,7 +58,9 @@ fn a_save_past_the_limit_is_refused_before_anything_is_copied() {
 fn undoing_a_change_does_not_rebuild_the_rest() {
     let (_folder, path) = scratch();
     let mut prefs = Prefs::open(&path).unwrap();
-    (0..10_000).for_each(|n| prefs.set(&n.to_string(), n));
+    for number in 0..10_000 {
+        prefs.set(&number.to_string(), number);
+    }
     prefs.save().unwrap();
     let used = measure(|| {
         let failed = prefs.transaction(|prefs| Err::<(), _>(prefs.remove("1")));
@@ -65,7 +69,8 @@ fn undoing_a_change_does_not_rebuild_the_rest() {
         prefs.discard();
     });
     assert!(used.bytes_total < 1000, "{used:?}");
-    assert_eq!((prefs.get("1"), prefs.get("2")), (Some(1), Some(2)));
+    assert_eq!(prefs.get("1"), Some(1));
+    assert_eq!(prefs.get("2"), Some(2));
 }
 
 #[test]
@@ -74,7 +79,9 @@ fn storing_a_struct_takes_memory_in_proportion_to_its_fields() {
     impl Serialize for Wide {
         fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
             let mut fields = to.serialize_struct("Wide", 1000)?;
-            (0..1000).try_for_each(|_| fields.serialize_field("option", &true))?;
+            for _ in 0..1000 {
+                fields.serialize_field("option", &true)?;
+            }
             fields.end()
         }
     }

@@ -29,6 +29,10 @@ struct Unit {
 #[derive(Serialize, Deserialize, Debug, PartialEq)]
 struct Save {
     units: Vec<Unit>,
+    #[expect(
+        clippy::option_option,
+        reason = "only a nested option has the tag for `Some`"
+    )]
     cells: BTreeMap<(i8, i8), Option<Option<bool>>>,
     #[serde(flatten)]
     rest: BTreeMap<String, f64>,
@@ -68,18 +72,12 @@ fn the_first_format_opens_and_takes_more_saves() {
 fn assert_holds_the_sample(prefs: &Prefs) {
     assert_eq!(prefs.len(), 7);
     assert_eq!(prefs.load("save").unwrap(), Some(save()));
-    assert_eq!(
-        (prefs.get("above"), prefs.get("below")),
-        (Some(u128::MAX), Some(i128::MIN))
-    );
-    assert_eq!(
-        (prefs.get("float"), prefs.get("bool")),
-        (Some(1.5_f32), Some(true))
-    );
-    assert_eq!(
-        (prefs.get("bytes"), prefs.load("list").unwrap()),
-        (Some(vec![1]), Some([2, 3]))
-    );
+    assert_eq!(prefs.get("above"), Some(u128::MAX));
+    assert_eq!(prefs.get("below"), Some(i128::MIN));
+    assert_eq!(prefs.get("float"), Some(1.5_f32));
+    assert_eq!(prefs.get("bool"), Some(true));
+    assert_eq!(prefs.get("bytes"), Some(vec![1]));
+    assert_eq!(prefs.load("list").unwrap(), Some([2, 3]));
 }
 
 #[test]
@@ -90,7 +88,9 @@ fn the_same_calls_write_the_same_bytes() {
     prefs.store("save", &save()).unwrap();
     prefs.close().unwrap();
     // A repair turns that save into a snapshot.
-    fs::write(&path, [fs::read(&path).unwrap(), vec![0]].concat()).unwrap();
+    let mut flawed = fs::read(&path).unwrap();
+    flawed.push(0);
+    fs::write(&path, flawed).unwrap();
     let mut prefs = Prefs::open(&path).unwrap();
     prefs.save().unwrap();
     prefs.set("above", u128::MAX);

@@ -56,7 +56,8 @@ fn a_transaction_that_fails_or_panics_leaves_nothing_for_the_drop_to_save() {
         slot.store("map", &2).unwrap();
         slot.set("map", 3);
         slot.set("units", 3);
-        assert_eq!((slot.get("map"), slot.len()), (Some(3), 2));
+        assert_eq!(slot.get("map"), Some(3));
+        assert_eq!(slot.len(), 2);
     };
     let failed = prefs.transaction(|slot| {
         half(slot);
@@ -86,10 +87,9 @@ fn discard_goes_back_to_the_last_save() {
         prefs.set("changed", "text");
         prefs.set("added", 3);
         prefs.discard();
-        assert_eq!(
-            (prefs.get("kept"), prefs.get("changed"), prefs.len()),
-            (Some(1), Some(2), 2)
-        );
+        assert_eq!(prefs.get("kept"), Some(1));
+        assert_eq!(prefs.get("changed"), Some(2));
+        assert_eq!(prefs.len(), 2);
     }
     assert_eq!(saved(&path, "added"), None);
 }
@@ -130,7 +130,8 @@ fn a_second_handle_is_told_and_can_read_a_copy() {
     copy.save().unwrap();
     copy.set("n", 2);
     assert!(matches!(copy.save(), Err(Error::ReadOnly { .. })));
-    drop((copy, owner));
+    drop(copy);
+    drop(owner);
     assert_eq!(Prefs::open(&path).unwrap().get("n"), Some(1));
 }
 
@@ -213,7 +214,8 @@ fn another_process_is_locked_out_reads_whole_saves_and_takes_over_after_a_kill()
 #[test]
 fn open_app_saves_in_the_platforms_data_folder() {
     if env::var_os(CHILD).is_some() {
-        return Prefs::open_app("..", "a/b").unwrap().set("n", 1);
+        Prefs::open_app("..", "a/b").unwrap().set("n", 1);
+        return;
     }
     let (folder, _) = scratch();
     let mut command = Command::new(env::current_exe().unwrap());

@@ -186,6 +186,7 @@ fn serdes_attributes_work() {
     #[derive(Serialize, Deserialize, Debug)]
     struct Inner {
         address: Ipv4Addr,
+        #[expect(clippy::option_option, reason = "the nesting is what must come back")]
         nested: Option<Option<u8>>,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         tags: Vec<u8>,

@@ -57,10 +57,8 @@ fn delete_leaves_nothing_of_a_slot_and_all_of_its_neighbours() {
     for path in [&path, &path, &beside(&"no folder/slot")] {
         Prefs::delete(path).unwrap();
     }
-    let left = fs::read_dir(&folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().file_name());
-    let mut left = Vec::from_iter(left);
+    let entries = fs::read_dir(&folder).unwrap();
+    let mut left: Vec<_> = entries.map(|entry| entry.unwrap().file_name()).collect();
     left.sort();
     assert_eq!(left, neighbours);
 }
@@ -68,10 +66,13 @@ fn delete_leaves_nothing_of_a_slot_and_all_of_its_neighbours() {
 #[test]
 fn a_file_is_at_most_three_times_its_keys_and_values_plus_64_kib() {
     let (_folder, path) = scratch();
-    let (mut prefs, mut rng) = (Prefs::open(&path).unwrap(), Rng::with_seed(5));
+    let mut prefs = Prefs::open(&path).unwrap();
+    let mut rng = Rng::with_seed(5);
     for _ in 0..300 {
         let most = [10, 3000, 150_000][rng.usize(..3)];
-        prefs.set(&rng.u8(..4).to_string(), vec![1; rng.usize(..most)]);
+        let key = rng.u8(..4).to_string();
+        let len = rng.usize(..most);
+        prefs.set(&key, vec![1; len]);
         prefs.save().unwrap();
         // A value of bytes is encoded with a tag and up to three bytes of length.
         let size = |key: &str| key.len() + 4 + prefs.get::<&[u8]>(key).unwrap().len();
@@ -84,7 +85,9 @@ fn a_file_is_at_most_three_times_its_keys_and_values_plus_64_kib() {
 fn a_file_of_tiny_records_is_within_that_limit_and_still_has_a_log() {
     let (_folder, path) = scratch();
     let mut prefs = Prefs::open(&path).unwrap();
-    (0..50_000).for_each(|n| prefs.set(&format!("{n:04x}"), true));
+    for number in 0..50_000 {
+        prefs.set(&format!("{number:04x}"), true);
+    }
     prefs.save().unwrap();
     let before = fs::read(&path).unwrap();
     assert!(before.len() <= 3 * 5 * 50_000 + 65_536);

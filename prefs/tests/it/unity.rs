@@ -21,9 +21,9 @@ fn imported(file: &[u8]) -> Value {
 
 #[track_caller]
 fn gives(text: &str, expected: Value) {
-    as_people_save_it(text)
-        .iter()
-        .for_each(|file| assert_eq!(imported(file), expected));
+    for file in as_people_save_it(text) {
+        assert_eq!(imported(&file), expected);
+    }
 }
 
 #[test]
@@ -153,17 +153,17 @@ fn a_small_plist_that_expands_without_end_is_refused() {
     let mut objects = vec![vec![0xd1, 1, 2], vec![0x51, b'a']];
     objects.extend((3..43).map(|next| vec![0xa2, next, next]));
     objects.push([&[0x4f, 0x11, 0xea, 0x60][..], &[0; 60_000]].concat());
-    let (mut file, mut offsets) = (b"bplist00".to_vec(), Vec::new());
+    let mut file = b"bplist00".to_vec();
+    let mut offsets = Vec::new();
     for object in &objects {
         offsets.push(file.len() as u8);
         file.extend(object);
     }
     let trailer = [0x0101, objects.len() as u64, 0, file.len() as u64];
-    file.extend(
-        offsets
-            .into_iter()
-            .chain(trailer.into_iter().flat_map(u64::to_be_bytes)),
-    );
+    file.extend(offsets);
+    for word in trailer {
+        file.extend(word.to_be_bytes());
+    }
     let error = Prefs::in_memory()
         .import_unity(file)
         .unwrap_err()

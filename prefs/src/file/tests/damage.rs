@@ -15,7 +15,9 @@ use crate::{Error, Prefs, Salvage};
 fn played() -> (Vec<u8>, State) {
     let disk = Simulated::default();
     let mut prefs = disk.open().unwrap();
-    (0..100).for_each(|n| prefs.set(&format!("old {n}"), filler(n, 300)));
+    for number in 0..100 {
+        prefs.set(&format!("old {number}"), filler(number, 300));
+    }
     prefs.save().unwrap();
     for turn in 0..60 {
         prefs.set(&format!("turn {}", turn % 50), filler(turn, 150));
@@ -35,14 +37,37 @@ fn small() -> Vec<u8> {
     disk.bytes()
 }
 
-const HARMS: [fn(&mut [u8]); 5] = [
-    |block| block.fill(0),
-    |block| fastrand::Rng::with_seed(1).fill(block),
-    |block| block[MARK.len()..].fill(0),
-    |block| block[10] ^= 1,
-    |block| block[2000] ^= 0x80,
-];
+/// A way in which a block goes bad.
+#[derive(Clone, Copy)]
+enum Harm {
+    Zeroed,
+    Garbled,
+    ZeroedAfterMark,
+    BitFlippedNearStart,
+    BitFlippedInMiddle,
+}
 
+impl Harm {
+    const ALL: [Self; 5] = [
+        Self::Zeroed,
+        Self::Garbled,
+        Self::ZeroedAfterMark,
+        Self::BitFlippedNearStart,
+        Self::BitFlippedInMiddle,
+    ];
+
+    fn apply(self, block: &mut [u8]) {
+        match self {
+            Self::Zeroed => block.fill(0),
+            Self::Garbled => fastrand::Rng::with_seed(1).fill(block),
+            Self::ZeroedAfterMark => block[MARK.len()..].fill(0),
+            Self::BitFlippedNearStart => block[10] ^= 1,
+            Self::BitFlippedInMiddle => block[2000] ^= 0x80,
+        }
+    }
+}
+
+/// Salvages a real file with these bytes, and checks what every salvage promises.
 fn salvage(bytes: &[u8]) -> (State, Salvage) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("prefs");
@@ -54,12 +79,9 @@ fn salvage(bytes: &[u8]) -> (State, Salvage) {
     );
     let (prefs, report) = Prefs::salvage(&path).unwrap();
     assert_eq!(report.copy.is_some(), refused);
-    assert!(
-        report
-            .copy
-            .iter()
-            .all(|copy| fs::read(copy).unwrap() == bytes)
-    );
+    if let Some(copy) = &report.copy {
+        assert!(fs::read(copy).unwrap() == bytes);
+    }
     assert!(state(&Prefs::open_read_only(&path).unwrap()) == state(&prefs));
     assert!(Prefs::conflicts(&path).unwrap().is_empty());
     (state(&prefs), report)
@@ -68,20 +90,21 @@ fn salvage(bytes: &[u8]) -> (State, Salvage) {
 #[test]
 fn any_one_bad_block_loses_nothing_and_the_next_save_repairs_it() {
     let (sound, last) = played();
-    for (block, harm) in (0..sound.len() / BLOCK).flat_map(|block| HARMS.map(|harm| (block, harm)))
-    {
-        let mut bytes = sound.clone();
-        harm(&mut bytes[block * BLOCK..][..BLOCK]);
-        let disk = Simulated::holding(bytes);
-        let mut prefs = disk.open().unwrap();
-        assert!(state(&prefs) == last, "block {block}");
-        prefs.save().unwrap();
-        assert!(
-            disk.bytes()
-                .chunks(PAIR)
-                .all(|pair| pair[..BLOCK] == pair[BLOCK..])
-        );
-        assert!(state(&disk.open().unwrap()) == last, "block {block}");
+    for block in 0..sound.len() / BLOCK {
+        for harm in Harm::ALL {
+            let mut bytes = sound.clone();
+            harm.apply(&mut bytes[block * BLOCK..][..BLOCK]);
+            let disk = Simulated::holding(bytes);
+            let mut prefs = disk.open().unwrap();
+            assert!(state(&prefs) == last, "block {block}");
+            prefs.save().unwrap();
+            assert!(
+                disk.bytes()
+                    .chunks(PAIR)
+                    .all(|pair| pair[..BLOCK] == pair[BLOCK..])
+            );
+            assert!(state(&disk.open().unwrap()) == last, "block {block}");
+        }
     }
 }
 
@@ -106,28 +129,28 @@ fn a_block_that_cannot_be_read_loses_nothing_but_a_pair_is_an_error() {
 fn a_bad_pair_is_reported_or_costs_nothing_and_salvage_invents_nothing() {
     let (sound, last) = played();
     let mut refusals = 0;
-    for (pair, harm) in
-        (0..sound.len() / PAIR).flat_map(|pair| [0, 1, 3].map(|harm| (pair, HARMS[harm])))
-    {
-        let mut bytes = sound.clone();
-        bytes[pair * PAIR..][..PAIR]
-            .chunks_mut(BLOCK)
-            .for_each(harm);
-        let (found, report) = salvage(&bytes);
-        match Simulated::holding(bytes).open() {
-            Ok(prefs) => assert!(state(&prefs) == last && found == last, "pair {pair}"),
-            Err(Error::Damaged { offset, .. }) => {
-                refusals += 1;
-                assert_eq!(report.lost[0].start, offset);
-                assert!(found.len() >= last.len() - 40, "pair {pair} cost too much");
-                for (key, value) in &found {
-                    assert!(
-                        last.get(key) == Some(value) || report.doubtful.contains(key),
-                        "{key}"
-                    );
-                }
+    for pair in 0..sound.len() / PAIR {
+        for harm in [Harm::Zeroed, Harm::Garbled, Harm::BitFlippedNearStart] {
+            let mut bytes = sound.clone();
+            for block in bytes[pair * PAIR..][..PAIR].chunks_mut(BLOCK) {
+                harm.apply(block);
             }
-            Err(other) => panic!("pair {pair}: {other}"),
+            let (found, report) = salvage(&bytes);
+            match Simulated::holding(bytes).open() {
+                Ok(prefs) => assert!(state(&prefs) == last && found == last, "pair {pair}"),
+                Err(Error::Damaged { offset, .. }) => {
+                    refusals += 1;
+                    assert_eq!(report.lost[0].start, offset);
+                    assert!(found.len() >= last.len() - 40, "pair {pair} cost too much");
+                    for (key, value) in &found {
+                        assert!(
+                            last.get(key) == Some(value) || report.doubtful.contains(key),
+                            "{key}"
+                        );
+                    }
+                }
+                Err(other) => panic!("pair {pair}: {other}"),
+            }
         }
     }
     assert!(refusals >= 30, "{refusals}");
@@ -138,9 +161,13 @@ fn only_the_newest_save_may_vanish_when_both_its_copies_are_bad() {
     for (turn, opens) in [(3, false), (4, true)] {
         let mut bytes = small();
         let value = filler(turn, 1000);
-        let end = |block: &[u8]| block.windows(20).rposition(|tail| tail == &value[980..]);
-        let pair = turn / 3 * PAIR;
-        let at = pair + end(&bytes[pair..][..if opens { BLOCK } else { 200 }]).unwrap();
+
+        // Both of these saves end in the second pair: the older near its start, the newest later.
+        let searched_len = if opens { BLOCK } else { 200 };
+        let searched = &bytes[PAIR..][..searched_len];
+        let value_end = &value[980..];
+        let found = searched.windows(20).rposition(|bytes| bytes == value_end);
+        let at = PAIR + found.unwrap();
         bytes[at] ^= 1;
         bytes[at + BLOCK] ^= 1;
         match Simulated::holding(bytes).open() {
@@ -173,11 +200,8 @@ fn salvage_of_a_cut_file_keeps_the_saves_before_the_cut() {
         (2 * PAIR, 5, false),
     ] {
         let (found, report) = salvage(&bytes[..len]);
-        assert_eq!(
-            (found.len(), !report.lost.is_empty()),
-            (keys, lost),
-            "{len}"
-        );
+        assert_eq!(found.len(), keys, "{len}");
+        assert_eq!(!report.lost.is_empty(), lost, "{len}");
         assert_eq!(report.doubtful.len(), if lost { keys } else { 0 });
     }
 }
@@ -251,6 +275,7 @@ fn a_save_file_kept_inside_a_torn_save_is_not_taken_for_later_saves() {
     let disk = Simulated::default();
     disk.open().unwrap().set("backup", &small()[..BLOCK]);
     let mut bytes = disk.bytes();
+    // Tears the save: its head, after the mark and the header's frame, is blank in both copies.
     for copy in [0, BLOCK] {
         bytes[copy + 45..][..20].fill(0);
     }

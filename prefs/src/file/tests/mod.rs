@@ -21,5 +21,7 @@ fn state(prefs: &Prefs) -> State {
 /// Bytes that differ from key to key and from turn to turn, and are never zero.
 fn filler(seed: usize, len: usize) -> Vec<u8> {
     let cycle: Vec<u8> = (1..=255).collect();
-    cycle.repeat(len / 255 + 2)[seed % 255..][..len].into()
+    let cycles = cycle.repeat(len / 255 + 2);
+    let start = seed % 255;
+    cycles[start..start + len].into()
 }

@@ -1,21 +1,30 @@
 //! Random operations, reopens, crashes and other programs' doings, against a map.
 
+use std::mem;
+
 use fastrand::Rng;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::simulated::{Fault, Lock, Simulated};
+use super::simulated::{Fault, Lock, Placement, Simulated};
 use super::{State, filler, state};
 use crate::file::blocks::BLOCK;
 use crate::{Error, Prefs};
 
 #[derive(Clone, Debug)]
 enum Operation {
-    Set(u8, usize),
+    Set {
+        key: u8,
+        len: usize,
+    },
     Remove(u8),
     Clear,
     /// Sets one key and removes another, then commits or not.
-    Transaction(u8, u8, bool),
+    Transaction {
+        set: u8,
+        removed: u8,
+        commits: bool,
+    },
     Discard,
     Save,
     SaveInBackground,
@@ -23,7 +32,10 @@ enum Operation {
     /// Closes, and garbles one block.
     Damage(usize),
     /// Saves, with the power cut after this many calls.
-    Crash(usize, u64),
+    Crash {
+        calls: usize,
+        seed: u64,
+    },
     DeleteFile,
     DeleteLock,
     /// Saves while another handle has the lock.
@@ -32,33 +44,41 @@ enum Operation {
     Replace {
         version: usize,
         played: bool,
-        in_place: bool,
+        placement: Placement,
     },
 }
 
 fn operation() -> impl Strategy<Value = Operation> {
     prop_oneof![
-        8 => (0..12_u8, 0..40_usize).prop_map(|(key, len)| Operation::Set(key, len)),
-        3 => (0..12_u8, 0..15_000_usize).prop_map(|(key, len)| Operation::Set(key, len)),
+        8 => (0..12_u8, 0..40_usize).prop_map(|(key, len)| Operation::Set { key, len }),
+        3 => (0..12_u8, 0..15_000_usize).prop_map(|(key, len)| Operation::Set { key, len }),
         3 => (0..12_u8).prop_map(Operation::Remove),
         1 => Just(Operation::Clear),
         2 => (0..12_u8, 0..12_u8, any::<bool>())
-            .prop_map(|(a, b, ok)| Operation::Transaction(a, b, ok)),
+            .prop_map(|(set, removed, commits)| Operation::Transaction { set, removed, commits }),
         1 => Just(Operation::Discard),
         4 => Just(Operation::Save),
         2 => Just(Operation::SaveInBackground),
         1 => Just(Operation::Reopen),
         1 => any::<usize>().prop_map(Operation::Damage),
-        2 => (0..12_usize, any::<u64>()).prop_map(|(calls, seed)| Operation::Crash(calls, seed)),
+        2 => (0..12_usize, any::<u64>())
+            .prop_map(|(calls, seed)| Operation::Crash { calls, seed }),
         1 => Just(Operation::DeleteFile),
         1 => Just(Operation::DeleteLock),
         1 => Just(Operation::LoseLock),
         3 => (0..4_usize, any::<bool>(), any::<bool>()).prop_map(|(version, played, in_place)| {
-            Operation::Replace { version, played, in_place }
+            let placement = if in_place { Placement::InPlace } else { Placement::Renamed };
+            Operation::Replace { version, played, placement }
         }),
     ]
 }
 
+/// Keys of many lengths, the empty one among them.
+fn key_name(key: u8) -> String {
+    "key".repeat(key.into())
+}
+
+/// What a file with these bytes holds. No file holds nothing.
 fn state_of(bytes: Option<Vec<u8>>) -> State {
     let disk = bytes.map(Simulated::holding).unwrap_or_default();
     state(&disk.open().unwrap())
@@ -105,108 +125,143 @@ impl Game {
             return;
         }
         assert!(state_of(after.clone()) == self.now, "lost a save");
-        if let Some(before) = before.filter(|_| found != self.saved) {
+        if let Some(before) = before
+            && found != self.saved
+        {
             assert!(
                 self.disk.machine().conflict_copies.contains(&before),
                 "lost a file"
             );
         }
         self.versions.extend(after);
-        (self.saved, self.failed) = (self.now.clone(), false);
+        self.saved = self.now.clone();
+        self.failed = false;
     }
 
     fn close(&mut self) {
-        self.save(|prefs| std::mem::replace(prefs, Prefs::in_memory()).close());
+        self.save(|prefs| mem::replace(prefs, Prefs::in_memory()).close());
     }
 
+    /// `step` makes the values differ from those of other operations.
     fn apply(mut self, operation: Operation, step: usize) -> Self {
-        let name = |key: u8| "key".repeat(key.into());
-        let (disk, prefs, now) = (&self.disk, &mut self.prefs, &mut self.now);
         match operation {
-            Operation::Set(key, len) => {
-                prefs.set(&name(key), filler(step, len));
-                now.insert(name(key), filler(step, len));
+            Operation::Set { key, len } => {
+                self.prefs.set(&key_name(key), filler(step, len));
+                self.now.insert(key_name(key), filler(step, len));
             }
             Operation::Remove(key) => {
-                assert_eq!(prefs.remove(&name(key)), now.remove(&name(key)).is_some())
+                let had_value = self.now.remove(&key_name(key)).is_some();
+                assert_eq!(self.prefs.remove(&key_name(key)), had_value);
             }
-            Operation::Clear => (prefs.clear(), now.clear()).0,
-            Operation::Transaction(set, removed, commits) => {
-                let result = prefs.transaction(|prefs| {
-                    prefs.set(&name(set), filler(step, 20));
-                    prefs.remove(&name(removed));
-                    commits.then_some(()).ok_or(())
-                });
-                if result.is_ok() {
-                    now.insert(name(set), filler(step, 20));
-                    now.remove(&name(removed));
-                }
+            Operation::Clear => {
+                self.prefs.clear();
+                self.now.clear();
             }
+            Operation::Transaction {
+                set,
+                removed,
+                commits,
+            } => self.transaction(set, removed, commits, step),
             Operation::Discard => {
-                prefs.discard();
-                (self.now, self.failed) = (self.saved.clone(), false);
+                self.prefs.discard();
+                self.now = self.saved.clone();
+                self.failed = false;
             }
             Operation::Save => self.save(Prefs::save),
             Operation::SaveInBackground => self.save(|prefs| prefs.save_in_background().wait()),
-            Operation::Reopen => {
-                self.save(|prefs| {
-                    *prefs = Prefs::in_memory();
-                    Ok(())
-                });
-                return Self::launch(self.disk, self.versions);
-            }
-            Operation::Damage(block) => {
-                self.close();
-                let Some(mut bytes) = self.disk.bytes_if_any() else {
-                    return Self::launch(self.disk, self.versions);
-                };
-                let sound = state_of(Some(bytes.clone()));
-                let at = block % (bytes.len() / BLOCK) * BLOCK;
-                Rng::with_seed(block as u64).fill(&mut bytes[at..at + BLOCK]);
-                let game = Self::launch(Simulated::holding(bytes), self.versions);
-                assert!(game.now == sound);
-                return game;
-            }
-            Operation::Crash(calls, seed) => {
-                let before = state_of(disk.bytes_if_any());
-                let cut = disk.machine().calls.len() + calls;
-                disk.machine().fault = Some(Fault::DeadFrom(cut));
-                let has_changes = self.now != self.saved || self.failed;
-                let finished = self.prefs.close().is_ok() && has_changes;
-                let disk = self.disk.after_power_cut(&mut Rng::with_seed(seed));
-                let game = Self::launch(disk, self.versions);
-                assert!(game.now == self.now || (!finished && game.now == before));
-                return game;
-            }
-            Operation::DeleteFile => disk.delete_file(),
-            Operation::DeleteLock => disk.machine().lock = Lock::Deleted,
-            Operation::LoseLock => {
-                disk.machine().lock = Lock::TakenByAnother;
-                let before = disk.bytes_if_any();
-                self.failed |= *now != self.saved;
-                assert_eq!(
-                    matches!(prefs.save(), Err(Error::InUse { .. })),
-                    self.failed
-                );
-                assert!(disk.bytes_if_any() == before);
-                disk.machine().lock = Lock::Deleted;
-            }
+            Operation::Reopen => return self.reopen(),
+            Operation::Damage(block) => return self.damage(block),
+            Operation::Crash { calls, seed } => return self.crash(calls, seed),
+            Operation::DeleteFile => self.disk.delete_file(),
+            Operation::DeleteLock => self.disk.machine().lock = Lock::Deleted,
+            Operation::LoseLock => self.save_without_lock(),
             Operation::Replace {
                 version,
                 played,
-                in_place,
+                placement,
             } => {
-                let earlier = self.versions.iter().nth_back(version).cloned();
-                let other = earlier.map(Simulated::holding).unwrap_or_default();
-                let mut elsewhere = other.open().unwrap();
-                if played {
-                    elsewhere.set("key", filler(step, 9));
-                }
-                elsewhere.close().unwrap();
-                disk.put_file(other.bytes(), in_place);
+                let bytes = self.file_from_elsewhere(version, played, step);
+                self.disk.put_file(bytes, placement);
             }
         }
         self
+    }
+
+    fn transaction(&mut self, set: u8, removed: u8, commits: bool, step: usize) {
+        let result = self.prefs.transaction(|prefs| {
+            prefs.set(&key_name(set), filler(step, 20));
+            prefs.remove(&key_name(removed));
+            if commits { Ok(()) } else { Err(()) }
+        });
+        if result.is_ok() {
+            self.now.insert(key_name(set), filler(step, 20));
+            self.now.remove(&key_name(removed));
+        }
+    }
+
+    /// Saves by a drop.
+    fn reopen(mut self) -> Self {
+        self.save(|prefs| {
+            *prefs = Prefs::in_memory();
+            Ok(())
+        });
+        Self::launch(self.disk, self.versions)
+    }
+
+    fn damage(mut self, block: usize) -> Self {
+        self.close();
+        let Some(mut bytes) = self.disk.bytes_if_any() else {
+            return Self::launch(self.disk, self.versions);
+        };
+        let sound = state_of(Some(bytes.clone()));
+
+        let block_count = bytes.len() / BLOCK;
+        let at = block % block_count * BLOCK;
+        Rng::with_seed(block as u64).fill(&mut bytes[at..at + BLOCK]);
+
+        let game = Self::launch(Simulated::holding(bytes), self.versions);
+        assert!(game.now == sound);
+        game
+    }
+
+    fn crash(self, calls: usize, seed: u64) -> Self {
+        let before = state_of(self.disk.bytes_if_any());
+        let first_dead_call = self.disk.machine().calls.len() + calls;
+        self.disk.machine().fault = Some(Fault::DeadFrom(first_dead_call));
+
+        let has_changes = self.now != self.saved || self.failed;
+        let closed = self.prefs.close();
+        let finished = closed.is_ok() && has_changes;
+
+        let disk = self.disk.after_power_cut(&mut Rng::with_seed(seed));
+        let game = Self::launch(disk, self.versions);
+        assert!(game.now == self.now || (!finished && game.now == before));
+        game
+    }
+
+    fn save_without_lock(&mut self) {
+        self.disk.machine().lock = Lock::TakenByAnother;
+        let before = self.disk.bytes_if_any();
+        if self.now != self.saved {
+            self.failed = true;
+        }
+
+        let result = self.prefs.save();
+        assert_eq!(matches!(result, Err(Error::InUse { .. })), self.failed);
+        assert!(self.disk.bytes_if_any() == before);
+        self.disk.machine().lock = Lock::Deleted;
+    }
+
+    /// The file of `version` saves ago, or a new one, after another device has opened it.
+    fn file_from_elsewhere(&self, version: usize, played: bool, step: usize) -> Vec<u8> {
+        let earlier = self.versions.iter().nth_back(version).cloned();
+        let other_disk = earlier.map(Simulated::holding).unwrap_or_default();
+        let mut elsewhere = other_disk.open().unwrap();
+        if played {
+            elsewhere.set("key", filler(step, 9));
+        }
+        elsewhere.close().unwrap();
+        other_disk.bytes()
     }
 }
 

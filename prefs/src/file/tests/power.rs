@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use allocation_counter::measure;
 use fastrand::Rng;
 
-use super::simulated::{Fault, Lock, Simulated};
+use super::simulated::{Fault, Lock, Placement, Simulated};
 use super::{State, filler, state};
 use crate::{Error, Prefs};
 
@@ -20,11 +20,29 @@ fn play_turn(prefs: &mut Prefs, turn: usize) {
     prefs.remove(&format!("slot {}", (turn + 1) % 2));
 }
 
-/// Plays until a call fails. Gives the state last reported as saved, and the one being saved.
-fn play(disk: &Simulated, fault: Option<Fault>) -> (Option<Prefs>, [State; 2]) {
+/// How a game stood when a call failed, or at its end.
+#[derive(Default)]
+struct Played {
+    /// `None` if the file did not even open.
+    prefs: Option<Prefs>,
+    /// The state that was last reported as saved.
+    saved: State,
+    /// The state that was being saved.
+    attempted: State,
+}
+
+impl Played {
+    /// What the file may hold now.
+    fn allowed(&self) -> [State; 2] {
+        [self.saved.clone(), self.attempted.clone()]
+    }
+}
+
+/// Plays until a call fails.
+fn play(disk: &Simulated, fault: Option<Fault>) -> Played {
     disk.machine().fault = fault;
     let Ok(mut prefs) = disk.open() else {
-        return (None, Default::default());
+        return Played::default();
     };
     let mut saved = State::new();
     for turn in 0..SAVES.len() {
@@ -35,7 +53,11 @@ fn play(disk: &Simulated, fault: Option<Fault>) -> (Option<Prefs>, [State; 2]) {
         saved = state(&prefs);
     }
     let attempted = state(&prefs);
-    (Some(prefs), [saved, attempted])
+    Played {
+        prefs: Some(prefs),
+        saved,
+        attempted,
+    }
 }
 
 fn every_call() -> std::ops::RangeInclusive<usize> {
@@ -68,7 +90,7 @@ fn assert_power_cut_leaves(disk: &Simulated, allowed: &[State], tries: u64) {
 fn a_power_cut_at_any_call_keeps_all_of_a_save_or_none() {
     for call in every_call() {
         let disk = Simulated::default();
-        let (_, allowed) = play(&disk, Some(Fault::DeadFrom(call)));
+        let allowed = play(&disk, Some(Fault::DeadFrom(call))).allowed();
         assert_power_cut_leaves(&disk, &allowed, 16);
     }
 }
@@ -77,7 +99,7 @@ fn a_power_cut_at_any_call_keeps_all_of_a_save_or_none() {
 fn a_save_after_a_dead_process_makes_what_it_inherited_durable_too() {
     for (call, changes) in every_call().flat_map(|call| [(call, true), (call, false)]) {
         let disk = Simulated::default();
-        let (_, allowed) = play(&disk, Some(Fault::DeadFrom(call)));
+        let allowed = play(&disk, Some(Fault::DeadFrom(call))).allowed();
         disk.machine().fault = None;
         let mut prefs = disk.open().unwrap();
         assert!(allowed.contains(&state(&prefs)));
@@ -93,17 +115,19 @@ fn a_save_after_a_dead_process_makes_what_it_inherited_durable_too() {
 fn after_any_failed_call_the_changes_stay_pending_and_go_to_a_new_file() {
     for call in every_call() {
         let disk = Simulated::default();
-        let (prefs, allowed) = play(&disk, Some(Fault::FailsAt(call)));
+        let played = play(&disk, Some(Fault::FailsAt(call)));
         assert!(!disk.machine().has_draft());
-        assert_power_cut_leaves(&disk, &allowed, 4);
-        let Some(mut prefs) = prefs.filter(|_| allowed[0] != allowed[1]) else {
+        assert_power_cut_leaves(&disk, &played.allowed(), 4);
+        if played.saved == played.attempted {
             continue;
-        };
+        }
+
+        let mut prefs = played.prefs.unwrap();
         disk.machine().fault = None;
         disk.machine().calls.clear();
         prefs.save().unwrap();
         assert_eq!(disk.machine().calls[0], "create");
-        assert_power_cut_leaves(&disk, &allowed[1..], 4);
+        assert_power_cut_leaves(&disk, &[played.attempted], 4);
         assert!(disk.machine().conflict_copies.is_empty());
     }
 }
@@ -145,12 +169,11 @@ fn a_background_save_does_not_wait_for_the_disk() {
     let disk = Simulated::default();
     let mut prefs = disk.open().unwrap();
     disk.stall(true);
-    let savings: Vec<_> = (0..SAVES.len())
-        .map(|turn| {
-            play_turn(&mut prefs, turn);
-            prefs.save_in_background()
-        })
-        .collect();
+    let mut savings = Vec::new();
+    for turn in 0..SAVES.len() {
+        play_turn(&mut prefs, turn);
+        savings.push(prefs.save_in_background());
+    }
     let expected = state(&prefs);
     prefs.set("later", b"unsaved");
     let none_ended = savings.iter().all(|saving| saving.poll().is_none());
@@ -209,8 +232,11 @@ fn the_file_shrinks_with_its_data() {
     let disk = Simulated::default();
     let mut prefs = disk.open().unwrap();
     let first_len = disk.bytes().len();
-    let shrinks: [fn(&mut Prefs); 3] =
-        [Prefs::clear, |p| p.set("world", 1), |p| p.set("world", "")];
+    let shrinks: [fn(&mut Prefs); 3] = [
+        Prefs::clear,
+        |prefs| prefs.set("world", 1),
+        |prefs| prefs.set("world", ""),
+    ];
     for shrink in shrinks {
         prefs.set("world", filler(0, 3_000_000));
         prefs.close().unwrap();
@@ -233,7 +259,7 @@ fn a_file_that_is_not_this_handles_survives_a_failure_at_any_call() {
     for fault in (0..16).flat_map(|call| [Fault::DeadFrom(call), Fault::FailsAt(call)]) {
         let disk = Simulated::default();
         let mut prefs = disk.open().unwrap();
-        disk.put_file(other.clone(), true);
+        disk.put_file(other.clone(), Placement::InPlace);
         disk.machine().calls.clear();
         disk.machine().fault = Some(fault);
         prefs.set("this device", b"1");
@@ -250,7 +276,7 @@ fn no_changes_leave_a_replaced_file_alone_even_when_a_repair_is_due() {
     let empty = Simulated::default();
     empty.open().unwrap();
     let meanwhile: [&dyn Fn(&Simulated); 3] = [
-        &|disk| disk.put_file(sound.bytes(), true),
+        &|disk| disk.put_file(sound.bytes(), Placement::InPlace),
         &|disk| disk.delete_file(),
         &|disk| disk.machine().lock = Lock::TakenByAnother,
     ];
@@ -281,7 +307,7 @@ fn a_read_only_file_is_an_error_only_if_there_are_changes() {
 /// The two files have one length, and the same last save at the same place.
 #[test]
 fn a_file_that_differs_only_in_an_earlier_save_is_noticed() {
-    let devices = [b"a", b"b"].map(|gold| {
+    let device = |gold: &[u8]| {
         let disk = Simulated::default();
         let mut prefs = disk.open().unwrap();
         prefs.set("gold", gold);
@@ -289,9 +315,10 @@ fn a_file_that_differs_only_in_an_earlier_save_is_noticed() {
         prefs.set("turn", b"2");
         prefs.save().unwrap();
         (disk, prefs)
-    });
-    let [(disk, mut prefs), (other, _)] = devices;
-    disk.put_file(other.bytes(), true);
+    };
+    let (disk, mut prefs) = device(b"a");
+    let (other, _other_prefs) = device(b"b");
+    disk.put_file(other.bytes(), Placement::InPlace);
     prefs.set("turn", b"3");
     prefs.save().unwrap();
     assert_power_cut_leaves(&disk, &[state(&prefs)], 1);
@@ -304,14 +331,16 @@ fn saves_that_wait_for_the_disk_neither_copy_the_queue_nor_pile_up() {
     let disk = Simulated::default();
     let mut prefs = disk.open().unwrap();
     disk.stall(true);
-    let mut save = |key, turn, len| {
-        prefs.set(key, filler(turn, len));
-        prefs.save_in_background()
+    let mut start_saves = |key, count, len| {
+        for turn in 0..count {
+            prefs.set(key, filler(turn, len));
+            let _started = prefs.save_in_background();
+        }
     };
     // The first save may hold up the disk, or be queued. Either way, the second is queued.
-    let _ = [0, 1].map(|turn| save("world", turn, LEN));
-    let small = measure(|| (0..50).for_each(|turn| drop(save("turn", turn, 1))));
-    let large = measure(|| (0..50).for_each(|turn| drop(save("world", turn, LEN))));
+    start_saves("world", 2, LEN);
+    let small = measure(|| start_saves("turn", 50, 1));
+    let large = measure(|| start_saves("world", 50, LEN));
     disk.stall(false);
     assert!(small.bytes_total < 10 * LEN as u64, "{small:?}");
     assert!(large.bytes_max < 20 * LEN as u64, "{large:?}");

@@ -2,6 +2,7 @@
 //! which other programs replace and delete the file.
 
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::mem;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 
 use fastrand::Rng;
@@ -11,8 +12,15 @@ use crate::file::disk::{Access, Disk};
 use crate::file::open::open_on;
 use crate::{Error, Prefs};
 
+/// The unit that a disk writes whole.
+const SECTOR: usize = 512;
+
 #[derive(Clone, Default)]
-pub(super) struct Simulated(Arc<(Mutex<Machine>, Condvar)>);
+pub(super) struct Simulated {
+    machine: Arc<Mutex<Machine>>,
+    /// Wakes the calls that a stall has held up.
+    stall_changed: Arc<Condvar>,
+}
 
 #[derive(Default)]
 pub(super) struct Machine {
@@ -50,47 +58,103 @@ pub(super) enum Fault {
     Full,
 }
 
-#[derive(Default)]
-struct File {
-    cached: Vec<u8>,
-    durable: Vec<u8>,
-    unsynced: Vec<(usize, Vec<u8>)>,
+/// How another program puts its file under the store's name.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Placement {
+    /// It writes over the file that is there.
+    InPlace,
+    /// It renames a new file over that one.
+    Renamed,
 }
 
+#[derive(Default)]
+struct File {
+    /// What a read gives.
+    cached: Vec<u8>,
+    /// What was there at the last sync.
+    durable: Vec<u8>,
+    unsynced: Vec<UnsyncedWrite>,
+}
+
+struct UnsyncedWrite {
+    at: usize,
+    bytes: Vec<u8>,
+}
+
+impl UnsyncedWrite {
+    /// Leaves in `file` what a power cut might leave of this write.
+    fn survive_power_cut(&self, file: &mut Vec<u8>, rng: &mut Rng) {
+        match rng.u8(..5) {
+            0 => {}
+            1 => put(file, self.at, &self.bytes),
+            2 => {
+                let kept_len = rng.usize(..self.bytes.len());
+                put(file, self.at, &self.bytes[..kept_len]);
+            }
+            3 => self.put_garbled(file, rng),
+            _ => self.put_some_sectors(file, rng),
+        }
+    }
+
+    /// One in eight of the bytes that change is random.
+    fn put_garbled(&self, file: &mut [u8], rng: &mut Rng) {
+        for (old, &new) in file.iter_mut().skip(self.at).zip(&self.bytes) {
+            if *old != new {
+                let is_garbled = rng.u8(..8) == 0;
+                *old = if is_garbled { rng.u8(..) } else { new };
+            }
+        }
+    }
+
+    fn put_some_sectors(&self, file: &mut Vec<u8>, rng: &mut Rng) {
+        for (index, sector) in self.bytes.chunks(SECTOR).enumerate() {
+            if rng.bool() {
+                put(file, self.at + index * SECTOR, sector);
+            }
+        }
+    }
+}
+
+/// Writes into `file`, which grows if it must.
 fn put(file: &mut Vec<u8>, at: usize, bytes: &[u8]) {
-    file.extend(vec![0; (at + bytes.len()).saturating_sub(file.len())]);
-    file[at..][..bytes.len()].copy_from_slice(bytes);
+    let end = at + bytes.len();
+    if end > file.len() {
+        file.extend(vec![0; end - file.len()]);
+    }
+    file[at..end].copy_from_slice(bytes);
 }
 
 impl Simulated {
     pub(super) fn holding(bytes: Vec<u8>) -> Self {
         let disk = Self::default();
-        disk.put_file(bytes, false);
+        disk.put_file(bytes, Placement::Renamed);
         disk
     }
 
-    /// Another program writes over the file in place, or renames a new one over it.
-    pub(super) fn put_file(&self, bytes: Vec<u8>, in_place: bool) {
+    /// Another program replaces the file.
+    pub(super) fn put_file(&self, bytes: Vec<u8>, placement: Placement) {
         let mut machine = self.machine();
-        let index = machine.named.filter(|_| in_place).unwrap_or_else(|| {
-            machine.files.push(File::default());
-            machine.files.len() - 1
-        });
+        let index = match (placement, machine.named) {
+            (Placement::InPlace, Some(named)) => named,
+            _ => machine.add_file(),
+        };
         machine.files[index] = File {
             cached: bytes.clone(),
             durable: bytes,
             unsynced: Vec::new(),
         };
-        (machine.named, machine.durably_named) = (Some(index), Some(index));
+        machine.named = Some(index);
+        machine.durably_named = Some(index);
     }
 
     pub(super) fn delete_file(&self) {
         let mut machine = self.machine();
-        (machine.named, machine.durably_named) = (None, None);
+        machine.named = None;
+        machine.durably_named = None;
     }
 
     pub(super) fn machine(&self) -> MutexGuard<'_, Machine> {
-        self.0.0.lock().unwrap()
+        self.machine.lock().unwrap()
     }
 
     pub(super) fn open(&self) -> Result<Prefs, Error> {
@@ -109,7 +173,7 @@ impl Simulated {
 
     pub(super) fn stall(&self, stalled: bool) {
         self.machine().stalled = stalled;
-        self.0.1.notify_all();
+        self.stall_changed.notify_all();
     }
 
     /// The disk as it might be found after a power cut now. Each write that was not synced is
@@ -117,34 +181,20 @@ impl Simulated {
     /// rest.
     pub(super) fn after_power_cut(&self, rng: &mut Rng) -> Self {
         let machine = self.machine();
-        let Some(named) = (if rng.bool() {
+        let rename_survives = rng.bool();
+        let named = if rename_survives {
             machine.named
         } else {
             machine.durably_named
-        }) else {
+        };
+        let Some(named) = named else {
             return Self::default();
         };
+
         let file = &machine.files[named];
         let mut bytes = file.durable.clone();
-        for (at, written) in &file.unsynced {
-            match rng.u8(..5) {
-                0 => {}
-                1 => put(&mut bytes, *at, written),
-                2 => put(&mut bytes, *at, &written[..rng.usize(..written.len())]),
-                3 => {
-                    for (at, &new) in (*at..).zip(written) {
-                        if bytes.get(at).is_some_and(|&old| old != new) {
-                            bytes[at] = if rng.u8(..8) == 0 { rng.u8(..) } else { new };
-                        }
-                    }
-                }
-                _ => {
-                    let sectors = (*at..).step_by(512).zip(written.chunks(512));
-                    sectors
-                        .filter(|_| rng.bool())
-                        .for_each(|(at, new)| put(&mut bytes, at, new));
-                }
-            }
+        for write in &file.unsynced {
+            write.survive_power_cut(&mut bytes, rng);
         }
         Self::holding(bytes)
     }
@@ -152,8 +202,7 @@ impl Simulated {
     /// Runs `call`, telling it whether it is to succeed.
     fn call(&self, name: &'static str, call: impl FnOnce(&mut Machine, bool)) -> io::Result<()> {
         let mut machine = self
-            .0
-            .1
+            .stall_changed
             .wait_while(self.machine(), |machine| machine.stalled)
             .unwrap();
         let number = machine.calls.len();
@@ -166,11 +215,20 @@ impl Simulated {
             _ => None,
         };
         call(&mut machine, error.is_none());
-        error.map_or(Ok(()), |kind| Err(kind.into()))
+        match error {
+            Some(kind) => Err(kind.into()),
+            None => Ok(()),
+        }
     }
 }
 
 impl Machine {
+    /// Adds an empty file with no name, and gives its index.
+    fn add_file(&mut self) -> usize {
+        self.files.push(File::default());
+        self.files.len() - 1
+    }
+
     pub(super) fn has_draft(&self) -> bool {
         self.draft.is_some()
     }
@@ -207,20 +265,20 @@ impl Disk for Simulated {
     /// As on Linux, a failed sync forgets its writes, and no later sync makes up for it.
     fn sync(&self, file: &OpenFile) -> io::Result<()> {
         self.call("sync", |machine, succeeds| {
-            let File {
-                durable, unsynced, ..
-            } = &mut machine.files[file.index];
-            unsynced
-                .drain(..)
-                .filter(|_| succeeds)
-                .for_each(|(at, new)| put(durable, at, &new));
+            let file = &mut machine.files[file.index];
+            let writes = mem::take(&mut file.unsynced);
+            if succeeds {
+                for write in writes {
+                    put(&mut file.durable, write.at, &write.bytes);
+                }
+            }
         })
     }
 
     fn create_draft(&self) -> io::Result<OpenFile> {
         self.call("create", |machine, _| {
-            machine.draft = Some(machine.files.len());
-            machine.files.push(File::default());
+            let draft = machine.add_file();
+            machine.draft = Some(draft);
         })?;
         let index = self.machine().draft.unwrap();
         Ok(OpenFile {
@@ -237,7 +295,9 @@ impl Disk for Simulated {
     fn keep_conflict_copy(&self) -> io::Result<()> {
         let bytes = self.bytes();
         self.call("copy", |machine, succeeds| {
-            machine.conflict_copies.extend(succeeds.then_some(bytes));
+            if succeeds {
+                machine.conflict_copies.push(bytes);
+            }
         })
     }
 
@@ -251,12 +311,16 @@ impl Disk for Simulated {
 
     fn sync_folder(&self) -> io::Result<()> {
         self.call("sync folder", |machine, succeeds| {
-            if succeeds {
-                let replaced = std::mem::replace(&mut machine.durably_named, machine.named);
-                if let Some(gone) = replaced.filter(|_| replaced != machine.named) {
-                    machine.files[gone] = File::default();
-                }
+            if !succeeds {
+                return;
             }
+            // Nothing can bring the replaced file back now, so its memory is freed.
+            if let Some(replaced) = machine.durably_named
+                && machine.named != Some(replaced)
+            {
+                machine.files[replaced] = File::default();
+            }
+            machine.durably_named = machine.named;
         })
     }
 }
@@ -269,7 +333,8 @@ pub(super) struct OpenFile {
 
 impl Read for OpenFile {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (machine, at) = (self.disk.machine(), self.position);
+        let machine = self.disk.machine();
+        let at = self.position;
         if machine.unreadable_blocks.contains(&(at / BLOCK)) {
             return Err(io::Error::other("bad sector"));
         }
@@ -277,7 +342,8 @@ impl Read for OpenFile {
             .cached
             .get(at..)
             .unwrap_or_default();
-        let len = rest.take((BLOCK - at % BLOCK) as u64).read(buffer)?;
+        let left_in_block = BLOCK - at % BLOCK;
+        let len = rest.take(left_in_block as u64).read(buffer)?;
         self.position += len;
         Ok(len)
     }
@@ -286,10 +352,14 @@ impl Read for OpenFile {
 impl Write for OpenFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.disk.call("write", |machine, succeeds| {
-            let len = bytes.len().div_ceil(if succeeds { 1 } else { 2 });
+            let half = &bytes[..bytes.len().div_ceil(2)];
+            let written = if succeeds { bytes } else { half };
             let file = &mut machine.files[self.index];
-            put(&mut file.cached, self.position, &bytes[..len]);
-            file.unsynced.push((self.position, bytes[..len].into()));
+            put(&mut file.cached, self.position, written);
+            file.unsynced.push(UnsyncedWrite {
+                at: self.position,
+                bytes: written.into(),
+            });
         })?;
         self.position += bytes.len();
         Ok(bytes.len())

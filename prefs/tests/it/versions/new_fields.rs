@@ -2,8 +2,9 @@
 
 use super::*;
 
-#[test]
-fn new_fields_come_from_the_default_through_nested_structs() {
+mod every_kind_of_field {
+    use super::*;
+
     types! {
         enum Class { Knight, Archer }
         enum Mount<S> { Horse { stats: S } }
@@ -29,19 +30,6 @@ fn new_fields_come_from_the_default_through_nested_structs() {
             gold: u32,
         }
     }
-    let new = |class, stats: Stats, title, gold| New {
-        class,
-        pet: Some(stats.clone()),
-        hands: [stats.clone(), stats.clone()],
-        mount: Mount::Horse {
-            stats: stats.clone(),
-        },
-        rival: stats.clone(),
-        twin: DEFAULT,
-        stats,
-        title,
-        gold,
-    };
     default!(
         New = New {
             class: Class::Knight,
@@ -55,24 +43,35 @@ fn new_fields_come_from_the_default_through_nested_structs() {
             gold: 50,
         }
     );
-    let mount = Mount::Horse { stats: OLD };
-    let old = Old {
-        class: Class::Archer,
-        stats: OLD,
-        pet: Some(OLD),
-        hands: [OLD; 2],
-        mount,
-        foe: OLD,
-    };
-    assert_eq!(
-        filled::<New>(&old).unwrap(),
-        new(Class::Archer, FILLED, None, 0)
-    );
-    assert_eq!(path_in(reload::<New>(&old)), "player.stats.luck");
-    assert_eq!(
-        Prefs::in_memory().load_or_default::<New>("absent").unwrap(),
-        New::default()
-    );
+
+    #[test]
+    fn new_fields_come_from_the_default_through_nested_structs() {
+        let old = Old {
+            class: Class::Archer,
+            stats: OLD,
+            pet: Some(OLD),
+            hands: [OLD; 2],
+            mount: Mount::Horse { stats: OLD },
+            foe: OLD,
+        };
+        let expected = New {
+            class: Class::Archer,
+            stats: FILLED,
+            pet: Some(FILLED),
+            hands: [FILLED; 2],
+            mount: Mount::Horse { stats: FILLED },
+            rival: FILLED,
+            twin: DEFAULT,
+            title: None,
+            gold: 0,
+        };
+        assert_eq!(filled::<New>(&old).unwrap(), expected);
+        assert_eq!(path_in(reload::<New>(&old)), "player.stats.luck");
+        assert_eq!(
+            Prefs::in_memory().load_or_default::<New>("absent").unwrap(),
+            New::default()
+        );
+    }
 }
 
 #[test]
@@ -227,8 +226,11 @@ fn a_unit_struct_that_gains_fields_is_filled_and_none_stays_none() {
             pet: Some(DEFAULT)
         }
     );
-    let (stats, pet) = (OldStats, None);
-    let new = filled::<New>(&Hero { stats, pet }).unwrap();
+    let old = Hero {
+        stats: OldStats,
+        pet: None,
+    };
+    let new = filled::<New>(&old).unwrap();
     assert_eq!((new.stats, new.pet), (DEFAULT, None));
 }
 
