@@ -65,7 +65,7 @@ impl<'a> Records<'a> {
 impl<'a> Iterator for Records<'a> {
     type Item = Record<'a>;
 
-    #[inline(always)]
+    #[inline]
     fn next(&mut self) -> Option<Record<'a>> {
         // It moves on only if the whole record is there.
         let mut rest = self.rest;
@@ -78,6 +78,7 @@ impl<'a> Iterator for Records<'a> {
 
 /// Takes a length off the front, and then that many bytes.
 #[inline(always)]
+#[expect(clippy::inline_always, reason = "the row prefs/open needs it")]
 fn take_field<'a>(input: &mut &'a [u8]) -> Option<&'a [u8]> {
     // Opening a file is mostly this, and most lengths are one byte.
     let (&first, rest) = input.split_first()?;

@@ -40,7 +40,7 @@ impl Entries {
         self.table.iter()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn get(&self, key: &[u8]) -> Option<&Value> {
         let hash = hash_key(&self.hash_builder, key);
         let entry = self.table.find(hash, |entry| *entry.key == *key)?;
@@ -49,6 +49,7 @@ impl Entries {
 
     /// A new entry has an empty value.
     #[inline(always)]
+    #[expect(clippy::inline_always, reason = "the row prefs/set needs it")]
     pub(super) fn get_or_insert(&mut self, key: &[u8]) -> &mut Entry {
         let found = self.table.entry(
             hash_key(&self.hash_builder, key),
@@ -77,6 +78,7 @@ impl Entries {
 
     /// Makes a record the key's saved state.
     #[inline(always)]
+    #[expect(clippy::inline_always, reason = "the row prefs/open needs it")]
     pub(super) fn apply(&mut self, record: Record<'_>) {
         if record.is_removal() {
             self.remove(record.key);
@@ -88,7 +90,7 @@ impl Entries {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn hash_key(hash_builder: &DefaultHashBuilder, key: &[u8]) -> u64 {
     let mut hasher = hash_builder.build_hasher();
     hasher.write(key);

@@ -83,7 +83,7 @@ impl Table {
     }
 
     /// The token that the key's value starts with.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn token(&self, key: &str) -> Option<Token<'_>> {
         self.entries.get(key.as_bytes())?.token()
     }
@@ -95,7 +95,7 @@ impl Table {
     }
 
     /// Sets a key to a scalar.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn set_token(&mut self, key: &str, token: Token<'_>) {
         self.begin_change(key).set_token(token);
     }
@@ -115,6 +115,7 @@ impl Table {
     /// Makes sure that `undo` has a record of the key, and gives its value to be changed. That is
     /// empty if the key is new, and the caller must set or remove it.
     #[inline(always)]
+    #[expect(clippy::inline_always, reason = "the row prefs/set needs it")]
     fn begin_change(&mut self, key: &str) -> &mut Value {
         let key = key.as_bytes();
         let entry = self.entries.get_or_insert(key);

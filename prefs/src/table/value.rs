@@ -30,7 +30,7 @@ impl Default for Value {
 }
 
 impl Value {
-    #[inline(always)]
+    #[inline]
     pub(super) fn from_encoded(encoded: &[u8]) -> Self {
         let mut input = encoded;
         match take_tagged(&mut input, tag::INT) {
@@ -54,7 +54,7 @@ impl Value {
     }
 
     /// The token that the value starts with.
-    #[inline(always)]
+    #[inline]
     pub(super) fn token(&self) -> Option<Token<'_>> {
         match self {
             Self::Int(number) => Some(Token::Int(*number)),
@@ -64,6 +64,7 @@ impl Value {
 
     /// Becomes a scalar, in the memory that it has if it can.
     #[inline(always)]
+    #[expect(clippy::inline_always, reason = "the row prefs/set needs it")]
     pub(super) fn set_token(&mut self, token: Token<'_>) {
         if let Token::Int(number) = token {
             *self = Self::Int(number);

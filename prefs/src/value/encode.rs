@@ -46,7 +46,7 @@ struct Encoder<'a> {
 }
 
 impl<'a> Encoder<'a> {
-    #[inline(always)]
+    #[inline]
     fn write(self, token: Token<'_>) -> Result {
         token.write(&mut self.state.out);
         Ok(())
@@ -177,7 +177,7 @@ fn put_long_number(out: &mut Vec<u8>, held_at: usize, number: usize) {
 /// Defines the methods that write one token. Each line is `method(type) => what makes the token`.
 macro_rules! serialize_scalars {
     ($($method:ident($type:ty) => $make_token:expr,)*) => {$(
-        #[inline(always)]
+        #[inline]
         fn $method(self, value: $type) -> Result {
             self.write($make_token(value.into()))
         }
@@ -370,6 +370,7 @@ macro_rules! serialize_struct {
             type Ok = ();
             type Error = Fault;
 
+            // The row prefs/store needs this inlined.
             #[inline(always)]
             fn serialize_field<T: Serialize + ?Sized>(&mut self, name: Name, value: &T) -> Result {
                 self.names = self.state.shapes.child(self.names, name);
@@ -383,7 +384,7 @@ macro_rules! serialize_struct {
                 self.encoder().write(Token::Skipped)
             }
 
-            #[inline(always)]
+            #[inline]
             fn end(mut self) -> Result {
                 let shape = self.state.shapes.number(self.names);
                 self.close(shape);

@@ -1,4 +1,4 @@
-//! Tokens, of which every encoded value is a row: a one-byte tag, then at most one number or string.
+//! An encoded value is a row of tokens. Each is a one-byte tag, then at most one number or string.
 
 use std::io::Write;
 
@@ -77,6 +77,7 @@ impl<'a> Token<'a> {
 
     /// Appends the token to a `Vec` or a `SmallVec`.
     #[inline(always)]
+    #[expect(clippy::inline_always, reason = "the row prefs/store needs it")]
     pub(crate) fn write(self, out: &mut impl Write) {
         match self {
             Self::Null => append(out, &[tag::NULL]),
@@ -100,7 +101,7 @@ impl<'a> Token<'a> {
     }
 
     /// The token's bytes, in a new `Vec` or `SmallVec`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn encoded<W: Write + Default>(self) -> W {
         let mut out = W::default();
         self.write(&mut out);
@@ -108,13 +109,13 @@ impl<'a> Token<'a> {
     }
 
     /// The token that `bytes` starts with, if any.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn first_of(mut bytes: &'a [u8]) -> Option<Self> {
         Self::take(&mut bytes)
     }
 
     /// Takes a token off the front. `None` if the input does not start with one.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn take(input: &mut &'a [u8]) -> Option<Self> {
         let token = match *input.split_off_first()? {
             tag::NULL => Self::Null,

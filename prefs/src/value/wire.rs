@@ -25,8 +25,8 @@ pub(crate) fn put<T: Serialize + ?Sized>(out: &mut impl Write, value: &T) {
 /// Short varints are written by hand. postcard calls `memcpy` once for the tag and once for the
 /// number, which would slow `store` by half.
 #[inline(always)]
+#[expect(clippy::inline_always, reason = "the row prefs/store needs it")]
 pub(super) fn put_tagged_varint(out: &mut impl Write, tag: u8, number: u64) {
-    const MORE: u8 = VARINT_CONTINUES;
     let low = number as u8;
     let middle = (number >> 7) as u8;
     let high = (number >> 14) as u8;
@@ -34,9 +34,10 @@ pub(super) fn put_tagged_varint(out: &mut impl Write, tag: u8, number: u64) {
     if number < 1 << 7 {
         append(out, &[tag, low]);
     } else if number < 1 << 14 {
-        append(out, &[tag, low | MORE, middle]);
+        append(out, &[tag, low | VARINT_CONTINUES, middle]);
     } else if number < 1 << 21 {
-        append(out, &[tag, low | MORE, middle | MORE, high]);
+        let bytes = [tag, low | VARINT_CONTINUES, middle | VARINT_CONTINUES, high];
+        append(out, &bytes);
     } else {
         put(out, &(tag, number));
     }
@@ -50,7 +51,7 @@ pub(super) fn put_tagged_bytes(out: &mut impl Write, tag: u8, bytes: &[u8]) {
 }
 
 /// Takes a `T` off the front. If the input does not start with one, it stays as it was.
-#[inline(always)]
+#[inline]
 pub(crate) fn take<'a, T: Deserialize<'a>>(input: &mut &'a [u8]) -> Option<T> {
     let mut deserializer = postcard::Deserializer::from_bytes(input);
     let value = T::deserialize(&mut deserializer).ok()?;
@@ -59,7 +60,7 @@ pub(crate) fn take<'a, T: Deserialize<'a>>(input: &mut &'a [u8]) -> Option<T> {
 }
 
 /// Takes `tag` and the `T` that follows it, if they come next.
-#[inline(always)]
+#[inline]
 pub(crate) fn take_tagged<'a, T: Deserialize<'a>>(input: &mut &'a [u8], tag: u8) -> Option<T> {
     let mut rest = input.strip_prefix(&[tag])?;
     let value = take(&mut rest)?;

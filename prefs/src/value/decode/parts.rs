@@ -71,6 +71,7 @@ impl<'d, 'de> Parts<'d, 'de> {
 
     /// Reads the next value, unless all have been read.
     #[inline(always)]
+    #[expect(clippy::inline_always, reason = "the row prefs/load needs it")]
     fn read_if_any<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>> {
         if self.taken >= self.len {
             return Ok(None);
@@ -79,6 +80,7 @@ impl<'d, 'de> Parts<'d, 'de> {
     }
 
     #[inline(always)]
+    #[expect(clippy::inline_always, reason = "the row prefs/load needs it")]
     fn read_next<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<T::Value> {
         self.decoder.recover()?;
         self.taken += 1;
@@ -112,13 +114,14 @@ impl<'d, 'de> Parts<'d, 'de> {
 impl<'de> SeqAccess<'de> for &mut Parts<'_, 'de> {
     type Error = Fault;
 
-    #[inline(always)]
+    #[inline]
     fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>> {
         self.read_if_any(seed)
     }
 
     /// The same as serde's default, which is not always inlined.
     #[inline(always)]
+    #[expect(clippy::inline_always, reason = "the row prefs/load needs it")]
     fn next_element<T: Deserialize<'de>>(&mut self) -> Result<Option<T>> {
         self.read_if_any(PhantomData)
     }
