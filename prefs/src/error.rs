@@ -14,12 +14,26 @@ use std::sync::Arc;
 ///     Err(error) => println!("Cannot load the slot: {error}"),
 /// }
 /// ```
+///
+/// A later release may add variants, and fields to a variant. So a pattern must end with `..`, even
+/// if it names every field:
+///
+/// ```
+/// # let error = sortie_prefs::Error::NoDataFolder;
+/// if let sortie_prefs::Error::Value { path, reason, .. } = error {}
+/// ```
+///
+/// ```compile_fail,E0638
+/// # let error = sortie_prefs::Error::NoDataFolder;
+/// if let sortie_prefs::Error::Value { path, reason } = error {}
+/// ```
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The system refused a read or a write. A full disk, or a full `localStorage`, has the kind
     /// [`io::ErrorKind::StorageFull`].
     #[error("{path}: {cause}")]
+    #[non_exhaustive]
     Io {
         /// The file, or the key in `localStorage`.
         path: PathBuf,
@@ -29,12 +43,14 @@ pub enum Error {
     /// Another handle, process or browser tab has the file, or took it while its lock file was
     /// gone.
     #[error("{path} is in use by another process or handle")]
+    #[non_exhaustive]
     InUse {
         /// The file.
         path: PathBuf,
     },
     /// Both copies of something are bad. [`Prefs::salvage`](crate::Prefs::salvage) opens the rest.
     #[error("{path} is damaged from byte {offset}; salvage opens what is intact")]
+    #[non_exhaustive]
     Damaged {
         /// The file.
         path: PathBuf,
@@ -43,6 +59,7 @@ pub enum Error {
     },
     /// The end of the file is gone. [`Prefs::salvage`](crate::Prefs::salvage) opens the rest.
     #[error("{path} is cut short, at {len} bytes; salvage opens what is intact")]
+    #[non_exhaustive]
     CutShort {
         /// The file.
         path: PathBuf,
@@ -51,12 +68,14 @@ pub enum Error {
     },
     /// The file was not written by this crate.
     #[error("{path} is not a sortie-prefs file")]
+    #[non_exhaustive]
     NotPrefs {
         /// The file.
         path: PathBuf,
     },
     /// A later release of this crate wrote the file.
     #[error("{path} has format {version}, which is newer than this program")]
+    #[non_exhaustive]
     NewerFormat {
         /// The file.
         path: PathBuf,
@@ -65,12 +84,14 @@ pub enum Error {
     },
     /// A read-only copy was asked to save changes.
     #[error("{path} was opened read-only, and cannot be saved")]
+    #[non_exhaustive]
     ReadOnly {
         /// The file.
         path: PathBuf,
     },
     /// The keys and values come to more than [`MAX_SIZE`](crate::MAX_SIZE).
     #[error("{path} is past the limit of 1 GiB of keys and values")]
+    #[non_exhaustive]
     TooLarge {
         /// The file.
         path: PathBuf,
@@ -83,6 +104,7 @@ pub enum Error {
     NoDataFolder,
     /// A value cannot be stored, or does not fit the type that it is loaded as.
     #[error("{path}: {reason}")]
+    #[non_exhaustive]
     Value {
         /// The key and the way into its value, such as `player.items[3].rarity`.
         path: String,
@@ -91,6 +113,7 @@ pub enum Error {
     },
     /// A JSON or Unity file cannot be imported.
     #[error("{reason}")]
+    #[non_exhaustive]
     Import {
         /// What is wrong, and on which line or key.
         reason: String,
