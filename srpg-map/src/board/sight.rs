@@ -76,18 +76,20 @@ impl Map {
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "the sight row")]
     pub(crate) fn sees(&self, from: usize, to: usize, line: Line) -> bool {
-        for &lean in line.leans() {
-            if self.is_unblocked(from, line, lean)
-                && (self.is_flat() || self.clears_ground(from, to, line, lean))
-            {
-                return true;
-            }
-        }
-        false
+        self.sees_leaning(from, to, line, Lean::First)
+            || (line.has_ties() && self.sees_leaning(from, to, line, Lean::Second))
+    }
+
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "the sight row")]
+    fn sees_leaning(&self, from: usize, to: usize, line: Line, lean: Lean) -> bool {
+        self.is_unblocked(from, line, lean)
+            && (self.is_flat() || self.clears_ground(from, to, line, lean))
     }
 
     /// Whether a line meets no wall and no opaque terrain.
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "the sight row")]
     fn is_unblocked(&self, from: usize, line: Line, lean: Lean) -> bool {
         let direction_bits = line.directions.map(|direction| 1 << direction);
         let offsets = line

@@ -42,17 +42,8 @@ impl Line {
         (first + second) as isize
     }
 
-    /// The leans that lead through different cells.
-    pub fn leans(self) -> &'static [Lean] {
-        if self.has_ties() {
-            &[Lean::First, Lean::Second]
-        } else {
-            &[Lean::First]
-        }
-    }
-
     /// Whether the true line ever runs exactly between two cells.
-    fn has_ties(self) -> bool {
+    pub fn has_ties(self) -> bool {
         // After `n` steps, the true line has gone `n * counts[1] / length` in the second direction.
         // That can end in a half only if 2 divides the length more often than it divides the count.
         self.counts[1].trailing_zeros() < self.length().trailing_zeros()

@@ -62,12 +62,10 @@ impl Map {
         if !self.has_terrain(to) {
             return;
         }
-        if limits == Limits::NONE {
-            targets.insert(to);
-        } else if !targets.contains(to) {
-            let is_hit = self.is_within_limits(limits, from, to, line);
-            targets.insert_if(is_hit, to);
-        }
+        // A cell that is a target already needs no second test.
+        let is_hit = limits == Limits::NONE
+            || (!targets.contains(to) && self.is_within_limits(limits, from, to, line));
+        targets.insert_if(is_hit, to);
     }
 
     /// Whether an attack from one index to another is within a weapon's limits.
