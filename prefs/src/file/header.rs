@@ -30,6 +30,7 @@ impl Header {
 
     /// `None` if `body` is no header of this version or a newer one.
     pub(super) fn parse(body: &[u8]) -> Result<Option<Self>, NewerVersion> {
+        // The version is read as a varint, which is one byte for versions below 128.
         let mut input = body;
         if let Some(version) = take::<u32>(&mut input)
             && version > u32::from(VERSION)

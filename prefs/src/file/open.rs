@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::copies::{self, CopyKind};
 use super::disk::{Access, Disk, LockedFile};
 use super::os::{self, if_found};
-use super::scan::{Purpose, Scan};
+use super::scan::{IfNoHeader, Scan};
 use super::writer::Writer;
 use crate::Error;
 use crate::journal::Journal;
@@ -26,7 +26,7 @@ pub(super) fn open_on(disk: impl Disk, path: &Path) -> Result<Storage, Error> {
         return create(disk, path);
     };
 
-    let scan = Scan::of(path, file, Purpose::Open)?;
+    let scan = Scan::of(path, file, IfNoHeader::GiveUp)?;
     if let Some(refusal) = scan.refusal {
         return Err(refusal);
     }
@@ -49,7 +49,7 @@ pub(crate) fn open_read_only(path: &Path) -> Result<Storage, Error> {
     loop {
         let resolved = os::resolve(path).map_err(io_error)?;
         let file = File::open(resolved).map_err(io_error)?;
-        let scan = Scan::of(path, file, Purpose::Open)?;
+        let scan = Scan::of(path, file, IfNoHeader::GiveUp)?;
 
         // Reading one block before a save and the next after it looks like a gap. Real damage is
         // in the same place the second time.
@@ -70,7 +70,7 @@ pub(crate) fn save_as(path: &Path, records: Vec<u8>) -> io::Result<()> {
 
     // A writer replaces its own file without a copy, and keeps a copy of any other.
     let mut writer = if let Some(old_file) = old_file
-        && let Ok(scan) = Scan::of(path, old_file, Purpose::Open)
+        && let Ok(scan) = Scan::of(path, old_file, IfNoHeader::GiveUp)
         && scan.refusal.is_none()
     {
         Writer::for_scanned(disk, &scan)

@@ -9,7 +9,7 @@ use super::blocks::{PAIR, file_offset};
 use super::copies::{self, CopyKind};
 use super::disk::{Access, Disk, LockedFile};
 use super::lenient::LenientReader;
-use super::scan::{Purpose, Scan};
+use super::scan::{IfNoHeader, Scan};
 use super::writer::Writer;
 use crate::Error;
 use crate::journal::Changes;
@@ -38,7 +38,7 @@ pub(crate) fn salvage(path: &Path) -> Result<(Storage, Salvage), Error> {
     // Lock, then read, so that no other handle saves in between.
     let disk = LockedFile::new(path).map_err(io_error)?;
     let file = disk.open(Access::Read).map_err(io_error)?;
-    let scan = Scan::of(path, file, Purpose::Salvage)?;
+    let scan = Scan::of(path, file, IfNoHeader::SearchFile)?;
 
     let mut report = Salvage::default();
     if scan.refusal.is_some() {
@@ -71,7 +71,7 @@ fn range_in_file(gap: &Range<usize>, file_len: u64) -> Range<u64> {
     start..end
 }
 
-/// The keys, sorted, that have a value from before the last gap and no record after it.
+/// The keys, sorted, that have a value from before the last lost save and no record after it.
 fn doubtful_keys(scan: &Scan) -> Vec<String> {
     let (before_gap, after_gap) = scan.journal.saved.split_at(scan.doubtful_len);
 

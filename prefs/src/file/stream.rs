@@ -10,9 +10,9 @@ use super::lenient::LenientReader;
 /// How much of the file is read in one call.
 pub(super) const CHUNK: usize = 4 * PAIR;
 
-/// One of the two copies of the stream.
+/// One of the two copies of the stream: `Stream::first` or `Stream::second`.
 #[derive(Clone, Copy)]
-pub(super) enum Twin {
+pub(super) enum StreamCopy {
     First,
     Second,
 }
@@ -20,7 +20,7 @@ pub(super) enum Twin {
 /// Both copies of the stream, as far as the file has been read.
 #[derive(Default)]
 pub(super) struct Stream {
-    /// From each pair, the first block that has its mark.
+    /// The payload of each pair's first block, or of its twin if only the twin has its mark.
     pub(super) first: Vec<u8>,
     /// From the other blocks. `None` while every pair has been equal.
     pub(super) second: Option<Vec<u8>>,
@@ -34,9 +34,12 @@ impl Stream {
     }
 
     /// The first copy, and the second if it differs.
-    pub(super) fn copies(&self) -> impl Iterator<Item = (Twin, &[u8])> {
-        let first = (Twin::First, self.first.as_slice());
-        let second = self.second.as_deref().map(|bytes| (Twin::Second, bytes));
+    pub(super) fn copies(&self) -> impl Iterator<Item = (StreamCopy, &[u8])> {
+        let first = (StreamCopy::First, self.first.as_slice());
+        let second = self
+            .second
+            .as_deref()
+            .map(|bytes| (StreamCopy::Second, bytes));
         iter::once(first).chain(second)
     }
 
@@ -45,7 +48,7 @@ impl Stream {
         self.second.is_none() && self.unmarked.is_empty()
     }
 
-    /// Reads on until the file's byte `end`, or the end of that chunk.
+    /// Reads on until the file's byte `end`. It reads whole chunks, so it may go past `end`.
     pub(super) fn read_to(
         &mut self,
         end: u64,

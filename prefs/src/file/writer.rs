@@ -24,7 +24,7 @@ use std::path::Path;
 use super::disk::{Access, Disk};
 use super::frame::{HEAD_LEN, LogEnd};
 use super::os::if_found;
-use super::scan::{Purpose, Scan};
+use super::scan::{IfNoHeader, Scan};
 use super::stamp::Stamp;
 use super::{blocks, draft};
 use crate::Error;
@@ -100,7 +100,7 @@ impl<D: Disk> Writer<D> {
 
     fn save_without_changes(&mut self, journal: &mut Journal) -> io::Result<()> {
         // A read-only file is no error while it holds just what the game has. That is so unless a
-        // failed save may be in it.
+        // failed save may be in it, and each such save has added a fingerprint.
         let is_up_to_date = self.own_fingerprints.len() == 1;
         match self.repair_or_sync(journal) {
             Err(error) if is_up_to_date && is_read_only(&error) => Ok(()),
@@ -172,7 +172,7 @@ impl<D: Disk> Writer<D> {
         }
 
         // The path is only for errors, and none is shown.
-        let Ok(scan) = Scan::of(Path::new(""), file, Purpose::Salvage) else {
+        let Ok(scan) = Scan::of(Path::new(""), file, IfNoHeader::SearchFile) else {
             return Found::Foreign;
         };
         if scan.end == self.end && !scan.journal.needs_repair {
@@ -212,7 +212,8 @@ impl<D: Disk> Writer<D> {
         }
 
         let stamp = Stamp::new(self.end, records);
-        let written = self.end.write(file, &[records, stamp.as_bytes()].concat());
+        let body = [records, stamp.as_bytes()].concat();
+        let written = self.end.write(file, &body);
         // The file may have the frame even if the write or the sync fails. It is still ours then.
         self.own_fingerprints.push(self.end.fingerprint);
         written?;

@@ -1,7 +1,7 @@
 //! Moves the records of a stream's intact frames together.
 
 use super::survey::Body;
-use crate::file::stream::{Stream, Twin};
+use crate::file::stream::{Stream, StreamCopy};
 
 /// The `bodies`, end to end. They must be in the order in which the stream has them.
 ///
@@ -16,9 +16,9 @@ pub(super) fn records(stream: Stream, bodies: &[Body]) -> Vec<u8> {
         let source = body.range.clone();
         let target = gathered_len..gathered_len + source.len();
         gathered_len = target.end;
-        match body.twin {
-            Twin::First => first.copy_within(source, target.start),
-            Twin::Second => first[target].copy_from_slice(&second[source]),
+        match body.copy {
+            StreamCopy::First => first.copy_within(source, target.start),
+            StreamCopy::Second => first[target].copy_from_slice(&second[source]),
         }
     }
 

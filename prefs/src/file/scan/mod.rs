@@ -3,6 +3,9 @@
 //! A scan has four steps. It reads the header, and as much of the file as that calls for. `survey`
 //! finds the intact frames and the gaps between them. `verdict` judges whether the file may be
 //! opened, and whether it needs repair. Last, `gather` moves the records together.
+//!
+//! A frame's head is *sound* if its checksum is right. The frame is *intact* if its body is right
+//! too. A save is *torn* if a crash left only a part of its frame: that save never succeeded.
 
 mod gather;
 mod survey;
@@ -24,12 +27,13 @@ use crate::journal::{Journal, MAX_SIZE};
 /// Above the length of any file that holds `MAX_SIZE`.
 const MAX_FILE_LEN: u64 = 3 * MAX_SIZE as u64;
 
+/// What a scan does with a file that has no intact header.
 #[derive(Clone, Copy)]
-pub(super) enum Purpose {
-    /// Gives up at once on a file with no header.
-    Open,
-    /// Looks for frames in the whole file, even with no header.
-    Salvage,
+pub(super) enum IfNoHeader {
+    /// Reads no more than the first chunk.
+    GiveUp,
+    /// Looks for frames in the whole file.
+    SearchFile,
 }
 
 pub(super) struct Scan {
@@ -37,8 +41,9 @@ pub(super) struct Scan {
     pub(super) journal: Journal,
     /// The parts of the stream that held saved records, or may have.
     pub(super) gaps: Vec<Range<usize>>,
-    /// How many bytes of records came before the last gap. A lost save may have replaced them.
+    /// How many bytes at the start of `journal.saved` a lost save may have replaced.
     pub(super) doubtful_len: usize,
+    /// Where the next frame would go.
     pub(super) end: LogEnd,
     pub(super) file_len: u64,
     /// Why the file must not be opened as it is.
@@ -48,9 +53,13 @@ pub(super) struct Scan {
 impl Scan {
     /// Fails only if nothing can be told of the file's records. Damage is a `refusal`, since
     /// salvage and the writer still need the rest. `path` is for errors.
-    pub(super) fn of(path: &Path, file: impl Read + Seek, purpose: Purpose) -> Result<Self, Error> {
+    pub(super) fn of(
+        path: &Path,
+        file: impl Read + Seek,
+        if_no_header: IfNoHeader,
+    ) -> Result<Self, Error> {
         let mut file = LenientReader::new(file).map_err(Error::from_io(path))?;
-        let (stream, header_frame) = read_stream(path, &mut file, purpose)?;
+        let (stream, header_frame) = read_stream(path, &mut file, if_no_header)?;
         let header = header_frame.map(|frame| frame.header);
 
         let length = verdict::judge_length(header, file.len, &stream);
@@ -82,11 +91,11 @@ impl Scan {
     }
 }
 
-/// Reads the start of the file, and then as much more as its header and the purpose call for.
+/// Reads the start of the file, and then as much more as its header or `if_no_header` calls for.
 fn read_stream(
     path: &Path,
     file: &mut LenientReader<impl Read + Seek>,
-    purpose: Purpose,
+    if_no_header: IfNoHeader,
 ) -> Result<(Stream, Option<HeaderFrame>), Error> {
     let io_error = Error::from_io(path);
     let mut stream = Stream::default();
@@ -100,10 +109,10 @@ fn read_stream(
         }
     };
 
-    let wanted_len = match (header_frame, purpose) {
+    let wanted_len = match (header_frame, if_no_header) {
         (Some(frame), _) => frame.header.file_len.min(file.len),
-        (None, Purpose::Open) => 0,
-        (None, Purpose::Salvage) => file.len,
+        (None, IfNoHeader::GiveUp) => 0,
+        (None, IfNoHeader::SearchFile) => file.len,
     };
     if wanted_len > MAX_FILE_LEN {
         return Err(Error::TooLarge { path: path.into() });

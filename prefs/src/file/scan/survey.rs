@@ -16,7 +16,7 @@ use std::ops::Range;
 use crate::file::blocks::PAYLOAD;
 use crate::file::frame::{Frame, HEAD_LEN, LogEnd, NUMBERS};
 use crate::file::header::{Header, NewerVersion};
-use crate::file::stream::{Stream, Twin};
+use crate::file::stream::{Stream, StreamCopy};
 use crate::record;
 
 /// The records in a typical save: one key that is not new, and the writer's stamp.
@@ -49,7 +49,7 @@ impl HeaderFrame {
 /// Where the records of one intact frame are.
 pub(super) struct Body {
     /// The copy of the stream that has them intact.
-    pub(super) twin: Twin,
+    pub(super) copy: StreamCopy,
     pub(super) range: Range<usize>,
 }
 
@@ -64,6 +64,7 @@ pub(super) struct Survey {
     pub(super) doubtful_len: usize,
     /// About how many keys the records come to.
     pub(super) key_count: usize,
+    /// Where the next frame should be, and its number. It moves on as the survey does.
     pub(super) end: LogEnd,
     /// Something other than zeros follows the last frame.
     pub(super) has_torn_save: bool,
@@ -75,11 +76,15 @@ pub(super) struct Survey {
 
 impl Survey {
     /// `is_cut_short` tells that the end of the file is missing.
-    pub(super) fn of(stream: &Stream, start: Option<HeaderFrame>, is_cut_short: bool) -> Self {
+    pub(super) fn of(
+        stream: &Stream,
+        header_frame: Option<HeaderFrame>,
+        is_cut_short: bool,
+    ) -> Self {
         let mut survey = Self::default();
-        if let Some(start) = start {
-            survey.snapshot_end = start.header.snapshot_end;
-            survey.end = start.end;
+        if let Some(header_frame) = header_frame {
+            survey.snapshot_end = header_frame.header.snapshot_end;
+            survey.end = header_frame.end;
         }
 
         loop {
@@ -113,15 +118,16 @@ impl Survey {
     }
 
     fn add_frame(&mut self, intact: IntactFrame) {
-        self.key_count += if self.is_in_snapshot() {
+        let new_keys = if self.is_in_snapshot() {
             intact.record_count
         } else {
             intact.record_count.saturating_sub(RECORDS_OF_TYPICAL_SAVE)
         };
+        self.key_count += new_keys;
         self.records_len += intact.frame.body.len();
         self.end = self.end.after(&intact.frame);
         self.bodies.push(Body {
-            twin: intact.twin,
+            copy: intact.copy,
             range: intact.frame.body,
         });
     }
@@ -153,23 +159,26 @@ impl Survey {
 struct IntactFrame {
     frame: Frame,
     /// The copy of the stream that has it so.
-    twin: Twin,
+    copy: StreamCopy,
     record_count: usize,
 }
 
 /// The frame that should come at `end`, if either copy has it intact.
 fn next_intact_frame(stream: &Stream, end: LogEnd) -> Option<IntactFrame> {
-    // Without a header the next number is 0, which no frame may have. The range is then empty.
-    let next_number = end.number.max(NUMBERS.start)..end.number + 1;
+    // Without a header, the next number is unknown until `later_frame` has found a frame.
+    if end.number < NUMBERS.start {
+        return None;
+    }
+    let next_number = end.number..end.number + 1;
 
-    for (twin, bytes) in stream.copies() {
+    for (copy, bytes) in stream.copies() {
         if let Some(frame) = Frame::read(bytes, end.at, &next_number)
             && let Some(body) = frame.intact_body(bytes)
             && let Some(record_count) = record::count(body)
         {
             return Some(IntactFrame {
                 frame,
-                twin,
+                copy,
                 record_count,
             });
         }
@@ -197,12 +206,12 @@ fn sound_head(stream: &Stream, at: usize, numbers: &Range<u64>) -> Option<Frame>
         .find_map(|(_, bytes)| Frame::read(bytes, at, numbers))
 }
 
-/// Whether blocks that are gone in both copies could have held saves after `at`.
+/// Whether saves after `at` could have been in blocks that are cut off, or unmarked in both copies.
 fn may_hide_saves(stream: &Stream, at: usize, is_cut_short: bool) -> bool {
     let next_head = at..at + HEAD_LEN;
     let first_unmarked = stream.unmarked.iter().find(|block| block.end > at);
 
-    // Zeros where the next head would be prove that the log ends here, if their block is sound.
+    // Zeros where the next head would be prove that the log ends here, if their block has its mark.
     let head_is_marked = first_unmarked.is_none_or(|block| block.start >= next_head.end);
     let head_is_blank = stream.first.get(next_head).is_some_and(is_blank);
     if head_is_blank && head_is_marked {

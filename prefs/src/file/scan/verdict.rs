@@ -17,7 +17,7 @@ pub(super) enum Length {
     /// The end of the file is missing.
     CutShort,
     /// Bytes were added, or there is no header to go by.
-    Doubtful,
+    Unexplained,
 }
 
 impl Length {
@@ -33,9 +33,9 @@ pub(super) fn judge_length(header: Option<Header>, file_len: u64, stream: &Strea
         Some(header) if file_len == header.file_len && file_len.is_multiple_of(pair_len) => {
             Length::Right
         }
-        // It starts as a prefs file does, but none of those is shorter than a pair.
+        // The file has its mark, or is empty. A whole prefs file is at least one pair long.
         None if stream.unmarked.is_empty() && file_len < pair_len => Length::CutShort,
-        _ => Length::Doubtful,
+        _ => Length::Unexplained,
     }
 }
 

@@ -8,7 +8,7 @@ use super::{State, filler, state};
 use crate::file::blocks::{BLOCK, MARK, PAIR};
 use crate::file::frame::{Frame, NUMBERS};
 use crate::file::header::Header;
-use crate::file::scan::{Purpose, Scan};
+use crate::file::scan::{IfNoHeader, Scan};
 use crate::{Error, Prefs, Salvage};
 
 /// A file with a snapshot of several frames and a log of many saves, and its state.
@@ -182,7 +182,7 @@ fn a_file_cut_at_any_length_says_so() {
     let bytes = small();
     for len in 0..bytes.len() {
         let cut = Cursor::new(&bytes[..len]);
-        let scan = Scan::of("cut".as_ref(), cut, Purpose::Open).unwrap();
+        let scan = Scan::of("cut".as_ref(), cut, IfNoHeader::GiveUp).unwrap();
         assert!(
             matches!(scan.refusal, Some(Error::CutShort { .. })),
             "{len}"
@@ -236,7 +236,11 @@ fn a_newer_format_is_named_and_not_even_salvaged() {
         disk.open(),
         Err(Error::NewerFormat { version: 2, .. })
     ));
-    let scan = Scan::of("new".as_ref(), Cursor::new(disk.bytes()), Purpose::Salvage);
+    let scan = Scan::of(
+        "new".as_ref(),
+        Cursor::new(disk.bytes()),
+        IfNoHeader::SearchFile,
+    );
     assert!(matches!(scan, Err(Error::NewerFormat { .. })));
 }
 
