@@ -8,8 +8,8 @@ use sortie_srpg_map::{Cell, Map, Team};
 use super::unit::{BLUE, RED, Unit, team_name};
 use crate::board::{FOREST, HILL};
 
-/// When this turn ends, the army with more health has won.
-pub(super) const LAST_TURN: u32 = 60;
+/// If both armies are still standing when this turn ends, the one with more health wins.
+const LAST_TURN: u32 = 60;
 /// The dice add from 0 to this much to the damage of a blow.
 const MAX_ROLL: u32 = 3;
 
@@ -19,14 +19,16 @@ pub(super) struct Battle {
     /// A unit's id on the map is its handle in `units`.
     pub map: Map,
     pub units: Slots<Unit>,
-    /// Counts from 1. In a turn, all of blue acts, and then all of red.
+    /// The number of the latest turn to start, or 0 before the first. In a turn, all of blue acts,
+    /// and then all of red.
     pub turn: u32,
     /// How many blows have been struck.
     pub blows: u32,
     /// The units that have yet to act in this turn. The last one in the list acts next.
     waiting: Vec<Handle<Unit>>,
     /// Whether the battle's one picture has been drawn.
-    pub pictured: bool,
+    #[serde(rename = "pictured")]
+    pub is_picture_drawn: bool,
     /// The state of the random generator. It is saved, so a resumed battle rolls the same numbers.
     dice: u64,
 }
@@ -64,8 +66,13 @@ impl Battle {
         self.waiting.is_empty()
     }
 
-    /// The unit that acts now. Between turns, this starts the next turn.
-    pub fn next_unit(&mut self) -> Handle<Unit> {
+    /// Whether the battle has reached its limit of turns.
+    pub fn is_last_turn(&self) -> bool {
+        self.turn == LAST_TURN
+    }
+
+    /// Takes the unit that acts now off the waiting list. Between turns, this starts the next turn.
+    pub fn take_next_unit(&mut self) -> Handle<Unit> {
         if self.is_between_turns() {
             self.turn += 1;
             // Units are taken from the end of the list, so blue acts first.
@@ -139,7 +146,7 @@ impl Battle {
     pub fn result(&self) -> Option<String> {
         let blue_health = self.army_health(BLUE);
         let red_health = self.army_health(RED);
-        let is_out_of_turns = self.turn == LAST_TURN && self.is_between_turns();
+        let is_out_of_turns = self.is_last_turn() && self.is_between_turns();
         let is_over = blue_health == 0 || red_health == 0 || is_out_of_turns;
         if !is_over {
             return None;

@@ -52,9 +52,9 @@ fn picture_around(battle: &Battle, centre: Cell) -> Picture {
         }
     }
     for unit in battle.units.values() {
-        let health = 1.0 - unit.wounds as f32 / unit.health as f32;
+        let health_fraction = 1.0 - unit.wounds as f32 / unit.max_health as f32;
         picture.tokens.insert(unit.cell, unit.letter);
-        picture.health.insert(unit.cell, health);
+        picture.health.insert(unit.cell, health_fraction);
     }
     picture
 }

@@ -5,6 +5,8 @@
 //!                                      ↓ ↑
 //!                                     Pause
 //! ```
+//!
+//! The first `Loading` boots the game and loads the menu's scene. The second loads the level's.
 
 use std::time::Duration;
 
@@ -19,7 +21,7 @@ use super::epilogue;
 use super::game::Game;
 use super::level::{Event, Level};
 use super::muster::Muster;
-use super::scenes::{LoadedScene, Model};
+use super::scenes::{LEVEL_SCENE, LoadedScene, Model};
 
 /// How long the demo's player takes to press a button.
 const REACTION_TIME: Duration = Duration::from_millis(60);
@@ -119,7 +121,7 @@ fn update_menu(app: &mut App, tick: Tick) -> Step<Flow> {
     if !is_button_pressed(tick) {
         return Step::Stay;
     }
-    app.boot.load_scene("level");
+    app.boot.load_scene(LEVEL_SCENE);
     Step::Go(Flow::loading())
 }
 

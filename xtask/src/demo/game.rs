@@ -18,9 +18,11 @@ pub(super) struct Game {
     pub picture_file: PathBuf,
     /// The map of `--map`, until the level takes it.
     pub custom_map: Option<Map>,
-    /// The assets, their updater and the prefs.
+    /// The assets, their updater and the prefs. It does the updates for the boot flow, while
+    /// `Game` itself, as the `boot::Host`, does the rest.
     pub host: Host,
     pub words: Words,
+    /// The scene that is loading, if there is one.
     scene_load: Option<SceneLoad>,
     pub epilogue: Epilogue,
     /// Who won the battle, once it is over.
@@ -84,6 +86,7 @@ impl boot::Host for Game {
         Ok(Poll::WAITING)
     }
 
+    /// The boot flow also calls this after a load has finished, so the next scene starts afresh.
     fn cancel(&mut self) {
         self.scene_load = None;
     }

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use sortie_pool::Handle;
 use sortie_srpg_map::Map;
 
-use super::battle::{Battle, LAST_TURN};
+use super::battle::Battle;
 use super::drawing;
 use super::game::Game;
 use super::muster::Lineup;
@@ -13,7 +13,8 @@ use super::tactics::{Order, Tactics};
 use super::unit::Unit;
 use crate::board;
 
-/// The picture shows the first attack after this many blows. No battle is won in fewer.
+/// The picture shows the first attack after this many blows. A battle takes more blows than this
+/// to win, so the picture comes before the end.
 const BLOWS_BEFORE_PICTURE: u32 = 3;
 
 pub(super) struct Level {
@@ -35,6 +36,7 @@ pub(super) enum Event {
 impl Level {
     /// Resumes the saved battle, or else starts a new one.
     pub fn start(game: &mut Game, lineup: &mut Lineup) -> Result<Self> {
+        // Set up a new battle even if one is saved: its hash tells whether the save belongs to it.
         let map = choose_map(game, lineup)?;
         let mut battle = Battle::new(map, game.args.seed);
         lineup.deploy(&mut battle)?;
@@ -70,8 +72,8 @@ impl Level {
 
     /// Lets the next unit move and attack.
     fn play_next_unit(&mut self, game: &Game) -> Result<()> {
-        let handle = self.battle.next_unit();
-        let order = self.tactics.order(&self.battle, handle)?;
+        let handle = self.battle.take_next_unit();
+        let order = self.tactics.choose_order(&self.battle, handle)?;
         if self.is_time_for_picture(&order) {
             self.take_picture(game, handle, &order)?;
         }
@@ -90,20 +92,22 @@ impl Level {
 
     /// Each battle gets one picture: of an attack if possible, or else of its last turn.
     fn is_time_for_picture(&self, order: &Order) -> bool {
-        if self.battle.pictured {
+        if self.battle.is_picture_drawn {
             return false;
         }
         let is_good_moment = order.target.is_some() && self.battle.blows >= BLOWS_BEFORE_PICTURE;
-        is_good_moment || self.battle.turn == LAST_TURN
+        is_good_moment || self.battle.is_last_turn()
     }
 
     /// Draws a unit that is about to follow `order`, with its move range and its attack range.
+    /// `self.tactics` still holds both ranges from choosing that order.
     fn take_picture(&mut self, game: &Game, handle: Handle<Unit>, order: &Order) -> Result<()> {
         let battle = &mut self.battle;
-        battle.map.show(&self.tactics.reach, &self.tactics.targets);
+        let tactics = &self.tactics;
+        battle.map.show(&tactics.reach, &tactics.attack_range);
         drawing::draw(game, battle, &battle.units[handle], &order.steps)?;
         battle.map.clear_cursors();
-        battle.pictured = true;
+        battle.is_picture_drawn = true;
         Ok(())
     }
 }
@@ -114,7 +118,7 @@ fn choose_map(game: &mut Game, lineup: &mut Lineup) -> Result<Map> {
         && let Some(mut map) = game.custom_map.take()
     {
         lineup
-            .move_to(&mut map)
+            .fit_to(&mut map)
             .with_context(|| path.display().to_string())?;
         return Ok(map);
     }

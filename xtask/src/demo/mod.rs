@@ -45,6 +45,7 @@ use self::args::Mode;
 use self::flow::{App, Flow};
 use self::game::Game;
 use self::host::{Host, Update};
+use self::scenes::MENU_SCENE;
 use self::studio::{LAST_RELEASE, Studio};
 use self::words::LANGUAGES;
 use crate::{board, server};
@@ -72,7 +73,9 @@ pub fn run(args: Args) -> Result<()> {
     }
 
     let host = install(&args, &studio, &dir.join("player/store"), prefs)?;
-    let config = Config::new("menu").languages(LANGUAGES).splash(SPLASH_TIME);
+    let config = Config::new(MENU_SCENE)
+        .languages(LANGUAGES)
+        .splash(SPLASH_TIME);
     let mut app = App {
         boot: Boot::new(config),
         game: Game::new(args, host, custom_map, dir.join("battle.svg")),

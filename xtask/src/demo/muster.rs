@@ -11,13 +11,14 @@ use super::battle::Battle;
 use super::scenes::Model;
 use super::unit::{BLUE, FOOT, Unit, team_named};
 
-/// How many steps of the scene are taken in one frame.
+/// How many steps of the scene are read in one frame. A step is, for example, a group or a node.
 const STEPS_PER_FRAME: usize = 4;
 /// On a map from `--map`, the armies start at most this many movement points apart.
 const MAX_GAP: u32 = 18;
 
 /// Reads the level's scene a few steps at a time, so that no frame takes long.
 pub(super) struct Muster {
+    /// The steps of the scene that have not been read yet.
     walk: Walk<Arc<Model>>,
     /// The team of each group of the scene, by the group's id. Scenery has no team.
     group_teams: Vec<Option<Team>>,
@@ -88,16 +89,16 @@ impl Lineup {
     /// Moves the armies to a map that the scene was not made for. Blue starts in the middle of the
     /// largest open area, and red a short march away. Obstacles are left out, and so are units
     /// that do not fit.
-    pub fn move_to(&mut self, map: &mut Map) -> Result<()> {
+    pub fn fit_to(&mut self, map: &mut Map) -> Result<()> {
         let area = largest_open_area(map)?;
         ensure!(area.len() >= 2, "the map has no two open cells that touch");
         let middle = area[area.len() / 2];
-        let field = reachable_cells(map, middle, MAX_GAP)?;
+        let cells = reachable_cells(map, middle, MAX_GAP)?;
 
-        // Blue gets the nearest quarter of the field, and red the farthest.
-        let camp_size = field.len().div_ceil(4);
-        let mut blue_camp = field[..camp_size].iter();
-        let mut red_camp = field[field.len() - camp_size..].iter();
+        // Blue gets the quarter of those cells that is nearest the middle, and red the farthest.
+        let camp_size = cells.len().div_ceil(4);
+        let mut blue_camp = cells[..camp_size].iter();
+        let mut red_camp = cells[cells.len() - camp_size..].iter();
 
         let mut placed = Vec::new();
         for mut unit in self.units.drain(..) {

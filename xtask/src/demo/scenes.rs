@@ -1,4 +1,5 @@
-//! Loading a scene table, and the models that it names.
+//! Loading a scene table, and the models that it names. A scene table is an XML file that lists
+//! the nodes of a scene, such as its soldiers, and where they stand.
 
 use std::sync::Arc;
 
@@ -9,6 +10,9 @@ use sortie_procedure::boot::{Poll, Polled};
 
 use super::host;
 use super::unit::Unit;
+
+pub(super) const MENU_SCENE: &str = "menu";
+pub(super) const LEVEL_SCENE: &str = "level";
 
 /// What a node of a scene stands for.
 #[derive(serde::Deserialize)]
@@ -54,7 +58,7 @@ impl SceneLoad {
             Poll::Done(models) => models,
         };
 
-        if self.name == "level" {
+        if self.name == LEVEL_SCENE {
             let model_of = |node: &str| models.get(&model_path(node)).cloned();
             let walk = self.scene.instantiate(model_of)?;
             Ok(Poll::Done(LoadedScene::Level(walk)))

@@ -13,7 +13,7 @@ pub(super) struct Tactics {
     /// Where the unit can move.
     pub reach: Reach,
     /// The cells that the unit can hit after moving.
-    pub targets: CellSet,
+    pub attack_range: CellSet,
     /// How many enemies could hit each cell.
     danger: DangerCounts,
     /// The cells from which the unit can hit one enemy.
@@ -21,7 +21,7 @@ pub(super) struct Tactics {
     path: Path,
 }
 
-/// What a unit does in its turn.
+/// What a unit does when it acts.
 pub(super) struct Order {
     pub steps: Vec<Cell>,
     /// The enemy that it attacks after the steps.
@@ -45,7 +45,7 @@ struct Score {
 
 impl Tactics {
     /// Decides what a unit does: it attacks if it can, and otherwise approaches the enemy.
-    pub fn order(&mut self, battle: &Battle, handle: Handle<Unit>) -> Result<Order> {
+    pub fn choose_order(&mut self, battle: &Battle, handle: Handle<Unit>) -> Result<Order> {
         self.survey(battle, handle)?;
 
         if let Some(attack) = self.best_attack(battle, &battle.units[handle]) {
@@ -66,7 +66,7 @@ impl Tactics {
         let map = &battle.map;
         let unit = &battle.units[handle];
         map.move_range(handle.into(), &unit.mover(), &mut self.reach)?;
-        map.attack_range(&self.reach, unit.range(), &mut self.targets);
+        map.attack_range(&self.reach, unit.range(), &mut self.attack_range);
 
         let enemies = battle.army(unit.enemy_team());
         let threats = enemies.map(|(enemy_handle, enemy)| Threat {
@@ -83,7 +83,7 @@ impl Tactics {
         let map = &battle.map;
         let mut attacks = Vec::new();
         for (target, enemy) in battle.army(unit.enemy_team()) {
-            if !self.targets.contains(enemy.cell) {
+            if !self.attack_range.contains(enemy.cell) {
                 continue;
             }
             map.attack_positions(&self.reach, unit.range(), enemy.cell, &mut self.positions);

@@ -35,7 +35,8 @@ pub(super) struct Unit {
     /// Stands for the unit in a picture.
     pub letter: char,
     /// Its health when it has no wounds.
-    pub health: u32,
+    #[serde(rename = "health")]
+    pub max_health: u32,
     pub attack: u32,
     pub defence: u32,
     /// Movement points for each turn.
@@ -69,7 +70,7 @@ impl Unit {
     }
 
     pub fn health_left(&self) -> u32 {
-        self.health.saturating_sub(self.wounds)
+        self.max_health.saturating_sub(self.wounds)
     }
 
     pub fn enemy_team(&self) -> Team {

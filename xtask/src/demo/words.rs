@@ -45,8 +45,9 @@ impl Words {
 
     /// A unit's team and kind.
     fn unit_name(&self, unit: &Unit) -> String {
-        let team = self.text(team_name(unit.team));
+        // A team's text has a place for the kind, as in "Blue {unit}".
+        let template = self.text(team_name(unit.team));
         let kind = self.text(&unit.kind);
-        team.replace("{unit}", kind)
+        template.replace("{unit}", kind)
     }
 }
