@@ -6,7 +6,8 @@ use super::move_class::MoveClass;
 use super::vision::Vision;
 use crate::geometry::Cell;
 
-/// How a unit moves in one query. [`MoveClass::points`] makes one, at no cost.
+/// How a unit moves in one query. [`MoveClass::points`] makes one, at no cost. It is `Send` and
+/// `Sync`, so several threads can ask queries with it.
 ///
 /// ```
 /// # use sortie_srpg_map::*;
@@ -24,7 +25,7 @@ pub struct Mover<'a> {
     pub(crate) start: Option<Cell>,
     pub(crate) without: Option<u64>,
     pub(crate) fog: Option<&'a Vision>,
-    pub(crate) step_rule: Option<&'a dyn Fn(Cell, Cell) -> Option<u8>>,
+    pub(crate) step_rule: Option<&'a (dyn Fn(Cell, Cell) -> Option<u8> + Sync)>,
 }
 
 impl MoveClass {
@@ -115,6 +116,9 @@ impl<'a> Mover<'a> {
     /// forbids the step, and `Some(extra)` adds to its cost. It is asked only about steps that all
     /// other rules allow.
     ///
+    /// The rule must be `Sync`, so that threads can share the mover. A rule that counts or caches
+    /// needs an atomic or a `Mutex` for that.
+    ///
     /// ```
     /// # use sortie_srpg_map::*;
     /// # let mut map = Map::from_fn(Grid::Square, 0..9, 0..1, |_| Some(Terrain(0)))?;
@@ -127,7 +131,7 @@ impl<'a> Mover<'a> {
     /// assert_eq!(reach.cost((3, 0)), Some(6));
     /// # Ok::<(), Error>(())
     /// ```
-    pub fn step_rule(mut self, rule: &'a dyn Fn(Cell, Cell) -> Option<u8>) -> Self {
+    pub fn step_rule(mut self, rule: &'a (dyn Fn(Cell, Cell) -> Option<u8> + Sync)) -> Self {
         self.step_rule = Some(rule);
         self
     }

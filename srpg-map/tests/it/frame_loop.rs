@@ -1,8 +1,8 @@
 //! What a frame loop needs: no allocation, and values that can be an engine's resources.
 
 use sortie_srpg_map::{
-    CellSet, Danger, DangerCounts, Goal, Grid, Map, MoveClass, Path, Range, Reach, Team, Threat,
-    Vision, Wall,
+    Cell, CellSet, Danger, DangerCounts, Goal, Grid, Map, MoveClass, Path, Range, Reach, Team,
+    Threat, Vision, Wall,
 };
 
 use crate::sketch::*;
@@ -21,6 +21,35 @@ fn what_a_game_keeps_is_send_and_sync() {
         DangerCounts,
         Vision,
     )>();
+}
+
+#[test]
+fn threads_can_share_a_mover_and_take_a_threat() {
+    let map = square(&["S.2..", ".A#.E"]);
+    let mut vision = Vision::default();
+    map.vision(BLUE, |_| 2, &mut vision);
+    let headwind = |from: Cell, to: Cell| Some(u8::from(to.0 > from.0));
+    let mover = FOOT.points(5).in_fog(&vision).step_rule(&headwind);
+    let threat = Threat {
+        unit: HERO,
+        mover,
+        range: SWORD,
+    };
+
+    let ends = || reach(&map, mover).ends().collect::<Vec<_>>();
+    let zone = |threat| {
+        let mut danger = Danger::default();
+        map.danger_zone([threat], &mut danger).unwrap();
+        cells(danger.cells())
+    };
+    std::thread::scope(|scope| {
+        let borrowers = [scope.spawn(ends), scope.spawn(ends)];
+        let owner = scope.spawn(move || zone(threat));
+        for borrower in borrowers {
+            assert_eq!(borrower.join().unwrap(), ends());
+        }
+        assert_eq!(owner.join().unwrap(), zone(threat));
+    });
 }
 
 #[test]

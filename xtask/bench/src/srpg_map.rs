@@ -76,7 +76,7 @@ pub struct Army {
     pub classes: [UnitClass; CLASSES],
     /// A sword, a javelin, a bow and a longbow.
     pub weapons: [Range; WEAPONS],
-    pub step_rule: Option<&'static dyn Fn(Cell, Cell) -> Option<u8>>,
+    pub step_rule: Option<&'static (dyn Fn(Cell, Cell) -> Option<u8> + Sync)>,
 }
 
 impl Army {
