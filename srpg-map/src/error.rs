@@ -12,6 +12,7 @@ pub enum Error {
     /// The cell is outside the map, or is a hole in it.
     OffMap(Cell),
     /// The cell already holds an object.
+    #[non_exhaustive]
     Occupied {
         /// The cell.
         cell: Cell,
@@ -41,6 +42,7 @@ pub enum Error {
     /// An object can be larger than a cell only on a square grid.
     NotSquare,
     /// A row of text has another length than the first.
+    #[non_exhaustive]
     RaggedRow {
         /// The row, counted from 0.
         y: usize,
@@ -50,6 +52,7 @@ pub enum Error {
         expected: usize,
     },
     /// The map is past [`MAX_CELLS`] or [`MAX_SIDE`].
+    #[non_exhaustive]
     TooLarge {
         /// Its width in cells.
         width: u64,

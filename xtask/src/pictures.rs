@@ -170,11 +170,7 @@ fn warp() -> Result<Picture> {
 
 fn danger_zone() -> Result<Picture> {
     let map = read_sketch(Grid::Square, FIELD)?;
-    let threat = |unit, range| Threat {
-        unit,
-        mover: FOOT.points(3),
-        range,
-    };
+    let threat = |unit, range| Threat::new(unit, FOOT.points(3), range);
     let threats = [threat(BRIGAND, SWORD), threat(ARCHER, BOW)];
     let mut danger = DangerCounts::default();
     map.danger_counts(threats, &mut danger)?;

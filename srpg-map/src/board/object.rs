@@ -12,6 +12,7 @@ pub struct Team(pub u8);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[doc(alias = "MapObject", alias = "MapClass", alias = "MapObstacle")]
+#[non_exhaustive]
 pub struct Object {
     /// The game's own id for it.
     pub id: u64,

@@ -16,7 +16,8 @@ impl Map {
     /// # let mut map = Map::from_fn(Grid::Square, 0..9, 0..1, |_| Some(Terrain(0)))?;
     /// let knight = 1;
     /// map.place(knight, (2, 0), Team(0))?;
-    /// assert_eq!(map.place(2, (2, 0), Team(1)), Err(Error::Occupied { cell: (2, 0), by: knight }));
+    /// let refused = map.place(2, (2, 0), Team(1));
+    /// assert!(matches!(refused, Err(Error::Occupied { by, .. }) if by == knight));
     /// # Ok::<(), Error>(())
     /// ```
     ///

@@ -21,6 +21,7 @@ pub type Properties = HashMap<String, PropertyValue>;
 /// }
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum PropertyValue {
     /// A `bool`.
     BoolValue(bool),

@@ -75,13 +75,21 @@ fn showing_replaces_the_cursors_and_the_move_cursor_wins() {
 fn a_refused_change_names_its_cause_and_changes_nothing() {
     let mut map = square(&["SO."]);
     let before = map.clone();
-    let occupied = Err(Error::Occupied {
-        cell: (1, 0),
-        by: 1,
-    });
-    assert_eq!(map.place(7, (1, 0), RED), occupied);
-    assert_eq!(map.move_to(HERO, (1, 0)), occupied);
-    assert_eq!(map.set_terrain((1, 0), None), occupied);
+    let refusals = [
+        map.place(7, (1, 0), RED),
+        map.move_to(HERO, (1, 0)),
+        map.set_terrain((1, 0), None),
+    ];
+    for refusal in refusals {
+        assert!(matches!(
+            refusal,
+            Err(Error::Occupied {
+                cell: (1, 0),
+                by: 1,
+                ..
+            })
+        ));
+    }
     assert_eq!(map.place(HERO, (2, 0), RED), Err(Error::IdTaken(HERO)));
     assert_eq!(map.move_to(7, (2, 0)), Err(Error::NoObject(7)));
     assert_eq!(
@@ -99,11 +107,7 @@ fn a_refused_change_names_its_cause_and_changes_nothing() {
 fn an_unknown_threat_leaves_no_half_made_zone() {
     let map = square(&["S.."]);
     let mut danger = Danger::default();
-    let threat = |unit| Threat {
-        unit,
-        mover: FOOT.points(1),
-        range: Range::new(1..=1),
-    };
+    let threat = |unit| Threat::new(unit, FOOT.points(1), Range::new(1..=1));
     let threats = [HERO; 100].into_iter().chain([7]).map(threat);
     assert_eq!(
         map.danger_zone(threats, &mut danger),
@@ -123,12 +127,12 @@ fn an_allys_ally_is_not_an_ally() {
 #[test]
 fn a_map_past_a_limit_is_refused_before_it_is_made() {
     let make = |grid, xs, ys| Map::from_fn(grid, xs, ys, |_| unreachable!()).unwrap_err();
-    let too_large = |width, height| Error::TooLarge { width, height };
-    assert_eq!(make(Grid::Square, 0..2049, 0..2048), too_large(2049, 2048));
-    assert_eq!(
-        make(Grid::Square, i32::MIN..i32::MAX, 0..1),
-        too_large(u32::MAX.into(), 1)
-    );
+    let refused_size = |xs, ys| match make(Grid::Square, xs, ys) {
+        Error::TooLarge { width, height, .. } => (width, height),
+        other => panic!("{other}"),
+    };
+    assert_eq!(refused_size(0..2049, 0..2048), (2049, 2048));
+    assert_eq!(refused_size(i32::MIN..i32::MAX, 0..1), (u32::MAX.into(), 1));
     let far = MAX_COORDINATE + 1;
     assert_eq!(
         make(Grid::Square, far..far + 1, 0..1),
@@ -145,12 +149,13 @@ fn a_map_past_a_limit_is_refused_before_it_is_made() {
         Error::Diagonal(99)
     );
     let ragged = Map::from_rows(Grid::Square, &["..", "..", "."], |_| None);
-    assert_eq!(
+    assert!(matches!(
         ragged,
         Err(Error::RaggedRow {
             y: 2,
             length: 1,
-            expected: 2
+            expected: 2,
+            ..
         })
-    );
+    ));
 }

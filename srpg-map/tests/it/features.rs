@@ -15,7 +15,7 @@ fn ends(map: &Map, mover: Mover<'_>) -> Vec<Cell> {
 
 fn zone(map: &Map, unit: u64, mover: Mover<'_>, range: Range) -> Vec<Cell> {
     let mut danger = Danger::default();
-    map.danger_zone([Threat { unit, mover, range }], &mut danger)
+    map.danger_zone([Threat::new(unit, mover, range)], &mut danger)
         .unwrap();
     cells(danger.cells()).into_iter().collect()
 }
@@ -250,13 +250,14 @@ fn a_query_can_start_elsewhere_or_leave_a_unit_out() {
         &FOOT.points(1).starting_at((2, 0)),
         &mut Reach::default(),
     );
-    assert_eq!(
+    assert!(matches!(
         taken,
         Err(Error::Occupied {
             cell: (2, 0),
-            by: 1
+            by: 1,
+            ..
         })
-    );
+    ));
 
     let stays = Range::new(0..=0);
     assert!(!zone(&map, 1, FOOT.points(2), stays).contains(&(0, 0)));
@@ -268,11 +269,7 @@ fn a_query_can_start_elsewhere_or_leave_a_unit_out() {
 fn weights_are_summed_over_the_threats_to_each_cell() {
     let map = square(&["E.E."]);
     let mut danger = DangerCounts::default();
-    let threats = [1, 2].map(|unit| Threat {
-        unit,
-        mover: FOOT.points(0),
-        range: SWORD,
-    });
+    let threats = [1, 2].map(|unit| Threat::new(unit, FOOT.points(0), SWORD));
     map.danger_sums(threats, |unit, _| 10 * unit as u32, &mut danger)
         .unwrap();
     assert_eq!([0, 1, 3].map(|x| danger.count((x, 0))), [0, 30, 20]);

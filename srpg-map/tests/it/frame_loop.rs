@@ -30,11 +30,7 @@ fn threads_can_share_a_mover_and_take_a_threat() {
     map.vision(BLUE, |_| 2, &mut vision);
     let headwind = |from: Cell, to: Cell| Some(u8::from(to.0 > from.0));
     let mover = FOOT.points(5).in_fog(&vision).step_rule(&headwind);
-    let threat = Threat {
-        unit: HERO,
-        mover,
-        range: SWORD,
-    };
+    let threat = Threat::new(HERO, mover, SWORD);
 
     let ends = || reach(&map, mover).ends().collect::<Vec<_>>();
     let zone = |threat| {
@@ -94,7 +90,7 @@ fn no_warm_query_or_copy_allocates() {
                 .unwrap();
                 map.walk(HERO, &mover, path.steps()).unwrap();
                 map.move_to(HERO, (0, 0)).unwrap();
-                let threats = [2, 4].map(|unit| Threat { unit, mover, range });
+                let threats = [2, 4].map(|unit| Threat::new(unit, mover, range));
                 map.danger_zone(threats.into_iter().cycle().take(200), &mut danger)
                     .unwrap();
                 map.danger_counts(threats, &mut counts).unwrap();
@@ -131,7 +127,7 @@ fn points_that_no_unit_can_spend_take_no_memory_in_a_danger_zone() {
     let range = Range::new(1..=1);
     let [many, too_many] = [100, 9999].map(|points| {
         let mover = FOOT.points(points);
-        heap_for_danger(&map, (0..200).map(|unit| Threat { unit, mover, range }))
+        heap_for_danger(&map, (0..200).map(|unit| Threat::new(unit, mover, range)))
     });
     assert!(too_many < 5 * many, "{too_many} against {many}");
 }
@@ -143,7 +139,7 @@ fn units_with_a_vertical_reach_of_their_own_do_not_each_take_memory_for_the_whol
     let [few, all] = [2, 200].map(|units| {
         let threats = (0..units).map(|unit| {
             let range = Range::new(1..=3).vertical(unit as u8, 0);
-            Threat { unit, mover, range }
+            Threat::new(unit, mover, range)
         });
         heap_for_danger(&map, threats)
     });

@@ -113,7 +113,7 @@ impl Army {
             if let Some(rule) = self.step_rule {
                 mover = mover.step_rule(rule);
             }
-            Threat { unit, mover, range }
+            Threat::new(unit, mover, range)
         })
     }
 }

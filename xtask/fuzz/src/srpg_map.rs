@@ -62,7 +62,7 @@ fn run_queries(map: &mut Map) {
         // One unit's danger zone is its attack range.
         map.move_range(unit, &mover, &mut reach).unwrap();
         map.attack_range(&reach, range, &mut targets);
-        let threat = Threat { unit, mover, range };
+        let threat = Threat::new(unit, mover, range);
         map.danger_zone([threat], &mut danger).unwrap();
         assert_eq!(&targets, danger.cells());
         map.show(&reach, &targets);

@@ -69,10 +69,8 @@ impl Tactics {
         map.attack_range(&self.reach, unit.range(), &mut self.attack_range);
 
         let enemies = battle.army(unit.enemy_team());
-        let threats = enemies.map(|(enemy_handle, enemy)| Threat {
-            unit: enemy_handle.into(),
-            mover: enemy.mover(),
-            range: enemy.range(),
+        let threats = enemies.map(|(enemy_handle, enemy)| {
+            Threat::new(enemy_handle.into(), enemy.mover(), enemy.range())
         });
         map.danger_counts(threats, &mut self.danger)?;
         Ok(())

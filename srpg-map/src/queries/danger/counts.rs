@@ -42,7 +42,7 @@ impl Map {
     /// # map.place(knight, (0, 0), Team(0))?;
     /// map.place(2, (4, 0), Team(0))?;
     /// let sword = Range::new(1..=1);
-    /// let threats = [knight, 2].map(|unit| Threat { unit, mover: foot.points(1), range: sword });
+    /// let threats = [knight, 2].map(|unit| Threat::new(unit, foot.points(1), sword));
     /// let mut danger = DangerCounts::default();
     /// map.danger_counts(threats, &mut danger)?;
     /// assert_eq!([2, 6, 7].map(|x| danger.count((x, 0))), [2, 1, 0]);
@@ -70,7 +70,7 @@ impl Map {
     /// # map.place(knight, (0, 0), Team(0))?;
     /// map.place(2, (4, 0), Team(0))?;
     /// let sword = Range::new(1..=1);
-    /// let threats = [knight, 2].map(|unit| Threat { unit, mover: foot.points(1), range: sword });
+    /// let threats = [knight, 2].map(|unit| Threat::new(unit, foot.points(1), sword));
     /// let mut danger = DangerCounts::default();
     /// map.danger_sums(threats, |unit, _cell| if unit == knight { 9 } else { 4 }, &mut danger)?;
     /// assert_eq!(danger.count((2, 0)), 13);

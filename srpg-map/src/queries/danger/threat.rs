@@ -4,6 +4,7 @@ use crate::rules::{Mover, Range};
 
 /// A unit that may move and then attack.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Threat<'a> {
     /// The unit's id.
     pub unit: u64,
@@ -11,6 +12,13 @@ pub struct Threat<'a> {
     pub mover: Mover<'a>,
     /// Its weapon's range.
     pub range: Range,
+}
+
+impl<'a> Threat<'a> {
+    /// The unit with this id, which moves as `mover` says and then attacks within `range`.
+    pub fn new(unit: u64, mover: Mover<'a>, range: Range) -> Self {
+        Self { unit, mover, range }
+    }
 }
 
 /// A threat in a group. The group has the rest of its rules.

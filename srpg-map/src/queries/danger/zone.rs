@@ -51,7 +51,7 @@ impl Map {
     /// # let bandit = 1;
     /// # let foot = MoveClass::new([(Terrain(0), 1)]);
     /// map.place(bandit, (0, 0), Team(1))?;
-    /// let threat = Threat { unit: bandit, mover: foot.points(3), range: Range::new(1..=1) };
+    /// let threat = Threat::new(bandit, foot.points(3), Range::new(1..=1));
     /// let mut danger = Danger::default();
     /// map.danger_zone([threat], &mut danger)?;
     /// assert!(danger.cells().contains((4, 0)) && !danger.cells().contains((5, 0)));

@@ -42,11 +42,7 @@ fn a_hidden_enemy_threatens_nothing_until_it_is_revealed() {
     let mut danger = Danger::default();
     let mut vision = blind(&map);
     let mut threatened = |vision: &Vision| {
-        let threat = Threat {
-            unit: 1,
-            mover: FOOT.points(1).in_fog(vision),
-            range: SWORD,
-        };
+        let threat = Threat::new(1, FOOT.points(1).in_fog(vision), SWORD);
         map.danger_zone([threat], &mut danger).unwrap();
         danger.cells().len()
     };

@@ -17,11 +17,7 @@ fn one_point_and_a_sword_threaten_the_twelve_cells_around() {
         ".......", ".......", ".......", "...S...", ".......", ".......", ".......",
     ]);
     let mut danger = Danger::default();
-    let threat = Threat {
-        unit: HERO,
-        mover: FOOT.points(1),
-        range: SWORD,
-    };
+    let threat = Threat::new(HERO, FOOT.points(1), SWORD);
     map.danger_zone([threat], &mut danger).unwrap();
     let around = map
         .cells()
@@ -42,15 +38,8 @@ fn a_range_from_two_to_one_is_empty() {
     let mut targets = CellSet::default();
     let mut danger = Danger::default();
     map.attack_range(&reach(&map, FOOT.points(2)), range, &mut targets);
-    map.danger_zone(
-        [Threat {
-            unit: HERO,
-            mover: FOOT.points(2),
-            range,
-        }],
-        &mut danger,
-    )
-    .unwrap();
+    map.danger_zone([Threat::new(HERO, FOOT.points(2), range)], &mut danger)
+        .unwrap();
     assert!(targets.is_empty() && danger.cells().is_empty());
 }
 

@@ -44,7 +44,10 @@ fn searched<'a>(map: &Map, threats: impl Iterator<Item = Threat<'a>>) -> BTreeSe
     let mut reach = Reach::default();
     let mut targets = CellSet::default();
     let mut all = BTreeSet::<Cell>::default();
-    for Threat { unit, mover, range } in threats {
+    for Threat {
+        unit, mover, range, ..
+    } in threats
+    {
         // A hidden unit fails, and leaves the range empty.
         _ = map.move_range(unit, &mover, &mut reach);
         map.attack_range(&reach, range, &mut targets);
@@ -61,11 +64,7 @@ fn the_wave_matches_the_search_when_no_units_share_a_class() {
         let threats = || {
             classes.iter().enumerate().filter_map(|(place, class)| {
                 let unit = world.units.get(place / 4)?;
-                Some(Threat {
-                    unit: unit.id,
-                    mover: class.points(unit.points),
-                    range: unit.range,
-                })
+                Some(Threat::new(unit.id, class.points(unit.points), unit.range))
             })
         };
         map.danger_zone(threats(), &mut danger).unwrap();
@@ -102,7 +101,7 @@ fn the_wave_reaches_the_corners_of_a_map_of_any_width() {
             map.place(1, (width - 1, height - 1), BLUE).unwrap();
             let mover = FOOT.points(2);
             let range = Range::new(2..=2);
-            let threats = [0, 1].map(|unit| Threat { unit, mover, range });
+            let threats = [0, 1].map(|unit| Threat::new(unit, mover, range));
             map.danger_zone(threats.into_iter().cycle().take(100), &mut danger)
                 .unwrap();
             assert_eq!(cells(danger.cells()), searched(&map, threats.into_iter()));

@@ -58,9 +58,8 @@ fn assert_one_turn(model: &Model<'_>, unit: &Unit, path: &Path) {
 }
 
 fn threats<'a>(world: &'a World, vision: &'a Vision) -> impl Iterator<Item = Threat<'a>> {
-    world.units.iter().map(|unit| Threat {
-        unit: unit.id,
-        mover: world.mover(unit, vision),
-        range: unit.range,
-    })
+    world
+        .units
+        .iter()
+        .map(|unit| Threat::new(unit.id, world.mover(unit, vision), unit.range))
 }
