@@ -19,8 +19,8 @@ pub(crate) struct Claims {
     pub(crate) manifest_size: u32,
     /// The manifest, compressed.
     pub(crate) whole: SiteFile,
-    /// The manifest, compressed against each of these recent ones. Newest first.
-    pub(crate) deltas: Vec<(Hash, SiteFile)>,
+    /// The manifest, compressed against each of some recent ones. Newest first.
+    pub(crate) deltas: Vec<DirectDelta>,
     /// The hash of the head before this one.
     pub(crate) previous: Option<Hash>,
     // Version 0.1 writes nothing after this, and ignores what it finds here.
@@ -28,6 +28,14 @@ pub(crate) struct Claims {
     pub(crate) earlier: Vec<u64>,
     /// Deltas between earlier manifests, which lead to a base in `deltas`. Oldest first.
     pub(crate) chain: Vec<ManifestDelta>,
+}
+
+/// This release's manifest, compressed against an earlier one.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+pub(crate) struct DirectDelta {
+    /// The hash of the earlier manifest.
+    pub(crate) base: Hash,
+    pub(crate) file: SiteFile,
 }
 
 /// One manifest, compressed against another.
@@ -101,7 +109,7 @@ impl Claims {
     /// Every delta of a manifest. Each comes after those that give its base.
     pub(crate) fn manifest_deltas(&self) -> impl Iterator<Item = ManifestDelta> {
         let oldest_first = self.deltas.iter().rev();
-        let direct = oldest_first.map(|&(base, file)| self.delta_from(base, file));
+        let direct = oldest_first.map(|delta| self.delta_from(delta.base, delta.file));
         self.chain.iter().copied().chain(direct)
     }
 

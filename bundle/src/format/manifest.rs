@@ -38,8 +38,14 @@ pub(crate) struct Manifest {
     pub(crate) deltas: Vec<Delta>,
 }
 
-/// The release that first published a data file's content, and a number that tells it from others.
-pub(crate) type FileId = (u64, u32);
+/// What a manifest calls one of the site's data files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
+pub(crate) struct FileId {
+    /// The release that first published the file's content.
+    pub(crate) release: u64,
+    /// What tells the file from others.
+    pub(crate) number: u32,
+}
 
 /// An immutable file of the site.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
@@ -72,9 +78,16 @@ pub(crate) struct Block {
 pub(crate) struct Delta {
     /// The blocks that a player must have to apply it.
     pub(crate) base: Vec<Hash>,
-    /// The blocks that it gives, each with its size.
-    pub(crate) blocks: Vec<(Hash, u32)>,
+    /// The blocks that it gives.
+    pub(crate) blocks: Vec<DeltaBlock>,
     pub(crate) span: Span,
+}
+
+/// One of the blocks that a delta gives.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+pub(crate) struct DeltaBlock {
+    pub(crate) hash: Hash,
+    pub(crate) size: u32,
 }
 
 /// A part of a data file.
@@ -100,17 +113,17 @@ impl Span {
 impl Delta {
     /// Each block that it gives, with its offset among them and its size.
     pub(crate) fn sized_blocks(&self) -> impl Iterator<Item = (&Hash, usize, usize)> {
-        self.blocks.iter().scan(0, |next_offset, (hash, size)| {
+        self.blocks.iter().scan(0, |next_offset, block| {
             let offset = *next_offset;
-            let size = *size as usize;
+            let size = block.size as usize;
             *next_offset += size;
-            Some((hash, offset, size))
+            Some((&block.hash, offset, size))
         })
     }
 
     /// Whether it gives no more than one block's worth of bytes.
     fn is_sound(&self) -> bool {
-        let size: u64 = self.blocks.iter().map(|&(_, size)| u64::from(size)).sum();
+        let size: u64 = self.blocks.iter().map(|block| u64::from(block.size)).sum();
         size <= BLOCK as u64
     }
 }

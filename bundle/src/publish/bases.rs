@@ -1,5 +1,6 @@
 //! Choosing the old blocks that a new block is compressed against.
 //!
+//! The new block is a [`Piece`], and its *anchors* are samples of its content (see `anchors`).
 //! The choice is made for each recent release, in three steps:
 //!
 //! 1. [`Search::players_have_piece`]: if its players have the block already, they need no delta.
@@ -17,6 +18,11 @@ use super::pipeline::Piece;
 use super::recent::OldBlock;
 use crate::format::manifest::{Asset, MAX_BASE};
 
+/// A base shares little with a block if it has at most one in this many of the block's anchors.
+const SHARES_LITTLE_DIVISOR: usize = 64;
+/// A base is much better than another if it leads by more than one in this many of the anchors.
+const MUCH_BETTER_DIVISOR: usize = 8;
+
 /// Recent releases in a row, by their ages. The site's last release has the age 0.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Ages {
@@ -29,7 +35,7 @@ pub(super) struct Base<'a> {
     pub(super) blocks: Vec<&'a OldBlock>,
     /// The releases that it is for.
     pub(super) ages: Ages,
-    /// A player of those releases has the base if they are in all of these.
+    /// The audiences that downloaded its blocks. A player has the base if they are in all of these.
     pub(super) holders: BTreeSet<Audience>,
     /// How many of the new block's anchors it has.
     pub(super) shared_anchors: usize,
@@ -97,7 +103,7 @@ pub(super) fn for_piece<'a>(
         let players = search.players_of(age);
         if search.players_have_piece(&players) {
             if age == 0 {
-                // The block is not new. Its deltas were made when it was.
+                // The last release has the block, so its deltas were made by an earlier publish.
                 break;
             }
             continue;
@@ -176,8 +182,9 @@ impl<'a> Search<'_, 'a> {
             return base;
         };
 
-        // Anchors miss edits that are close together. The name and the position do not.
-        let shares_little = base.shared_anchors <= self.expected_anchors() / 64;
+        // Edits that are close together leave no anchor in common. So this also takes the blocks
+        // at the same position in the old asset.
+        let shares_little = base.shared_anchors <= self.expected_anchors() / SHARES_LITTLE_DIVISOR;
         if old_asset.blocks.len() == 1 || shares_little {
             for block in self.blocks_near_piece(old_asset) {
                 if let Some(holder) = players.holder_of(block)
@@ -200,8 +207,8 @@ impl<'a> Search<'_, 'a> {
             return None;
         }
         let wider = self.base_by_content(age, any_holder);
-        let is_much_better =
-            wider.shared_anchors > own.shared_anchors + self.expected_anchors() / 8;
+        let margin = self.expected_anchors() / MUCH_BETTER_DIVISOR;
+        let is_much_better = wider.shared_anchors > own.shared_anchors + margin;
         is_much_better.then_some(wider)
     }
 

@@ -12,7 +12,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::recent::Recent;
 use crate::format::head::{Claims, ManifestDelta};
-use crate::format::manifest::{Delta, Hash, Manifest};
+use crate::format::manifest::{Delta, DeltaBlock, Hash, Manifest};
 use crate::site::Kind;
 
 /// How many releases back a chain of deltas can reach.
@@ -110,8 +110,8 @@ impl<'a> Selection<'a> {
         // A live block saves its whole length. A dead one costs its hash in the manifest.
         let mut direct_saving = 0;
         let mut dead_blocks = 0;
-        for (hash, _) in &delta.blocks {
-            match self.live.get(hash) {
+        for block in &delta.blocks {
+            match self.live.get(&block.hash) {
                 Some(whole_len) => direct_saving += whole_len,
                 None => dead_blocks += 1,
             }
@@ -139,14 +139,14 @@ impl<'a> Selection<'a> {
 
     /// What `delta` saves by giving the base of a later delta. It is 0 beyond the limits on chains.
     fn onward_saving(&self, delta: &Delta) -> i64 {
-        let (published_in, _) = delta.span.file;
+        let published_in = delta.span.file.release;
         if published_in <= self.oldest_chained || self.chain_hashes >= MAX_CHAIN_HASHES {
             return 0;
         }
         let savings = delta
             .blocks
             .iter()
-            .filter_map(|(hash, _)| self.savings.get(hash));
+            .filter_map(|block| self.savings.get(&block.hash));
         let best = savings.copied().max().unwrap_or(0);
 
         // A delta with no base is a whole block (see `whole_blocks`). Its saving counts double, since
@@ -163,7 +163,7 @@ impl<'a> Selection<'a> {
         let Some(block) = self.recent.blocks.get(hash) else {
             return false;
         };
-        let (published_in, _) = block.whole.file;
+        let published_in = block.whole.file.release;
         published_in >= self.oldest_recent
     }
 
@@ -181,7 +181,7 @@ impl<'a> Selection<'a> {
 /// a block that only ever came whole would break the chain of every block in a delta with it.
 fn whole_blocks(old: &[Delta], new: &[Delta], recent: &Recent) -> Vec<Delta> {
     let old_blocks = old.iter().flat_map(|delta| &delta.blocks);
-    let mut given: HashSet<&Hash> = old_blocks.map(|(hash, _)| hash).collect();
+    let mut given: HashSet<&Hash> = old_blocks.map(|block| &block.hash).collect();
 
     let mut wholes = Vec::new();
     for hash in new.iter().flat_map(|delta| &delta.base) {
@@ -190,7 +190,10 @@ fn whole_blocks(old: &[Delta], new: &[Delta], recent: &Recent) -> Vec<Delta> {
             let block = &recent.blocks[hash];
             wholes.push(Delta {
                 base: Vec::new(),
-                blocks: vec![(block.hash, block.size as u32)],
+                blocks: vec![DeltaBlock {
+                    hash: block.hash,
+                    size: block.size as u32,
+                }],
                 span: block.whole,
             });
         }
@@ -207,7 +210,7 @@ pub(super) fn keep_manifest_deltas(new: &mut Claims, recent: &Recent) {
 
     // First take every delta that could be of use, so that whole chains can be followed.
     for delta in last.head.claims.manifest_deltas() {
-        let is_replaced = new.deltas.iter().any(|(base, _)| *base == delta.base);
+        let is_replaced = new.deltas.iter().any(|direct| direct.base == delta.base);
         let file = recent.site.join(Kind::Manifest.file_name(&delta.file.hash));
         if !is_replaced && file.is_file() {
             new.chain.push(delta);

@@ -12,7 +12,7 @@ use super::bases::{self, Ages};
 use super::pipeline::Piece;
 use super::recent::{OldBlock, Recent};
 use crate::Result;
-use crate::format::manifest::{Hash, Manifest};
+use crate::format::manifest::{DeltaBlock, Hash, Manifest};
 use crate::format::wire;
 
 /// About what a hash takes in a manifest, in bytes, once that is compressed.
@@ -28,8 +28,8 @@ pub(super) enum Encoded {
         /// The age of the newest release that has the base.
         age: usize,
         base: Vec<Hash>,
-        /// The blocks that it gives, each with its size.
-        blocks: Vec<(Hash, u32)>,
+        /// The blocks that it gives.
+        blocks: Vec<DeltaBlock>,
         wire: Vec<u8>,
     },
 }
@@ -143,7 +143,10 @@ impl<'a> Draft<'a> {
         let mut blocks = Vec::new();
         for piece in &self.pieces {
             bytes.extend_from_slice(&piece.bytes);
-            blocks.push((piece.hash, piece.bytes.len() as u32));
+            blocks.push(DeltaBlock {
+                hash: piece.hash,
+                size: piece.bytes.len() as u32,
+            });
         }
         let mut base_blocks = Vec::new();
         for block in &self.base {

@@ -16,7 +16,7 @@ use super::writer::Writer;
 use super::{chains, deltas};
 use crate::disk::Folder;
 use crate::format::catalog::Origin;
-use crate::format::head::{Claims, Signed};
+use crate::format::head::{Claims, DirectDelta, Signed};
 use crate::format::manifest::{Manifest, Release, hash};
 use crate::format::wire;
 use crate::job::Reporter;
@@ -260,7 +260,10 @@ impl<'a> Publication<'a> {
             let delta = wire::delta(&new.bytes, &old.release.bytes);
             if (delta.len() as u64) < whole.size {
                 let file = self.writer.write(Kind::Manifest, &delta)?;
-                deltas.push((old.head.claims.manifest, file));
+                deltas.push(DirectDelta {
+                    base: old.head.claims.manifest,
+                    file,
+                });
             }
         }
 

@@ -54,7 +54,7 @@ pub(super) struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub(super) fn new(site: Option<&'a Folder>, recent: &Recent) -> Self {
-        let numbers = recent.files.keys().map(|&(_release, number)| number);
+        let numbers = recent.files.keys().map(|id| id.number);
         Self {
             site,
             files: recent.files.clone(),
@@ -148,9 +148,8 @@ impl<'a> Writer<'a> {
             }
 
             let data = recent.read_file(id)?;
-            let (release, _) = id;
             let series = Series {
-                release,
+                release: id.release,
                 base_age: None,
             };
             for &span in same_file {
@@ -175,7 +174,10 @@ impl<'a> Writer<'a> {
             Entry::Vacant(entry) => {
                 self.last_number += 1;
                 entry.insert(OpenFile {
-                    id: (series.release, self.last_number),
+                    id: FileId {
+                        release: series.release,
+                        number: self.last_number,
+                    },
                     data: MAGIC.into(),
                 })
             }

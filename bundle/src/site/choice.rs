@@ -26,11 +26,11 @@ const DELTA_RATE: f64 = 1.0 / 1024.0;
 pub(super) type Needs<'a> = HashMap<&'a Hash, WholeBlock>;
 
 /// The deltas to fetch for some of `needs`. They are never longer than those blocks are whole.
-/// `is_base` tells the blocks that the player has, and that a delta can start from.
+/// `can_be_base` tells the blocks that the player has, and that a delta can start from.
 pub(super) fn choose_deltas<'a>(
     deltas: &'a [Delta],
     needs: &Needs<'a>,
-    is_base: impl Fn(&Hash) -> bool,
+    can_be_base: impl Fn(&Hash) -> bool,
 ) -> Vec<Part<'a>> {
     if needs.is_empty() {
         return Vec::new();
@@ -41,7 +41,7 @@ pub(super) fn choose_deltas<'a>(
         let allowed = deltas
             .iter()
             .filter(|delta| !ruled_out.contains(&delta.span));
-        let mut candidates = Candidates::find(allowed, &is_base);
+        let mut candidates = Candidates::find(allowed, &can_be_base);
         candidates.assign(needs);
         let choice = candidates.weigh(needs);
 
@@ -98,10 +98,10 @@ struct Candidates<'a> {
 
 impl<'a> Candidates<'a> {
     /// Each delta whose base the player has, or can make from earlier deltas.
-    fn find(deltas: impl Iterator<Item = &'a Delta>, is_base: impl Fn(&Hash) -> bool) -> Self {
+    fn find(deltas: impl Iterator<Item = &'a Delta>, can_be_base: impl Fn(&Hash) -> bool) -> Self {
         let mut candidates = Self::default();
         for delta in deltas {
-            if let Some(inputs) = candidates.inputs_of(delta, &is_base) {
+            if let Some(inputs) = candidates.inputs_of(delta, &can_be_base) {
                 let candidate = candidates.make_candidate(delta, inputs);
                 candidates.add(candidate);
             }
@@ -111,10 +111,10 @@ impl<'a> Candidates<'a> {
 
     /// The candidates that give what the player lacks of a delta's base, or `None` if some block of
     /// the base cannot be had.
-    fn inputs_of(&self, delta: &Delta, is_base: impl Fn(&Hash) -> bool) -> Option<Vec<usize>> {
+    fn inputs_of(&self, delta: &Delta, can_be_base: impl Fn(&Hash) -> bool) -> Option<Vec<usize>> {
         let mut inputs = Vec::new();
         for hash in &delta.base {
-            if !is_base(hash) {
+            if !can_be_base(hash) {
                 let source = self.best_sources.get(hash)?;
                 inputs.push(source.candidate);
             }
@@ -170,8 +170,8 @@ impl<'a> Candidates<'a> {
         }
     }
 
-    /// Gives each needed block to its best source. It goes by the order of the deltas and their
-    /// blocks, so that no hash order reaches the player's disk.
+    /// Gives each needed block to its best source. It walks the deltas and not `needs`, whose
+    /// order is random, so that a part's blocks are always written in the same order.
     fn assign(&mut self, needs: &Needs) {
         for (position, candidate) in self.list.iter_mut().enumerate() {
             for block in PartBlock::all_of(candidate.delta) {

@@ -12,6 +12,7 @@ use crate::format::manifest::Hash;
 #[derive(Clone, Copy)]
 pub(crate) enum Kind {
     Data,
+    /// A manifest, whole or as a delta. Its extension is `.index`.
     Manifest,
     Head,
 }

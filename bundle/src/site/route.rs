@@ -23,16 +23,16 @@ pub(crate) struct Route<'a> {
 
 impl<'a> Route<'a> {
     /// Fetches each block of `assets` that the player lacks, once, in the cheapest way: whole, or by
-    /// deltas. `is_here` tells the blocks that the player has, and `is_base` those that a delta can
-    /// start from.
+    /// deltas. `is_here` tells the blocks that the player has, and `can_be_base` those that a delta
+    /// can start from.
     pub(crate) fn to(
         manifest: &'a Manifest,
         assets: impl IntoIterator<Item = &'a Asset>,
         is_here: impl Fn(&Hash) -> bool,
-        is_base: impl Fn(&Hash) -> bool,
+        can_be_base: impl Fn(&Hash) -> bool,
     ) -> Result<Self> {
         let mut needs = missing_blocks(assets, is_here)?;
-        let mut parts = choice::choose_deltas(&manifest.deltas, &needs, is_base);
+        let mut parts = choice::choose_deltas(&manifest.deltas, &needs, can_be_base);
 
         // What no delta gives comes whole.
         for block in parts.iter().flat_map(|part| &part.needs) {

@@ -68,6 +68,7 @@ fn builtin_packs(builtin: Option<Bundle>, store: &Path) -> Result<Arc<Packs>> {
         return no_builtin(store);
     };
     match builtin.content {
+        // Only the packs of a built-in file belong to no store.
         Content::Packs(packs) if packs.store.is_none() => Ok(packs),
         _ => {
             let reason = "it must come from a built-in file";

@@ -46,10 +46,10 @@ impl Selector<'_> {
             };
         };
         let origin = &stored.summary.origin;
-        let is_newer = self.outranks_builtin(origin);
+        let stored_wins = self.outranks_builtin(origin);
         // The store may hold the built-in release itself, with more groups or with repairs.
         let is_builtin_release = origin.head == self.builtin().summary.origin.head;
-        if (is_newer || is_builtin_release) && self.contents.is_made_for_this_app(stored) {
+        if (stored_wins || is_builtin_release) && self.contents.is_made_for_this_app(stored) {
             let mut packs = stored.summary.packs.iter();
             return Selected {
                 catalog: stored.clone(),
@@ -57,16 +57,16 @@ impl Selector<'_> {
             };
         }
         Selected {
-            catalog: self.select_after_app_change(stored, is_newer),
+            catalog: self.select_after_app_change(stored, stored_wins),
             is_saved: false,
         }
     }
 
     /// The store's catalog does not fit this app. So the winning release gets a new catalog, which
     /// points to the blocks of both. It is only in memory until an update saves it.
-    fn select_after_app_change(&self, stored: &Catalog, is_newer: bool) -> Arc<Catalog> {
+    fn select_after_app_change(&self, stored: &Catalog, stored_wins: bool) -> Arc<Catalog> {
         let blocks = self.contents.list_blocks(|_| true).blocks;
-        if is_newer
+        if stored_wins
             && let Some(rebuilt) = rebuild(stored, &blocks)
             && self.can_do_without(&rebuilt.summary.missing, stored)
         {
@@ -79,22 +79,24 @@ impl Selector<'_> {
         }
     }
 
-    /// The stored release may have used blocks of the old built-in file. It can do without them
-    /// only in a group or a variant that it lacked before, or that the new app leaves out too.
+    /// Whether the stored release is still playable without its `missing` entries, whose blocks may
+    /// have gone with the old built-in file. Each must be in a group or a variant that the store
+    /// lacked before, or that the new app leaves out too.
     fn can_do_without(&self, missing: &[Missing], stored: &Catalog) -> bool {
         missing
             .iter()
             .all(|kind| lacks(stored, kind) || lacks(self.builtin(), kind))
     }
 
-    /// The newest release that the player `had`, if it would win over the `selected` one. It was not
-    /// selected, so it can no longer be opened.
+    /// The newest of the releases `recorded` in the receipt and the store's catalog that should have
+    /// won over the `selected` one. Since it did not win, it can no longer be opened.
     pub(super) fn find_lost<'o>(
         &self,
-        had: impl Iterator<Item = &'o Origin>,
+        recorded: impl Iterator<Item = &'o Origin>,
         selected: &Origin,
     ) -> Option<&'o Origin> {
-        had.filter(|origin| origin.release > selected.release)
+        recorded
+            .filter(|origin| origin.release > selected.release)
             .filter(|origin| !self.is_replaced_by_packed_app(origin))
             .filter(|origin| self.outranks_builtin(origin))
             .max_by_key(|origin| origin.release)
@@ -120,7 +122,8 @@ impl Selector<'_> {
         is_newer && is_accepted && !self.is_for_earlier_app(stored, &head)
     }
 
-    /// Each app version may have a site of its own, and then their release numbers do not compare.
+    /// Whether another app stored the release, and its least app version is below the built-in
+    /// release's. It may then be from another site, whose release numbers do not compare with ours.
     fn is_for_earlier_app(&self, stored: &Origin, stored_head: &Signed) -> bool {
         if stored.builtin == self.contents.builtin_id() {
             return false;

@@ -22,8 +22,8 @@ pub(crate) struct Snapshot {
     receipt: Option<Origin>,
     /// A release that the player had and can no longer read, if it is newer than the active one.
     lost: Option<Origin>,
-    /// The number for a new pack. It is above that of a deleted newest pack too, so that the
-    /// receipt goes out of date.
+    /// The number for a new pack. The number of a deleted newest pack is not used again, or its
+    /// receipt would pass for that of the new pack.
     pub(super) next_pack: u32,
     /// Whether the active catalog and all its packs are on the disk. It is false after an app
     /// upgrade or the loss of a pack, until an update writes a new catalog.
@@ -33,18 +33,18 @@ pub(crate) struct Snapshot {
 }
 
 /// What a store's files said at one moment.
-struct Reading {
+struct DiskState {
     contents: Contents,
-    /// `None` too if it is out of date.
+    /// `None` if it is missing, damaged, or for an older pack than the newest.
     receipt: Option<Receipt>,
     /// The number of the newest pack, even if that is deleted. It is 0 for a new store.
     last_pack: u32,
     needs_repair: bool,
 }
 
-impl Reading {
+impl DiskState {
     /// It takes no lock, so it starts over if another process adds or deletes a pack meanwhile.
-    fn take(folder: &Folder, builtin: &Arc<Packs>) -> Result<Self> {
+    fn read(folder: &Folder, builtin: &Arc<Packs>) -> Result<Self> {
         loop {
             // The receipt is read first. Else another process's update could put it ahead of the
             // packs, and the newest pack would seem to be deleted.
@@ -77,9 +77,9 @@ impl Snapshot {
         builtin: &Arc<Packs>,
         trust: Option<&Trust>,
     ) -> Result<Self> {
-        let reading = Reading::take(folder, builtin)?;
-        let contents = reading.contents;
-        let receipt = reading.receipt.map(|receipt| receipt.origin);
+        let disk = DiskState::read(folder, builtin)?;
+        let contents = disk.contents;
+        let receipt = disk.receipt.map(|receipt| receipt.origin);
 
         let selector = Selector {
             contents: &contents,
@@ -87,9 +87,9 @@ impl Snapshot {
         };
         let selected = selector.select();
         let stored = contents.stored().map(|stored| &stored.summary.origin);
-        let had = receipt.iter().chain(stored);
+        let recorded = receipt.iter().chain(stored);
         let lost = selector
-            .find_lost(had, &selected.catalog.summary.origin)
+            .find_lost(recorded, &selected.catalog.summary.origin)
             .cloned();
 
         let active = Packs {
@@ -103,9 +103,9 @@ impl Snapshot {
             active: Arc::new(active),
             receipt,
             lost,
-            next_pack: reading.last_pack + 1,
+            next_pack: disk.last_pack + 1,
             is_saved: selected.is_saved,
-            needs_repair: reading.needs_repair,
+            needs_repair: disk.needs_repair,
         })
     }
 
@@ -181,7 +181,8 @@ impl Snapshot {
         Ok(())
     }
 
-    /// Whether the active release may be older than the player's saved game.
+    /// Whether the player's release is lost, or damage hides which one it was. Either way, the
+    /// active release may be older than the player's saved game.
     pub(crate) fn is_lost(&self) -> bool {
         self.lost.is_some() || self.is_release_unknown()
     }

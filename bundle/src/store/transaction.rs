@@ -74,7 +74,7 @@ impl Transaction {
     }
 
     /// Leaves out the blocks that only unwanted assets have, so that the commit frees their space.
-    /// Built-in blocks stay. Returns whether the store has any of them.
+    /// Built-in blocks stay. Returns whether there is any block to free.
     pub(crate) fn remove_assets(&mut self, is_unwanted: impl Fn(&Asset) -> bool) -> bool {
         let unwanted = self.blocks_only_in(is_unwanted);
 
@@ -244,8 +244,8 @@ fn finished_blocks(snapshot: &Snapshot, reporter: &Reporter) -> Result<Inventory
     Ok(listed.blocks)
 }
 
-/// The blocks that an earlier try left in the journal, or none if `release` lacks most of them. Such
-/// a journal may be what filled the disk, so it must not stay for the sake of the rest.
+/// The blocks that an earlier try left in the journal. If `release` does not use most of their bytes,
+/// it gives none and the journal starts over, since those bytes may be what filled the disk.
 fn blocks_to_resume(
     snapshot: &Snapshot,
     release: &Release,

@@ -99,7 +99,7 @@ fn deltas_that_are_always_wrong_are_replaced_by_whole_files() {
     let data_files = site.iter().filter(|(name, _)| name.ends_with(".data"));
     let (block_delta, _) = data_files.min_by_key(|(_, bytes)| bytes.len()).unwrap();
     let head = crate::format::head::Signed::parse(&site["head"]).unwrap();
-    let (_, manifest_delta) = head.claims.deltas[0];
+    let manifest_delta = head.claims.deltas[0].file;
     let manifest_delta = crate::site::Kind::Manifest.file_name(&manifest_delta.hash);
     let broken = [block_delta.clone(), manifest_delta];
     stage.host.misbehave({

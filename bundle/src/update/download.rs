@@ -61,7 +61,8 @@ impl Download<'_> {
             return Ok(Outcome::Installed);
         };
         if fetch == Fetch::Whole {
-            // The new catalog gets the manifest's signed bytes, which this does not change.
+            // This only hides the deltas from the route. The new catalog is given `release.bytes`,
+            // which still lists them.
             transaction.release.manifest.deltas.clear();
         }
         let route = self.request.route(&transaction)?;
@@ -75,6 +76,7 @@ impl Download<'_> {
             }
             Err(error) => return Err(error),
         };
+        // A failed delta shows only here: it gave no blocks, nor did the deltas that build on it.
         let has_every_block = route
             .needs()
             .all(|block| journal.blocks.contains_key(block.hash));
@@ -85,7 +87,7 @@ impl Download<'_> {
         Ok(Outcome::Installed)
     }
 
-    /// Appends to the journal the blocks that `route` brings, but for those of failed deltas.
+    /// Appends to the journal the blocks that `route` brings. A failed delta brings none.
     fn fetch_rounds(
         &self,
         route: &Route,

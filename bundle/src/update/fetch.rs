@@ -38,32 +38,35 @@ impl<'a> Fetcher<'a> {
         RemoteFile::new(self.client, name, file.size, self.reporter)
     }
 
-    /// The blocks that the player needs of `part`. `left` is what remains to be read of the request
-    /// that `part` is in.
+    /// The blocks that the player needs of `part`. `unread` is the range of `file` that remains of
+    /// the request that `part` is in.
     ///
     /// A whole block with wrong bytes is fetched again. A delta that fails is not, since the fault
-    /// may be in its base: it gives no blocks.
+    /// may be in its base. It gives no blocks and no error, and the download finds them missing
+    /// after its last round.
     pub(super) fn fetch(
         &self,
         part: &Part<'a>,
         file: &mut RemoteFile,
-        left: Range<u64>,
+        unread: Range<u64>,
     ) -> Result<Vec<FetchedBlock<'a>>> {
         // The gap before a part is fetched with it.
         let span = part.span.range();
-        let gap = (span.start - left.start) as usize;
-        let with_gap = left.start..span.end;
+        let gap = (span.start - unread.start) as usize;
+        let with_gap = unread.start..span.end;
 
         let Some(delta) = part.delta else {
-            return file.read_checked(with_gap, left.end, |wire| expand_whole(part, &wire[gap..]));
+            return file.read_checked(with_gap, unread.end, |wire| {
+                expand_whole(part, &wire[gap..])
+            });
         };
-        let wire = file.read(with_gap, left.end)?;
+        let wire = file.read(with_gap, unread.end)?;
         let mut buffer = Vec::new();
         let Ok(bytes) = self.expand_delta(part, delta, &wire[gap..], &mut buffer) else {
             return Ok(Vec::new());
         };
         if part.is_base() {
-            // A cancelled download no longer has the store's lock.
+            // A cancelled download may have freed the store's lock, so it must not write.
             self.reporter.check_cancelled()?;
             scratch::write(&self.transaction.snapshot.folder, delta, bytes)?;
         }

@@ -96,6 +96,7 @@ impl Planner<'_> {
                 });
             }
             if status == Some(Status::Newer) {
+                // The commit fills in the other fields.
                 return Ok(Some(Origin {
                     release: head.claims.release,
                     head: head.bytes.clone(),
@@ -107,7 +108,8 @@ impl Planner<'_> {
         if request.is_met(snapshot) {
             return Ok(None);
         }
-        // If the site is up to date with this release, one that damage hides cannot be any newer.
+        // Damage may hide a newer release that the player had, and a repair must not take them back
+        // from it. There is no such risk if the active release is the site's newest.
         if status != Some(Status::UpToDate) {
             snapshot.check_release_known()?;
         }

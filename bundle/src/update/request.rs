@@ -14,6 +14,7 @@ use crate::name::Preference;
 use crate::site::route::Route;
 use crate::store::{Snapshot, Transaction, scratch};
 
+/// What one plan is for. It is not an HTTP request: [`Route`] works those out.
 pub(super) struct Request {
     /// The site's head, or `None` to stay on the installed release.
     pub(super) head: Option<Signed>,
@@ -89,35 +90,35 @@ impl Request {
     pub(super) fn route<'a>(&self, transaction: &'a Transaction) -> Result<Route<'a>> {
         let release = &transaction.release;
         let mut groups = transaction.groups.clone();
-        groups.extend(self.whole_by_chance(transaction));
+        groups.extend(self.complete_by_chance(transaction));
         let assets = self
             .chosen(release)
             .filter(|asset| groups.contains(&asset.group));
 
         let scratch = scratch::find(&transaction.snapshot.folder, &release.manifest);
         let is_here = |hash: &Hash| transaction.find(hash).is_some();
-        let is_base =
+        let can_be_base =
             |hash: &Hash| transaction.inventory.contains_key(hash) || scratch.contains_key(hash);
-        Route::to(&release.manifest, assets, is_here, is_base)
+        Route::to(&release.manifest, assets, is_here, can_be_base)
     }
 
-    /// The groups that were never asked for but are whole, because their bytes came under other
-    /// names. The player may be using them, so an update keeps them whole. A group of empty files
-    /// does not count.
-    fn whole_by_chance(&self, transaction: &Transaction) -> BTreeSet<String> {
+    /// The groups that were never asked for but are complete, because their bytes came under other
+    /// names. The player may be using them, so an update keeps them complete. A group of empty
+    /// files does not count.
+    fn complete_by_chance(&self, transaction: &Transaction) -> BTreeSet<String> {
         let active = &transaction.snapshot.active.catalog;
-        let mut whole: HashSet<&String> = active.summary.groups.iter().collect();
-        whole.retain(|group| !transaction.groups.contains(*group));
-        whole.retain(|group| active.summary.has_group(group, &self.preference));
+        let mut complete: HashSet<&String> = active.summary.groups.iter().collect();
+        complete.retain(|group| !transaction.groups.contains(*group));
+        complete.retain(|group| active.summary.has_group(group, &self.preference));
         // There is seldom one, and reading the manifest takes time.
-        if whole.is_empty() {
+        if complete.is_empty() {
             return BTreeSet::new();
         }
         let Ok(release) = Release::of(active) else {
             return BTreeSet::new();
         };
         self.chosen(&release)
-            .filter(|asset| asset.size > 0 && whole.contains(&asset.group))
+            .filter(|asset| asset.size > 0 && complete.contains(&asset.group))
             .map(|asset| asset.group.clone())
             .collect()
     }
@@ -136,7 +137,8 @@ impl fmt::Debug for Request {
     }
 }
 
-/// If the store's catalog is damaged, the blocks in its packs tell which assets it had.
+/// Whether a store whose catalog is damaged has a block of `asset` in its packs. That is how a
+/// repair finds the groups that were installed. It is false for any other store.
 fn was_downloaded(asset: &Asset, transaction: &Transaction) -> bool {
     if !transaction.snapshot.contents.is_damaged() {
         return false;

@@ -41,7 +41,7 @@ impl<'a> Queue<'a> {
 /// Fetches `parts` over at most `connections` connections, and appends their blocks to the journal.
 ///
 /// It owns the journal so that a failure or a cancel drops it, and so frees the store, before the
-/// connections end. One that is stalled may take until its time-out.
+/// connections end. A stalled connection may not end until its time-out.
 pub(super) fn run<'a>(
     parts: &'a [Part<'a>],
     fetcher: &Fetcher<'a>,
@@ -87,11 +87,11 @@ fn run_connection<'a>(
             Some((last_id, file)) if last_id == id => file,
             _ => fetcher.open(id),
         };
-        let mut left = route::range(request);
+        let mut unread = route::range(request);
         for part in request {
-            let blocks = fetcher.fetch(part, &mut file, left.clone())?;
+            let blocks = fetcher.fetch(part, &mut file, unread.clone())?;
             sender.send(Ok(blocks)).map_err(|_| Error::Cancelled)?;
-            left.start = part.span.range().end;
+            unread.start = part.span.range().end;
         }
         last_file = Some((id, file));
     }
