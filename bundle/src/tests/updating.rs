@@ -2,6 +2,7 @@
 
 use std::io::Read;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::host::Host;
 use super::world::*;
@@ -273,6 +274,49 @@ fn a_game_can_bring_its_own_transport() {
         .start_at("https://nowhere.invalid")
         .transport(Memory(read_all(&world.path("site"))));
     assert_holds(&update(&updater.connections(2), &["base"]).unwrap(), &all);
+}
+
+#[test]
+fn a_half_read_answer_is_closed_before_another_file_is_asked_for() {
+    /// A host that ignores `Range`, and serves one answer at a time.
+    struct OneAtATime {
+        files: Files,
+        /// Each open answer holds a clone.
+        token: Arc<()>,
+    }
+    struct Body {
+        bytes: Vec<u8>,
+        _token: Arc<()>,
+    }
+    impl AsRef<[u8]> for Body {
+        fn as_ref(&self) -> &[u8] {
+            &self.bytes
+        }
+    }
+    impl Transport for OneAtATime {
+        fn get(&self, file: &str, _: Option<Range<u64>>) -> Result<Answer> {
+            assert_eq!(Arc::strong_count(&self.token), 1, "an answer is still open");
+            let body = Body {
+                bytes: self.files[file].clone(),
+                _token: self.token.clone(),
+            };
+            Ok(Answer::new(std::io::Cursor::new(body), 0, None))
+        }
+    }
+
+    // The player has `z`, which ends the first data file. `b` is in the second.
+    let world = World::new();
+    let mut all = files([("a", noise(1, 5000)), ("z", noise(2, 5000))]);
+    world.publish(&all);
+    all.insert("b".into(), noise(3, 5000));
+    world.publish(&all);
+    world.pack(&files([("z", noise(2, 5000))])).unwrap();
+    let host = OneAtATime {
+        files: read_all(&world.path("site")),
+        token: Arc::new(()),
+    };
+    let updater = world.start().transport(host).connections(1);
+    assert_holds(&update(&updater, &["base"]).unwrap(), &all);
 }
 
 #[test]

@@ -83,7 +83,8 @@ fn run_connection<'a>(
     let mut last_file: Option<(FileId, RemoteFile)> = None;
     while let Some(request) = queue.take() {
         let id = request[0].span.file;
-        let mut file = match last_file {
+        // Taking it closes a half-read answer for another file before the next request is made.
+        let mut file = match last_file.take() {
             Some((last_id, file)) if last_id == id => file,
             _ => fetcher.open(id),
         };
