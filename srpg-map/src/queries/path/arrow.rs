@@ -59,8 +59,8 @@ fn draw_to(rules: &Rules<'_>, cursor: Cell, steps: &mut Vec<Cell>) -> Option<u32
     let old_length = steps.len();
     let new_length = if cursor == start {
         0
-    } else if let Some(position) = steps.iter().position(|&step| step == cursor) {
-        position + 1
+    } else if let Some(step_index) = steps.iter().position(|&step| step == cursor) {
+        step_index + 1
     } else {
         steps.push(cursor);
         steps.len()

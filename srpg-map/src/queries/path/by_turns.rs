@@ -6,7 +6,7 @@
 //!
 //! ```text
 //! . . . 4 # . .    With 4 points, S cannot pass four allies at once.
-//! S A A A A . G    It steps out of the queue at 4, and starts a new run there.
+//! S A A A A . G    It steps aside to the cell marked 4, and starts a new run there.
 //! ```
 
 use alloc::collections::BinaryHeap;
@@ -42,8 +42,8 @@ pub(super) struct TurnSearch {
 }
 
 impl TurnSearch {
-    /// Fills `steps` with such a path, and returns its cost. If there is none, this search or the
-    /// flood from the other end runs out of positions, whichever has less room.
+    /// Fills `steps` with the cheapest path that can be walked turn by turn, and returns its cost.
+    /// Returns `None` as soon as this search or the flood from the goal runs out of positions.
     pub fn find(&mut self, rules: &Rules<'_>, aim: &Aim, steps: &mut Vec<Cell>) -> Option<u32> {
         let estimate = Estimate::new(rules, aim);
         self.start(rules);

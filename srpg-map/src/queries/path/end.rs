@@ -11,8 +11,8 @@ use crate::rules::Rules;
 /// starts.
 const HEAD_START: usize = 128;
 
-/// At this tolerance A* runs even if no position will do. It may be the unit that is walled in, and
-/// then A* finds the nearest position far sooner than widening the aim step by step.
+/// At this tolerance A* runs even if the flood has ruled out the aim. It may be the unit that is
+/// walled in, and then A* finds the nearest position far sooner than widening the aim step by step.
 const TOLERANCE_TO_SEARCH_AT: u32 = 3;
 
 /// One step of the flood takes about as long as this many entries of A*.
@@ -106,12 +106,12 @@ impl EndFinder<'_> {
             .distances(rules.area(rules.start), aim.target)
             .least;
         // The number of entries at which the flood takes its next step.
-        let mut due = HEAD_START + 2 * (distance as usize).pow(2);
+        let mut flood_due_at = HEAD_START + 2 * (distance as usize).pow(2);
         let mut verdict = Verdict::MayBeReachable;
-        let mut should_stop = |entries| {
-            while due < entries && verdict == Verdict::MayBeReachable {
+        let mut should_stop = |entry_count| {
+            while flood_due_at < entry_count && verdict == Verdict::MayBeReachable {
                 // The flood gets ever less of the time, as it grows less likely to help.
-                due += due.isqrt();
+                flood_due_at += flood_due_at.isqrt();
                 verdict = self.flood.advance(rules, aim);
             }
             verdict == Verdict::WalledIn

@@ -56,7 +56,8 @@ impl Path {
             return Ok(());
         }
 
-        // Units that no turn can pass stand in the way. If every way is like that, this one stays.
+        // Units that no turn can pass stand on the cheapest path, so look for another. If there is
+        // none, keep the cheapest path.
         if let Some(cost) = self.by_turns.find(rules, &aim, &mut self.steps) {
             self.cost = cost;
             self.split_into_turns(rules)?;

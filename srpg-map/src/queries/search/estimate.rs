@@ -9,7 +9,8 @@ use crate::storage::CellLayout;
 
 /// The most links that an estimate follows one by one.
 const MAX_SHORTCUTS: usize = 8;
-/// Finding each of those takes a pass over all links. It reads no more than this many in all.
+/// Finding a shortcut takes a pass over all links. A map with many links gets fewer shortcuts, so
+/// that their passes read at most this many links in all.
 const MAX_LINKS_READ: usize = 1024;
 
 /// A link that shortens the way to the aim.
@@ -30,7 +31,8 @@ pub(crate) struct Estimate {
     /// The cost of the last part of the way to the target, which the aim does not require.
     discount: u32,
     shortcuts: SmallVec<[Shortcut; MAX_SHORTCUTS]>,
-    /// No estimate is higher, for a link that is not among the shortcuts may be one step away.
+    /// The upper limit of every estimate. It allows for the links that are not among the
+    /// shortcuts, by assuming that one of them starts at every position.
     ceiling: u32,
 }
 
@@ -93,7 +95,7 @@ impl Estimate {
         least
     }
 
-    /// The estimate on a map that has no links.
+    /// The estimate of the way that takes no link.
     pub fn on_foot(&self, neighbours: usize, from: Point) -> u32 {
         let to_target = self.between(neighbours, from, self.target);
         to_target.saturating_sub(self.discount)

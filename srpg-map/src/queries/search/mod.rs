@@ -1,5 +1,9 @@
 //! The search behind ranges and paths: Dijkstra's algorithm, or A*, on a bucket queue.
 //!
+//! A *position* is a place for the unit: the index of its top-left cell. An *entry* records a
+//! position and the cost of one way to it. An entry's *level* is that cost plus A*'s estimate of
+//! the rest of the way, and the queue gives out the lowest level first.
+//!
 //! | File | Job |
 //! |---|---|
 //! | `state` | `Search`: the memory that a search works in, and the costs that it leaves there |

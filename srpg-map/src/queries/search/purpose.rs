@@ -32,7 +32,8 @@ pub(super) trait Purpose {
         false
     }
 
-    /// Is told of each position that is taken from the queue with an estimate of 0.
+    /// Is told of each position that is taken from the queue with an estimate of 0. Only such a
+    /// position can meet an aim.
     fn visit(&mut self, _rules: &Rules<'_>, _position: usize) {}
 
     /// Whether to end the search now, in the middle of a level.
@@ -40,8 +41,8 @@ pub(super) trait Purpose {
         false
     }
 
-    /// Whether to end the search now that a level is done, and it has made so many entries.
-    fn stops_after_level(&mut self, _entries: usize) -> bool {
+    /// Whether to end the search now that a level is done, given how many entries it has made.
+    fn stops_after_level(&mut self, _entry_count: usize) -> bool {
         false
     }
 }
@@ -132,8 +133,8 @@ impl Purpose for ToAim<'_> {
         matches!(self.progress, Progress::Finished(_))
     }
 
-    fn stops_after_level(&mut self, entries: usize) -> bool {
-        self.found().is_some() || (self.should_stop)(entries)
+    fn stops_after_level(&mut self, entry_count: usize) -> bool {
+        self.found().is_some() || (self.should_stop)(entry_count)
     }
 }
 

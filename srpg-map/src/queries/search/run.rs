@@ -69,7 +69,8 @@ pub(super) fn run_by_rules<const N: usize, P: Purpose>(
         rules.is_large().then_some(&edges),
         link_count,
     );
-    // Each link leaves one position. Only starts can share a position within a batch.
+    // A link is a candidate once for each entry of the batch that is at the link's start. Only the
+    // search's starts can share a position within a batch, and so far they are the only entries.
     let most_candidates = BATCH * N + link_count * BATCH.min(search.entry_count);
     make_room(&mut search.candidates, most_candidates);
 
@@ -101,6 +102,7 @@ struct Run<'a, const N: usize, P> {
     ways_in: &'a mut Vec<WaysIn>,
     candidates: &'a mut [Candidate],
     queue: Queue<'a>,
+    /// [`BATCH`], or 1 while a search that starts depth first is on its first level.
     batch_size: usize,
 
     /// In order: the starts, the other entries that have been queued, the new ones, and spare room.
@@ -202,7 +204,7 @@ impl<'a, const N: usize, P: Purpose> Run<'a, N, P> {
 
         let mut number = self.queue.first();
         for _ in 0..self.batch_size {
-            // This finds nothing at `NO_ENTRY`.
+            // The bucket's list ends with `NO_ENTRY`, which is out of bounds.
             let Some(&entry) = entries.get(number as usize) else {
                 break;
             };
@@ -210,6 +212,7 @@ impl<'a, const N: usize, P: Purpose> Run<'a, N, P> {
             // A cheaper entry may have replaced this one. Its steps then improve nothing, and take
             // less time than a branch to skip them.
             let from = entry.at as usize;
+            // The level is the cost plus the estimate, so this tests for an estimate of 0.
             if entry.cost == self.queue.level() {
                 self.purpose.visit(self.rules, from);
             }
@@ -237,7 +240,7 @@ impl<'a, const N: usize, P: Purpose> Run<'a, N, P> {
         let mut picked = 0;
         let mut number = self.queue.first();
         for _ in 0..self.batch_size {
-            // This finds nothing at `NO_ENTRY`.
+            // The bucket's list ends with `NO_ENTRY`, which is out of bounds.
             let Some(&entry) = self.entries.get(number as usize) else {
                 break;
             };
@@ -251,6 +254,7 @@ impl<'a, const N: usize, P: Purpose> Run<'a, N, P> {
             if is_replaced {
                 continue;
             }
+            // The level is the cost plus the estimate, so this tests for an estimate of 0.
             if entry.cost == self.queue.level() {
                 self.purpose.visit(self.rules, from);
             }

@@ -20,7 +20,8 @@ impl Search {
         self.run(rules, &mut MoveRange);
     }
 
-    /// The same for several units at once, but no path can be traced afterwards.
+    /// Finds the least cost at which any of several units gets to each position within one turn.
+    /// No path can be traced afterwards.
     pub fn find_ranges(&mut self, rules: &Rules<'_>, starts: impl Iterator<Item = Start>) {
         self.begin(&rules.map.layout);
         for start in starts {
@@ -30,8 +31,8 @@ impl Search {
     }
 
     /// Finds the cheapest position that meets `aim` in this turn, or else in any number of turns.
-    /// If there is none, and `should_stop` never said so, the search has found the cost of every
-    /// position.
+    /// If there is none, and `should_stop` never returned `true`, the search has found the cost of
+    /// every position that the unit can get to.
     pub fn find_aim(
         &mut self,
         rules: &Rules<'_>,

@@ -66,12 +66,14 @@ impl WaysIn {
     }
 }
 
+/// The result of the last search, and the memory that the next one reuses.
 #[derive(Clone, Default)]
 pub(crate) struct Search {
     pub(super) layout: CellLayout,
     /// The least cost found for each index, or [`UNREACHED`].
     pub(super) costs: Vec<u32>,
-    /// The first `entry_count` are the last search's. The rest is room to write without a branch.
+    /// The first `entry_count` are the last search's, and its starts come first. The rest is room
+    /// to write without a branch.
     pub(super) entries: Vec<Entry>,
     pub(super) entry_count: usize,
     /// The memory of the queue. All buckets are empty between searches.
@@ -82,7 +84,8 @@ pub(crate) struct Search {
     pub(super) candidates: Vec<Candidate>,
     /// How the last search made its steps.
     pub(super) stepping: Stepping,
-    /// For each index reached. Only a search that steps by the rules and keeps paths fills this.
+    /// The cheapest ways into each index reached. Only a search that steps by the rules and keeps
+    /// paths fills this.
     pub(super) ways_in: Vec<WaysIn>,
     /// Whether a search has started and not ended. Between searches, this means that the game's
     /// step rule panicked.
@@ -167,7 +170,7 @@ impl Search {
     }
 }
 
-/// Makes `items` at least so long. When it must grow, it grows by enough for many more calls.
+/// Makes `items` at least `length` long. When it must grow, it grows by enough for many more calls.
 pub(super) fn make_room<T: Clone + Default>(items: &mut Vec<T>, length: usize) {
     if items.len() < length {
         items.resize(2 * length, T::default());

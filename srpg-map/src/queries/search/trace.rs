@@ -20,8 +20,9 @@ impl Preference {
     /// No step gets this much further from the start.
     const MAX_PROGRESS: i64 = 1 << 20;
 
-    /// For a `step` in a `direction`, into a position that is so far `from_start`. The path leaves
-    /// that position in the direction `heading`.
+    /// Rates entering a position by a `step` in a `direction`. `rank` comes from [`Search::rank`],
+    /// and `from_start` is the vector from the start to the position. The path leaves the position
+    /// in the direction `heading`.
     fn new(
         rank: u32,
         from_start: Point,
@@ -42,6 +43,7 @@ impl Preference {
         )
     }
 
+    /// The direction of the step, which is in the lowest three bits.
     fn direction(self) -> usize {
         self.0 as usize % 8
     }
@@ -66,7 +68,8 @@ impl Search {
         Ok(cost)
     }
 
-    /// Adds the cells from `end` back to the start, on a grid with `N` neighbours.
+    /// Adds the cells from `end` back to the start, but not the start itself. The grid has `N`
+    /// neighbours.
     fn trace_back<const N: usize>(&self, end: usize, steps: &mut Vec<Cell>) {
         // With a copy, the compiler can tell that no write to `steps` changes it.
         let layout = self.layout;
@@ -112,7 +115,7 @@ impl Search {
     }
 }
 
-/// The index from which a step in a direction leads to `at`.
+/// The index from which a step in a direction leads to `at`. Opposite directions are `N / 2` apart.
 fn step_back<const N: usize>(layout: &CellLayout, at: usize, direction: usize) -> usize {
     layout.step(at, (direction + N / 2) % N)
 }
