@@ -78,7 +78,8 @@ impl Bundle {
     /// Opens a built-in file that is stored, uncompressed, inside another: an Android APK.
     ///
     /// ```no_run
-    /// # let (offset, size) = (0, 0);
+    /// # let offset = 0;
+    /// # let size = 0;
     /// let apk = std::fs::File::open("base.apk")?;
     /// let assets = sortie_bundle::Bundle::open_part(&apk, offset..offset + size)?;
     /// # Ok::<(), Box<dyn std::error::Error>>(())

@@ -36,7 +36,8 @@ const CONNECTIONS: usize = 5;
 /// ```no_run
 /// use sortie_bundle::{Bundle, Updater};
 ///
-/// let (site, keys) = ("https://example.com/site", ["the 64 hex digits that keygen printed"]);
+/// let site = "https://example.com/site";
+/// let keys = ["the 64 hex digits that keygen printed"];
 /// let updater = Updater::new(Bundle::open("game.pack")?, "store", site, keys, 1)?.language("fr");
 /// let head = updater.check().wait()?;
 /// let plan = updater.plan(head, ["base"]).wait()?;

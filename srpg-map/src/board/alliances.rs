@@ -9,7 +9,8 @@ impl Map {
     /// ```
     /// # use sortie_srpg_map::*;
     /// # let mut map = Map::from_fn(Grid::Square, 0..9, 0..1, |_| Some(Terrain(0)))?;
-    /// let (player, villagers) = (Team(0), Team(1));
+    /// let player = Team(0);
+    /// let villagers = Team(1);
     /// map.set_allied(player, villagers, true);
     /// assert!(map.allied(villagers, player));
     /// # Ok::<(), Error>(())

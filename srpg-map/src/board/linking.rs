@@ -14,7 +14,8 @@ impl Map {
     /// ```
     /// # use sortie_srpg_map::*;
     /// # let mut map = Map::from_fn(Grid::Square, 0..9, 0..9, |_| Some(Terrain(0)))?;
-    /// let (cellar, attic) = ((0, 8), (8, 0));
+    /// let cellar = (0, 8);
+    /// let attic = (8, 0);
     /// map.set_link(cellar, attic, Some(2))?;
     /// map.set_link(attic, cellar, Some(0))?; // down is quicker
     /// # Ok::<(), Error>(())

@@ -85,7 +85,8 @@ impl Grid {
     ///
     /// ```
     /// # use sortie_srpg_map::Grid;
-    /// let (attacker, target) = ((2, 2), (2, 3));
+    /// let attacker = (2, 2);
+    /// let target = (2, 3);
     /// let away = Grid::Square.direction(attacker, target).unwrap();
     /// assert_eq!(Grid::Square.step(target, away), (2, 4)); // where a push sends it
     /// ```

@@ -8,7 +8,8 @@ use crate::rules::Range;
 /// ```
 /// use sortie_srpg_map::{Goal, Range};
 ///
-/// let (bow, enemy) = (Range::new(2..=3), (7, 4));
+/// let bow = Range::new(2..=3);
+/// let enemy = (7, 4);
 /// let close_in = Goal::within(bow, enemy).or_nearest();
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -15,7 +15,9 @@ const ANY_JUMP: u8 = u8::MAX;
 /// ```
 /// use sortie_srpg_map::{MoveClass, Terrain};
 ///
-/// let (plain, forest, sea) = (Terrain(0), Terrain(1), Terrain(2));
+/// let plain = Terrain(0);
+/// let forest = Terrain(1);
+/// let sea = Terrain(2);
 /// let squire = MoveClass::new([(plain, 1), (forest, 2)]).jumping(3);
 /// assert_eq!((squire.cost(forest), squire.cost(sea)), (Some(2), None));
 /// ```

@@ -40,15 +40,15 @@ pub(super) fn run_by_terrain<const N: usize, P: Purpose>(
     let is_large = !P::KEEPS_PATHS && rules.is_large();
     let ground = Ground::new(rules, &layout, is_large.then_some(&edges), 0);
 
-    let mut run = Run::new(search, rules, ground, purpose, P::HORIZON);
+    let mut running = Running::new(search, rules, ground, purpose, P::HORIZON);
     loop {
-        run.queue_new_entries();
-        if run.go_to_lowest_level().is_break() {
+        running.queue_new_entries();
+        if running.go_to_lowest_level().is_break() {
             break;
         }
-        run.step_by_terrain();
+        running.step_by_terrain();
     }
-    search.entry_count = run.finish();
+    search.entry_count = running.finish();
     search.is_running = false;
 }
 
@@ -74,22 +74,22 @@ pub(super) fn run_by_rules<const N: usize, P: Purpose>(
     let most_candidates = BATCH * N + link_count * BATCH.min(search.entry_count);
     make_room(&mut search.candidates, most_candidates);
 
-    let mut run = Run::new(search, rules, ground, purpose, horizon);
+    let mut running = Running::new(search, rules, ground, purpose, horizon);
     loop {
-        run.queue_new_entries();
-        if run.go_to_lowest_level().is_break() {
+        running.queue_new_entries();
+        if running.go_to_lowest_level().is_break() {
             break;
         }
-        let candidate_count = run.pick_candidates();
-        run.ask_rules(candidate_count);
+        let candidate_count = running.pick_candidates();
+        running.ask_rules(candidate_count);
     }
-    search.entry_count = run.finish();
+    search.entry_count = running.finish();
     search.is_running = false;
 }
 
 /// A search while it runs. It borrows the parts of a [`Search`] one by one, and its methods are
 /// inlined into the loop, so that its fields can stay in registers.
-struct Run<'a, const N: usize, P> {
+struct Running<'a, const N: usize, P> {
     rules: &'a Rules<'a>,
     ground: Ground<'a, N>,
     purpose: &'a mut P,
@@ -112,7 +112,7 @@ struct Run<'a, const N: usize, P> {
     entry_count: usize,
 }
 
-impl<'a, const N: usize, P: Purpose> Run<'a, N, P> {
+impl<'a, const N: usize, P: Purpose> Running<'a, N, P> {
     #[inline]
     fn new(
         search: &'a mut Search,
