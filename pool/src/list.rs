@@ -10,9 +10,6 @@ pub struct Node<T> {
     pub object: Option<T>,
     /// `None` unless the node is in a list.
     next: Link<T>,
-    /// In a list, the number of nodes from this one to the end. A count in `List` itself would
-    /// have to change at each `pop` too, which makes a lease slower.
-    len: usize,
 }
 
 type Link<T> = Option<Box<Node<T>>>;
@@ -23,45 +20,56 @@ impl<T> Node<T> {
         Box::new(Self {
             object: None,
             next: None,
-            len: 0,
         })
     }
 }
 
 /// The node that was pushed last is popped first.
 pub struct List<T> {
-    first: Cell<Link<T>>,
+    /// The first node. It is kept out of `rest`, so that one lease at a time links nothing.
+    top: Cell<Link<T>>,
+    rest: Cell<Link<T>>,
+    rest_len: Cell<usize>,
 }
 
 impl<T> List<T> {
     pub fn new() -> Self {
         Self {
-            first: Cell::new(None),
+            top: Cell::new(None),
+            rest: Cell::new(None),
+            rest_len: Cell::new(0),
         }
     }
 
     #[inline]
     pub fn len(&self) -> usize {
-        // A `Cell` lends no reference, so take the node out to read it, and put it back.
-        let first = self.first.take();
-        let len = first.as_ref().map_or(0, |node| node.len);
-        set_empty_link(&self.first, first);
+        let top = self.top.take();
+        let len = self.rest_len.get() + usize::from(top.is_some());
+        set_empty_link(&self.top, top);
         len
     }
 
     #[inline]
-    pub fn push(&self, mut node: Box<Node<T>>) {
-        node.len = self.len() + 1;
-        let rest = self.first.take();
-        set_empty_link(Cell::from_mut(&mut node.next), rest);
-        set_empty_link(&self.first, Some(node));
+    pub fn push(&self, node: Box<Node<T>>) {
+        if let Some(mut old_top) = self.top.take() {
+            unlikely();
+            set_empty_link(Cell::from_mut(&mut old_top.next), self.rest.take());
+            set_empty_link(&self.rest, Some(old_top));
+            self.rest_len.update(|len| len + 1);
+        }
+        set_empty_link(&self.top, Some(node));
     }
 
     #[inline]
     pub fn pop(&self) -> Option<Box<Node<T>>> {
-        let mut node = self.first.take()?;
-        let rest = node.next.take();
-        set_empty_link(&self.first, rest);
+        if let Some(node) = self.top.take() {
+            return Some(node);
+        }
+
+        unlikely();
+        let mut node = self.rest.take()?;
+        set_empty_link(&self.rest, node.next.take());
+        self.rest_len.update(|len| len - 1);
         Some(node)
     }
 }
@@ -73,3 +81,8 @@ fn set_empty_link<T>(link: &Cell<Link<T>>, value: Link<T>) {
     let empty = link.replace(value);
     mem::forget(empty);
 }
+
+/// Marks the caller's branch as rare, so that one lease at a time takes no jump.
+#[cold]
+#[inline]
+fn unlikely() {}
