@@ -75,14 +75,18 @@ pub(super) fn keep(path: &Path, kind: CopyKind, contents: impl Read) -> io::Resu
     result
 }
 
-fn write_and_rename(path: &Path, kind: CopyKind, mut contents: impl Read) -> io::Result<PathBuf> {
-    // Sync, then rename, so that a crash leaves no numbered copy that is not whole.
-    let temporary = temporary_path(path);
-    let mut file = os::create_like(&temporary, path)?;
+/// Writes the temporary file, syncs it and closes it.
+fn write_temporary(path: &Path, mut contents: impl Read) -> io::Result<()> {
+    let mut file = os::create_like(&temporary_path(path), path)?;
     io::copy(&mut contents, &mut file)?;
-    os::sync(&file)?;
-    drop(file);
+    os::sync(&file)
+}
 
+fn write_and_rename(path: &Path, kind: CopyKind, contents: impl Read) -> io::Result<PathBuf> {
+    // Sync, then rename, so that a crash leaves no numbered copy that is not whole.
+    write_temporary(path, contents)?;
+
+    let temporary = temporary_path(path);
     let copy = choose_name(&temporary, path, kind)?;
     os::rename(&temporary, &copy)?;
     os::sync_folder_of(&copy)?;
