@@ -11,6 +11,7 @@
 
 mod args;
 pub mod content;
+mod durable;
 mod paths;
 pub mod prefs;
 mod race;
@@ -24,6 +25,7 @@ mod studio;
 mod work;
 
 pub use args::{assets, is_selected};
+pub use durable::replace_file;
 pub use paths::{scratch, sortie_bundle};
 pub use report::Goal;
 pub use rows::{Case, Row, row};

@@ -51,6 +51,7 @@ pub fn total(settings: &[Setting]) -> i64 {
 
 /// An item with five fields. `Kind` is a number, or a name that each load must allocate.
 #[derive(Serialize, Deserialize, Debug, PartialEq)]
+#[cfg_attr(feature = "prefs", derive(savefile::prelude::Savefile))]
 pub struct Item<Kind> {
     pub id: u32,
     pub kind: Kind,
@@ -60,6 +61,7 @@ pub struct Item<Kind> {
 }
 
 #[derive(Serialize, Deserialize, Debug, PartialEq)]
+#[cfg_attr(feature = "prefs", derive(savefile::prelude::Savefile))]
 pub struct Player<Kind> {
     pub name: String,
     pub gold: u64,

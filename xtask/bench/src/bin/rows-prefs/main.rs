@@ -2,6 +2,7 @@
 
 mod files;
 mod keys;
+mod slot;
 mod stores;
 mod structs;
 
@@ -15,4 +16,5 @@ fn main() {
     row("prefs/open", Ratio(1.2), files::open);
     row("prefs/store", Ratio(1.4), structs::store);
     row("prefs/load", Ratio(1.6), structs::load);
+    row("prefs/slot", Ratio(0.6), slot::store_and_save);
 }

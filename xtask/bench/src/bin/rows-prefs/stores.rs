@@ -1,10 +1,10 @@
 //! Four stores of integers by key, all equally durable.
 
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use harness::prefs::Setting;
+use harness::replace_file;
 use hashbrown::HashMap;
 use redb::{Database, ReadableDatabase, ReadableTable, TableDefinition};
 use rusqlite::Connection;
@@ -117,18 +117,8 @@ impl Store for Json {
             self.set(&change.key, change.value);
         }
 
-        // The bytes are synced before the rename, and the folder after it.
-        let draft = self.path.with_extension("draft");
-        let mut file = File::create(&draft).unwrap();
         let json = serde_json::to_vec(&self.map).unwrap();
-        file.write_all(&json).unwrap();
-        drop(json);
-        file.sync_data().unwrap();
-        fs::rename(draft, &self.path).unwrap();
-        if cfg!(unix) {
-            let folder = File::open(self.path.parent().unwrap()).unwrap();
-            folder.sync_all().unwrap();
-        }
+        replace_file(&self.path, &json);
     }
 
     fn sum(&self, settings: &[Setting]) -> i64 {

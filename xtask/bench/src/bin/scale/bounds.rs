@@ -97,12 +97,13 @@ pub fn warm_frame<T>(name: &str, mut frame: impl FnMut() -> T) {
     });
 }
 
-fn percent(part: f64, whole: f64) -> u64 {
+/// `part` as a percentage of `whole`, rounded up.
+pub fn percent(part: f64, whole: f64) -> u64 {
     (100.0 * part / whole).ceil() as u64
 }
 
 /// Runs two cases in turn, so that both meet the same machine. Returns each one's quickest run.
-fn take_turns<C: Copy>(cases: [C; 2], mut work: impl FnMut(C, &mut Meter)) -> [Meter; 2] {
+pub fn take_turns<C: Copy>(cases: [C; 2], mut work: impl FnMut(C, &mut Meter)) -> [Meter; 2] {
     let start = Instant::now();
     let mut runs_of_each = [Vec::new(), Vec::new()];
     for turn in 0..MAX_TURNS {

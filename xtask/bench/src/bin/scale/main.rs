@@ -3,15 +3,20 @@
 mod bounds;
 mod build_time;
 mod bundle;
+mod dropped_fields;
 mod large_games;
 mod meter;
 mod pool;
 mod prefs;
 mod procedure;
+mod slots;
 mod srpg_map;
+mod world;
 
 fn main() {
     prefs::check();
+    slots::check();
+    dropped_fields::check();
     pool::check();
     procedure::check();
     bundle::check();
