@@ -1,25 +1,66 @@
 //! Where a game's prefs live on each platform.
 
+use std::env;
 use std::path::PathBuf;
 
 use etcetera::BaseStrategy;
 
-use crate::Error;
+use crate::{Error, Slot};
 
-pub(crate) fn path(studio: &str, game: &str) -> Result<PathBuf, Error> {
-    // Only the Java side of an Android app knows its folder, whatever `HOME` says.
-    if cfg!(target_os = "android") {
+/// The name of the slot that `open_app` opens.
+pub(crate) const MAIN_SLOT: &str = "prefs";
+
+impl Slot {
+    /// The slot `name` of a game, wherever the platform keeps such data: the file
+    /// `studio/game/name` in the folder for application data or, in a browser with the feature
+    /// `web`, an item of `localStorage`. The slot `"prefs"` is that of
+    /// [`open_app`](crate::Prefs::open_app). [`Slot`] has an example.
+    ///
+    /// # Errors
+    /// [`NoDataFolder`](Error::NoDataFolder) on Android, under Emscripten, and in a browser without
+    /// the feature `web`.
+    #[cfg(not(all(feature = "web", target_family = "wasm", target_os = "unknown")))]
+    pub fn app(studio: &str, game: &str, name: &str) -> Result<Self, Error> {
+        path(studio, game, name).map(Self::file)
+    }
+
+    /// The slot `name` of a game, as an item of `localStorage`. The slot `"prefs"` is that of
+    /// [`open_app`](crate::Prefs::open_app).
+    ///
+    /// # Errors
+    /// None in a browser.
+    #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
+    pub fn app(studio: &str, game: &str, name: &str) -> Result<Self, Error> {
+        let mut item = format!("sortie-prefs/{}/{}", escape(studio), escape(game));
+        if name != MAIN_SLOT {
+            item = format!("{item}/{}", escape(name));
+        }
+        Ok(Self::new(crate::browser::LocalStorage, &item))
+    }
+}
+
+pub(crate) fn path(studio: &str, game: &str, name: &str) -> Result<PathBuf, Error> {
+    let game_folder = data_folder(env::consts::OS)?
+        .join(escape(studio))
+        .join(escape(game));
+    Ok(game_folder.join(escape(name)))
+}
+
+/// The folder for application data, on the system `os`.
+fn data_folder(os: &str) -> Result<PathBuf, Error> {
+    // Only the Java side of an Android app knows its folder, whatever `HOME` says. Emscripten's
+    // `HOME` is in memory, and is gone when the page closes.
+    if matches!(os, "android" | "emscripten") {
         return Err(Error::NoDataFolder);
     }
     let Ok(folders) = etcetera::base_strategy::choose_native_strategy() else {
         return Err(Error::NoDataFolder);
     };
-    let game_folder = folders.data_dir().join(escape(studio)).join(escape(game));
-    Ok(game_folder.join("prefs"))
+    Ok(folders.data_dir())
 }
 
 /// One plain folder name on every platform. Different names give different folder names.
-pub(crate) fn escape(name: &str) -> String {
+fn escape(name: &str) -> String {
     if name.is_empty() {
         return "%".into();
     }
@@ -53,7 +94,15 @@ fn is_windows_device(name: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::escape;
+    use super::*;
+
+    #[test]
+    fn a_system_whose_home_does_not_last_has_no_data_folder() {
+        assert!(data_folder(env::consts::OS).is_ok());
+        for os in ["android", "emscripten"] {
+            assert!(matches!(data_folder(os), Err(Error::NoDataFolder)));
+        }
+    }
 
     #[test]
     fn names_become_one_plain_folder_each() {

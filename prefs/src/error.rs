@@ -30,12 +30,12 @@ use std::sync::Arc;
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The system refused a read or a write. A full disk, or a full `localStorage`, has the kind
+    /// The system refused a read or a write. A full disk, or a full storage, has the kind
     /// [`io::ErrorKind::StorageFull`].
     #[error("{path}: {cause}")]
     #[non_exhaustive]
     Io {
-        /// The file, or the key in `localStorage`.
+        /// The file, or the name in a storage.
         path: PathBuf,
         /// What the system said.
         cause: Arc<io::Error>,
@@ -98,8 +98,8 @@ pub enum Error {
     },
     /// [`Prefs::open_app`](crate::Prefs::open_app) found no place for application data.
     #[error(
-        "found no folder for application data: pass a path to `Prefs::open`, \
-         or in a browser turn on the feature `web`"
+        "found no folder for application data: pass `Prefs::open` a path or a slot in your own \
+         `Storage`, or in a wasm-bindgen page turn on the feature `web`"
     )]
     NoDataFolder,
     /// A value cannot be stored, or does not fit the type that it is loaded as.
@@ -110,6 +110,18 @@ pub enum Error {
         path: String,
         /// What is wrong there.
         reason: String,
+    },
+    /// The stored value has a field that the type would drop. The save may be from a newer build of
+    /// the game, so tell the player to update.
+    #[error(
+        "{path} is stored, and the type has no such field: the save may be from a newer build. \
+         If the field was renamed, give it #[serde(alias)]; if it was removed, keep it with \
+         #[serde(default, skip_serializing)]; to load only what fits, call `load_lenient`"
+    )]
+    #[non_exhaustive]
+    UnknownField {
+        /// The key and the way to the first such field, as in `player.items[3].enchantment`.
+        path: String,
     },
     /// A JSON or Unity file cannot be imported.
     #[error("{reason}")]

@@ -13,16 +13,23 @@ pub(crate) struct Changes {
     pub(crate) records: Vec<u8>,
     /// The size of all keys and values once these records are applied.
     pub(crate) data_size: usize,
+    /// The game has set a key, if only to the value that it had. It then expects a save to be there.
+    pub(crate) was_set: bool,
+    /// Records of the values that `records` overwrite, and whose last load was not whole.
+    pub(crate) unread: Vec<u8>,
 }
 
 impl Changes {
     /// Adds the changes of a later save.
     pub(crate) fn merge(&mut self, newer: Self) {
+        self.data_size = newer.data_size;
+        self.was_set |= newer.was_set;
+        // Of two unread values of one key, the older one counts: it is the one that is saved.
+        self.unread.splice(..0, newer.unread);
         if self.records.is_empty() {
-            *self = newer;
+            self.records = newer.records;
             return;
         }
-        self.data_size = newer.data_size;
         self.records.extend(newer.records);
 
         // Waiting and failed saves must not pile up in memory. But dropping the replaced records
@@ -63,9 +70,13 @@ impl Journal {
 
     /// One record for each key that has a value once the pending records are applied.
     pub(crate) fn snapshot(&self) -> Vec<u8> {
+        self.snapshot_with(&self.pending.records)
+    }
+
+    /// One record for each key that has a value once `newer` is applied to the saved records.
+    pub(crate) fn snapshot_with(&self, newer: &[u8]) -> Vec<u8> {
         let saved = Records::new(&self.saved);
-        let pending = Records::new(&self.pending.records);
-        let mut live = record::last_of_each_key(saved.chain(pending));
+        let mut live = record::last_of_each_key(saved.chain(Records::new(newer)));
         live.retain(|record| !record.is_removal());
 
         // Opening a file branches on each record's lengths. When records of the same lengths come

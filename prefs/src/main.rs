@@ -39,7 +39,7 @@ fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<(), Box<dyn Error>> {
     let output = match command {
-        Command::Export { store } => Prefs::open_read_only(store)?.export_json()?,
+        Command::Export { store } => export(&store)?,
         Command::Import { store, file } => import(&store, &file)?,
         Command::Salvage { store } => salvage(&store)?,
     };
@@ -51,6 +51,22 @@ fn run(command: Command) -> Result<(), Box<dyn Error>> {
         return Err(format!("standard output: {error}").into());
     }
     Ok(())
+}
+
+fn export(store: &Path) -> Result<String, Box<dyn Error>> {
+    let prefs = match Prefs::open_read_only(store) {
+        // It may be what `to_bytes` gave, from a bug report or a cloud.
+        Err(not_a_file @ sortie_prefs::Error::NotPrefs { .. }) => {
+            let contents = read_within_limit(store).map_err(|cause| in_file(store, cause))?;
+            match Prefs::from_bytes(contents) {
+                Ok(prefs) => prefs,
+                Err(sortie_prefs::Error::NotPrefs { .. }) => return Err(not_a_file.into()),
+                Err(cause) => return Err(in_file(store, cause).into()),
+            }
+        }
+        result => result?,
+    };
+    Ok(prefs.export_json()?)
 }
 
 fn salvage(store: &Path) -> Result<String, Box<dyn Error>> {

@@ -1,13 +1,13 @@
-//! The calls of [`Prefs`] that start from a path or a name: opening, salvaging and deleting.
+//! The calls of [`Prefs`] that start from a path or a slot: opening, salvaging and deleting.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-#[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
-use crate::browser::{self, LocalStorage};
-use crate::{Error, Prefs, Salvage, app, file};
+use crate::app::{self, MAIN_SLOT};
+use crate::slot::Place;
+use crate::{Error, Location, Prefs, Salvage, Slot, file, item};
 
 impl Prefs {
-    /// Opens the file at `path`, or creates it and its folders.
+    /// Opens the file at a path, or creates it and its folders. It also opens any [`Slot`].
     ///
     /// The file is this handle's until it is closed or dropped.
     ///
@@ -21,9 +21,12 @@ impl Prefs {
     /// [`InUse`](Error::InUse), [`Damaged`](Error::Damaged), [`CutShort`](Error::CutShort),
     /// [`NotPrefs`](Error::NotPrefs), [`NewerFormat`](Error::NewerFormat) or [`Io`](Error::Io).
     /// The file is left as it was.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let storage = file::open(path.as_ref())?;
-        Ok(Self::new(storage))
+    pub fn open(slot: impl Location) -> Result<Self, Error> {
+        let destination = match slot.to_slot().0 {
+            Place::File(path) => file::open(&path)?,
+            Place::Item(item) => item::open(&item)?,
+        };
+        Self::new(destination)
     }
 
     /// Opens the file at [`app_path`](Self::app_path). In a browser, with the feature `web`, opens
@@ -37,12 +40,7 @@ impl Prefs {
     /// # Errors
     /// Those of [`app_path`](Self::app_path) and [`open`](Self::open).
     pub fn open_app(studio: &str, game: &str) -> Result<Self, Error> {
-        #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
-        let storage = browser::open(LocalStorage, &browser::item_name(studio, game))?;
-        #[cfg(not(all(feature = "web", target_family = "wasm", target_os = "unknown")))]
-        let storage = file::open(&Self::app_path(studio, game)?)?;
-
-        Ok(Self::new(storage))
+        Self::open(Slot::app(studio, game, MAIN_SLOT)?)
     }
 
     /// The file `studio/game/prefs` in the platform's folder for application data. Save slots can
@@ -57,10 +55,10 @@ impl Prefs {
     /// ```
     ///
     /// # Errors
-    /// [`NoDataFolder`](Error::NoDataFolder) on Android and in a browser.
+    /// [`NoDataFolder`](Error::NoDataFolder) on Android, under Emscripten and in a browser.
     #[doc(alias = "persistentDataPath")]
     pub fn app_path(studio: &str, game: &str) -> Result<PathBuf, Error> {
-        app::path(studio, game)
+        app::path(studio, game, MAIN_SLOT)
     }
 
     /// Reads the file as last saved, even while it is in use, and writes nothing.
@@ -73,15 +71,19 @@ impl Prefs {
     /// ```
     ///
     /// # Errors
-    /// Those of [`open`](Self::open) but `InUse`. A missing file is [`Io`](Error::Io).
-    pub fn open_read_only(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let storage = file::open_read_only(path.as_ref())?;
-        Ok(Self::new(storage))
+    /// Those of [`open`](Self::open) but `InUse`. A missing slot is [`Io`](Error::Io), of the kind `NotFound`.
+    pub fn open_read_only(slot: impl Location) -> Result<Self, Error> {
+        let destination = match slot.to_slot().0 {
+            Place::File(path) => file::open_read_only(&path)?,
+            Place::Item(item) => item::open_read_only(&item)?,
+        };
+        Self::new(destination)
     }
 
     /// Opens what is intact of a file that [`open`](Self::open) refuses, and reports what is not.
     ///
-    /// The file is first copied to `NAME.damaged-1` (or the next free number), then rewritten.
+    /// The file is first copied to `NAME.damaged-1` (or the next free number), then rewritten. In a
+    /// [`Storage`](crate::Storage), one checksum covers everything, so the prefs start empty.
     ///
     /// ```no_run
     /// let (prefs, report) = sortie_prefs::Prefs::salvage("slot-1")?;
@@ -92,9 +94,12 @@ impl Prefs {
     /// # Errors
     /// [`InUse`](Error::InUse), [`Io`](Error::Io), or [`NewerFormat`](Error::NewerFormat): that
     /// file is sound, and the newer game still needs it.
-    pub fn salvage(path: impl AsRef<Path>) -> Result<(Self, Salvage), Error> {
-        let (storage, report) = file::salvage(path.as_ref())?;
-        Ok((Self::new(storage), report))
+    pub fn salvage(slot: impl Location) -> Result<(Self, Salvage), Error> {
+        let (destination, report) = match slot.to_slot().0 {
+            Place::File(path) => file::salvage(&path)?,
+            Place::Item(item) => item::salvage(&item)?,
+        };
+        Ok((Self::new(destination)?, report))
     }
 
     /// As [`salvage`](Self::salvage), for what [`open_app`](Self::open_app) refuses. In a browser,
@@ -109,16 +114,11 @@ impl Prefs {
     /// # Errors
     /// Those of [`app_path`](Self::app_path) and [`salvage`](Self::salvage).
     pub fn salvage_app(studio: &str, game: &str) -> Result<(Self, Salvage), Error> {
-        #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
-        let (storage, report) = browser::salvage(LocalStorage, &browser::item_name(studio, game))?;
-        #[cfg(not(all(feature = "web", target_family = "wasm", target_os = "unknown")))]
-        let (storage, report) = file::salvage(&Self::app_path(studio, game)?)?;
-
-        Ok((Self::new(storage), report))
+        Self::salvage(Slot::app(studio, game, MAIN_SLOT)?)
     }
 
-    /// Deletes the file at `path`, its lock file, and the copies that are kept beside it. It is no
-    /// error if there is none.
+    /// Deletes a slot, its lock file, and the copies that are kept beside it. It is no error if
+    /// there is none.
     ///
     /// ```
     /// # use sortie_prefs::Prefs;
@@ -131,16 +131,22 @@ impl Prefs {
     /// ```
     ///
     /// # Errors
-    /// [`InUse`](Error::InUse) if it is open, or [`Io`](Error::Io).
-    pub fn delete(path: impl AsRef<Path>) -> Result<(), Error> {
-        let path = path.as_ref();
-        file::delete(path).map_err(Error::from_io(path))
+    /// [`InUse`](Error::InUse) if the file or one of its copies is open; nothing is deleted then.
+    /// Otherwise [`Io`](Error::Io).
+    pub fn delete(slot: impl Location) -> Result<(), Error> {
+        let slot = slot.to_slot();
+        let result = match &slot.0 {
+            Place::File(path) => file::delete(path),
+            Place::Item(item) => item::delete(item),
+        };
+        result.map_err(Error::from_io(slot.path()))
     }
 
-    /// The conflict copies of the file at `path`, oldest first.
+    /// The conflict copies of a slot, oldest first: paths for a path, and slots for a [`Slot`].
     ///
     /// When another program, such as a cloud sync, replaces a file that is open, the next save
-    /// keeps what it finds as `NAME.conflict-1` (or the next number) before it writes.
+    /// keeps what it finds as `NAME.conflict-1` (or the next number) before it writes. A save that
+    /// overwrites a value whose load failed keeps such a copy too.
     ///
     /// ```no_run
     /// # use sortie_prefs::Prefs;
@@ -154,8 +160,13 @@ impl Prefs {
     ///
     /// # Errors
     /// [`Io`](Error::Io) if the folder cannot be listed.
-    pub fn conflicts(path: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
-        let path = path.as_ref();
-        file::conflicts(path).map_err(Error::from_io(path))
+    pub fn conflicts<L: Location>(slot: L) -> Result<Vec<L::Owned>, Error> {
+        let slot = slot.to_slot();
+        let copies = match &slot.0 {
+            Place::File(path) => file::conflicts(path),
+            Place::Item(item) => item::conflicts(item),
+        };
+        let copies = copies.map_err(Error::from_io(slot.path()))?;
+        Ok(copies.into_iter().map(L::from_slot).collect())
     }
 }

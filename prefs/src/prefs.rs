@@ -1,18 +1,17 @@
 //! The public type: its values, and saving them.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::{fmt, mem, thread};
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 
-use crate::journal::{Changes, MAX_SIZE};
-use crate::record::Record;
+use crate::destination::Destination;
+use crate::journal::Changes;
 use crate::saver::Saver;
-use crate::storage::Storage;
+use crate::slot::Place;
 use crate::table::{MAX_SPARE, Table};
-use crate::value::{self, Tree};
-use crate::{Error, FromScalar, Saving, Scalar, file};
+use crate::unread::Unread;
+use crate::{Error, FromScalar, Saved, Saving, Scalar, Slot, file, value};
 
 /// How many bytes a stored value may grow by before its buffer must be allocated again.
 const ROOM_TO_GROW: usize = 64;
@@ -33,9 +32,10 @@ const ROOM_TO_GROW: usize = 64;
 #[doc(alias = "PlayerPrefs")]
 pub struct Prefs {
     pub(crate) table: Table,
+    pub(crate) unread: Unread,
     saver: Saver,
-    /// For errors. The storage has it too, but a background save may have that locked.
-    path: PathBuf,
+    /// For errors. The destination has it too, but a background save may have that locked.
+    pub(crate) path: PathBuf,
 }
 
 impl Prefs {
@@ -45,14 +45,24 @@ impl Prefs {
     /// assert!(sortie_prefs::Prefs::in_memory().is_empty());
     /// ```
     pub fn in_memory() -> Self {
-        Self::new(Storage::in_memory())
+        Self::with_table(Table::empty(), Destination::in_memory())
     }
 
-    pub(crate) fn new(storage: Storage) -> Self {
+    pub(crate) fn new(destination: Destination) -> Result<Self, Error> {
+        match Table::replay(&destination.journal) {
+            Some(table) => Ok(Self::with_table(table, destination)),
+            None => Err(Error::TooLarge {
+                path: destination.path,
+            }),
+        }
+    }
+
+    fn with_table(table: Table, destination: Destination) -> Self {
         Self {
-            table: Table::replay(&storage.journal),
-            path: storage.path.clone(),
-            saver: Saver::new(storage),
+            table,
+            unread: Unread::default(),
+            path: destination.path.clone(),
+            saver: Saver::new(destination),
         }
     }
 
@@ -114,60 +124,9 @@ impl Prefs {
         let old_len = self.table.get(key).map_or(0, |old| old.len());
         let out = Vec::with_capacity(old_len.min(MAX_SPARE) + ROOM_TO_GROW);
 
-        let encoded = value::encode(&value, 0, out).map_err(|fault| fault.at(key))?;
+        let encoded = value::encode(&value, out).map_err(|fault| fault.at(key))?;
         self.table.set(key, &encoded);
         Ok(())
-    }
-
-    /// The value of `key` as any serde type, or `None` if there is none. Fields and variants are
-    /// matched by name.
-    ///
-    /// ```
-    /// # let mut prefs = sortie_prefs::Prefs::in_memory();
-    /// prefs.store("position", &(3, 4))?;
-    /// let position: Option<(i32, i32)> = prefs.load("position")?;
-    /// assert_eq!(position, Some((3, 4)));
-    /// # Ok::<(), sortie_prefs::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// [`Value`](Error::Value), with the path to what does not fit. The value stays stored.
-    pub fn load<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, Error> {
-        let Some(encoded) = self.table.get(key) else {
-            return Ok(None);
-        };
-        let tree = Tree::parse(&encoded).map_err(|fault| fault.at(key))?;
-        let decoded = value::decode(tree.root()).map_err(|fault| fault.at(key))?;
-        Ok(Some(decoded.value))
-    }
-
-    /// As [`load`](Self::load), but a missing key gives `T::default()`, and a field that was added
-    /// since the value was stored is taken from there, through nested structs.
-    ///
-    /// ```
-    /// # let mut prefs = sortie_prefs::Prefs::in_memory();
-    /// # use serde::{Deserialize, Serialize};
-    /// #[derive(Serialize, Deserialize, Default)]
-    /// struct Player { gold: u32, pet: String }
-    ///
-    /// prefs.store("player", &std::collections::BTreeMap::from([("gold", 250)]))?;
-    /// let player: Player = prefs.load_or_default("player")?;
-    /// assert_eq!((player.gold, player.pet.as_str()), (250, ""));
-    /// # Ok::<(), sortie_prefs::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// As [`load`](Self::load). A new field in a list's element or a map's entry has no known
-    /// default, and needs `#[serde(default)]` on its struct, or on the field if it is in an enum.
-    pub fn load_or_default<T>(&self, key: &str) -> Result<T, Error>
-    where
-        T: DeserializeOwned + Serialize + Default,
-    {
-        let Some(encoded) = self.table.get(key) else {
-            return Ok(T::default());
-        };
-        let tree = Tree::parse(&encoded).map_err(|fault| fault.at(key))?;
-        value::decode_with_defaults(tree.root()).map_err(|fault| fault.at(key))
     }
 
     /// Whether `key` has a value.
@@ -242,8 +201,8 @@ impl Prefs {
     /// Writes every change, all or none, and returns when it is on the disk.
     ///
     /// If the file was deleted or replaced meanwhile, it writes the whole state again, and keeps
-    /// the other file as one of the [`conflicts`](Self::conflicts). With no changes, it leaves it
-    /// alone.
+    /// the other file as one of the [`conflicts`](Self::conflicts). With no changes, it leaves another
+    /// device's sound file alone. The result tells of both.
     ///
     /// ```
     /// # let mut prefs = sortie_prefs::Prefs::in_memory();
@@ -256,10 +215,10 @@ impl Prefs {
     /// [`Io`](Error::Io), [`InUse`](Error::InUse), [`ReadOnly`](Error::ReadOnly) or
     /// [`TooLarge`](Error::TooLarge). The changes stay pending, and the next save tries them again.
     #[doc(alias = "Save")]
-    pub fn save(&mut self) -> Result<(), Error> {
+    pub fn save(&mut self) -> Result<Saved, Error> {
         let changes = self.take_changes()?;
-        let mut storage = self.saver.flush();
-        storage.save(changes)
+        let mut destination = self.saver.flush();
+        destination.save(changes)
     }
 
     /// As [`save`](Self::save), on another thread: this only copies the changed values. [`Saving`]
@@ -275,37 +234,6 @@ impl Prefs {
         }
     }
 
-    /// Writes every key and value, saved or not, to another file, all or nothing. It replaces the
-    /// prefs that were there. This handle stays on its own file, which is not saved.
-    ///
-    /// ```no_run
-    /// # use sortie_prefs::Prefs;
-    /// Prefs::open_read_only("slot-1")?.save_as("slot-2")?;
-    /// # Ok::<(), sortie_prefs::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// [`InUse`](Error::InUse) if that file is open, [`Io`](Error::Io) or
-    /// [`TooLarge`](Error::TooLarge).
-    pub fn save_as(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let path = path.as_ref();
-        let data_size = self.table.data_size();
-        if data_size > MAX_SIZE {
-            return Err(Error::TooLarge { path: path.into() });
-        }
-
-        // Each record also has two lengths, which are mostly one byte each.
-        let mut records = Vec::with_capacity(data_size + 2 * self.len());
-        for key in self.keys() {
-            let record = Record {
-                key: key.as_bytes(),
-                value: &self.table.get(key).unwrap_or_default(),
-            };
-            record.write(&mut records);
-        }
-        file::save_as(path, records).map_err(Error::from_io(path))
-    }
-
     /// Goes back to the last save that succeeded. It first waits for any save in the background.
     ///
     /// ```
@@ -318,12 +246,13 @@ impl Prefs {
     /// # Ok::<(), sortie_prefs::Error>(())
     /// ```
     pub fn discard(&mut self) {
-        let mut storage = self.saver.flush();
-        let journal = &mut storage.journal;
+        let mut destination = self.saver.flush();
+        let journal = &mut destination.journal;
         if journal.has_pending() {
             // A save has failed. The table has dropped its undo records, so it is rebuilt.
-            journal.pending = Changes::default();
-            self.table = Table::replay(journal);
+            let discarded = mem::take(&mut journal.pending);
+            self.unread.restore(&discarded.unread);
+            self.table = Table::replay(journal).expect("what was saved is within the limit");
         }
         self.table.discard();
     }
@@ -339,45 +268,71 @@ impl Prefs {
     ///
     /// # Errors
     /// Those of [`save`](Self::save). To be able to try again, call `save` first.
-    pub fn close(mut self) -> Result<(), Error> {
+    pub fn close(mut self) -> Result<Saved, Error> {
         let result = self.save();
         // The result is final: the drop must not try again.
-        drop(self.take_storage());
+        drop(self.take_destination());
         result
     }
 
     fn take_changes(&mut self) -> Result<Changes, Error> {
-        self.table.take_changes().ok_or_else(|| Error::TooLarge {
-            path: self.path.clone(),
-        })
+        let Some(mut changes) = self.table.take_changes() else {
+            return Err(Error::TooLarge {
+                path: self.path.clone(),
+            });
+        };
+        changes.unread = self.unread.overwritten(&self.table);
+        self.unread.forget_overwritten(&self.table);
+        Ok(changes)
     }
 
-    /// Waits for any background save, and takes the storage away from the saver.
+    /// Whether `slot` is the file that this handle has open for writing.
+    pub(crate) fn has_locked(&self, slot: &Slot) -> bool {
+        let destination = self.saver.flush();
+        match (&destination.locked_file, &slot.0) {
+            (Some(own), Place::File(path)) => file::is_same(own, path),
+            _ => false,
+        }
+    }
+
+    /// Frees the old slot without saving, and goes on in `destination`, which holds every key.
+    pub(crate) fn move_to(&mut self, destination: Destination) {
+        drop(self.take_destination());
+        self.table.mark_saved(self.table.data_size());
+        // The old slot still has those values.
+        self.unread.forget_overwritten(&self.table);
+        self.path = destination.path.clone();
+        self.saver = Saver::new(destination);
+    }
+
+    /// Waits for any background save, and takes the destination away from the saver.
     ///
     /// A background thread may keep the saver alive a little longer. The file is free as soon as
-    /// the storage is dropped.
-    fn take_storage(&mut self) -> Storage {
-        let mut storage = self.saver.flush();
-        mem::replace(&mut storage, Storage::in_memory())
+    /// the destination is dropped.
+    fn take_destination(&mut self) -> Destination {
+        let mut destination = self.saver.flush();
+        mem::replace(&mut destination, Destination::in_memory())
     }
 }
 
 impl Drop for Prefs {
     fn drop(&mut self) {
-        let mut storage = self.take_storage();
+        let mut destination = self.take_destination();
 
         // A panic may have left the changes half made.
         if thread::panicking() {
             return;
         }
-        let Some(changes) = self.table.take_changes() else {
+        let Ok(mut changes) = self.take_changes() else {
             return;
         };
+        // Only a save that the game asks for brings back a deleted file that has no changes.
+        changes.was_set = false;
 
-        let is_behind = storage.journal.has_pending() || storage.journal.needs_repair;
+        let is_behind = destination.journal.has_pending() || destination.journal.needs_repair;
         if is_behind || !changes.records.is_empty() {
             // A drop has nobody to report an error to.
-            let _ = storage.save(changes);
+            let _ = destination.save(changes);
         }
     }
 }

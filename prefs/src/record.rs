@@ -6,7 +6,11 @@
 
 use hashbrown::HashSet;
 
+use crate::value::tag;
 use crate::value::wire::{VARINT_CONTINUES, put, take};
+
+/// The newest format of files and items that this release reads.
+pub(crate) const NEWEST_FORMAT: u8 = 2;
 
 /// The most bytes that a record's two lengths take, as varints of 32 bits.
 const MAX_OVERHEAD: usize = 2 * 5;
@@ -118,6 +122,14 @@ pub(crate) fn count(bytes: &[u8]) -> Option<usize> {
         count += 1;
     }
     Some(count)
+}
+
+/// The oldest format that can hold these records. A file is written in that one, so that an older
+/// build can read it if it can read all of it.
+pub(crate) fn format_version(records: &[u8]) -> u8 {
+    let mut tags = Records::new(records).filter_map(|record| record.value.first());
+    let has_new_tag = tags.any(|&tag| matches!(tag, tag::CHECKED | tag::COMPRESSED));
+    if has_new_tag { 2 } else { 1 }
 }
 
 /// The first record of each key, in their order.

@@ -1,11 +1,12 @@
 //! Runs saves in order, on the caller's thread or in the background.
 
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::thread;
+use std::{io, thread};
 
-use crate::Error;
+use crate::destination::Destination;
 use crate::journal::Changes;
-use crate::storage::Storage;
+use crate::{Error, Saved};
 
 /// A save that was started by [`Prefs::save_in_background`](crate::Prefs::save_in_background).
 ///
@@ -21,11 +22,11 @@ use crate::storage::Storage;
 /// ```
 #[derive(Clone, Debug)]
 #[must_use = "only this handle tells whether the save failed"]
-pub struct Saving(Arc<OnceLock<Result<(), Error>>>);
+pub struct Saving(Arc<OnceLock<Result<Saved, Error>>>);
 
 impl Saving {
     /// How the save ended, or `None` while it runs. It never blocks, so call it each frame.
-    pub fn poll(&self) -> Option<Result<(), Error>> {
+    pub fn poll(&self) -> Option<Result<Saved, Error>> {
         self.0.get().cloned()
     }
 
@@ -39,7 +40,7 @@ impl Saving {
     ///
     /// # Errors
     /// Those of [`Prefs::save`](crate::Prefs::save).
-    pub fn wait(&self) -> Result<(), Error> {
+    pub fn wait(&self) -> Result<Saved, Error> {
         self.0.wait().clone()
     }
 
@@ -54,16 +55,16 @@ impl Saving {
         Self(Arc::default())
     }
 
-    fn finish(&self, result: Result<(), Error>) {
+    fn finish(&self, result: Result<Saved, Error>) {
         self.0.set(result).expect("a save ends once");
     }
 }
 
-/// A background save leaves its changes in a queue, and starts a thread. Whoever locks the storage
+/// A background save leaves its changes in a queue, and starts a thread. Whoever locks the destination
 /// next, that thread or the game's, first saves what is queued.
 #[derive(Clone)]
 pub(crate) struct Saver {
-    storage: Arc<Mutex<Storage>>,
+    destination: Arc<Mutex<Destination>>,
     /// Saves that wait behind a slow disk land as one, so the queue cannot outgrow it.
     queue: Arc<Mutex<Option<QueuedSave>>>,
 }
@@ -74,26 +75,26 @@ struct QueuedSave {
 }
 
 impl Saver {
-    pub(crate) fn new(storage: Storage) -> Self {
+    pub(crate) fn new(destination: Destination) -> Self {
         Self {
-            storage: Arc::new(Mutex::new(storage)),
+            destination: Arc::new(Mutex::new(destination)),
             queue: Arc::default(),
         }
     }
 
-    /// Waits for the save that is running, runs the one that is queued, and gives the storage.
-    pub(crate) fn flush(&self) -> MutexGuard<'_, Storage> {
-        // Lock the storage, then empty the queue. The other way round, a later save could overtake
+    /// Waits for the save that is running, runs the one that is queued, and gives the destination.
+    pub(crate) fn flush(&self) -> MutexGuard<'_, Destination> {
+        // Lock the destination, then empty the queue. The other way round, a later save could overtake
         // the one that was taken out. The queue is free again before the slow part.
-        let mut storage = lock(&self.storage);
+        let mut destination = lock(&self.destination);
         let queued = lock(&self.queue).take();
 
         if let Some(queued) = queued {
             // If it fails, its records stay pending in the journal.
-            let result = storage.save(queued.changes);
+            let result = save_without_panic(&mut destination, queued.changes);
             queued.saving.finish(result);
         }
-        storage
+        destination
     }
 
     pub(crate) fn save_in_background(&self, changes: Changes) -> Saving {
@@ -128,6 +129,15 @@ impl Saver {
         }
         drop(self.flush());
     }
+}
+
+/// A game's own storage may panic. Whoever waits for the save must still get an answer.
+fn save_without_panic(destination: &mut Destination, changes: Changes) -> Result<Saved, Error> {
+    let save = AssertUnwindSafe(|| destination.save(changes));
+    panic::catch_unwind(save).unwrap_or_else(|_| {
+        let cause = io::Error::other("the storage panicked");
+        Err(Error::from_io(&destination.path)(cause))
+    })
 }
 
 /// Locks a mutex, even if a thread has panicked while it held it.

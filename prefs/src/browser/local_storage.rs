@@ -5,18 +5,25 @@ use std::io::{self, ErrorKind};
 use web_sys::DomException;
 use web_sys::wasm_bindgen::{JsCast, JsValue};
 
-use super::items::Items;
+use super::text;
+use crate::Storage;
 
 /// Holds no JavaScript object, since those are not `Send`.
 pub(crate) struct LocalStorage;
 
-impl Items for LocalStorage {
-    fn get(&self, name: &str) -> io::Result<Option<String>> {
-        storage()?.get_item(name).map_err(to_io_error)
+impl Storage for LocalStorage {
+    fn read(&self, name: &str) -> io::Result<Option<Vec<u8>>> {
+        let item = storage()?.get_item(name).map_err(to_io_error)?;
+        Ok(item.map(text::to_bytes))
     }
 
-    fn set(&self, name: &str, text: &str) -> io::Result<()> {
-        storage()?.set_item(name, text).map_err(to_io_error)
+    fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        let item = text::from_bytes(bytes);
+        storage()?.set_item(name, &item).map_err(to_io_error)
+    }
+
+    fn remove(&self, name: &str) -> io::Result<()> {
+        storage()?.remove_item(name).map_err(to_io_error)
     }
 }
 

@@ -5,25 +5,7 @@ use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use super::os;
-
-/// Why a copy is kept.
-#[derive(Clone, Copy)]
-pub(super) enum CopyKind {
-    /// Another program put that file there.
-    Conflict,
-    /// The file was salvaged.
-    Damaged,
-}
-
-impl CopyKind {
-    /// A copy's name is the file's, a dot, this label, and a number: `prefs.conflict-1`.
-    fn label(self) -> &'static str {
-        match self {
-            Self::Conflict => "conflict-",
-            Self::Damaged => "damaged-",
-        }
-    }
-}
+use crate::copy_kind::CopyKind;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct NumberedCopy {
@@ -106,7 +88,8 @@ fn choose_name(new_copy: &Path, path: &Path, kind: CopyKind) -> io::Result<PathB
     let mut number = u64::from(highest_number) + 1;
     loop {
         let name = path.with_added_extension(format!("{}{number}", kind.label()));
-        if !name.exists() {
+        // A link that leads nowhere has its name too.
+        if name.symlink_metadata().is_err() {
             return Ok(name);
         }
         number += 1;

@@ -4,9 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use super::copies::{self, CopyKind};
+use super::copies;
 use super::lock::Lock;
 use super::os;
+use crate::copy_kind::CopyKind;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Access {
@@ -36,8 +37,8 @@ pub(super) trait Disk: Send + 'static {
     /// Deletes the draft if it can.
     fn delete_draft(&self);
 
-    /// Copies the file to a name beside it, durably.
-    fn keep_conflict_copy(&self) -> io::Result<()>;
+    /// Keeps `contents` under a name beside the file, durably, and gives that copy's path.
+    fn keep_conflict_copy(&self, contents: impl Read) -> io::Result<PathBuf>;
 
     /// Renames the draft over the file.
     fn rename_draft(&self) -> io::Result<()>;
@@ -52,20 +53,28 @@ pub(super) struct LockedFile {
     pub(super) path: PathBuf,
     /// The absolute path that the game gave, which differs if that is a link.
     given: PathBuf,
-    pub(super) lock: Lock,
+    lock: Lock,
 }
 
 impl LockedFile {
     pub(super) fn new(path: &Path) -> io::Result<Self> {
         let given = std::path::absolute(path)?;
         let path = os::resolve(path)?;
-        let lock = Lock::new(path.with_added_extension("lock"))?;
+        let lock = Lock::new(lock_path(&path))?;
         Ok(Self { path, given, lock })
     }
 
-    pub(super) fn draft(&self) -> PathBuf {
-        self.path.with_added_extension("sortie-draft")
+    fn draft(&self) -> PathBuf {
+        draft_path(&self.path)
     }
+}
+
+pub(super) fn lock_path(file: &Path) -> PathBuf {
+    file.with_added_extension("lock")
+}
+
+pub(super) fn draft_path(file: &Path) -> PathBuf {
+    file.with_added_extension("sortie-draft")
 }
 
 impl Disk for LockedFile {
@@ -103,10 +112,8 @@ impl Disk for LockedFile {
         let _ = fs::remove_file(self.draft());
     }
 
-    fn keep_conflict_copy(&self) -> io::Result<()> {
-        let file = self.open(Access::Read)?;
-        copies::keep(&self.path, CopyKind::Conflict, file)?;
-        Ok(())
+    fn keep_conflict_copy(&self, contents: impl Read) -> io::Result<PathBuf> {
+        copies::keep(&self.path, CopyKind::Conflict, contents)
     }
 
     fn rename_draft(&self) -> io::Result<()> {

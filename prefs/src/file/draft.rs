@@ -1,54 +1,70 @@
 //! Writes a whole new file under a temporary name: a header, a snapshot and an empty log.
 
-use std::io::{self, Read};
+use std::io::{self, Cursor, Read, Seek, Write};
 
 use super::blocks::{self, PAIR, PAYLOAD};
 use super::disk::Disk;
 use super::frame::{HEAD_LEN, LogEnd, NUMBERS};
 use super::header::Header;
-use crate::record::Records;
+use crate::record::{self, Records};
 
 /// What a file may take beyond three times its data, in bytes.
 const SPARE_FILE_LEN: u64 = 64 << 10;
 
-/// A draft that is whole, and on the disk.
+/// A record is too large for the log if it has a block's size and this share of the data. Only a few
+/// such would fit there, so a file has no room for them, and a change of one rewrites it.
+const LARGE_SHARE: usize = 16;
+
+/// A file that has been written whole.
 pub(super) struct Draft {
     pub(super) end: LogEnd,
-    pub(super) file_len: u64,
+    pub(super) header: Header,
 }
 
 /// Writes and syncs a draft that holds `snapshot`. Its frames are numbered on from `next_number`.
 pub(super) fn write(disk: &impl Disk, snapshot: &[u8], next_number: u64) -> io::Result<Draft> {
+    let mut file = disk.create_draft()?;
+    let draft = write_file(&mut file, snapshot, next_number)?;
+    disk.sync(&file)?;
+    Ok(draft)
+}
+
+/// The bytes of a new file that holds `snapshot`.
+pub(super) fn in_memory(snapshot: &[u8]) -> io::Result<Vec<u8>> {
+    let mut file = Cursor::new(Vec::new());
+    write_file(&mut file, snapshot, NUMBERS.start)?;
+    Ok(file.into_inner())
+}
+
+fn write_file(
+    file: &mut (impl Write + Seek),
+    snapshot: &[u8],
+    next_number: u64,
+) -> io::Result<Draft> {
     let bodies = split_into_bodies(snapshot);
     let frame_count = 1 + bodies.len();
     let snapshot_end = frame_count * HEAD_LEN + Header::LEN + snapshot.len();
-    let data_size = Records::new(snapshot).map(|record| record.size()).sum();
-    let pairs = pair_count(snapshot_end, data_size);
+    let pairs = pair_count(snapshot, snapshot_end);
     let header = Header {
+        version: record::format_version(snapshot),
         file_len: pairs * PAIR as u64,
         snapshot_end: snapshot_end as u64,
     };
 
-    let mut file = disk.create_draft()?;
     let mut end = LogEnd {
         number: first_number(next_number),
         ..LogEnd::default()
     };
-    end.write(&mut file, &header.to_bytes())?;
+    end.write(file, &header.to_bytes())?;
     for body in bodies {
-        end.write(&mut file, body)?;
+        end.write(file, body)?;
     }
 
     // The log is written out, not just reserved: then a save's sync has no metadata to flush.
     let log_len = pairs * PAYLOAD as u64 - header.snapshot_end;
     let zeros = io::repeat(0).take(log_len);
-    blocks::write(&mut file, end.at, zeros)?;
-
-    disk.sync(&file)?;
-    Ok(Draft {
-        end,
-        file_len: header.file_len,
-    })
+    blocks::write(file, end.at, zeros)?;
+    Ok(Draft { end, header })
 }
 
 /// The longest that a file may be whose keys and values have this size.
@@ -58,12 +74,19 @@ pub(super) fn max_file_len(data_size: usize) -> u64 {
 
 /// How many pairs of blocks a new file has.
 ///
-/// Its length is halfway between the snapshot's and the limit. That leaves room for a log, and lets
-/// the data shrink a little before the file is past the limit.
-fn pair_count(snapshot_end: usize, data_size: usize) -> u64 {
-    let shortest = (snapshot_end.div_ceil(PAYLOAD) * PAIR) as u64;
-    let halfway = shortest.midpoint(max_file_len(data_size));
-    halfway.max(shortest) / PAIR as u64
+/// The large records get just the pairs that they fill. For the rest, the length is halfway between
+/// their own and the limit. That leaves room for a log, and lets the data shrink a little before the
+/// file is past the limit.
+fn pair_count(snapshot: &[u8], snapshot_end: usize) -> u64 {
+    let sizes = || Records::new(snapshot).map(|record| record.size());
+    let data_size: usize = sizes().sum();
+    let least_large = PAYLOAD.max(data_size / LARGE_SHARE);
+    let large_size: usize = sizes().filter(|&size| size >= least_large).sum();
+
+    let shortest = ((snapshot_end - large_size).div_ceil(PAYLOAD) * PAIR) as u64;
+    let halfway = shortest.midpoint(max_file_len(data_size - large_size));
+    let small_pairs = halfway.max(shortest) / PAIR as u64;
+    small_pairs + large_size.div_ceil(PAYLOAD) as u64
 }
 
 /// The number of a new file's first frame. As a rule, it is `next_number`.

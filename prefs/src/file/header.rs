@@ -1,12 +1,13 @@
 //! The header: the body of a file's first frame.
 
+use crate::record::NEWEST_FORMAT;
 use crate::value::wire::take;
 
-const VERSION: u8 = 1;
-
-/// In the file, these fields follow the format's version. Every later format keeps that first.
+/// The file has these fields in this order. Every later format keeps the version first.
 #[derive(Clone, Copy)]
 pub(super) struct Header {
+    /// It is a varint in the file, and one byte as long as it is below 128.
+    pub(super) version: u8,
     pub(super) file_len: u64,
     /// Where in the stream the log starts.
     pub(super) snapshot_end: u64,
@@ -22,32 +23,36 @@ impl Header {
 
     pub(super) fn to_bytes(self) -> Vec<u8> {
         let mut bytes = Vec::with_capacity(Self::LEN);
-        bytes.push(VERSION);
+        bytes.push(self.version);
         bytes.extend(self.file_len.to_le_bytes());
         bytes.extend(self.snapshot_end.to_le_bytes());
         bytes
     }
 
-    /// `None` if `body` is no header of this version or a newer one.
+    /// `None` if `body` is no header of any version.
     pub(super) fn parse(body: &[u8]) -> Result<Option<Self>, NewerVersion> {
         // The version is read as a varint, which is one byte for versions below 128.
         let mut input = body;
         if let Some(version) = take::<u32>(&mut input)
-            && version > u32::from(VERSION)
+            && version > u32::from(NEWEST_FORMAT)
         {
             return Err(NewerVersion(version));
         }
-        Ok(Self::parse_this_version(body))
+        Ok(Self::parse_known_version(body))
     }
 
-    fn parse_this_version(body: &[u8]) -> Option<Self> {
+    fn parse_known_version(body: &[u8]) -> Option<Self> {
         if body.len() != Self::LEN {
             return None;
         }
-        let fields = body.strip_prefix(&[VERSION])?;
+        let (&version, fields) = body.split_first()?;
+        if !(1..=NEWEST_FORMAT).contains(&version) {
+            return None;
+        }
         let file_len = fields.first_chunk()?;
         let snapshot_end = fields.last_chunk()?;
         Some(Self {
+            version,
             file_len: u64::from_le_bytes(*file_len),
             snapshot_end: u64::from_le_bytes(*snapshot_end),
         })

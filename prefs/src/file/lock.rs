@@ -102,8 +102,13 @@ impl LockFile {
         let lock_file = Self {
             handle: Handle::from_file(file)?,
         };
-        Locking::try_lock(lock_file.handle.as_file())?;
-        Ok(lock_file)
+        let locked = Locking::try_lock(lock_file.handle.as_file());
+        match locked.map_err(io::Error::from) {
+            // Saving with no guard against a second writer is better than not saving.
+            Err(error) if os::has_no_locks(&error) => Ok(lock_file),
+            Err(error) => Err(error),
+            Ok(()) => Ok(lock_file),
+        }
     }
 
     /// Whether `path` still leads to this very file. Every save asks, and this way opens nothing.

@@ -8,10 +8,12 @@
 //! ```
 //!
 //! Each module uses only those before it in this list: `os`, `lock`, `copies`, `disk`, `blocks`,
-//! `lenient`, `stream`, `frame`, `header`, `scan`, `stamp`, `draft`, `writer`, `open`, `salvage`.
+//! `lenient`, `stream`, `frame`, `header`, `scan`, `stamp`, `draft`, `writer`, `open`, `salvage`,
+//! `delete`.
 
 mod blocks;
 mod copies;
+mod delete;
 mod disk;
 mod draft;
 mod frame;
@@ -28,6 +30,7 @@ mod stream;
 mod tests;
 mod writer;
 
-pub(crate) use open::{conflicts, delete, open, open_read_only, save_as};
+pub(crate) use delete::delete;
+pub(crate) use open::{conflicts, is_same, open, open_read_only, open_to_replace};
 pub use salvage::Salvage;
 pub(crate) use salvage::salvage;

@@ -1,26 +1,30 @@
-//! Opens, copies and deletes a file by its path.
+//! Opens a file by its path, and lists its copies.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::copies::{self, CopyKind};
+use super::copies;
 use super::disk::{Access, Disk, LockedFile};
 use super::os::{self, if_found};
 use super::scan::{IfNoHeader, Scan};
 use super::writer::Writer;
-use crate::Error;
+use crate::copy_kind::CopyKind;
+use crate::destination::{Destination, ReadOnly};
 use crate::journal::Journal;
-use crate::storage::{ReadOnly, Storage};
+use crate::{Error, Saved, Slot};
 
-pub(crate) fn open(path: &Path) -> Result<Storage, Error> {
+pub(crate) fn open(path: &Path) -> Result<Destination, Error> {
     // Lock, then read, so that no other handle saves in between.
     let disk = LockedFile::new(path).map_err(Error::from_io(path))?;
-    open_on(disk, path)
+    let locked_file = Some(disk.path.clone());
+    let mut destination = open_on(disk, path)?;
+    destination.locked_file = locked_file;
+    Ok(destination)
 }
 
 /// Reads the file on a disk whose lock is held, or creates it.
-pub(super) fn open_on(disk: impl Disk, path: &Path) -> Result<Storage, Error> {
+pub(super) fn open_on(disk: impl Disk, path: &Path) -> Result<Destination, Error> {
     let file = if_found(disk.open(Access::Read)).map_err(Error::from_io(path))?;
     let Some(file) = file else {
         return create(disk, path);
@@ -31,19 +35,24 @@ pub(super) fn open_on(disk: impl Disk, path: &Path) -> Result<Storage, Error> {
         return Err(refusal);
     }
     let writer = Writer::for_scanned(disk, &scan);
-    Ok(Storage::new(path, scan.journal, writer))
+    Ok(Destination::new(path, scan.journal, writer))
 }
 
 /// Writes a file with no keys.
-fn create(disk: impl Disk, path: &Path) -> Result<Storage, Error> {
+fn create(disk: impl Disk, path: &Path) -> Result<Destination, Error> {
     let mut writer = Writer::new(disk);
     let mut journal = Journal::default();
-    writer.rewrite(&mut journal).map_err(Error::from_io(path))?;
-    Ok(Storage::new(path, journal, writer))
+    let mut report = Saved::default();
+    writer
+        .rewrite(&mut journal, &mut report)
+        .map_err(Error::from_io(path))?;
+    let mut destination = Destination::new(path, journal, writer);
+    destination.report = report;
+    Ok(destination)
 }
 
 /// Reads a file that its owner may be saving to.
-pub(crate) fn open_read_only(path: &Path) -> Result<Storage, Error> {
+pub(crate) fn open_read_only(path: &Path) -> Result<Destination, Error> {
     let io_error = Error::from_io(path);
     let mut previous_gap = None;
     loop {
@@ -55,63 +64,55 @@ pub(crate) fn open_read_only(path: &Path) -> Result<Storage, Error> {
         // in the same place the second time.
         let gap = scan.gaps.first().map(|gap| gap.start);
         match scan.refusal {
-            None => return Ok(Storage::new(path, scan.journal, ReadOnly)),
+            None => return Ok(Destination::new(path, scan.journal, ReadOnly)),
             Some(Error::Damaged { .. }) if gap != previous_gap => previous_gap = gap,
             Some(refusal) => return Err(refusal),
         }
     }
 }
 
-/// Replaces the file with one that holds `records`. What does not open is kept as a conflict copy.
-pub(crate) fn save_as(path: &Path, records: Vec<u8>) -> io::Result<()> {
+/// Locks a file that is to be replaced. One that does not open counts as empty, and the save keeps
+/// it as a conflict copy.
+pub(crate) fn open_to_replace(path: &Path) -> Result<Destination, Error> {
+    let io_error = Error::from_io(path);
     // Lock, then read, so that no other handle saves in between.
-    let disk = LockedFile::new(path)?;
-    let old_file = if_found(disk.open(Access::Read))?;
+    let disk = LockedFile::new(path).map_err(io_error)?;
+    let locked_file = Some(disk.path.clone());
+    let old_file = if_found(disk.open(Access::Read)).map_err(io_error)?;
 
     // A writer replaces its own file without a copy, and keeps a copy of any other.
-    let mut writer = if let Some(old_file) = old_file
+    let mut destination = if let Some(old_file) = old_file
         && let Ok(scan) = Scan::of(path, old_file, IfNoHeader::GiveUp)
         && scan.refusal.is_none()
     {
-        Writer::for_scanned(disk, &scan)
+        let writer = Writer::for_scanned(disk, &scan);
+        Destination::new(path, scan.journal, writer)
     } else {
-        Writer::new(disk)
+        Destination::new(path, Journal::default(), Writer::new(disk))
     };
-    writer.rewrite(&mut Journal::new(records))
+    destination.locked_file = locked_file;
+    Ok(destination)
 }
 
-pub(crate) fn conflicts(path: &Path) -> io::Result<Vec<PathBuf>> {
+/// Whether `path` leads to `locked_file`, which may have been deleted.
+pub(crate) fn is_same(locked_file: &Path, path: &Path) -> bool {
+    let Ok(resolved) = os::resolve(path) else {
+        return false;
+    };
+    if resolved == locked_file {
+        return true;
+    }
+    // One folder can have several paths.
+    let is_same_folder =
+        same_file::is_same_file(os::folder_of(&resolved), os::folder_of(locked_file));
+    resolved.file_name() == locked_file.file_name() && is_same_folder.unwrap_or(false)
+}
+
+/// A link with a copy's name is left out: deleting it as a copy would delete another slot.
+pub(crate) fn conflicts(path: &Path) -> io::Result<Vec<Slot>> {
     let resolved = os::resolve(path)?;
     let copies = copies::list(&resolved, CopyKind::Conflict)?;
-    Ok(copies.into_iter().map(|copy| copy.path).collect())
-}
-
-pub(crate) fn delete(path: &Path) -> io::Result<()> {
-    // Locking would create the folder.
-    let resolved = os::resolve(path)?;
-    if !os::folder_of(&resolved).try_exists()? {
-        return Ok(());
-    }
-    let disk = LockedFile::new(path)?;
-
-    for kind in [CopyKind::Conflict, CopyKind::Damaged] {
-        // The game may have opened a copy, which then has files of its own.
-        for copy in copies::list(&disk.path, kind)? {
-            delete(&copy.path)?;
-        }
-    }
-
-    remove_if_found(&copies::temporary_path(&disk.path))?;
-    remove_if_found(&disk.draft())?;
-    remove_if_found(&disk.path)?;
-    // `path` is still there only if it is a link.
-    remove_if_found(path)?;
-    // The lock file goes last, since another handle can open the path once it is gone.
-    remove_if_found(&disk.lock.path)?;
-    os::sync_folder_of(&disk.path)
-}
-
-fn remove_if_found(path: &Path) -> io::Result<()> {
-    if_found(fs::remove_file(path))?;
-    Ok(())
+    let paths = copies.into_iter().map(|copy| copy.path);
+    let files = paths.filter(|path| path.is_file() && !path.is_symlink());
+    Ok(files.map(Slot::file).collect())
 }

@@ -129,6 +129,15 @@ fn fall_back_to_fsync(_file: &File, error: io::Error) -> io::Result<()> {
     Err(error)
 }
 
+/// Whether a lock has failed because the file system has none, as on some SD cards and NFS mounts.
+pub(super) fn has_no_locks(error: &io::Error) -> bool {
+    #[cfg(unix)]
+    if Errno::from_io_error(error) == Some(Errno::NOLCK) {
+        return true;
+    }
+    is_unsupported(error)
+}
+
 fn is_unsupported(error: &io::Error) -> bool {
     #[cfg(unix)]
     if let Some(Errno::NOTSUP | Errno::NOTTY) = Errno::from_io_error(error) {
@@ -143,6 +152,16 @@ fn is_unsupported(error: &io::Error) -> bool {
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_lock_that_is_taken_is_not_a_lack_of_locks() {
+        for refusal in [Errno::NOSYS, Errno::NOLCK, Errno::OPNOTSUPP, Errno::INVAL] {
+            assert!(has_no_locks(&refusal.into()));
+        }
+        for failure in [Errno::WOULDBLOCK, Errno::IO] {
+            assert!(!has_no_locks(&failure.into()));
+        }
+    }
 
     #[test]
     fn only_a_refused_sync_falls_back_to_fsync() {

@@ -6,21 +6,22 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use super::blocks::{PAIR, file_offset};
-use super::copies::{self, CopyKind};
+use super::copies;
 use super::disk::{Access, Disk, LockedFile};
 use super::lenient::LenientReader;
 use super::scan::{IfNoHeader, Scan};
 use super::writer::Writer;
 use crate::Error;
+use crate::copy_kind::CopyKind;
+use crate::destination::Destination;
 use crate::journal::Changes;
 use crate::record::Records;
-use crate::storage::Storage;
 
 /// What [`Prefs::salvage`](crate::Prefs::salvage) found. `Display` gives a message for the player.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Salvage {
-    /// Where the file, or a browser's item, is kept as it was. `None` if it needed no salvage.
+    /// Where the file, or a storage's item, is kept as it was. `None` if it needed no salvage.
     pub copy: Option<PathBuf>,
     /// The byte ranges of that file whose saves are gone. Keys that were only there are missing.
     pub lost: Vec<Range<u64>>,
@@ -29,7 +30,7 @@ pub struct Salvage {
     pub doubtful: Vec<String>,
 }
 
-pub(crate) fn salvage(path: &Path) -> Result<(Storage, Salvage), Error> {
+pub(crate) fn salvage(path: &Path) -> Result<(Destination, Salvage), Error> {
     let io_error = Error::from_io(path);
 
     // Asked before locking, so that a mistyped path leaves no lock file or folder behind.
@@ -50,10 +51,12 @@ pub(crate) fn salvage(path: &Path) -> Result<(Storage, Salvage), Error> {
     }
 
     // Only now that the copy is safe may the file be repaired. A save with no changes does that.
+    let locked_file = Some(disk.path.clone());
     let writer = Writer::for_scanned(disk, &scan);
-    let mut storage = Storage::new(path, scan.journal, writer);
-    storage.save(Changes::default())?;
-    Ok((storage, report))
+    let mut destination = Destination::new(path, scan.journal, writer);
+    destination.locked_file = locked_file;
+    destination.save(Changes::default())?;
+    Ok((destination, report))
 }
 
 /// Copies the file to a name beside it, with zeros for any block that cannot be read.

@@ -5,17 +5,19 @@
 //! [`Stamp`]. Where there is no stamp to check, as in the first save, the whole file is scanned.
 //!
 //! ```text
-//! a save finds                     with changes             with none
-//! its own file                     appends a frame (*)      syncs it, the first time
-//! its own file, torn or damaged    rewrites it              rewrites it
-//! another file                     copies it, rewrites it   leaves it
-//! no file                          writes a new one         writes none
+//! a save finds                     with changes            with equal values set    with no set
+//! its own file                     appends a frame (*)     syncs it, once           syncs it, once
+//! its own file, torn or damaged    rewrites it             rewrites it              rewrites it
+//! another's sound file             copies it, rewrites     leaves it                leaves it
+//! a file that does not open        copies it, rewrites     copies it, rewrites      leaves it
+//! no file                          writes a new one        writes a new one         writes none
 //! ```
 //!
-//! (*) A file has a fixed length. It is rewritten when the frame does not fit in its log, or when
-//! the data has shrunk so far that the file is past [`draft::max_file_len`].
+//! (*) A file has a fixed length. It is rewritten when the frame does not fit in its log, when the
+//! frame needs a newer format than the header names, or when the data has shrunk so far that the
+//! file is past [`draft::max_file_len`].
 //!
-//! After a save that succeeded, one with no changes does not look at the file at all.
+//! After a save that succeeded, one with no set does not look at the file at all.
 
 use std::io::{self, ErrorKind, Seek, SeekFrom};
 use std::mem;
@@ -27,9 +29,9 @@ use super::os::if_found;
 use super::scan::{IfNoHeader, Scan};
 use super::stamp::Stamp;
 use super::{blocks, draft};
-use crate::Error;
+use crate::destination::Backend;
 use crate::journal::{Changes, Journal};
-use crate::storage::Backend;
+use crate::{Error, Saved, Slot, record};
 
 pub(super) struct Writer<D> {
     disk: D,
@@ -38,6 +40,8 @@ pub(super) struct Writer<D> {
     is_synced: bool,
     end: LogEnd,
     file_len: u64,
+    /// The format that the file's header names.
+    version: u8,
     /// The fingerprints of what this handle may have left on the disk: its last good save, and each
     /// that has failed since. A file with any other is foreign.
     own_fingerprints: Vec<u64>,
@@ -52,18 +56,27 @@ enum Found {
     Unchanged,
     /// This handle's saves, with a flaw or with a failed save.
     Flawed,
-    /// Bytes that this handle has neither read nor written.
-    Foreign,
+    /// A save that this handle has neither read nor written. It may be in a newer format.
+    OtherSave,
+    /// Bytes that this handle has neither read nor written, and that do not open.
+    Broken,
     /// No file.
     Nothing,
 }
 
 impl<D: Disk> Backend for Writer<D> {
-    fn save(&mut self, journal: &mut Journal, path: &Path) -> Result<(), Error> {
+    fn save(
+        &mut self,
+        journal: &mut Journal,
+        report: &mut Saved,
+        path: &Path,
+    ) -> Result<(), Error> {
         let result = if journal.has_pending() {
-            self.save_changes(journal)
+            self.save_changes(journal, report)
+        } else if journal.pending.was_set {
+            self.save_equal_values(journal, report)
         } else {
-            self.save_without_changes(journal)
+            self.save_without_changes(journal, report)
         };
 
         // After an error, nobody knows how much has reached the disk.
@@ -72,6 +85,17 @@ impl<D: Disk> Backend for Writer<D> {
             self.stamp = None;
         }
         result.map_err(Error::from_io(path))
+    }
+
+    fn keep_copy(&mut self, snapshot: &[u8], path: &Path) -> Result<Option<Slot>, Error> {
+        let io_error = Error::from_io(path);
+        self.disk.ensure_lock().map_err(io_error)?;
+        let contents = draft::in_memory(snapshot).map_err(io_error)?;
+        let copy = self
+            .disk
+            .keep_conflict_copy(contents.as_slice())
+            .map_err(io_error)?;
+        Ok(Some(Slot::file(copy)))
     }
 }
 
@@ -83,6 +107,7 @@ impl<D: Disk> Writer<D> {
             is_synced: false,
             end: LogEnd::default(),
             file_len: 0,
+            version: 0,
             own_fingerprints: Vec::new(),
             stamp: None,
         }
@@ -93,16 +118,47 @@ impl<D: Disk> Writer<D> {
         Self {
             end: scan.end,
             file_len: scan.file_len,
+            version: scan.version,
             own_fingerprints: vec![scan.end.fingerprint],
             ..Self::new(disk)
         }
     }
 
-    fn save_without_changes(&mut self, journal: &mut Journal) -> io::Result<()> {
+    /// The game has set keys to the values that they had, so it expects to find them saved.
+    fn save_equal_values(&mut self, journal: &mut Journal, report: &mut Saved) -> io::Result<()> {
+        match self.find_file()? {
+            Found::Unchanged => self.save_without_changes(journal, report),
+            Found::OtherSave => {
+                report.left_other_save = true;
+                Ok(())
+            }
+            Found::Flawed if self.opens()? => {
+                journal.needs_repair = true;
+                self.save_without_changes(journal, report)
+            }
+            Found::Flawed | Found::Broken | Found::Nothing => {
+                self.disk.ensure_lock()?;
+                self.rewrite(journal, report)
+            }
+        }
+    }
+
+    /// Whether the file, which is there, would open.
+    fn opens(&self) -> io::Result<bool> {
+        let file = self.disk.open(Access::Read)?;
+        let scan = Scan::of(Path::new(""), file, IfNoHeader::GiveUp);
+        Ok(scan.is_ok_and(|scan| scan.refusal.is_none()))
+    }
+
+    fn save_without_changes(
+        &mut self,
+        journal: &mut Journal,
+        report: &mut Saved,
+    ) -> io::Result<()> {
         // A read-only file is no error while it holds just what the game has. That is so unless a
         // failed save may be in it, and each such save has added a fingerprint.
         let is_up_to_date = self.own_fingerprints.len() == 1;
-        match self.repair_or_sync(journal) {
+        match self.repair_or_sync(journal, report) {
             Err(error) if is_up_to_date && is_read_only(&error) => Ok(()),
             result => result,
         }
@@ -110,26 +166,26 @@ impl<D: Disk> Writer<D> {
 
     /// Touches the file only if that is still this handle's, so that a deleted slot stays deleted
     /// and a restored backup stays restored.
-    fn repair_or_sync(&mut self, journal: &mut Journal) -> io::Result<()> {
+    fn repair_or_sync(&mut self, journal: &mut Journal, report: &mut Saved) -> io::Result<()> {
         let has_nothing_to_do = self.is_synced && !journal.needs_repair;
         if has_nothing_to_do || !self.disk.holds_lock() {
             return Ok(());
         }
         match self.find_file()? {
-            Found::Nothing | Found::Foreign => Ok(()),
+            Found::Nothing | Found::OtherSave | Found::Broken => Ok(()),
             Found::Unchanged if !journal.needs_repair => {
                 let file = self.disk.open(Access::ReadWrite)?;
                 self.sync_as_opened(&file)
             }
-            Found::Unchanged | Found::Flawed => self.rewrite(journal),
+            Found::Unchanged | Found::Flawed => self.rewrite(journal, report),
         }
     }
 
-    fn save_changes(&mut self, journal: &mut Journal) -> io::Result<()> {
+    fn save_changes(&mut self, journal: &mut Journal, report: &mut Saved) -> io::Result<()> {
         // Lock, then look at the file, so that no other handle changes it after the look.
         self.disk.ensure_lock()?;
         let Some(mut file) = self.open_to_append(journal) else {
-            return self.rewrite(journal);
+            return self.rewrite(journal, report);
         };
 
         self.append(&mut file, &journal.pending.records)?;
@@ -142,6 +198,10 @@ impl<D: Disk> Writer<D> {
     fn open_to_append(&self, journal: &Journal) -> Option<D::File> {
         let is_too_long = self.file_len > draft::max_file_len(journal.pending.data_size);
         if journal.needs_repair || is_too_long || !self.log_has_room_for(&journal.pending) {
+            return None;
+        }
+        // An older build must refuse the file before it can meet a value that it does not know.
+        if record::format_version(&journal.pending.records) > self.version {
             return None;
         }
         let mut file = self.disk.open(Access::ReadWrite).ok()?;
@@ -172,15 +232,19 @@ impl<D: Disk> Writer<D> {
         }
 
         // The path is only for errors, and none is shown.
-        let Ok(scan) = Scan::of(Path::new(""), file, IfNoHeader::SearchFile) else {
-            return Found::Foreign;
+        let scan = match Scan::of(Path::new(""), file, IfNoHeader::SearchFile) {
+            Ok(scan) => scan,
+            Err(Error::NewerFormat { .. }) => return Found::OtherSave,
+            Err(_) => return Found::Broken,
         };
         if scan.end == self.end && !scan.journal.needs_repair {
             Found::Unchanged
         } else if self.own_fingerprints.contains(&scan.end.fingerprint) {
             Found::Flawed
+        } else if scan.refusal.is_none() {
+            Found::OtherSave
         } else {
-            Found::Foreign
+            Found::Broken
         }
     }
 
@@ -225,9 +289,9 @@ impl<D: Disk> Writer<D> {
     }
 
     /// Replaces the file with a whole new one, durably.
-    pub(super) fn rewrite(&mut self, journal: &mut Journal) -> io::Result<()> {
+    pub(super) fn rewrite(&mut self, journal: &mut Journal, report: &mut Saved) -> io::Result<()> {
         let snapshot = journal.snapshot();
-        if let Err(error) = self.replace_file(&snapshot) {
+        if let Err(error) = self.replace_file(&snapshot, report) {
             self.disk.delete_draft();
             return Err(error);
         }
@@ -240,19 +304,22 @@ impl<D: Disk> Writer<D> {
     }
 
     /// Writes a draft and renames it over the file. A foreign file is first kept as a copy.
-    fn replace_file(&mut self, snapshot: &[u8]) -> io::Result<()> {
+    fn replace_file(&mut self, snapshot: &[u8], report: &mut Saved) -> io::Result<()> {
         // The draft is synced before it is renamed, so a crash leaves the old file or the new one.
         let draft = draft::write(&self.disk, snapshot, self.end.number)?;
 
         // These checks come as late as can be, to leave other programs the least time to slip in.
         self.disk.ensure_lock()?;
-        if self.find_file()? == Found::Foreign {
-            self.disk.keep_conflict_copy()?;
+        if matches!(self.find_file()?, Found::OtherSave | Found::Broken) {
+            let foreign_file = self.disk.open(Access::Read)?;
+            let copy = self.disk.keep_conflict_copy(foreign_file)?;
+            report.conflict = Some(Slot::file(copy));
         }
 
         // The rename may take effect even if it reports an error, so the draft is ours from here.
         self.end = draft.end;
-        self.file_len = draft.file_len;
+        self.file_len = draft.header.file_len;
+        self.version = draft.header.version;
         self.stamp = None;
         self.own_fingerprints.push(draft.end.fingerprint);
         self.disk.rename_draft()

@@ -76,6 +76,34 @@ impl Entries {
         }
     }
 
+    /// Expands the compressed values, and gives the size of all keys and values. `None` if that is
+    /// past `max_size`; nothing has then been expanded.
+    pub(super) fn expand_values(&mut self, max_size: usize) -> Option<usize> {
+        let mut size = 0_usize;
+        let mut compressed = Vec::new();
+        for entry in &mut self.table {
+            size = size.saturating_add(entry.key.len());
+            match entry.value.compressed() {
+                Some(value) => {
+                    size = size.saturating_add(value.len);
+                    compressed.push(&mut entry.value);
+                }
+                None => size = size.saturating_add(entry.value.encoded_len()),
+            }
+        }
+        if size > max_size {
+            return None;
+        }
+
+        for value in compressed {
+            let claimed_len = value.compressed()?.len;
+            value.expand();
+            // One that does not expand stays as it is, and is refused when it is loaded.
+            size = size - claimed_len + value.encoded_len();
+        }
+        Some(size)
+    }
+
     /// Makes a record the key's saved state.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "the row prefs/open needs it")]

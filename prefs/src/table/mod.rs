@@ -34,22 +34,29 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    /// The table that the journal's saved records describe.
-    pub(crate) fn replay(journal: &Journal) -> Self {
+    /// The table that the journal's saved records describe. `None` if it is past `MAX_SIZE`.
+    pub(crate) fn replay(journal: &Journal) -> Option<Self> {
         let mut entries = Entries::with_capacity(journal.key_count);
         for record in Records::new(&journal.saved) {
             entries.apply(record);
         }
 
-        let mut table = Self {
+        let saved_size = entries.expand_values(MAX_SIZE)?;
+        Some(Self {
             entries,
+            saved_size,
+            ..Self::empty()
+        })
+    }
+
+    pub(crate) fn empty() -> Self {
+        Self {
+            entries: Entries::with_capacity(0),
             undo: Vec::new(),
             swept_len: 0,
             next_save: 1,
             saved_size: 0,
-        };
-        table.saved_size = table.data_size();
-        table
+        }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -80,6 +87,12 @@ impl Table {
     /// The key's encoded value.
     pub(crate) fn get(&self, key: &str) -> Option<Cow<'_, Bytes>> {
         self.entries.get(key.as_bytes()).map(Value::encoded)
+    }
+
+    /// Whether the key has this encoded value.
+    pub(crate) fn holds(&self, key: &str, encoded: &[u8]) -> bool {
+        self.get(key)
+            .is_some_and(|value| value.as_slice() == encoded)
     }
 
     /// The token that the key's value starts with.
@@ -149,15 +162,19 @@ impl Table {
     pub(crate) fn take_changes(&mut self) -> Option<Changes> {
         let changes = self.changes()?;
 
+        self.mark_saved(changes.data_size);
         // The same keys are likely to change again, and a warm `set` must not allocate.
-        self.undo.clear();
         self.undo.reserve(changes.records.len().min(MAX_SPARE));
-        self.undo.shrink_to(MAX_SPARE);
+        Some(changes)
+    }
 
+    /// Counts all keys and values as saved. They come to `data_size`.
+    pub(crate) fn mark_saved(&mut self, data_size: usize) {
+        self.undo.clear();
+        self.undo.shrink_to(MAX_SPARE);
         self.swept_len = 0;
         self.next_save += 1;
-        self.saved_size = changes.data_size;
-        Some(changes)
+        self.saved_size = data_size;
     }
 
     /// What differs from the last save. `None` if the table is past `MAX_SIZE`.
@@ -171,6 +188,7 @@ impl Table {
             .map(|value| value.map(Value::encoded).unwrap_or_default())
             .collect();
 
+        let was_set = new_values.iter().any(|value| !value.is_empty());
         let mut changed = Vec::new();
         let mut data_size = self.saved_size;
         for (old, value) in zip(old_records, &new_values) {
@@ -187,6 +205,8 @@ impl Table {
         Some(Changes {
             records: record::concat(&changed),
             data_size,
+            was_set,
+            unread: Vec::new(),
         })
     }
 }

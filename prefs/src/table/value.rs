@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
+use crate::compress::Compressed;
 use crate::value::wire::take_tagged;
 use crate::value::{Token, int_len, tag};
 
@@ -50,6 +51,21 @@ impl Value {
         match self {
             Self::Int(number) => int_len(*number),
             Self::Encoded(bytes) => bytes.len(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn compressed(&self) -> Option<Compressed<'_>> {
+        match self {
+            Self::Int(_) => None,
+            Self::Encoded(bytes) => Compressed::parse(bytes),
+        }
+    }
+
+    /// Expands it, if it is compressed and sound.
+    pub(super) fn expand(&mut self) {
+        if let Some(expanded) = self.compressed().and_then(|value| value.expand()) {
+            *self = Self::Encoded(Bytes::from_vec(expanded));
         }
     }
 

@@ -1,5 +1,7 @@
 //! From any `Serialize` to tokens.
 
+use std::any::type_name;
+
 use serde::ser::{self, Serialize, Serializer};
 
 use super::fault::{Fault, Result};
@@ -13,21 +15,16 @@ use super::{byte_list, tag};
 type Name = &'static str;
 
 /// Encodes `value` into `out`, which must be empty.
-///
-/// Its shapes are numbered from `first_shape`. That is 0, unless they are to follow the shapes of
-/// another value.
-pub(crate) fn encode(value: &impl Serialize, first_shape: usize, out: Vec<u8>) -> Result<Vec<u8>> {
-    let mut state = State {
-        out,
-        shapes: ShapeTrie::new(first_shape),
-        last_struct: "",
-    };
-    value.serialize(Encoder {
-        state: &mut state,
-        depth: 0,
-    })?;
-    state.shapes.prepend_to(&mut state.out)?;
-    Ok(state.out)
+pub(crate) fn encode(value: &impl Serialize, out: Vec<u8>) -> Result<Vec<u8>> {
+    State::new(out, 0).encode(value)
+}
+
+/// Encodes a type's default, for `fill`. Its shapes are numbered from `first_shape`, to follow those
+/// of a stored value, and its arrays have the tag `ARRAY`.
+pub(super) fn encode_default(value: &impl Serialize, first_shape: usize) -> Result<Vec<u8>> {
+    let mut state = State::new(Vec::new(), first_shape);
+    state.marks_arrays = true;
+    state.encode(value)
 }
 
 /// What all levels of a value share while it is encoded.
@@ -36,6 +33,35 @@ struct State {
     shapes: ShapeTrie,
     /// The name of the struct that was started last.
     last_struct: Name,
+    /// Whether the value holds a map, or a struct that is written as one.
+    has_map: bool,
+    marks_arrays: bool,
+}
+
+impl State {
+    fn new(out: Vec<u8>, first_shape: usize) -> Self {
+        Self {
+            out,
+            shapes: ShapeTrie::new(first_shape),
+            last_struct: "",
+            has_map: false,
+            marks_arrays: false,
+        }
+    }
+
+    fn encode(mut self, value: &impl Serialize) -> Result<Vec<u8>> {
+        value.serialize(Encoder {
+            state: &mut self,
+            depth: 0,
+        })?;
+
+        // A value with no fields has none to drop. It gets no mark, and so stays in format 1.
+        let has_fields = self.has_map || !self.shapes.is_empty();
+        if has_fields {
+            self.shapes.prepend_to(&mut self.out)?;
+        }
+        Ok(self.out)
+    }
 }
 
 /// Writes one value.
@@ -188,7 +214,7 @@ impl<'a> Serializer for Encoder<'a> {
     type Ok = ();
     type Error = Fault;
     type SerializeSeq = Container<'a>;
-    type SerializeTuple = Container<'a>;
+    type SerializeTuple = Tuple<'a>;
     type SerializeTupleStruct = Container<'a>;
     type SerializeTupleVariant = Container<'a>;
     type SerializeMap = Container<'a>;
@@ -278,8 +304,12 @@ impl<'a> Serializer for Encoder<'a> {
         self.open(tag::LIST)
     }
 
-    fn serialize_tuple(self, _: usize) -> Result<Container<'a>> {
-        self.open(tag::TUPLE)
+    fn serialize_tuple(self, _: usize) -> Result<Tuple<'a>> {
+        Ok(Tuple {
+            is_array: self.state.marks_arrays,
+            element_type: None,
+            container: self.open(tag::TUPLE)?,
+        })
     }
 
     fn serialize_tuple_struct(self, _: Name, _: usize) -> Result<Container<'a>> {
@@ -297,6 +327,7 @@ impl<'a> Serializer for Encoder<'a> {
     }
 
     fn serialize_map(self, len: Option<usize>) -> Result<Container<'a>> {
+        self.state.has_map = true;
         // serde writes a struct with a flattened field as a map of unknown length.
         let tag = if len.is_some() { tag::MAP } else { tag::FLAT };
         self.open(tag)
@@ -338,7 +369,7 @@ impl ser::SerializeMap for Container<'_> {
     }
 }
 
-/// Implements one of serde's four traits for lists and tuples. They differ only in their names.
+/// Implements one of serde's three traits for lists and tuples. They differ only in their names.
 macro_rules! serialize_list {
     ($trait:ident, $method:ident) => {
         impl ser::$trait for Container<'_> {
@@ -359,9 +390,38 @@ macro_rules! serialize_list {
 }
 
 serialize_list!(SerializeSeq, serialize_element);
-serialize_list!(SerializeTuple, serialize_element);
 serialize_list!(SerializeTupleStruct, serialize_field);
 serialize_list!(SerializeTupleVariant, serialize_field);
+
+/// A tuple or an array that is being written. serde does not say which it is.
+struct Tuple<'a> {
+    container: Container<'a>,
+    /// Arrays are to be marked, and all elements so far have had one type.
+    is_array: bool,
+    element_type: Option<Name>,
+}
+
+impl ser::SerializeTuple for Tuple<'_> {
+    type Ok = ();
+    type Error = Fault;
+
+    fn serialize_element<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
+        if self.is_array {
+            let first_type = *self.element_type.get_or_insert(type_name::<T>());
+            self.is_array = first_type == type_name::<T>();
+        }
+        self.container.write_element(value)
+    }
+
+    #[inline]
+    fn end(mut self) -> Result {
+        if self.is_array {
+            self.container.state.out[self.container.start] = tag::ARRAY;
+        }
+        self.container.close(self.container.count);
+        Ok(())
+    }
+}
 
 /// Implements one of serde's two traits for structs. They differ only in their names.
 macro_rules! serialize_struct {

@@ -7,17 +7,27 @@ use super::shapes::{self, Shape};
 use super::tag;
 use super::token::Token;
 
+/// An encoded string that is no variant's name: one NUL.
+pub(super) const UNKNOWN_NAME: &[u8] = &[tag::STR, 1, 0];
+
 /// A whole encoded value, with its shapes parsed.
 pub(crate) struct Tree<'a> {
     shapes: Vec<Shape<'a>>,
     /// What follows the shapes.
     bytes: &'a [u8],
+    /// Whether it has the tag `CHECKED`. Imported values, and those of format 1, do not.
+    pub(crate) is_checked: bool,
 }
 
 impl<'a> Tree<'a> {
     pub(crate) fn parse(mut bytes: &'a [u8]) -> Result<Self> {
+        let is_checked = bytes.first() == Some(&tag::CHECKED);
         let shapes = shapes::take(&mut bytes)?;
-        Ok(Self { shapes, bytes })
+        Ok(Self {
+            shapes,
+            bytes,
+            is_checked,
+        })
     }
 
     pub(crate) fn root(&self) -> Node<'_> {
@@ -53,17 +63,40 @@ impl Field<'_> {
         Token::Str(self.name).write(out);
         out.extend_from_slice(self.value.bytes);
     }
+
+    /// An encoded struct that has these fields, less the skipped ones.
+    pub(super) fn encode_all(fields: &[Self]) -> Vec<u8> {
+        let kept = fields.iter().filter(|field| !field.is_skipped());
+        let mut out = Token::Flat(kept.clone().count()).encoded();
+        for field in kept {
+            field.write(&mut out);
+        }
+        out
+    }
 }
 
 impl<'a> Node<'a> {
     /// A value that holds no struct, and so needs no shapes.
-    pub(crate) fn without_shapes(bytes: &'a [u8]) -> Self {
+    pub(crate) const fn without_shapes(bytes: &'a [u8]) -> Self {
         Self { shapes: &[], bytes }
     }
 
     /// Other bytes that refer to the same shapes.
     pub(super) fn with_bytes(self, bytes: &'a [u8]) -> Self {
         Self { bytes, ..self }
+    }
+
+    /// Its bytes, with `new` in place of `part`, which must be a part of it.
+    pub(super) fn with_part_replaced(self, part: Self, new: &[u8]) -> Vec<u8> {
+        // `part` is a slice of these bytes, so their addresses tell where it starts.
+        let start = part.bytes.as_ptr().addr() - self.bytes.as_ptr().addr();
+        let end = start + part.bytes.len();
+        [&self.bytes[..start], new, &self.bytes[end..]].concat()
+    }
+
+    /// Whether it is a tuple or an array, and not a list.
+    pub(super) fn is_tuple(self) -> bool {
+        self.tag().is_some_and(tag::is_tuple_or_array)
     }
 
     /// The tag that it starts with. Unlike the token, this tells a tuple from a list.

@@ -114,22 +114,29 @@ impl ShapeTrie {
         names
     }
 
-    /// Puts the shapes, if there are any, before the value in `out`.
+    pub(super) fn is_empty(&self) -> bool {
+        self.shapes.is_empty()
+    }
+
+    /// Puts the tag `CHECKED` and the shapes before the value in `out`.
     pub(super) fn prepend_to(&self, out: &mut Vec<u8>) -> Result {
         check_name_lengths(&self.shapes)?;
-        if !self.shapes.is_empty() {
-            // They are appended and then rotated to the front, which needs no second buffer.
-            let value_len = out.len();
-            put(out, &(tag::SHAPES, &self.shapes));
-            out.rotate_left(value_len);
-        }
+        let mut head = Vec::new();
+        put(&mut head, &(tag::CHECKED, &self.shapes));
+        out.splice(..0, head);
         Ok(())
     }
 }
 
 /// Takes the shapes, if there are any, off the front of a value.
 pub(super) fn take<'a>(input: &mut &'a [u8]) -> Result<Vec<Shape<'a>>> {
-    let shapes: Vec<Shape<'a>> = take_tagged(input, tag::SHAPES).unwrap_or_default();
+    let is_checked = input.first() == Some(&tag::CHECKED);
+    let tag = if is_checked {
+        tag::CHECKED
+    } else {
+        tag::SHAPES
+    };
+    let shapes: Vec<Shape<'a>> = take_tagged(input, tag).unwrap_or_default();
     check_name_lengths(&shapes)?;
     Ok(shapes)
 }

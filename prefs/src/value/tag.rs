@@ -31,6 +31,13 @@ pub const SHAPES: u8 = 19;
 /// A whole value that is a list of integers from 0 to 255.
 pub const BYTE_LIST: u8 = 20;
 
+/// As `SHAPES`, for a value that a load must give whole or not at all. Format 2 adds it.
+pub const CHECKED: u8 = 21;
+/// A whole value in LZ4. Only a saved record has it. Format 2 adds it.
+pub const COMPRESSED: u8 = 22;
+/// A `TUPLE` whose elements all have one type. Only an encoded default has it, so it is never saved.
+pub const ARRAY: u8 = 255;
+
 /// Whether the tag starts a struct, in any of its three forms.
 pub fn is_struct(tag: u8) -> bool {
     matches!(tag, FLAT | STRUCT | SPARSE)
@@ -41,5 +48,9 @@ pub fn is_struct_or_map(tag: u8) -> bool {
 }
 
 pub fn is_list_or_tuple(tag: u8) -> bool {
-    matches!(tag, LIST | TUPLE)
+    tag == LIST || is_tuple_or_array(tag)
+}
+
+pub fn is_tuple_or_array(tag: u8) -> bool {
+    matches!(tag, TUPLE | ARRAY)
 }

@@ -130,7 +130,7 @@ impl<'a> Token<'a> {
             tag::STR => Self::Str(take(input)?),
             tag::VARIANT => Self::Variant(take(input)?),
             tag::BYTES => Self::Bytes(take(input)?),
-            tag::LIST | tag::TUPLE => Self::List(take_count(input)?),
+            tag::LIST | tag::TUPLE | tag::ARRAY => Self::List(take_count(input)?),
             tag::MAP => Self::Map(take_count(input)?),
             tag::FLAT => Self::Flat(take_count(input)?),
             tag::STRUCT | tag::SPARSE => Self::Struct(take(input)?),

@@ -1,6 +1,7 @@
 //! The crate as a game uses it.
 
 mod basics;
+mod compression;
 #[cfg(feature = "json")]
 mod json;
 mod meddling;
@@ -11,6 +12,7 @@ mod program;
 mod saving;
 mod serde_model;
 mod slots;
+mod storages;
 #[cfg(feature = "unity")]
 mod unity;
 mod versions;
@@ -36,7 +38,16 @@ fn holding(value: &impl Serialize) -> Prefs {
     prefs
 }
 
-fn reload<T: DeserializeOwned>(value: &impl Serialize) -> Result<T, Error> {
+/// What a type that has lost fields keeps of `value`, and the paths that it drops.
+fn reload_lenient<T: DeserializeOwned + Serialize>(
+    value: &impl Serialize,
+    default: T,
+) -> (T, Vec<String>) {
+    let loaded = holding(value).load_lenient("player", default).unwrap();
+    (loaded.value, loaded.dropped)
+}
+
+fn reload<T: DeserializeOwned + Serialize>(value: &impl Serialize) -> Result<T, Error> {
     holding(value).load("player").map(Option::unwrap)
 }
 

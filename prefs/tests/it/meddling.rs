@@ -7,7 +7,7 @@ use std::{fs, mem, panic, thread};
 use fastrand::Rng;
 #[cfg(unix)]
 use sortie_prefs::Error;
-use sortie_prefs::Prefs;
+use sortie_prefs::{Prefs, Saved};
 
 use crate::scratch;
 
@@ -97,13 +97,18 @@ impl Way {
         matches!(self, Self::Close | Self::Drop)
     }
 
-    fn save(self, prefs: &mut Prefs) {
-        match self {
-            Self::Close => mem::replace(prefs, Prefs::in_memory()).close().unwrap(),
-            Self::Drop => *prefs = Prefs::in_memory(),
-            Self::InBackground => prefs.save_in_background().wait().unwrap(),
-            Self::Save => prefs.save().unwrap(),
-        }
+    /// A drop gives no result.
+    fn save(self, prefs: &mut Prefs) -> Option<Saved> {
+        let result = match self {
+            Self::Close => mem::replace(prefs, Prefs::in_memory()).close(),
+            Self::InBackground => prefs.save_in_background().wait(),
+            Self::Save => prefs.save(),
+            Self::Drop => {
+                *prefs = Prefs::in_memory();
+                return None;
+            }
+        };
+        Some(result.unwrap())
     }
 }
 
@@ -120,18 +125,23 @@ fn trial(rng: &mut Rng) {
         let mut expected_copies: BTreeSet<_> = conflict_copies(path).into_iter().collect();
 
         let has_changes = rng.u8(..4) > 0;
+        let mut replaced = None;
         if has_changes {
             change(&mut prefs, rng);
             if let Some(found) = &found
                 && Some(found) != versions.last()
             {
                 expected_copies.insert(found.clone());
+                replaced = Some(found.clone());
             }
         }
         let expected = state(&prefs);
 
         let way = Way::random(rng);
-        way.save(&mut prefs);
+        if let Some(saved) = way.save(&mut prefs) {
+            let reported = saved.conflict.map(|copy| fs::read(copy.path()).unwrap());
+            assert!(reported == replaced);
+        }
 
         let mut copies = conflict_copies(path);
         copies.sort();
@@ -238,7 +248,7 @@ fn a_lock_file_from_another_device_is_taken_unless_a_handle_here_took_it_first()
         }
         prefs.set("owner", 1);
         match prefs.close() {
-            Ok(()) => assert!(!taken_here),
+            Ok(_) => assert!(!taken_here),
             Err(error) => assert!(taken_here && matches!(error, Error::InUse { .. })),
         }
         let owner = Prefs::open(&path).unwrap().get("owner");

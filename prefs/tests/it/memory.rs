@@ -41,7 +41,7 @@ fn a_save_past_the_limit_is_refused_before_anything_is_copied() {
         let results = [
             prefs.save(),
             prefs.save_in_background().wait(),
-            prefs.save_as(path.with_extension("2")),
+            prefs.copy_to(path.with_extension("2")),
         ];
         for result in results {
             assert!(matches!(result, Err(Error::TooLarge { .. })));

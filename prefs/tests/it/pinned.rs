@@ -1,4 +1,4 @@
-//! Files of the first format. Every later release must open them.
+//! Files of each format. Every later release must open them.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -11,6 +11,10 @@ use crate::scratch;
 const FILE: &[u8] = include_bytes!("../files/version-1.prefs");
 /// The same keys, with a stamp at the end of each save.
 const STAMPED: &[u8] = include_bytes!("../files/version-1-stamped.prefs");
+/// The same keys, with the mark on `save`, and a compressed value that has been removed.
+const VERSION_2: &[u8] = include_bytes!("../files/version-2.prefs");
+/// The same keys and a compressed one, as a storage holds them.
+const BYTES_2: &[u8] = include_bytes!("../files/version-2.bytes");
 
 #[derive(Serialize, Deserialize, Debug, PartialEq)]
 enum Class {
@@ -54,8 +58,8 @@ fn save() -> Save {
 }
 
 #[test]
-fn the_first_format_opens_and_takes_more_saves() {
-    for file in [FILE, STAMPED] {
+fn each_format_opens_and_takes_more_saves() {
+    for file in [FILE, STAMPED, VERSION_2] {
         let (_folder, path) = scratch();
         fs::write(&path, file).unwrap();
         for _ in 0..2 {
@@ -84,7 +88,7 @@ fn assert_holds_the_sample(prefs: &Prefs) {
 fn the_same_calls_write_the_same_bytes() {
     let (_folder, path) = scratch();
     let mut prefs = Prefs::open(&path).unwrap();
-    prefs.set("removed", vec![7; 5000]);
+    prefs.set("removed", vec![7; 50_000]);
     prefs.store("save", &save()).unwrap();
     prefs.close().unwrap();
     // A repair turns that save into a snapshot.
@@ -102,5 +106,59 @@ fn the_same_calls_write_the_same_bytes() {
     prefs.set("bytes", [1]);
     prefs.store("list", &[2, 3]).unwrap();
     prefs.close().unwrap();
-    assert!(fs::read(&path).unwrap() == STAMPED);
+    assert!(fs::read(&path).unwrap() == VERSION_2);
+
+    let mut prefs = Prefs::open(&path).unwrap();
+    prefs.set("large", vec![7; 50_000]);
+    assert!(prefs.to_bytes().unwrap() == BYTES_2);
+}
+
+#[test]
+fn the_bytes_of_the_second_format_open() {
+    let mut prefs = Prefs::from_bytes(BYTES_2).unwrap();
+    assert_eq!(prefs.get("large"), Some(vec![7; 50_000]));
+    prefs.remove("large");
+    assert_holds_the_sample(&prefs);
+}
+
+#[test]
+fn a_value_of_the_first_format_may_drop_fields_and_is_then_kept() {
+    #[derive(Serialize, Deserialize)]
+    struct OnlyUnits {
+        units: Vec<Unit>,
+    }
+    for file in [FILE, STAMPED] {
+        let (_folder, path) = scratch();
+        fs::write(&path, file).unwrap();
+        let mut prefs = Prefs::open(&path).unwrap();
+        let smaller: OnlyUnits = prefs.load("save").unwrap().unwrap();
+        prefs.store("save", &smaller).unwrap();
+        let backup = prefs.save().unwrap().backup.unwrap();
+        assert_holds_the_sample(&Prefs::open_read_only(backup).unwrap());
+    }
+}
+
+#[test]
+fn a_file_is_in_the_second_format_only_while_it_has_a_value_that_needs_it() {
+    /// The first byte of the header, after a block's mark and a frame's head.
+    const VERSION_AT: usize = 8 + 20;
+    let changes: [fn(&mut Prefs); 2] = [
+        |prefs| prefs.store("new", &save()).unwrap(),
+        |prefs| prefs.set("new", vec![7; 10_000]),
+    ];
+    for change in changes {
+        let (_folder, path) = scratch();
+        let version = || fs::read(&path).unwrap()[VERSION_AT];
+        let mut prefs = Prefs::open(&path).unwrap();
+        prefs.set("volume", 0.5);
+        prefs.store("names", &["Ada", "Lin"]).unwrap();
+        prefs.save().unwrap();
+        assert_eq!(version(), 1);
+        change(&mut prefs);
+        prefs.save().unwrap();
+        assert_eq!(version(), 2);
+
+        prefs.remove("new");
+        assert!(prefs.to_bytes().unwrap().starts_with(b"sortie-prefs 1 "));
+    }
 }

@@ -100,3 +100,47 @@ fn salvage_keeps_every_copy_and_reports() {
         );
     }
 }
+
+#[test]
+fn export_reads_what_to_bytes_gave() {
+    let (folder, path) = scratch();
+    let mut prefs = Prefs::in_memory();
+    prefs.set("turn", 12);
+    let mut bytes = prefs.to_bytes().unwrap();
+    fs::write(&path, &bytes).unwrap();
+    assert_eq!(
+        run(folder.path(), &["export", "prefs"]).unwrap(),
+        "{\n  \"turn\": 12\n}\n"
+    );
+
+    bytes.pop();
+    fs::write(&path, &bytes).unwrap();
+    assert!(
+        run(folder.path(), &["export", "prefs"])
+            .unwrap_err()
+            .contains("damaged")
+    );
+}
+
+#[test]
+#[ignore = "needs strace, to take `flock` away"]
+fn a_file_system_with_no_locks_still_saves() {
+    for errno in ["ENOSYS", "ENOLCK", "EOPNOTSUPP"] {
+        let (folder, path) = scratch();
+        fs::write(folder.path().join("in"), r#"{"turn": 12}"#).unwrap();
+        let output = Command::new("strace")
+            .args([
+                "-e",
+                "trace=flock",
+                "-e",
+                &format!("inject=flock:error={errno}"),
+            ])
+            .args([env!("CARGO_BIN_EXE_sortie-prefs"), "import", "prefs", "in"])
+            .current_dir(&folder)
+            .output()
+            .unwrap();
+        let log = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success() && log.contains("INJECTED"), "{log}");
+        assert_eq!(Prefs::open(&path).unwrap().get("turn"), Some(12));
+    }
+}

@@ -108,7 +108,7 @@ fn background_saves_land_in_order() {
     assert!(
         savings[..150]
             .iter()
-            .all(|saving| matches!(saving.poll(), Some(Ok(()))))
+            .all(|saving| matches!(saving.poll(), Some(Ok(_))))
     );
     assert!(saved(&path, "turn") >= Some(150));
     prefs.set("turn", 300);

@@ -270,7 +270,7 @@ fn whatever_store_takes_is_shallow_enough_to_load() {
 
 #[test]
 fn a_type_that_recurses_without_reading_is_an_error() {
-    #[derive(Deserialize, Debug)]
-    struct Endless(#[expect(dead_code)] Option<Box<Endless>>);
+    #[derive(Serialize, Deserialize, Debug)]
+    struct Endless(Option<Box<Endless>>);
     assert_eq!(path_in(reload::<Endless>(&1)), "player");
 }

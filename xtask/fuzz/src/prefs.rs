@@ -2,7 +2,6 @@
 
 use std::fs;
 
-use serde::de::IgnoredAny;
 use sortie_prefs::{Error, Prefs};
 
 use crate::prefs_files::{BLOCK_SIZE, file_with_value, fix_checksums, into_block_pairs};
@@ -118,12 +117,13 @@ pub fn value(value: &[u8]) {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, file_with_value("key", value)).unwrap();
     let prefs = Prefs::open_read_only(&file).unwrap();
+    let _ = Prefs::from_bytes(value);
 
     let _ = prefs.get::<f32>("key");
     let _ = prefs.get::<&[u8]>("key");
     let _ = prefs.get::<&str>("key");
     let _ = prefs.load::<Vec<u8>>("key");
-    let _ = prefs.load::<IgnoredAny>("key");
+    let _ = prefs.load_lenient("key", ());
     let _ = prefs.load_or_default::<Save>("key");
     if let Ok(json) = prefs.export_json() {
         import(|copy| copy.import_json(json));

@@ -46,6 +46,8 @@ pub(super) struct Scan {
     /// Where the next frame would go.
     pub(super) end: LogEnd,
     pub(super) file_len: u64,
+    /// The format that the header names, or 0 if there is no header.
+    pub(super) version: u8,
     /// Why the file must not be opened as it is.
     pub(super) refusal: Option<Error>,
 }
@@ -85,6 +87,7 @@ impl Scan {
             gaps: survey.gaps,
             doubtful_len: survey.doubtful_len,
             end: survey.end,
+            version: header.map_or(0, |header| header.version),
             file_len: file.len,
             refusal,
         })

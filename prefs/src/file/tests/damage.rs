@@ -230,11 +230,11 @@ fn someone_elses_file_is_named_and_left_alone() {
 
 #[test]
 fn a_newer_format_is_named_and_not_even_salvaged() {
-    let body = [2, 0xff];
+    let body = [3, 0xff];
     let disk = Simulated::holding([&MARK[..], &Frame::new(0, 1, &body).head(), &body].concat());
     assert!(matches!(
         disk.open(),
-        Err(Error::NewerFormat { version: 2, .. })
+        Err(Error::NewerFormat { version: 3, .. })
     ));
     let scan = Scan::of(
         "new".as_ref(),
@@ -247,6 +247,7 @@ fn a_newer_format_is_named_and_not_even_salvaged() {
 /// An empty file that no writer makes: its header has this number, and so many bytes too many.
 fn forged(number: u64, extra: usize) -> Simulated {
     let header = Header {
+        version: 1,
         file_len: PAIR as u64,
         snapshot_end: 0,
     };

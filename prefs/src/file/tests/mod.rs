@@ -18,10 +18,9 @@ fn state(prefs: &Prefs) -> State {
         .collect()
 }
 
-/// Bytes that differ from key to key and from turn to turn, and are never zero.
+/// Bytes that differ from key to key and from turn to turn, are never zero, and do not compress.
 fn filler(seed: usize, len: usize) -> Vec<u8> {
-    let cycle: Vec<u8> = (1..=255).collect();
-    let cycles = cycle.repeat(len / 255 + 2);
-    let start = seed % 255;
-    cycles[start..start + len].into()
+    let mut bytes = vec![0; len];
+    fastrand::Rng::with_seed(seed as u64).fill(&mut bytes);
+    bytes.into_iter().map(|byte| byte.max(1)).collect()
 }

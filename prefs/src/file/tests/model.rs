@@ -9,7 +9,7 @@ use proptest::test_runner::RngSeed;
 use super::simulated::{Fault, Lock, Placement, Simulated};
 use super::{State, filler, state};
 use crate::file::blocks::BLOCK;
-use crate::{Error, Prefs};
+use crate::{Error, Prefs, Saved};
 
 #[derive(Clone, Debug)]
 enum Operation {
@@ -111,7 +111,7 @@ impl Game {
     }
 
     /// Saves in some way, and checks what that did to the file.
-    fn save(&mut self, save: impl FnOnce(&mut Prefs) -> Result<(), Error>) {
+    fn save(&mut self, save: impl FnOnce(&mut Prefs) -> Result<Saved, Error>) {
         let before = self.disk.bytes_if_any();
         let found = state_of(before.clone());
         save(&mut self.prefs).unwrap();
@@ -203,7 +203,7 @@ impl Game {
     fn reopen(mut self) -> Self {
         self.save(|prefs| {
             *prefs = Prefs::in_memory();
-            Ok(())
+            Ok(Saved::default())
         });
         Self::launch(self.disk, self.versions)
     }

@@ -3,6 +3,7 @@
 
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::mem;
+use std::path::PathBuf;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 
 use fastrand::Rng;
@@ -159,7 +160,7 @@ impl Simulated {
 
     pub(super) fn open(&self) -> Result<Prefs, Error> {
         self.machine().draft = None;
-        open_on(self.clone(), "simulated".as_ref()).map(Prefs::new)
+        open_on(self.clone(), "simulated".as_ref()).and_then(Prefs::new)
     }
 
     pub(super) fn bytes(&self) -> Vec<u8> {
@@ -292,13 +293,15 @@ impl Disk for Simulated {
         let _ = self.call("delete", |machine, _| machine.draft = None);
     }
 
-    fn keep_conflict_copy(&self) -> io::Result<()> {
-        let bytes = self.bytes();
+    fn keep_conflict_copy(&self, mut contents: impl Read) -> io::Result<PathBuf> {
+        let mut bytes = Vec::new();
+        contents.read_to_end(&mut bytes)?;
         self.call("copy", |machine, succeeds| {
             if succeeds {
                 machine.conflict_copies.push(bytes);
             }
-        })
+        })?;
+        Ok("simulated copy".into())
     }
 
     fn rename_draft(&self) -> io::Result<()> {

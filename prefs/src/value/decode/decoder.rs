@@ -106,6 +106,7 @@ impl<'de> Decoder<'de> {
         };
         rest.take_values(count).ok_or_else(Fault::malformed)?;
         self.input = rest.bytes;
+        self.may_drop_fields = true;
         self.half_read = None;
         Ok(())
     }

@@ -33,11 +33,15 @@ impl<'de> Decoder<'de> {
             Token::Str(text) | Token::Variant(text) => visitor.visit_borrowed_str(text),
             Token::Bytes(bytes) => visitor.visit_borrowed_bytes(bytes),
             Token::List(_) => visit_parts(self, token, |elements| visitor.visit_seq(elements)),
-            _ => {
-                self.may_drop_fields = true;
-                visit_parts(self, token, |entries| visitor.visit_map(entries))
-            }
+            _ => visit_parts(self, token, |entries| visitor.visit_map(entries)),
         }
+    }
+
+    /// Gives the visitor the next value, just as it is stored.
+    #[inline(never)]
+    fn visit_next<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value> {
+        let token = self.take_token()?;
+        self.visit(token, visitor)
     }
 
     /// Gives the visitor a struct's fields as a map. This is the slow way, so it is kept out of
@@ -77,26 +81,35 @@ fn visit_unit_variant<'de, V: Visitor<'de>>(visitor: V, name: &'de str) -> Resul
 }
 
 /// Defines a method that is quick for the tag that it expects, and leaves any other tag to
-/// `deserialize_any`.
+/// `visit_next`.
 macro_rules! deserialize_scalar {
     ($method:ident, $tag:path, $visit:expr) => {
         #[inline]
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
             match take_tagged(&mut self.input, $tag) {
                 Some(value) => $visit(visitor, value),
-                None => self.deserialize_any(visitor),
+                None => self.visit_next(visitor),
             }
         }
     };
 }
 
+/// Defines methods that take the next value as it is stored.
+macro_rules! deserialize_as_stored {
+    ($($method:ident)*) => {$(
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+            self.visit_next(visitor)
+        }
+    )*};
+}
+
 impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     type Error = Fault;
 
-    #[inline(never)]
+    /// serde buffers a value with this. What then becomes of it cannot be seen from here.
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        let token = self.take_token()?;
-        self.visit(token, visitor)
+        self.may_drop_fields = true;
+        self.visit_next(visitor)
     }
 
     deserialize_scalar!(deserialize_i8, tag::INT, V::visit_i64);
@@ -118,7 +131,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
             return visitor.visit_f32(float);
         }
         let Some(wide) = take_tagged(&mut self.input, tag::F64) else {
-            return self.deserialize_any(visitor);
+            return self.visit_next(visitor);
         };
         match narrow_to_f32(wide) {
             Some(narrow) => visitor.visit_f32(narrow),
@@ -153,7 +166,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self.input.first() {
             Some(&tag) if tag::is_struct_or_map(tag) => self.deserialize_ignored_any(visitor),
-            _ => self.deserialize_any(visitor),
+            _ => self.visit_next(visitor),
         }
     }
 
@@ -169,7 +182,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match take_tagged::<&[u8]>(&mut self.input, tag::BYTES) {
             Some(bytes) => SeqDeserializer::new(bytes.iter().copied()).deserialize_any(visitor),
-            None => self.deserialize_any(visitor),
+            None => self.visit_next(visitor),
         }
     }
 
@@ -183,7 +196,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
         if take_tag(&mut self.input, tag::NULL) {
             return self.visit(NO_FIELDS, visitor);
         }
-        self.deserialize_any(visitor)
+        self.visit_next(visitor)
     }
 
     #[inline]
@@ -229,5 +242,17 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
         visitor.visit_unit()
     }
 
-    serde::forward_to_deserialize_any!(i128 u128 char bytes byte_buf tuple_struct identifier);
+    fn deserialize_tuple_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        _: usize,
+        visitor: V,
+    ) -> Result<V::Value> {
+        self.visit_next(visitor)
+    }
+
+    deserialize_as_stored! {
+        deserialize_i128 deserialize_u128 deserialize_char
+        deserialize_bytes deserialize_byte_buf deserialize_identifier
+    }
 }

@@ -16,8 +16,8 @@ use super::node::Node;
 
 pub(crate) struct Decoded<T> {
     pub(crate) value: T,
-    /// The type read named values without saying which it wants, as flattened and untagged types
-    /// do. Such a type can drop a field and report no error.
+    /// The type passed over a value, or took one without saying what it expects, as flattened and
+    /// tagged types do. If it did neither, it has read every stored field.
     pub(super) may_drop_fields: bool,
 }
 

@@ -8,9 +8,7 @@ use super::probe::{Plan, Probe, Type, has_other_text};
 use crate::value::node::{Field, Node};
 use crate::value::tag;
 use crate::value::token::Token;
-
-/// A longer tuple is taken for an array, whose elements have one type and so share a `Memo`.
-const LONGEST_TUPLE: usize = 3;
+use crate::value::wire::put;
 
 /// An encoded struct with no fields.
 const EMPTY_STRUCT: &[u8] = &[tag::FLAT, 0];
@@ -73,13 +71,13 @@ struct Filler<'a> {
 impl<'a> Filler<'a> {
     /// Appends `stored` with its new fields. If the default is of another kind, it gets none.
     fn write_value(&mut self, stored: Node<'a>, default: Node<'a>, memo: &mut Memo<'a>) {
-        if default.tag() == Some(tag::TUPLE)
+        if default.is_tuple()
             && stored.tag().is_some_and(tag::is_list_or_tuple)
             && let Some(elements) = stored.children()
             && let Some(defaults) = default.children()
             && elements.len() == defaults.len()
         {
-            self.write_tuple(&elements, &defaults, memo);
+            self.write_tuple(&elements, default, &defaults, memo);
             return;
         }
 
@@ -94,10 +92,17 @@ impl<'a> Filler<'a> {
         self.out.extend_from_slice(stored.bytes);
     }
 
-    fn write_tuple(&mut self, elements: &[Node<'a>], defaults: &[Node<'a>], memo: &mut Memo<'a>) {
-        Token::List(elements.len()).write(&mut self.out);
+    fn write_tuple(
+        &mut self,
+        elements: &[Node<'a>],
+        default: Node<'a>,
+        defaults: &[Node<'a>],
+        memo: &mut Memo<'a>,
+    ) {
+        put(&mut self.out, &(tag::TUPLE, elements.len()));
 
-        let is_array = elements.len() > LONGEST_TUPLE;
+        // The elements of an array have one type, and so share a memo.
+        let is_array = default.tag() == Some(tag::ARRAY);
         for (index, &element) in elements.iter().enumerate() {
             let position = if is_array { 0 } else { index };
             let element_memo = memo.children.entry(position).or_default();

@@ -8,11 +8,10 @@ use std::iter::zip;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::fit::{Fit, decode_and_check};
+use crate::value::dropped::{Dropped, decode_and_check};
 use crate::value::fault::{Cause, Result};
-use crate::value::node::{Field, Node};
+use crate::value::node::{Field, Node, UNKNOWN_NAME};
 use crate::value::tag;
-use crate::value::token::Token;
 
 /// A stored field that is longer than this, in bytes, has the default's value in a probe.
 const LONGEST_PROBED: usize = 256;
@@ -20,15 +19,12 @@ const LONGEST_PROBED: usize = 256;
 /// An encoded `None` or `()`.
 const NULL: &[u8] = &[tag::NULL];
 
-/// An encoded string that is no variant's name: one NUL.
-const UNKNOWN_NAME: &[u8] = &[tag::STR, 1, 0];
-
 /// A type, as far as filling needs to know it.
 #[derive(Clone, Copy)]
 pub(super) struct Type<'a> {
     pub(super) default: Node<'a>,
-    /// Loads `value` as the type, and tells whether the result has all the fields of `expected`.
-    load: fn(value: Node<'_>, expected: Node<'_>) -> Result<Fit>,
+    /// Loads a value as the type, and tells what that drops.
+    load: fn(Node<'_>) -> Result<Dropped>,
 }
 
 impl<'a> Type<'a> {
@@ -40,14 +36,14 @@ impl<'a> Type<'a> {
         }
     }
 
-    fn try_load(&self, value: Node<'_>, expected: Node<'_>) -> Result<Fit> {
-        (self.load)(value, expected)
+    fn try_load(&self, value: Node<'_>) -> Result<Dropped> {
+        (self.load)(value)
     }
 }
 
-fn load_as<T: DeserializeOwned + Serialize>(value: Node<'_>, expected: Node<'_>) -> Result<Fit> {
-    let (_, fit) = decode_and_check::<T>(value, expected)?;
-    Ok(fit)
+fn load_as<T: DeserializeOwned + Serialize>(value: Node<'_>) -> Result<Dropped> {
+    let checked = decode_and_check::<T>(value)?;
+    Ok(checked.dropped)
 }
 
 /// The position of a field in `Probe::fields`.
@@ -68,9 +64,9 @@ pub(super) struct Probe<'a> {
     part: Node<'a>,
     /// That struct's fields, less any that are skipped.
     fields: Vec<Field<'a>>,
-    /// The whole default, with only those of the struct's fields that a load must not drop.
-    /// `use_stored_values` sets it. Until then, only a load's error means anything.
-    expected: Vec<u8>,
+    /// The names of those fields that are not stored. A load may drop them: they may belong to a
+    /// flattened `Option` that was stored as `None`.
+    unstored_names: Vec<&'a str>,
 }
 
 impl<'a> Probe<'a> {
@@ -82,7 +78,7 @@ impl<'a> Probe<'a> {
             whole_type,
             part,
             fields,
-            expected: Vec::new(),
+            unstored_names: Vec::new(),
         })
     }
 
@@ -94,7 +90,7 @@ impl<'a> Probe<'a> {
     pub(super) fn takes_null(&self) -> bool {
         let edited = self.default_with_value(NULL);
         let edited = self.part.with_bytes(&edited);
-        self.whole_type.try_load(edited, Node::default()).is_ok()
+        self.whole_type.try_load(edited).is_ok()
     }
 
     /// Works out how to fill a struct that has these fields stored.
@@ -177,7 +173,7 @@ impl<'a> Probe<'a> {
     /// An untagged enum picks its variant by the types of the values, so the default's would
     /// mislead it. But a value that may itself need filling stays the default's.
     fn use_stored_values(&mut self, stored: &[Field<'a>], matches: &[Option<FieldIndex>]) {
-        let mut expected_fields = Vec::new();
+        self.unstored_names = self.fields.iter().map(|field| field.name).collect();
         for (stored_field, &index) in zip(stored, matches) {
             let Some(index) = index else {
                 continue;
@@ -190,13 +186,8 @@ impl<'a> Probe<'a> {
             if !can_be_filled(field.value) && stored_field.value.bytes.len() <= LONGEST_PROBED {
                 field.value = stored_field.value;
             }
-            // Only the name is expected. What is inside the field gets a probe of its own.
-            expected_fields.push(Field {
-                name: field.name,
-                value: self.part.with_bytes(NULL),
-            });
+            self.unstored_names.retain(|&name| name != field.name);
         }
-        self.expected = self.default_with_fields(&expected_fields);
     }
 
     /// The fewest of the `unstored` fields with which the struct loads whole.
@@ -221,8 +212,7 @@ impl<'a> Probe<'a> {
             // An untagged enum or a flattened `Option` names none. It becomes a smaller variant or
             // `None`, or it fails.
             let needs_more = match loaded {
-                Ok(Fit::Whole) => false,
-                Ok(Fit::DropsFields) => true,
+                Ok(dropped) => !self.is_whole(&dropped),
                 // With fields that the default does not have, it is another variant.
                 Err(_) => !has_unknown_fields,
             };
@@ -245,7 +235,14 @@ impl<'a> Probe<'a> {
     }
 
     fn is_whole_without(&self, removed: &[FieldIndex]) -> bool {
-        matches!(self.load_without(removed), Ok(Fit::Whole))
+        self.load_without(removed)
+            .is_ok_and(|dropped| self.is_whole(&dropped))
+    }
+
+    /// Whether a load has kept all but the struct's unstored fields.
+    fn is_whole(&self, dropped: &Dropped) -> bool {
+        let mut names = dropped.fields.iter().map(|field| field.name.as_str());
+        names.all(|name| self.unstored_names.contains(&name))
     }
 
     fn index_of(&self, name: &str) -> Option<FieldIndex> {
@@ -253,7 +250,7 @@ impl<'a> Probe<'a> {
     }
 
     /// The field that a load has reported as missing.
-    fn missing_field(&self, loaded: &Result<Fit>) -> Option<FieldIndex> {
+    fn missing_field(&self, loaded: &Result<Dropped>) -> Option<FieldIndex> {
         let fault = loaded.as_ref().err()?;
         match fault.cause() {
             Cause::MissingField(name) => self.index_of(name),
@@ -262,12 +259,12 @@ impl<'a> Probe<'a> {
     }
 
     /// Loads the default with some of the struct's fields removed. `removed` must be sorted.
-    fn load_without(&self, removed: &[FieldIndex]) -> Result<Fit> {
+    fn load_without(&self, removed: &[FieldIndex]) -> Result<Dropped> {
         self.load_edited(removed, None)
     }
 
     /// As `load_without`, and perhaps with one more field at the end.
-    fn load_edited(&self, removed: &[FieldIndex], added: Option<Field<'a>>) -> Result<Fit> {
+    fn load_edited(&self, removed: &[FieldIndex], added: Option<Field<'a>>) -> Result<Dropped> {
         let mut fields = Vec::new();
         for (index, &field) in self.fields.iter().enumerate() {
             if removed.binary_search(&index).is_err() {
@@ -278,36 +275,20 @@ impl<'a> Probe<'a> {
             fields.push(added);
         }
 
-        let edited = self.default_with_fields(&fields);
+        let edited = self.default_with_value(&Field::encode_all(&fields));
         let edited = self.part.with_bytes(&edited);
-        let expected = self.part.with_bytes(&self.expected);
-        self.whole_type.try_load(edited, expected)
-    }
-
-    /// The whole default, with these fields in place of the struct's.
-    fn default_with_fields(&self, fields: &[Field<'_>]) -> Vec<u8> {
-        let mut value = Token::Flat(fields.len()).encoded();
-        for field in fields {
-            field.write(&mut value);
-        }
-        self.default_with_value(&value)
+        self.whole_type.try_load(edited)
     }
 
     /// The whole default, with another encoded value in place of the struct.
     fn default_with_value(&self, value: &[u8]) -> Vec<u8> {
-        let whole = self.whole_type.default.bytes;
-        // `part` is a slice of `whole`, so their addresses tell where it starts.
-        let start = self.part.bytes.as_ptr().addr() - whole.as_ptr().addr();
-        let end = start + self.part.bytes.len();
-        [&whole[..start], value, &whole[end..]].concat()
+        self.whole_type.default.with_part_replaced(self.part, value)
     }
 }
 
 /// Whether a default is a struct or a tuple, the two kinds that filling goes into.
 fn can_be_filled(default: Node<'_>) -> bool {
-    default
-        .tag()
-        .is_some_and(|tag| tag == tag::TUPLE || tag::is_struct(tag))
+    default.is_tuple() || default.tag().is_some_and(tag::is_struct)
 }
 
 /// Whether the default's field is text, and holds something else in `stored`.

@@ -3,7 +3,7 @@
 use super::*;
 
 #[test]
-fn fields_may_be_reordered_removed_widened_and_aliased() {
+fn fields_may_be_reordered_retired_widened_and_aliased() {
     types! {
         struct Old { a: i32, b: i32, gone: Vec<Stats>, speed: f32, pet: u8, hit_points: u8 }
         struct New {
@@ -14,6 +14,8 @@ fn fields_may_be_reordered_removed_widened_and_aliased() {
             b: i64,
             a: i64,
             added: Option<u8>,
+            #[serde(default, skip_serializing)]
+            gone: Vec<Stats>,
         }
     }
     let old = Old {
@@ -31,6 +33,7 @@ fn fields_may_be_reordered_removed_widened_and_aliased() {
         b: -2,
         a: 1,
         added: None,
+        gone: vec![DEFAULT],
     };
     let nested = BTreeMap::from([(1, vec![old.clone(), old])]);
     assert_eq!(
@@ -109,10 +112,8 @@ fn a_field_that_swallows_its_error_does_not_shift_the_next() {
         struct New { #[serde(deserialize_with = "or_none")] pet: Option<Stats>, gold: u8 }
     }
     for pet in [json!([1, 2]), json!({ "hp": "text", "luck": 1 }), json!(1)] {
-        assert_eq!(
-            reload::<New>(&Old { pet, gold: 9 }).unwrap(),
-            New { pet: None, gold: 9 }
-        );
+        let (new, _) = reload_lenient(&Old { pet, gold: 9 }, New { pet: None, gold: 0 });
+        assert_eq!(new, New { pet: None, gold: 9 });
     }
 }
 
@@ -129,10 +130,10 @@ fn a_unit_variant_or_struct_may_gain_and_lose_fields() {
     assert_eq!(reload::<Vec<New>>(&[Old::Pause, Old::Shop]).unwrap(), new);
     assert_eq!(path_in(reload::<New>(&Old::Map)), "player.Map.zoom");
     assert_eq!(filled::<New>(&Old::Map).unwrap(), New::default());
-    assert_eq!(
-        reload::<Old>(&New::Pause { cursor: 1 }).unwrap(),
-        Old::Pause
-    );
+    let (old, dropped) = reload_lenient(&New::Pause { cursor: 1 }, Old::Shop);
+    assert_eq!(old, Old::Pause);
+    assert_eq!(dropped, ["player.Pause.cursor"]);
     assert_eq!(reload::<Flags>(&OldFlags).unwrap(), Flags { hard: false });
-    assert_eq!(reload::<OldFlags>(&Flags { hard: true }).unwrap(), OldFlags);
+    let (_, dropped) = reload_lenient(&Flags { hard: true }, OldFlags);
+    assert_eq!(dropped, ["player.hard"]);
 }

@@ -82,10 +82,9 @@ fn a_flattened_option_keeps_its_value_when_that_gains_a_field() {
         horse: None,
     };
     let old = json!({ "gold": 1, "pet": "Rex", "stats": OLD, "removed": 0 });
-    assert_eq!(
-        filled::<Hero>(&old).unwrap(),
-        hero(1, pet("Rex", FILLED, None))
-    );
+    let (new, dropped) = reload_lenient(&old, Hero::default());
+    assert_eq!(new, hero(1, pet("Rex", FILLED, None)));
+    assert_eq!(dropped, ["player.removed"]);
     let also_no_gold = json!({ "pet": "Rex", "stats": FILLED });
     assert_eq!(
         filled::<Hero>(&also_no_gold).unwrap(),
@@ -170,5 +169,6 @@ fn a_struct_with_a_flattened_field_may_lose_all_its_fields() {
         struct Old { #[serde(flatten)] stats: Stats }
         struct New;
     }
-    assert_eq!(reload::<New>(&Old { stats: DEFAULT }).unwrap(), New);
+    let (_, dropped) = reload_lenient(&Old { stats: DEFAULT }, New);
+    assert_eq!(dropped, ["player.hp", "player.luck"]);
 }

@@ -289,3 +289,42 @@ fn serde_default_on_a_struct_fills_a_lists_elements() {
         [Unit { hp: 3, moves: 5 }]
     );
 }
+
+#[test]
+fn each_element_of_a_long_tuple_is_filled_as_its_own_type() {
+    types! {
+        struct Old { volume: u8 }
+        struct Sfx { volume: u8, muted: bool }
+        struct Music { volume: u8, #[serde(default)] muted: bool }
+        struct Sound((Sfx, Music, u8, u8));
+    }
+    let default = Sound((
+        Sfx {
+            volume: 9,
+            muted: true,
+        },
+        Music {
+            volume: 9,
+            muted: true,
+        },
+        0,
+        0,
+    ));
+    let (Sound((sfx, music, ..)), _) =
+        reload_lenient(&(Old { volume: 1 }, Old { volume: 2 }, 3, 4), default);
+    assert_eq!(
+        sfx,
+        Sfx {
+            volume: 1,
+            muted: true
+        }
+    );
+    // `serde(default)` wins over the type's default.
+    assert_eq!(
+        music,
+        Music {
+            volume: 2,
+            muted: false
+        }
+    );
+}

@@ -1,10 +1,11 @@
 //! What `index.html` calls. Each function says what it saw, and the runner judges it.
 
 use std::io::ErrorKind;
+use std::ops::Range;
 
 use sortie_bundle::scene::Scene;
 use sortie_bundle::{Bundle, Bytes, Loader};
-use sortie_prefs::{Error, Prefs};
+use sortie_prefs::{Error, Prefs, Slot};
 use wasm_bindgen::prelude::*;
 
 /// More than any browser's `localStorage` holds.
@@ -26,11 +27,42 @@ pub fn visit() -> Result<String, JsError> {
     Ok(format!("visit {visit} by {name}"))
 }
 
+/// Does what a slot screen does, and tells what each slot then holds.
+#[wasm_bindgen]
+pub fn slots() -> Result<String, JsError> {
+    let slot = |number| Slot::app("Sortie", "Browser test", &format!("slot-{number}"));
+    let mut game = Prefs::open(slot(1)?)?;
+    game.store("turns", &(1..2))?;
+    game.save()?;
+    game.copy_to(slot(2)?)?;
+    game.store("turns", &(1..3))?;
+    game.switch_to(slot(3)?)?;
+    Prefs::delete(slot(1)?)?;
+
+    let mut labels = Vec::new();
+    for number in 1..=3 {
+        match Prefs::open_read_only(slot(number)?) {
+            Ok(prefs) => labels.push(format!(
+                "{:?}",
+                prefs.load_or_default::<Range<u8>>("turns")?
+            )),
+            Err(Error::Io { cause, .. }) if cause.kind() == ErrorKind::NotFound => {
+                labels.push("empty".into())
+            }
+            Err(error) => return Err(error.into()),
+        }
+    }
+    Ok(labels.join(", "))
+}
+
 /// Saves more than `localStorage` holds.
 #[wasm_bindgen]
 pub fn overfill() -> Result<String, JsError> {
     let mut prefs = open()?;
-    prefs.set("name", "x".repeat(TOO_MANY_BYTES));
+    // Random bytes do not compress.
+    let mut noise = vec![0; TOO_MANY_BYTES];
+    fastrand::Rng::with_seed(1).fill(&mut noise);
+    prefs.set("name", noise);
     Ok(match prefs.close() {
         Err(Error::Io { cause, .. }) if cause.kind() == ErrorKind::StorageFull => "full".into(),
         other => format!("{other:?}"),

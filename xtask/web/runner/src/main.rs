@@ -18,11 +18,12 @@ use wasm_bindgen_cli_support::Bindgen;
 
 /// What the page must report. The second visit shows that the save that did not fit has not
 /// harmed the one before it.
-const EXPECTED: [&str; 5] = [
+const EXPECTED: [&str; 6] = [
     "visit 1 by a stranger",
     "full",
     "visit 2 by 田鼠",
     "full",
+    "empty, 1..2, 1..3",
     "The Two Fords has a tent: \"Obstacle\"",
 ];
 
