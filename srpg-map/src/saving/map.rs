@@ -11,7 +11,10 @@ use crate::error::Error;
 use crate::geometry::{Cell, Grid, Layout};
 use crate::storage::CellLayout;
 
-const VERSION: u32 = 2;
+const NEWEST_VERSION: u32 = 3;
+
+/// A map with no more raised cells than this lists them, and so stays in format 2.
+const MAX_LISTED_HEIGHTS: usize = 4096;
 
 /// Why a saved map is refused.
 type Fault = Box<dyn core::error::Error>;
@@ -19,7 +22,7 @@ type Fault = Box<dyn core::error::Error>;
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Map")]
 struct SavedMap {
-    #[serde(deserialize_with = "version::read::<VERSION, _>")]
+    #[serde(deserialize_with = "version::read::<NEWEST_VERSION, _>")]
     version: u32,
     grid: SavedGrid,
     /// The first x, and the one after the last.
@@ -34,26 +37,52 @@ struct SavedMap {
     zone_of_control: bool,
 }
 
-/// Version 1 has a [`Grid`] here, which reads as one of the first four variants. What version 2
-/// adds is a variant, because a format without field names cannot tell that a field is missing.
+/// Version 1 has a [`Grid`] here, which reads as one of the first four variants. What a later
+/// version adds is a variant, because a format without field names cannot tell that a field is missing.
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Grid")]
 enum SavedGrid {
     Square,
-    Square8 { diagonal_percent: u8 },
+    Square8 {
+        diagonal_percent: u8,
+    },
     Hex(Layout),
     Staggered(Layout),
     WithFeatures(Grid, Features),
+    /// Version 3: the heights are not in the features, but a byte for each cell, as the terrain is.
+    WithHeights(Grid, Features, Vec<u8>),
 }
 
 impl SavedGrid {
+    fn of(map: &Map) -> Self {
+        let height_byte = |cell| map.height(cell).unwrap_or_default();
+        let heights: Vec<u8> = map.layout.cells().map(height_byte).collect();
+        let raised_count = heights.iter().filter(|&&height| height > 0).count();
+
+        // A listed cell takes about five bytes.
+        let is_list_longer = 5 * raised_count > heights.len();
+        if raised_count > MAX_LISTED_HEIGHTS && is_list_longer {
+            return Self::WithHeights(map.grid(), Features::of(map, Vec::new()), heights);
+        }
+        let raised = iter::zip(map.layout.cells(), heights).filter(|&(_, height)| height > 0);
+        Self::WithFeatures(map.grid(), Features::of(map, raised.collect()))
+    }
+
+    /// The oldest version that this crate writes, and that has this form.
+    fn version(&self) -> u32 {
+        match self {
+            Self::WithHeights(..) => 3,
+            _ => 2,
+        }
+    }
+
     fn grid(&self) -> Grid {
         match *self {
             Self::Square => Grid::Square,
             Self::Square8 { diagonal_percent } => Grid::Square8 { diagonal_percent },
             Self::Hex(layout) => Grid::Hex(layout),
             Self::Staggered(layout) => Grid::Staggered(layout),
-            Self::WithFeatures(grid, _) => grid,
+            Self::WithFeatures(grid, _) | Self::WithHeights(grid, ..) => grid,
         }
     }
 }
@@ -90,9 +119,10 @@ impl SavedMap {
         let (xs, ys) = map.bounds();
         let terrain_byte = |cell| map.terrain(cell).unwrap_or_default().0;
         let status_byte = |cell| map.status(cell).bits();
+        let grid = SavedGrid::of(map);
         Self {
-            version: VERSION,
-            grid: SavedGrid::WithFeatures(map.grid(), Features::of(map)),
+            version: grid.version(),
+            grid,
             xs: (xs.start, xs.end),
             ys: (ys.start, ys.end),
             terrain: map.layout.cells().map(terrain_byte).collect(),
@@ -122,8 +152,13 @@ impl SavedMap {
             map.set_allied(a, b, true);
         }
 
-        if let SavedGrid::WithFeatures(_, features) = &self.grid {
-            features.restore(&mut map)?;
+        match &self.grid {
+            SavedGrid::WithFeatures(_, features) => features.restore(&mut map)?,
+            SavedGrid::WithHeights(_, features, heights) => {
+                self.restore_heights(heights, &mut map)?;
+                features.restore(&mut map)?;
+            }
+            _ => {}
         }
         // The flags tell which cells are occupied, so they are checked once objects have their sizes.
         self.restore_flags(&mut map)?;
@@ -162,6 +197,19 @@ impl SavedMap {
         Ok(map)
     }
 
+    fn restore_heights(&self, heights: &[u8], map: &mut Map) -> Result<(), Fault> {
+        let cells = self.terrain.len();
+        if heights.len() != cells {
+            return Err(format!("it has {cells} cells, but heights for {}", heights.len()).into());
+        }
+        for (cell, &height) in iter::zip(map.layout.cells(), heights) {
+            if height > 0 {
+                map.set_height(cell, height)?;
+            }
+        }
+        Ok(())
+    }
+
     fn restore_flags(&self, map: &mut Map) -> Result<(), Fault> {
         for (cell, status) in iter::zip(map.layout.cells(), self.statuses()) {
             if status.is_empty() {
@@ -184,16 +232,12 @@ impl SavedMap {
 }
 
 impl Features {
-    fn of(map: &Map) -> Self {
-        let heights = map
-            .layout
-            .cells()
-            .filter_map(|cell| Some((cell, map.height(cell)?)));
+    fn of(map: &Map, heights: Vec<(Cell, u8)>) -> Self {
         let sizes = map
             .objects()
             .filter_map(|object| Some((object.id, map.size(object.id)?)));
         Self {
-            heights: heights.filter(|&(_, height)| height > 0).collect(),
+            heights,
             eye_height: map.eye_height(),
             walls: map.walls().collect(),
             links: map.links().collect(),

@@ -176,6 +176,37 @@ fn format_2_is_read_and_written_as_pinned() {
     assert_pinned(&values, "values-v2");
 }
 
+/// The map in `map-v3.postcard`: hills, with a hole and a wall.
+fn pinned_with_hills() -> Map {
+    let terrain = |cell| (cell != (3, 3)).then_some(Terrain(1));
+    let mut map = Map::from_fn(Grid::Square, -2..70, 0..70, terrain).unwrap();
+    let cells: Vec<_> = map.cells().map(|(cell, _)| cell).collect();
+    for (x, y) in cells {
+        map.set_height((x, y), (x + 2 + y) as u8).unwrap();
+    }
+    map.set_wall((0, 0), (0, 1), Some(Wall::Solid)).unwrap();
+    map
+}
+
+#[test]
+fn a_map_with_many_heights_is_read_and_written_in_format_3_as_pinned() {
+    let bytes = include_bytes!("../files/map-v3.postcard");
+    assert_eq!(
+        postcard::from_bytes::<Map>(bytes).unwrap(),
+        pinned_with_hills()
+    );
+    assert!(postcard::to_allocvec(&pinned_with_hills()).unwrap() == bytes);
+
+    let mut saved = serde_json::to_value(pinned_with_hills()).unwrap();
+    assert_eq!(saved["version"], 3);
+    saved["grid"]["WithHeights"][2] = json!([1]);
+    let error = serde_json::from_value::<Map>(saved).unwrap_err();
+    assert!(
+        error.to_string().contains("5040 cells, but heights for 1"),
+        "{error}"
+    );
+}
+
 #[test]
 fn a_map_of_either_format_leaves_what_follows_it() {
     let second = postcard::to_allocvec(&(pinned_with_features(), Map::default())).unwrap();

@@ -22,6 +22,9 @@ pub fn check() {
     bound("prefs/slot/file/20000-items", what, 175, || {
         file_size_percent(player(20_000, |kind| kind))
     });
+    bound("prefs/slot/file/20000-named-items", what, 175, || {
+        file_size_percent(player(20_000, |kind| format!("Iron sword +{kind}")))
+    });
     bound("prefs/slot/file/million-cells", what, 75, || {
         file_size_percent(world())
     });
