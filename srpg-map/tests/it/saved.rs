@@ -69,7 +69,7 @@ fn a_loaded_map_answers_alike_and_can_clear_its_cursors() {
 #[test]
 fn a_damaged_map_is_refused_with_its_cause() {
     let damages = [
-        ("/version", json!(3), "saved in format 3"),
+        ("/version", json!(4), "saved in format 4"),
         ("/xs/1", json!(2), "it has 8 cells, but terrain for 6"),
         ("/status", json!([]), "it has 6 cells, but status for 0"),
         ("/xs/1", json!(i32::MAX), "past the limit"),
