@@ -77,6 +77,9 @@ impl<'a> Walk<'a> {
         if is_unchanged || self.trail.depth() > MAX_READ_DEPTH {
             return;
         }
+        if is_whole_map_of_scalars(stored, written) {
+            return;
+        }
         if stored.tag().is_some_and(tag::is_list_or_tuple) {
             self.compare_elements(stored, written);
         } else if let Some(fields) = stored.fields() {
@@ -185,6 +188,22 @@ impl<'a> Walk<'a> {
             });
         }
     }
+}
+
+/// Whether a map with only scalars in it is written with as many entries as are stored. That is the
+/// usual `HashMap`: it has changed its order, and can have dropped nothing.
+fn is_whole_map_of_scalars(stored: Node<'_>, written: Node<'_>) -> bool {
+    let mut rest = stored.bytes;
+    let map = Token::take(&mut rest);
+    if !matches!(map, Some(Token::Map(_))) || map != written.token() {
+        return false;
+    }
+    while let Some(token) = Token::take(&mut rest) {
+        if matches!(token, Token::Struct(_) | Token::Map(_) | Token::Flat(_)) {
+            return false;
+        }
+    }
+    true
 }
 
 /// The text in a struct's first field. That is where an enum has its tag.
