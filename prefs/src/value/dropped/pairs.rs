@@ -88,7 +88,7 @@ fn first_names(value: Node<'_>) -> HashSet<&str> {
     for _ in 0..SAMPLE_TOKENS {
         match Token::take(&mut rest) {
             Some(Token::Struct(shape)) => {
-                names.extend(value.shapes.get(shape).into_iter().flatten())
+                names.extend(value.shapes.get(shape).into_iter().flatten());
             }
             Some(Token::Str(text)) => names.extend([text]),
             Some(_) => {}

@@ -1,0 +1,97 @@
+//! What the other crates save must load from `prefs` with no false alarm, however a game wraps it.
+
+use fastrand::Rng;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use sortie_bundle::scene::Scene;
+use sortie_pool::Slots;
+use sortie_prefs::Prefs;
+use sortie_procedure::Machine;
+use sortie_srpg_map::{Grid, Map, MoveClass, Range, Team, Terrain, Vision};
+
+#[derive(Serialize, Deserialize)]
+enum Flow {
+    Title,
+    Level { number: u8 },
+}
+
+#[derive(Serialize, Deserialize)]
+struct Unit {
+    class: MoveClass,
+    range: Range,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Game {
+    map: Map,
+    vision: Vision,
+    units: Slots<Unit>,
+    flow: Machine<Flow>,
+    scene: Scene,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "kind")]
+enum Tagged {
+    Game(Game),
+}
+
+#[derive(Serialize, Deserialize)]
+struct Flattened {
+    #[serde(flatten)]
+    game: Game,
+}
+
+fn random_game(seed: u64) -> Game {
+    let mut rng = Rng::with_seed(seed);
+    let width = rng.i32(4..10);
+    let terrain = |_| Some(Terrain(rng.u8(..3)));
+    let mut map = Map::from_fn(Grid::Square, 0..width, 0..4, terrain).unwrap();
+
+    let mut units = Slots::new();
+    for x in 0..rng.i32(..width) {
+        let unit = Unit {
+            class: MoveClass::new([(Terrain(0), 1)]).jumping(rng.u8(..3)),
+            range: Range::new(1..=rng.u8(1..4)),
+        };
+        let handle = units.insert(unit);
+        if rng.bool() {
+            units.remove(handle);
+        } else {
+            map.place(handle.into(), (x, 0), Team(rng.u8(..2))).unwrap();
+        }
+        map.set_height((x, 2), rng.u8(..3)).unwrap();
+    }
+
+    let state = if rng.bool() {
+        Flow::Title
+    } else {
+        Flow::Level { number: rng.u8(..) }
+    };
+    let vision = include_str!("../../srpg-map/tests/files/vision-v1.json");
+    Game {
+        map,
+        vision: serde_json::from_str(vision).unwrap(),
+        units,
+        flow: Machine::new(state),
+        scene: Scene::from_xml(include_bytes!("../content/1/scenes/level.xml")).unwrap(),
+    }
+}
+
+fn assert_loads_whole<T: Serialize + DeserializeOwned>(value: &T) {
+    let mut prefs = Prefs::in_memory();
+    prefs.store("game", value).unwrap();
+    let loaded: T = prefs.load("game").unwrap().unwrap();
+    assert_eq!(serde_json::json!(loaded), serde_json::json!(value));
+}
+
+#[test]
+fn the_saved_types_load_plain_tagged_and_flattened() {
+    for seed in 0..30 {
+        assert_loads_whole(&random_game(seed));
+        assert_loads_whole(&Tagged::Game(random_game(seed)));
+        assert_loads_whole(&Flattened {
+            game: random_game(seed),
+        });
+    }
+}
