@@ -50,7 +50,7 @@ impl Prefs {
     #[doc(alias = "save_as")]
     pub fn switch_to(&mut self, slot: impl Location) -> Result<Saved, Error> {
         let slot = slot.to_slot();
-        if self.has_locked(&slot) {
+        if self.saves_to(&slot) {
             return self.save();
         }
         let (destination, saved) = self.write_to(&slot)?;
@@ -98,6 +98,9 @@ impl Prefs {
             Place::File(path) => file::open_to_replace(path)?,
             Place::Item(item) => item::open_to_replace(item)?,
         };
+        if self.may_be_overtaken_in(&destination) {
+            destination.keep_conflict()?;
+        }
         if self.would_overwrite_unread(&destination) {
             destination.keep_backup()?;
         }
@@ -108,13 +111,14 @@ impl Prefs {
     /// Whether `target` holds a value that this handle could not read whole, and has replaced. That
     /// is so when a read-only handle writes back to its own slot.
     fn would_overwrite_unread(&self, target: &Destination) -> bool {
-        if self.unread.is_empty() {
+        if self.unread.is_empty() && self.left_unread.is_empty() {
             return false;
         }
         let Some(target) = Table::replay(&target.journal) else {
             return false;
         };
         self.unread.has_overwritten_in(&self.table, &target)
+            || self.left_unread.has_overwritten_in(&self.table, &target)
     }
 
     /// A record of every key. `path` is for the error.

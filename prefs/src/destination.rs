@@ -4,7 +4,7 @@ use std::mem;
 use std::path::{Path, PathBuf};
 
 use crate::journal::{Changes, Journal};
-use crate::record::Record;
+use crate::record::{Record, Records};
 use crate::{Error, Saved, Slot, compress};
 
 /// A place that saves go to. `path` is only for errors.
@@ -20,8 +20,8 @@ pub(crate) trait Backend: Send + 'static {
 
 pub(crate) struct Destination {
     pub(crate) path: PathBuf,
-    /// The file whose lock it holds, if any, with links followed.
-    pub(crate) locked_file: Option<PathBuf>,
+    /// The slot that it writes to, if any. For a file, links are followed.
+    pub(crate) own_slot: Option<Slot>,
     pub(crate) journal: Journal,
     /// What the next save that succeeds reports. So a copy that a failed save made is not forgotten.
     pub(crate) report: Saved,
@@ -32,7 +32,7 @@ impl Destination {
     pub(crate) fn new(path: &Path, journal: Journal, backend: impl Backend) -> Self {
         Self {
             path: path.into(),
-            locked_file: None,
+            own_slot: None,
             journal,
             report: Saved::default(),
             backend: Box::new(backend),
@@ -69,14 +69,32 @@ impl Destination {
         self.save(everything)
     }
 
+    /// Keeps the saved records as a conflict copy.
+    pub(crate) fn keep_conflict(&mut self) -> Result<(), Error> {
+        self.report.conflict = self.backend.keep_copy(&self.journal.saved, &self.path)?;
+        Ok(())
+    }
+
     /// Keeps a copy of the saved records, with the unread values that are about to be overwritten.
     pub(crate) fn keep_backup(&mut self) -> Result<(), Error> {
         let unread = compress::large_values(self.journal.pending.unread.clone());
+        // An unread value may never have been saved, as after an import. The saved one that it hides
+        // may be unread too, so that gets a copy of its own.
+        let saved = self.journal.snapshot_with(&[]);
+        if has_other_values(&saved, &unread) {
+            self.backend.keep_copy(&saved, &self.path)?;
+        }
         let snapshot = self.journal.snapshot_with(&unread);
         self.report.backup = self.backend.keep_copy(&snapshot, &self.path)?;
         self.journal.pending.unread = Vec::new();
         Ok(())
     }
+}
+
+/// Whether `snapshot` has one of the keys of `records`, with another value.
+fn has_other_values(snapshot: &[u8], records: &[u8]) -> bool {
+    Records::new(records)
+        .any(|new| Records::new(snapshot).any(|old| old.key == new.key && old.value != new.value))
 }
 
 /// The backend of prefs that have no file.

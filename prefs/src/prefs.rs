@@ -33,6 +33,8 @@ const ROOM_TO_GROW: usize = 64;
 pub struct Prefs {
     pub(crate) table: Table,
     pub(crate) unread: Unread,
+    /// The unread values that stayed in an earlier slot, in case the game writes there again.
+    pub(crate) left_unread: Unread,
     saver: Saver,
     /// For errors. The destination has it too, but a background save may have that locked.
     pub(crate) path: PathBuf,
@@ -61,6 +63,7 @@ impl Prefs {
         Self {
             table,
             unread: Unread::default(),
+            left_unread: Unread::default(),
             path: destination.path.clone(),
             saver: Saver::new(destination),
         }
@@ -255,6 +258,8 @@ impl Prefs {
             self.table = Table::replay(journal).expect("what was saved is within the limit");
         }
         self.table.discard();
+        // Those values were never saved.
+        self.unread.forget_overwritten(&self.table);
     }
 
     /// Saves and frees the file, as a drop does, but reports the error.
@@ -286,13 +291,28 @@ impl Prefs {
         Ok(changes)
     }
 
-    /// Whether `slot` is the file that this handle has open for writing.
-    pub(crate) fn has_locked(&self, slot: &Slot) -> bool {
+    /// Whether `slot` is the one that this handle saves to.
+    pub(crate) fn saves_to(&self, slot: &Slot) -> bool {
         let destination = self.saver.flush();
-        match (&destination.locked_file, &slot.0) {
-            (Some(own), Place::File(path)) => file::is_same(own, path),
-            _ => false,
+        let Some(own) = &destination.own_slot else {
+            return false;
+        };
+        match (&own.0, &slot.0) {
+            (Place::File(own), Place::File(path)) => file::is_same(own, path),
+            _ => own == slot,
         }
+    }
+
+    /// Whether `target` has this handle's own name, and holds a save that the handle has not seen.
+    /// Two calls of `Slot::new` may name one item, and another tab may have saved there.
+    pub(crate) fn may_be_overtaken_in(&self, target: &Destination) -> bool {
+        let own = self.saver.flush();
+        let is_item =
+            |destination: &Destination| matches!(destination.own_slot, Some(Slot(Place::Item(_))));
+        let has_same_name = is_item(&own) && is_item(target) && own.path == target.path;
+        has_same_name
+            && !target.journal.saved.is_empty()
+            && target.journal.saved != own.journal.saved
     }
 
     /// Frees the old slot without saving, and goes on in `destination`, which holds every key.
@@ -300,6 +320,8 @@ impl Prefs {
         drop(self.take_destination());
         self.table.mark_saved(self.table.data_size());
         // The old slot still has those values.
+        self.left_unread
+            .restore(&self.unread.overwritten(&self.table));
         self.unread.forget_overwritten(&self.table);
         self.path = destination.path.clone();
         self.saver = Saver::new(destination);

@@ -49,7 +49,7 @@ impl Unread {
         self.values().retain(|key, value| table.holds(key, value));
     }
 
-    /// Notes again the values in `records`, after the save that overwrote them has been discarded.
+    /// Notes the values in `records`, which [`overwritten`](Self::overwritten) gave.
     pub(crate) fn restore(&self, records: &[u8]) {
         let mut values = self.values();
         for record in Records::new(records) {

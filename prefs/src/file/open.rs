@@ -17,9 +17,9 @@ use crate::{Error, Saved, Slot};
 pub(crate) fn open(path: &Path) -> Result<Destination, Error> {
     // Lock, then read, so that no other handle saves in between.
     let disk = LockedFile::new(path).map_err(Error::from_io(path))?;
-    let locked_file = Some(disk.path.clone());
+    let own_slot = Some(Slot::file(disk.path.clone()));
     let mut destination = open_on(disk, path)?;
-    destination.locked_file = locked_file;
+    destination.own_slot = own_slot;
     Ok(destination)
 }
 
@@ -77,7 +77,7 @@ pub(crate) fn open_to_replace(path: &Path) -> Result<Destination, Error> {
     let io_error = Error::from_io(path);
     // Lock, then read, so that no other handle saves in between.
     let disk = LockedFile::new(path).map_err(io_error)?;
-    let locked_file = Some(disk.path.clone());
+    let own_slot = Some(Slot::file(disk.path.clone()));
     let old_file = if_found(disk.open(Access::Read)).map_err(io_error)?;
 
     // A writer replaces its own file without a copy, and keeps a copy of any other.
@@ -90,7 +90,7 @@ pub(crate) fn open_to_replace(path: &Path) -> Result<Destination, Error> {
     } else {
         Destination::new(path, Journal::default(), Writer::new(disk))
     };
-    destination.locked_file = locked_file;
+    destination.own_slot = own_slot;
     Ok(destination)
 }
 

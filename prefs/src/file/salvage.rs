@@ -11,11 +11,11 @@ use super::disk::{Access, Disk, LockedFile};
 use super::lenient::LenientReader;
 use super::scan::{IfNoHeader, Scan};
 use super::writer::Writer;
-use crate::Error;
 use crate::copy_kind::CopyKind;
 use crate::destination::Destination;
 use crate::journal::Changes;
 use crate::record::Records;
+use crate::{Error, Slot};
 
 /// What [`Prefs::salvage`](crate::Prefs::salvage) found. `Display` gives a message for the player.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -51,10 +51,10 @@ pub(crate) fn salvage(path: &Path) -> Result<(Destination, Salvage), Error> {
     }
 
     // Only now that the copy is safe may the file be repaired. A save with no changes does that.
-    let locked_file = Some(disk.path.clone());
+    let own_slot = Some(Slot::file(disk.path.clone()));
     let writer = Writer::for_scanned(disk, &scan);
     let mut destination = Destination::new(path, scan.journal, writer);
-    destination.locked_file = locked_file;
+    destination.own_slot = own_slot;
     destination.save(Changes::default())?;
     Ok((destination, report))
 }

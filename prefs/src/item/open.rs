@@ -119,5 +119,7 @@ fn read(item: &Item) -> Result<Option<Vec<u8>>, Error> {
 /// `found` is the item's bytes as they were read, and `records` is what they hold.
 fn writing_to(item: &Item, records: Vec<u8>, found: Option<Vec<u8>>) -> Destination {
     let writer = Writer::new(item.clone(), found);
-    Destination::new(item.path(), Journal::new(records), writer)
+    let mut destination = Destination::new(item.path(), Journal::new(records), writer);
+    destination.own_slot = Some(item.clone().into_slot());
+    destination
 }

@@ -274,3 +274,22 @@ fn prefs_from_bytes_save_only_once_they_have_a_slot() {
     prefs.close().unwrap();
     assert!(storage.tab().keys().eq(["m", "n"]));
 }
+
+#[test]
+fn a_switch_to_the_own_slot_does_not_lose_another_tabs_save() {
+    let storage = Memory::new(1000);
+    let slot = storage.slot(NAME);
+    let mut prefs = Prefs::open(&slot).unwrap();
+    storage.tab().set("n", 2);
+    prefs.set("n", 1);
+    assert!(matches!(prefs.switch_to(&slot), Err(Error::InUse { .. })));
+
+    let copy = prefs
+        .switch_to(storage.slot(NAME))
+        .unwrap()
+        .conflict
+        .unwrap();
+    assert_eq!(Prefs::open_read_only(copy).unwrap().get("n"), Some(2));
+    prefs.set("n", 3);
+    assert_eq!(prefs.switch_to(storage.slot(NAME)).unwrap().conflict, None);
+}

@@ -26,7 +26,8 @@ pub(super) fn by_key<K: Hash + Eq>(stored: &[K], written: &[K]) -> Vec<Option<us
     let mut first_position = HashMap::with_capacity(written.len());
     let mut next_position = vec![None; written.len()];
     for (position, key) in written.iter().enumerate().rev() {
-        next_position[position] = first_position.insert(key, Some(position)).flatten();
+        let later = first_position.insert(key, Some(position));
+        next_position[position] = later.flatten();
     }
 
     let mut pairs = Vec::with_capacity(stored.len());

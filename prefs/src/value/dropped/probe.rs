@@ -35,7 +35,6 @@ enum Reaction {
     /// The load succeeds, and gives something else: a smaller variant, or `None`.
     OtherValue,
     DuplicateField(&'static str),
-    UnknownVariant,
     OtherError,
 }
 
@@ -88,22 +87,31 @@ impl<'a> Prober<'a> {
     pub(super) fn is_enum_tag(&self, holder: Node<'a>, fields: &[Field<'a>], index: usize) -> bool {
         let mut edited = fields.to_vec();
         edited[index].value = holder.with_bytes(UNKNOWN_NAME);
-        // With `serde(other)`, an unknown tag is no error, and gives another variant.
-        let reaction = self.load_with(holder, &edited);
-        matches!(reaction, Reaction::UnknownVariant | Reaction::OtherValue)
+        let written = match self.reload_with(holder, &edited) {
+            Ok(written) => written,
+            Err(fault) => return matches!(fault.cause(), Cause::UnknownVariant(_)),
+        };
+        // With `serde(other)`, an unknown tag is no error. But ordinary text is written back as it
+        // was read, and such a tag is not.
+        let was_written = contains(self.written.bytes, fields[index].value.bytes);
+        was_written && !contains(&written, UNKNOWN_NAME)
     }
 
-    /// Loads the stored value with `fields` in place of those of `holder`.
-    fn load_with(&self, holder: Node<'a>, fields: &[Field<'a>]) -> Reaction {
+    /// Loads the stored value with `fields` in place of those of `holder`, and encodes the result.
+    fn reload_with(&self, holder: Node<'a>, fields: &[Field<'a>]) -> Result<Vec<u8>> {
         let edited = self
             .stored
             .with_part_replaced(holder, &Field::encode_all(fields));
-        let written = match (self.reload)(self.stored.with_bytes(&edited)) {
+        (self.reload)(self.stored.with_bytes(&edited))
+    }
+
+    /// How the type takes `fields` in place of those of `holder`.
+    fn load_with(&self, holder: Node<'a>, fields: &[Field<'a>]) -> Reaction {
+        let written = match self.reload_with(holder, fields) {
             Ok(written) => written,
             Err(fault) => {
                 return match fault.cause() {
                     Cause::DuplicateField(name) => Reaction::DuplicateField(name),
-                    Cause::UnknownVariant(_) => Reaction::UnknownVariant,
                     _ => Reaction::OtherError,
                 };
             }
@@ -115,6 +123,10 @@ impl<'a> Prober<'a> {
             _ => Reaction::OtherValue,
         }
     }
+}
+
+fn contains(bytes: &[u8], part: &[u8]) -> bool {
+    bytes.windows(part.len()).any(|window| window == part)
 }
 
 fn reload_as<T: DeserializeOwned + Serialize>(value: Node<'_>) -> Result<Vec<u8>> {

@@ -137,7 +137,8 @@ impl<'a> Walk<'a> {
         let new_fields = pairs::unpaired(&written_fields, &pairs);
 
         let is_long_map = stored.tag() == Some(tag::MAP) && fields.len() > MAX_IMPORTED_FIELDS;
-        let is_map = written.tag() == Some(tag::MAP) || is_long_map && written_fields.is_empty();
+        let is_unwritten_map = is_long_map && written_fields.is_empty();
+        let is_map = written.tag() == Some(tag::MAP) || is_unwritten_map;
         let form = if is_map { Form::Map } else { Form::Struct };
 
         self.trail.enter(form, stored, fields);

@@ -274,3 +274,15 @@ fn past_the_limit_of_probes_a_load_succeeds_and_a_copy_is_kept() {
         assert_eq!(prefs.save().unwrap().backup.is_some(), count > MAX_PROBES);
     }
 }
+
+#[test]
+fn a_retired_field_does_not_answer_for_an_unknown_variant() {
+    types! {
+        #[serde(tag = "type")]
+        enum New { Sword { power: u8 }, Wand { power: u8 } }
+        #[serde(tag = "type")]
+        enum Old { Sword { #[serde(default, skip_serializing)] power: u8 }, #[serde(other)] Unknown }
+    }
+    let items = [New::Sword { power: 1 }, New::Wand { power: 1 }];
+    assert_eq!(unknown_field(reload::<Vec<Old>>(&items)), "player[1].power");
+}

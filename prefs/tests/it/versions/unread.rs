@@ -149,3 +149,30 @@ fn an_imported_value_may_drop_fields_and_is_then_kept() {
     let backup = Prefs::open_read_only(prefs.save().unwrap().backup.unwrap()).unwrap();
     assert_eq!(backup.load("player").unwrap(), Some(DEFAULT));
 }
+
+#[test]
+fn switching_away_and_back_keeps_a_copy() {
+    let (folder, path) = scratch();
+    let mut prefs = newer_slot(&path);
+    load_or_start_over(&mut prefs);
+    prefs.switch_to(folder.path().join("other")).unwrap();
+    assert!(prefs.switch_to(&path).unwrap().backup.is_some());
+    assert_one_whole_copy(&path);
+}
+
+#[test]
+fn an_unread_value_that_was_never_saved_does_not_hide_the_saved_one() {
+    let (_folder, path) = scratch();
+    let mut prefs = newer_slot(&path);
+    let undone = prefs.transaction(|keys| {
+        keys.set("player", "never saved");
+        keys.load::<OldStats>("player")
+    });
+    assert!(undone.is_err());
+    load_or_start_over(&mut prefs);
+    prefs.save().unwrap();
+
+    let copies = Prefs::conflicts(&path).unwrap();
+    let first = Prefs::open_read_only(&copies[0]).unwrap();
+    assert_eq!(first.load("player").unwrap(), Some(DEFAULT));
+}
