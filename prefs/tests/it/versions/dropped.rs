@@ -191,7 +191,7 @@ fn one_variant_does_not_answer_for_another_with_the_same_fields() {
         #[serde(tag = "type")]
         enum Old { Sword { edge: u8 }, Axe { #[serde(default, skip_serializing)] edge: u8 }, Bow {} }
     }
-    let items = [
+    let items = vec![
         New::Sword { edge: 1 },
         New::Axe { edge: 1 },
         New::Bow { edge: 1 },
@@ -283,6 +283,6 @@ fn a_retired_field_does_not_answer_for_an_unknown_variant() {
         #[serde(tag = "type")]
         enum Old { Sword { #[serde(default, skip_serializing)] power: u8 }, #[serde(other)] Unknown }
     }
-    let items = [New::Sword { power: 1 }, New::Wand { power: 1 }];
+    let items = vec![New::Sword { power: 1 }, New::Wand { power: 1 }];
     assert_eq!(unknown_field(reload::<Vec<Old>>(&items)), "player[1].power");
 }

@@ -47,7 +47,7 @@ pub fn slots() -> Result<String, JsError> {
                 prefs.load_or_default::<Range<u8>>("turns")?
             )),
             Err(Error::Io { cause, .. }) if cause.kind() == ErrorKind::NotFound => {
-                labels.push("empty".into())
+                labels.push("empty".into());
             }
             Err(error) => return Err(error.into()),
         }
